@@ -5,4 +5,5 @@
 #include "csv/document.h"
 #include "formula/address.h"
 #include "functions/catalog.h"
+#include "sheet/put.h"
 #include "store/error.h"

@@ -134,6 +134,17 @@ apply_fill_down (WsSheet *sheet, GVariant *arguments, GError **error)
 }
 
 static gboolean
+apply_put_values (WsSheet *sheet, GVariant *arguments, GError **error)
+{
+  g_autoptr (GVariant) steps = NULL;
+  int column;
+
+  g_variant_get (arguments, "(i@ay)", &column, &steps);
+  return check_span (column, (gint64) column + 1, WS_MAX_COLUMNS, error) &&
+         ws_edit_put (sheet, column, g_variant_get_data (steps), g_variant_get_size (steps), error);
+}
+
+static gboolean
 apply_insert_rows (WsSheet *sheet, GVariant *arguments, GError **error)
 {
   int first, end;
@@ -227,6 +238,7 @@ typedef struct {
 static const Kind kinds[] = {
   { "set", "((iiii)s)", apply_set, FALSE },
   { "fill-down", "(iiii)", apply_fill_down, FALSE },
+  { "put-values", "(iay)", apply_put_values, FALSE },
   { "insert-rows", "(ii)", apply_insert_rows, TRUE },
   { "delete-rows", "(ii)", apply_delete_rows, TRUE },
   { "insert-columns", "(ii)", apply_insert_columns, TRUE },

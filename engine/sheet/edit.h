@@ -9,6 +9,9 @@ gboolean ws_edit_set (WsSheet *sheet, WsArea area, const char *input, GError **e
 gboolean ws_edit_fill_down (WsSheet *sheet, WsArea area, GError **error);
 void ws_edit_set_format (WsSheet *sheet, int column, const WsColumnFormat *format);
 
+/* `steps` are those of sheet/put-steps.h, unchecked. */
+gboolean ws_edit_put (WsSheet *sheet, int column, const char *steps, gsize size, GError **error);
+
 /* These insert `distance` rows or columns, or delete as many if it is negative. */
 gboolean ws_edit_shift_rows (WsSheet *sheet, WsRow at, WsRow distance, GError **error);
 gboolean ws_edit_shift_columns (WsSheet *sheet, int at, int distance, GError **error);

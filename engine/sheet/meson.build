@@ -7,6 +7,8 @@ engine_sources += files(
   'job-place.c',
   'job-run.c',
   'model.c',
+  'put-apply.c',
+  'put.c',
   'reorder.c',
   'results.c',
   'revision.c',
