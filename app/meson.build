@@ -31,6 +31,7 @@ window_sources = files(
   'window/start-page.c',
   'window/window-actions.c',
   'window/window-dialogs.c',
+  'window/window-edit.c',
   'window/window-format.c',
   'window/window-notices.c',
   'window/window-open.c',

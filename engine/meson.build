@@ -14,6 +14,7 @@ subdir('plan')
 subdir('host')
 subdir('opencl')
 subdir('sheet')
+subdir('data')
 subdir('csv')
 
 engine = declare_dependency(

@@ -6,4 +6,5 @@
 #include "formula/address.h"
 #include "functions/catalog.h"
 #include "sheet/put.h"
+#include "sheet/watch.h"
 #include "store/error.h"

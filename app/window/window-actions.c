@@ -1,5 +1,4 @@
-/* The window's actions and their keys. The keys are bindings rather than accelerators, so that an
- * entry with the focus has them first. */
+/* Installs every area's actions, and has the general ones. */
 
 #include "config.h"
 
@@ -8,15 +7,6 @@
 #include "app/edit/extent.h"
 #include "app/help/functions-window.h"
 #include "app/window/window-private.h"
-
-void
-ws_window_apply (WsWindow *self, GVariant *command)
-{
-  g_autoptr (GError) error = NULL;
-
-  if (!ws_model_apply (ws_window_get_model (self), command, &error))
-    ws_window_show_error (self, _ ("Could Not Change the Cells"), error);
-}
 
 static void
 clear (WsWindow *self)
@@ -94,76 +84,91 @@ show_functions (WsWindow *self)
   ws_functions_window_present (GTK_WINDOW (self));
 }
 
-typedef enum {
-  ALWAYS,
-  WITH_SHEET,
-  WITH_SHEET_AT_REST, /* while no file is being read or saved */
-  WITH_UNDO,
-  WITH_REDO,
-} Availability;
-
-static const struct {
-  const char *name;
-  void (*activate) (WsWindow *self);
-  Availability availability;
-  const char *trigger;
-} actions[] = {
-  { "win.new", ws_window_new_sheet, ALWAYS, "<Control>n" },
-  { "win.open", ws_window_choose_files, ALWAYS, "<Control>o" },
-  { "win.save", ws_window_save, WITH_SHEET_AT_REST, "<Control>s" },
-  { "win.save-as", ws_window_save_as, WITH_SHEET_AT_REST, "<Control><Shift>s" },
-  { "win.close", close_window, ALWAYS, "<Control>w" },
-  { "win.undo", undo, WITH_UNDO, "<Control>z" },
-  { "win.redo", redo, WITH_REDO, "<Control><Shift>z|<Control>y" },
-  { "win.clear", clear, WITH_SHEET, NULL },
-  { "win.fill-down", fill_down, WITH_SHEET, "<Control>d" },
-  { "win.go-to", go_to, WITH_SHEET, "<Control>g" },
-  { "win.recalculate", recalculate, WITH_SHEET, "F5" },
-  { "win.show-functions", show_functions, ALWAYS, "F1" },
-  { "win.next-notice", ws_window_show_next_notice, WITH_SHEET, NULL },
-  { "win.next-ragged-row", ws_window_go_to_ragged_row, WITH_SHEET, NULL },
-  { "win.apply-sidecar", ws_window_apply_sidecar, WITH_SHEET_AT_REST, NULL },
-  { "win.drop-sidecar", ws_window_drop_sidecar, WITH_SHEET_AT_REST, NULL },
-  { "win.restore-recovery", ws_window_restore_recovery, ALWAYS, NULL },
-  { "win.discard-recovery", ws_window_discard_recovery, ALWAYS, NULL },
+const WsAction ws_window_actions[] = {
+  { "win.new", ws_window_new_sheet, WS_ALWAYS, .trigger = "<Control>n" },
+  { "win.open", ws_window_choose_files, WS_ALWAYS, .trigger = "<Control>o" },
+  { "win.save", ws_window_save, WS_WITH_SHEET_AT_REST, .trigger = "<Control>s" },
+  { "win.save-as", ws_window_save_as, WS_WITH_SHEET_AT_REST, .trigger = "<Control><Shift>s" },
+  { "win.close", close_window, WS_ALWAYS, .trigger = "<Control>w" },
+  { "win.undo", undo, WS_WITH_UNDO, .trigger = "<Control>z" },
+  { "win.redo", redo, WS_WITH_REDO, .trigger = "<Control><Shift>z|<Control>y" },
+  { "win.clear", clear, WS_WITH_SHEET, .trigger = NULL },
+  { "win.fill-down", fill_down, WS_WITH_SHEET, .trigger = "<Control>d" },
+  { "win.go-to", go_to, WS_WITH_SHEET, .trigger = "<Control>g" },
+  { "win.recalculate", recalculate, WS_WITH_SHEET, .trigger = "F5" },
+  { "win.show-functions", show_functions, WS_ALWAYS, .trigger = "F1" },
+  { "win.next-notice", ws_window_show_next_notice, WS_WITH_SHEET, .trigger = NULL },
+  { "win.next-ragged-row", ws_window_go_to_ragged_row, WS_WITH_SHEET, .trigger = NULL },
+  { "win.apply-sidecar", ws_window_apply_sidecar, WS_WITH_SHEET_AT_REST, .trigger = NULL },
+  { "win.drop-sidecar", ws_window_drop_sidecar, WS_WITH_SHEET_AT_REST, .trigger = NULL },
+  { "win.restore-recovery", ws_window_restore_recovery, WS_ALWAYS, .trigger = NULL },
+  { "win.discard-recovery", ws_window_discard_recovery, WS_ALWAYS, .trigger = NULL },
+  { 0 },
 };
+
+static const WsAction *const tables[] = {
+  ws_window_actions,
+};
+
+static const WsAction *
+find_action (const char *name)
+{
+  for (guint i = 0; i < G_N_ELEMENTS (tables); i++)
+    for (const WsAction *action = tables[i]; action->name != NULL; action++)
+      if (g_str_equal (action->name, name))
+        return action;
+  g_assert_not_reached ();
+}
 
 static void
 activate (GtkWidget *widget, const char *name, GVariant *parameter)
 {
-  for (guint i = 0; i < G_N_ELEMENTS (actions); i++)
-    if (g_str_equal (actions[i].name, name))
-      actions[i].activate (WS_WINDOW (widget));
+  const WsAction *action = find_action (name);
+
+  if (action->choose != NULL)
+    action->choose (WS_WINDOW (widget), g_variant_get_string (parameter, NULL));
+  else
+    action->activate (WS_WINDOW (widget));
+}
+
+static void
+install_action (GtkWidgetClass *widget_class, const WsAction *action)
+{
+  g_autoptr (GtkShortcut) shortcut = NULL;
+
+  if (find_action (action->name) == action)
+    gtk_widget_class_install_action (widget_class, action->name,
+                                     action->choose != NULL ? "s" : NULL, activate);
+  if (action->trigger == NULL)
+    return;
+  shortcut = gtk_shortcut_new (gtk_shortcut_trigger_parse_string (action->trigger),
+                               gtk_named_action_new (action->name));
+  if (action->choose != NULL)
+    gtk_shortcut_set_arguments (shortcut, g_variant_new_string (action->trigger_choice));
+  gtk_widget_class_add_shortcut (widget_class, shortcut);
 }
 
 void
 ws_window_install_actions (GtkWidgetClass *widget_class)
 {
-  for (guint i = 0; i < G_N_ELEMENTS (actions); i++) {
-    g_autoptr (GtkShortcut) shortcut = NULL;
-
-    gtk_widget_class_install_action (widget_class, actions[i].name, NULL, activate);
-    if (actions[i].trigger == NULL)
-      continue;
-    shortcut = gtk_shortcut_new (gtk_shortcut_trigger_parse_string (actions[i].trigger),
-                                 gtk_named_action_new (actions[i].name));
-    gtk_widget_class_add_shortcut (widget_class, shortcut);
-  }
+  for (guint i = 0; i < G_N_ELEMENTS (tables); i++)
+    for (const WsAction *action = tables[i]; action->name != NULL; action++)
+      install_action (widget_class, action);
   gtk_widget_class_add_binding_action (widget_class, GDK_KEY_F9, 0, "win.show-panel", NULL);
 }
 
 static gboolean
-is_available (WsWindow *self, Availability availability)
+is_available (WsWindow *self, WsAvailability availability)
 {
   if (self->document == NULL || self->job.kind == WS_JOB_READING)
-    return availability == ALWAYS;
+    return availability == WS_ALWAYS;
 
   switch (availability) {
-  case WITH_SHEET_AT_REST:
+  case WS_WITH_SHEET_AT_REST:
     return self->job.kind == WS_JOB_NONE;
-  case WITH_UNDO:
+  case WS_WITH_UNDO:
     return ws_model_can_undo (ws_window_get_model (self));
-  case WITH_REDO:
+  case WS_WITH_REDO:
     return ws_model_can_redo (ws_window_get_model (self));
   default:
     return TRUE;
@@ -173,8 +178,10 @@ is_available (WsWindow *self, Availability availability)
 void
 ws_window_update_actions (WsWindow *self)
 {
-  for (guint i = 0; i < G_N_ELEMENTS (actions); i++)
-    gtk_widget_action_set_enabled (GTK_WIDGET (self), actions[i].name,
-                                   is_available (self, actions[i].availability));
-  gtk_widget_set_sensitive (GTK_WIDGET (self->format_bar), is_available (self, WITH_SHEET_AT_REST));
+  for (guint i = 0; i < G_N_ELEMENTS (tables); i++)
+    for (const WsAction *action = tables[i]; action->name != NULL; action++)
+      gtk_widget_action_set_enabled (GTK_WIDGET (self), action->name,
+                                     is_available (self, action->availability));
+  gtk_widget_set_sensitive (GTK_WIDGET (self->format_bar),
+                            is_available (self, WS_WITH_SHEET_AT_REST));
 }

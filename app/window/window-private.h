@@ -7,7 +7,7 @@
 #include "app/bars/job-bar.h"
 #include "app/grid/grid.h"
 #include "app/panel/panel.h"
-#include "app/window/window.h"
+#include "app/window/window-actions.h"
 
 typedef enum {
   WS_JOB_NONE,
@@ -32,6 +32,9 @@ struct _WsWindow {
   GPtrArray *recoveries;
   guint notice; /* the one in the banner */
 
+  GCancellable *edits; /* of all that are queued */
+  const char *edit_title;
+
   WsJob job;
   GFile *target; /* of the latest attempt to open or save */
   WsSaveFlags save_flags;
@@ -44,7 +47,7 @@ struct _WsWindow {
   AdwFlap *flap;
   GtkWidget *panel_button;
   WsBanner *recovery_banner, *sidecar_banner, *notice_banner, *calculation_banner;
-  WsJobBar *calculation_bar, *file_bar;
+  WsJobBar *calculation_bar, *edit_bar, *file_bar;
   WsFormulaBar *formula_bar;
   WsGrid *grid;
   WsFormatBar *format_bar;
@@ -78,8 +81,18 @@ void ws_window_end_job (WsWindow *self);
 void ws_window_install_actions (GtkWidgetClass *widget_class);
 void ws_window_update_actions (WsWindow *self);
 
-/* Consumes a floating command, and tells the user if it fails. */
+/* window-edit.c. These edit in a worker, show progress with Cancel if that takes long, and tell the
+ * user of a failure. The first consumes a floating command. `title` is static, as "Sorting…".
+ * `on_done`, which may be NULL, gets the edit's data after a success, if the window still shows
+ * that document. */
+typedef void (*WsEditDoneFunc) (WsWindow *self, gpointer data);
 void ws_window_apply (WsWindow *self, GVariant *command);
+void ws_window_edit (WsWindow *self, const char *title, const WsEdit *edit, WsEditDoneFunc on_done);
+void ws_window_watch_edits (WsWindow *self);
+void ws_window_cancel_edits (WsWindow *self);
+
+/* Tells what an edit did, with a button to undo it. The toast goes at the next edit. */
+void ws_window_show_undo_toast (WsWindow *self, const char *text);
 
 /* window-dialogs.c. A NULL file is "Untitled". No text is markup. */
 char *ws_file_get_display_name (GFile *file);

@@ -101,6 +101,8 @@ forget_document (WsWindow *self)
   if (self->document == NULL)
     return;
   ws_job_bar_stop (self->calculation_bar);
+  ws_job_bar_stop (self->edit_bar);
+  ws_window_cancel_edits (self);
   g_signal_handlers_disconnect_by_data (self->document, self);
   g_signal_handlers_disconnect_by_data (ws_window_get_model (self), self);
   ws_model_cancel (ws_window_get_model (self));
@@ -120,6 +122,7 @@ ws_window_set_document (WsWindow *self, WsDocument *document)
   g_signal_connect_swapped (model, "phase-changed", G_CALLBACK (on_phase_changed), self);
   g_signal_connect_swapped (model, "failed", G_CALLBACK (on_calculation_failed), self);
 
+  ws_window_watch_edits (self);
   ws_editor_set_document (self->editor, document);
   ws_grid_set_document (self->grid, document);
   ws_panel_set_model (self->panel, model);
@@ -238,6 +241,7 @@ bind_template (GtkWidgetClass *widget_class)
   gtk_widget_class_bind_template_child (widget_class, WsWindow, notice_banner);
   gtk_widget_class_bind_template_child (widget_class, WsWindow, calculation_banner);
   gtk_widget_class_bind_template_child (widget_class, WsWindow, calculation_bar);
+  gtk_widget_class_bind_template_child (widget_class, WsWindow, edit_bar);
   gtk_widget_class_bind_template_child (widget_class, WsWindow, file_bar);
   gtk_widget_class_bind_template_child (widget_class, WsWindow, formula_bar);
   gtk_widget_class_bind_template_child (widget_class, WsWindow, grid);
@@ -246,6 +250,7 @@ bind_template (GtkWidgetClass *widget_class)
   gtk_widget_class_bind_template_callback (widget_class, on_calculation_cancelled);
   gtk_widget_class_bind_template_callback (widget_class, on_job_cancelled);
   gtk_widget_class_bind_template_callback (widget_class, on_go_to);
+  gtk_widget_class_bind_template_callback (widget_class, ws_window_cancel_edits);
 }
 
 static void

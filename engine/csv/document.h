@@ -10,6 +10,7 @@
 
 #include "csv/reader.h"
 #include "csv/recovery.h"
+#include "data/table.h"
 #include "sheet/model.h"
 
 #define WS_TYPE_DOCUMENT (ws_document_get_type ())
@@ -53,6 +54,13 @@ WsModel *ws_document_get_model (WsDocument *self);
 WsSource *ws_document_get_source (WsDocument *self);
 GFile *ws_document_get_file (WsDocument *self);
 gboolean ws_document_get_modified (WsDocument *self);
+
+/* The row that names the columns now, or -1; and the table at `column`, as ws_table_find(). */
+WsRow ws_document_get_header_row (WsDocument *self);
+WsTable ws_document_get_table (WsDocument *self, int column);
+
+/* As ws_table_name_column(). */
+char *ws_document_name_column (WsDocument *self, int column);
 
 /* The explicit choices, without those for single columns: copy, change and reopen. */
 const WsReadOptions *ws_document_get_read_options (WsDocument *self);

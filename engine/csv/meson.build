@@ -18,6 +18,7 @@ engine_dependencies += dependency('gio-unix-2.0')
 engine_sources += files(
   'document-open.c',
   'document-save.c',
+  'document-table.c',
   'document.c',
   'draft.c',
   'journal.c',

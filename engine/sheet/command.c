@@ -80,6 +80,12 @@ ws_command_reset_format (int column)
   return command_new ("reset-format", g_variant_new_int32 (column));
 }
 
+GVariant *
+ws_command_batch (GVariant *const *commands, guint n_commands)
+{
+  return command_new ("batch", g_variant_new_array (WS_COMMAND_TYPE, commands, n_commands));
+}
+
 gboolean
 ws_edit_refuse_command (GError **error)
 {
@@ -229,6 +235,8 @@ apply_reset_format (WsSheet *sheet, GVariant *arguments, GError **error)
   return TRUE;
 }
 
+static gboolean apply_batch (WsSheet *sheet, GVariant *arguments, GError **error);
+
 typedef struct {
   const char *name, *type;
   gboolean (*apply) (WsSheet *sheet, GVariant *arguments, GError **error);
@@ -236,6 +244,7 @@ typedef struct {
 } Kind;
 
 static const Kind kinds[] = {
+  { "batch", "a(sv)", apply_batch, FALSE },
   { "set", "((iiii)s)", apply_set, FALSE },
   { "fill-down", "(iiii)", apply_fill_down, FALSE },
   { "put-values", "(iay)", apply_put_values, FALSE },
@@ -271,21 +280,42 @@ ws_command_is_structural (GVariant *command)
   g_autoptr (GVariant) arguments = NULL;
   const Kind *kind = find_kind (command, &arguments);
 
+  for (gsize i = 0;
+       kind != NULL && kind->apply == apply_batch && i < g_variant_n_children (arguments); i++) {
+    g_autoptr (GVariant) part = g_variant_get_child_value (arguments, i);
+
+    if (ws_command_is_structural (part))
+      return TRUE;
+  }
   return kind != NULL && kind->structural;
+}
+
+static gboolean
+apply_command (WsSheet *sheet, GVariant *command, GError **error)
+{
+  g_autoptr (GVariant) arguments = NULL;
+  const Kind *kind = find_kind (command, &arguments);
+
+  return kind != NULL ? kind->apply (sheet, arguments, error) : ws_edit_refuse_command (error);
+}
+
+static gboolean
+apply_batch (WsSheet *sheet, GVariant *arguments, GError **error)
+{
+  for (gsize i = 0; i < g_variant_n_children (arguments); i++) {
+    g_autoptr (GVariant) part = g_variant_get_child_value (arguments, i);
+
+    if (!apply_command (sheet, part, error))
+      return FALSE;
+  }
+  return TRUE;
 }
 
 WsSheet *
 ws_sheet_apply (WsSheet *sheet, GVariant *command, GError **error)
 {
   g_autoptr (GVariant) held = g_variant_ref_sink (command);
-  g_autoptr (GVariant) arguments = NULL;
-  const Kind *kind = find_kind (held, &arguments);
-  g_autoptr (WsSheet) edited = NULL;
+  g_autoptr (WsSheet) edited = ws_sheet_copy (sheet);
 
-  if (kind == NULL) {
-    ws_edit_refuse_command (error);
-    return NULL;
-  }
-  edited = ws_sheet_copy (sheet);
-  return kind->apply (edited, arguments, error) ? g_steal_pointer (&edited) : NULL;
+  return apply_command (edited, held, error) ? g_steal_pointer (&edited) : NULL;
 }

@@ -37,6 +37,10 @@ GVariant *ws_command_set_format (int column, const WsColumnFormat *format);
 /* "reset-format", i. Withdraws that choice, so that the column is as a new one would be. */
 GVariant *ws_command_reset_format (int column);
 
+/* "batch", a(sv). The commands in order, as one step; if one fails, none has any effect. It
+ * consumes floating ones. */
+GVariant *ws_command_batch (GVariant *const *commands, guint n_commands);
+
 /* Whether the command moves cells. */
 gboolean ws_command_is_structural (GVariant *command);
 

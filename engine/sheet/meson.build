@@ -6,6 +6,8 @@ engine_sources += files(
   'input.c',
   'job-place.c',
   'job-run.c',
+  'model-edit.c',
+  'model-fetch.c',
   'model.c',
   'put-apply.c',
   'put.c',
@@ -18,5 +20,6 @@ engine_sources += files(
   'sort.c',
   'spills.c',
   'style.c',
+  'watch.c',
   'workspace.c',
 )

@@ -1,31 +1,9 @@
-#include "sheet/model.h"
+#include "sheet/model-private.h"
 
 #include <errno.h>
 
 /* Fetched around the visible rows, so that scrolling rarely meets a missing one. */
 #define MARGIN_ROWS 200
-
-#define MAX_UNDO_STEPS 1000
-
-struct _WsModel {
-  GObject parent_instance;
-
-  GMainContext *context;
-  WsCalculator *calculator;
-  WsSheet *sheet;
-  guint64 n_edits;
-  GPtrArray *undone, *done; /* other states of the sheet, the nearest last */
-
-  WsMode mode;
-  WsDevice *device;
-  WsRows visible;
-  gboolean wants_full, stopped;
-  GPtrArray *fetches; /* GTask */
-
-  GSource *start;
-  struct Job *job;
-  WsResults *results;
-};
 
 typedef struct Job {
   WsSheet *sheet;
@@ -43,14 +21,7 @@ typedef struct {
   WsReport *plan;
 } PhaseChange;
 
-typedef struct {
-  guint64 n_edits;
-  GSource *cancelled;
-} Fetch;
-
 G_DEFINE_FINAL_TYPE (WsModel, ws_model, G_TYPE_OBJECT)
-
-static void schedule (WsModel *self);
 
 static gboolean
 needs_recalculation (WsModel *self)
@@ -125,32 +96,6 @@ calculate_in_thread (GTask *task, gpointer source, gpointer data, GCancellable *
     g_task_return_error (task, error);
 }
 
-static GTask *
-take_fetch (WsModel *self, guint index)
-{
-  GTask *task = g_ptr_array_steal_index (self->fetches, index);
-
-  g_source_destroy (((Fetch *) g_task_get_task_data (task))->cancelled);
-  return task;
-}
-
-/* Their callbacks may start other fetches, so each pass looks afresh. */
-static void
-answer_fetches (WsModel *self, guint64 n_edits, const GError *error)
-{
-  while (self->fetches->len > 0 &&
-         ((Fetch *) g_task_get_task_data (self->fetches->pdata[0]))->n_edits <= n_edits &&
-         (error != NULL || ws_results_has_rows (self->results, WS_ALL_ROWS))) {
-    g_autoptr (GTask) task = take_fetch (self, 0);
-
-    if (error != NULL)
-      g_task_return_error (task, g_error_copy (error));
-    else
-      g_task_return_pointer (task, ws_results_ref (self->results),
-                             (GDestroyNotify) ws_results_unref);
-  }
-}
-
 static void
 on_calculated (GObject *source, GAsyncResult *result, gpointer user_data)
 {
@@ -163,7 +108,7 @@ on_calculated (GObject *source, GAsyncResult *result, gpointer user_data)
     g_clear_pointer (&self->results, ws_results_unref);
     self->results = results;
     g_signal_emit_by_name (self, "refreshed");
-    answer_fetches (self, job->n_edits, NULL);
+    ws_model_answer_fetches (self, job->n_edits, NULL);
   } else {
     self->wants_full |= job->request.full;
     if (!g_error_matches (error, G_IO_ERROR, G_IO_ERROR_CANCELLED) && job->sheet == self->sheet) {
@@ -171,9 +116,9 @@ on_calculated (GObject *source, GAsyncResult *result, gpointer user_data)
       g_signal_emit_by_name (self, "failed", error);
     }
     if (self->stopped)
-      answer_fetches (self, self->n_edits, error);
+      ws_model_answer_fetches (self, self->n_edits, error);
   }
-  schedule (self);
+  ws_model_schedule (self);
   if (!job->only_fetches)
     g_signal_emit_by_name (self, "phase-changed");
 }
@@ -214,8 +159,8 @@ start_job (gpointer data)
 }
 
 /* One job at a time, and then one for whatever has happened meanwhile. */
-static void
-schedule (WsModel *self)
+void
+ws_model_schedule (WsModel *self)
 {
   if (self->job != NULL || self->start != NULL || self->stopped ||
       (!needs_recalculation (self) && self->fetches->len == 0 &&
@@ -247,20 +192,17 @@ has_same_formulas (const WsSheet *a, const WsSheet *b)
   return TRUE;
 }
 
-/* Takes `sheet`, and puts the present one on `history`. */
-static void
-move_to (WsModel *self, WsSheet *sheet, GPtrArray *history, GVariant *command)
+void
+ws_model_move_to (WsModel *self, WsSheet *sheet, GVariant *command)
 {
   /* A job goes on through edits of values, so that a stream of them still shows results. */
   if (self->job != NULL && !has_same_formulas (self->job->sheet, sheet))
     g_cancellable_cancel (self->job->cancellable);
-  g_ptr_array_add (history, self->sheet);
-  if (history->len > MAX_UNDO_STEPS)
-    g_ptr_array_remove_index (history, 0);
+  ws_sheet_unref (self->sheet);
   self->sheet = sheet;
   self->n_edits++;
   self->stopped = FALSE;
-  schedule (self);
+  ws_model_schedule (self);
   g_signal_emit_by_name (self, "edited", command);
   g_signal_emit_by_name (self, "phase-changed");
 }
@@ -303,6 +245,10 @@ ws_model_class_init (WsModelClass *klass)
   g_signal_new ("phase-changed", type, G_SIGNAL_RUN_LAST, 0, NULL, NULL, NULL, G_TYPE_NONE, 0);
   g_signal_new ("failed", type, G_SIGNAL_RUN_LAST, 0, NULL, NULL, NULL, G_TYPE_NONE, 1,
                 G_TYPE_ERROR);
+  g_signal_new ("amending", type, G_SIGNAL_RUN_LAST, 0, NULL, NULL, NULL, G_TYPE_NONE, 0);
+  g_signal_new ("queue-changed", type, G_SIGNAL_RUN_LAST, 0, NULL, NULL, NULL, G_TYPE_NONE, 0);
+  g_signal_new ("edit-failed", type, G_SIGNAL_RUN_LAST, 0, NULL, NULL, NULL, G_TYPE_NONE, 1,
+                G_TYPE_ERROR);
 }
 
 static void
@@ -321,7 +267,7 @@ ws_model_new (WsSheet *sheet)
   WsModel *self = g_object_new (WS_TYPE_MODEL, NULL);
 
   self->sheet = ws_sheet_ref (sheet);
-  schedule (self);
+  ws_model_schedule (self);
   return self;
 }
 
@@ -391,45 +337,6 @@ ws_model_get_cell (WsModel *self, int column, WsRow row)
   return cell;
 }
 
-gboolean
-ws_model_apply (WsModel *self, GVariant *command, GError **error)
-{
-  g_autoptr (GVariant) owned = g_variant_ref_sink (command);
-  WsSheet *sheet = ws_sheet_apply (self->sheet, owned, error);
-
-  if (sheet == NULL)
-    return FALSE;
-  g_ptr_array_set_size (self->undone, 0);
-  move_to (self, sheet, self->done, owned);
-  return TRUE;
-}
-
-gboolean
-ws_model_can_undo (WsModel *self)
-{
-  return self->done->len > 0;
-}
-
-gboolean
-ws_model_can_redo (WsModel *self)
-{
-  return self->undone->len > 0;
-}
-
-void
-ws_model_undo (WsModel *self)
-{
-  if (ws_model_can_undo (self))
-    move_to (self, g_ptr_array_steal_index (self->done, self->done->len - 1), self->undone, NULL);
-}
-
-void
-ws_model_redo (WsModel *self)
-{
-  if (ws_model_can_redo (self))
-    move_to (self, g_ptr_array_steal_index (self->undone, self->undone->len - 1), self->done, NULL);
-}
-
 void
 ws_model_set_device (WsModel *self, WsMode mode, WsDevice *device)
 {
@@ -450,7 +357,7 @@ void
 ws_model_set_visible_rows (WsModel *self, WsRows rows)
 {
   self->visible = rows;
-  schedule (self);
+  ws_model_schedule (self);
 }
 
 void
@@ -460,7 +367,7 @@ ws_model_recalculate (WsModel *self)
     g_cancellable_cancel (self->job->cancellable);
   self->wants_full = TRUE;
   self->stopped = FALSE;
-  schedule (self);
+  ws_model_schedule (self);
   g_signal_emit_by_name (self, "phase-changed");
 }
 
@@ -476,7 +383,7 @@ ws_model_cancel (WsModel *self)
   if (self->job != NULL)
     g_cancellable_cancel (self->job->cancellable);
   error = g_error_new_literal (G_IO_ERROR, G_IO_ERROR_CANCELLED, g_strerror (ECANCELED));
-  answer_fetches (self, self->n_edits, error);
+  ws_model_answer_fetches (self, self->n_edits, error);
   g_signal_emit_by_name (self, "phase-changed");
 }
 
@@ -513,48 +420,4 @@ WsReport *
 ws_model_get_last_report (WsModel *self)
 {
   return self->results != NULL ? ws_results_get_report (self->results) : NULL;
-}
-
-static gboolean
-on_fetch_cancelled (GCancellable *cancellable, gpointer task)
-{
-  WsModel *self = g_task_get_source_object (task);
-  guint index;
-
-  if (g_ptr_array_find (self->fetches, task, &index)) {
-    g_autoptr (GTask) taken = take_fetch (self, index);
-
-    g_task_return_error_if_cancelled (taken);
-  }
-  return G_SOURCE_REMOVE;
-}
-
-static void
-fetch_free (gpointer data)
-{
-  g_source_unref (((Fetch *) data)->cancelled);
-  g_free (data);
-}
-
-void
-ws_model_fetch_async (WsModel *self, GCancellable *cancellable, GAsyncReadyCallback callback,
-                      gpointer user_data)
-{
-  GTask *task = g_task_new (self, cancellable, callback, user_data);
-  Fetch *fetch = g_new (Fetch, 1);
-
-  *fetch = (Fetch){ self->n_edits, g_cancellable_source_new (cancellable) };
-  g_task_set_source_tag (task, ws_model_fetch_async);
-  g_task_set_task_data (task, fetch, fetch_free);
-  g_task_attach_source (task, fetch->cancelled, G_SOURCE_FUNC (on_fetch_cancelled));
-  g_ptr_array_add (self->fetches, task);
-  self->stopped = FALSE;
-  schedule (self);
-}
-
-WsResults *
-ws_model_fetch_finish (WsModel *self, GAsyncResult *result, GError **error)
-{
-  g_return_val_if_fail (g_task_is_valid (result, self), NULL);
-  return g_task_propagate_pointer (G_TASK (result), error);
 }

@@ -3,6 +3,9 @@
  *
  * Signals:
  *   edited (GVariant *command)  the sheet changed; the command is NULL for undo and redo
+ *   amending ()                 the next "edited" takes the place of the last step
+ *   queue-changed ()            an edit joined the queue, or left it
+ *   edit-failed (GError *error) of one that ws_model_apply() had to queue
  *   refreshed ()                results were published: a recalculation, or more fetched rows
  *   phase-changed ()            the phase or the report changed
  *   failed (GError *error)      a recalculation failed, other than by being cancelled */
@@ -35,8 +38,35 @@ const WsResults *ws_model_get_results (WsModel *self);
 /* How that cell's value is spelled. */
 WsColumnFormat ws_model_get_format (WsModel *self, int column, WsRow row);
 
-/* Consumes a floating command. */
+/* For a command that is quick, such as typing in one cell. It consumes a floating one. Edits, undo
+ * and redo take effect in the order of the calls, so while a slow one is under way this only queues
+ * the command. */
 gboolean ws_model_apply (WsModel *self, GVariant *command, GError **error);
+
+/* The same, in place of the last step: the command applies to the sheet that undo would give. */
+gboolean ws_model_amend (WsModel *self, GVariant *command, GError **error);
+
+/* Runs in a worker. It returns the command, or NULL with no error if there is nothing to do. */
+typedef GVariant *(*WsEditFunc) (WsSheet *sheet, const WsResults *results, gpointer data,
+                                 GCancellable *cancellable, GError **error);
+
+typedef struct {
+  WsEditFunc make_command;
+  gpointer data; /* it lasts until the callback returns, and may carry an outcome there */
+  GDestroyNotify free_data; /* any thread may call it */
+  gboolean needs_results;   /* of that sheet, with every row; else they are NULL */
+} WsEdit;
+
+/* For slow edits. A cancelled one ends at once, though its worker may go on using `data`. */
+void ws_model_edit_async (WsModel *self, const WsEdit *edit, GCancellable *cancellable,
+                          GAsyncReadyCallback callback, gpointer user_data);
+void ws_model_apply_async (WsModel *self, GVariant *command, GCancellable *cancellable,
+                           GAsyncReadyCallback callback, gpointer user_data);
+gboolean ws_model_edit_finish (WsModel *self, GAsyncResult *result, GError **error);
+
+/* Whether any edit is queued or under way. */
+gboolean ws_model_is_editing (WsModel *self);
+
 gboolean ws_model_can_undo (WsModel *self);
 gboolean ws_model_can_redo (WsModel *self);
 void ws_model_undo (WsModel *self);
@@ -65,7 +95,24 @@ WsReport *ws_model_get_report (WsModel *self);
 /* The report of the last recalculation that finished, with its times; or NULL. */
 WsReport *ws_model_get_last_report (WsModel *self);
 
-/* Results with every row on the host, for the sheet as it is now or after later edits. */
+/* Results with every row on the host, for the sheet as the queued edits leave it, or a later one.
+ */
 void ws_model_fetch_async (WsModel *self, GCancellable *cancellable, GAsyncReadyCallback callback,
                            gpointer user_data);
 WsResults *ws_model_fetch_finish (WsModel *self, GAsyncResult *result, GError **error);
+
+/* A question about complete results, answered in a worker. Either function to free may be NULL, and
+ * any thread may call it. */
+typedef struct {
+  gpointer (*run) (const WsResults *results, gconstpointer question, GCancellable *cancellable,
+                   GError **error);
+  GDestroyNotify free_question, free_answer;
+} WsQuery;
+
+/* `kind` is static, and `question` is taken. `results`, if not NULL, receives those that gave the
+ * answer, which last as long as `result`. */
+void ws_model_query_async (WsModel *self, const WsQuery *kind, gpointer question,
+                           GCancellable *cancellable, GAsyncReadyCallback callback,
+                           gpointer user_data);
+gpointer ws_model_query_finish (WsModel *self, GAsyncResult *result, const WsResults **results,
+                                GError **error);

@@ -10,6 +10,7 @@ struct WsSheet {
   WsSheetColumn *empty; /* what lies past the last column */
   WsRow n_rows, n_file_rows;
   WsColumn *row_origins; /* integers, and blank for a new row; NULL until rows move */
+  WsRowMask *hidden;
 };
 
 WsSheet *ws_sheet_copy (const WsSheet *sheet);

@@ -72,6 +72,7 @@ ws_sheet_copy (const WsSheet *sheet)
   ws_strings_ref (copy->strings);
   copy->columns = g_ptr_array_copy (sheet->columns, column_ref, NULL);
   column_ref (copy->empty, NULL);
+  ws_row_mask_ref (copy->hidden);
   if (copy->row_origins != NULL)
     ws_column_ref (copy->row_origins);
   return copy;
@@ -134,6 +135,7 @@ sheet_clear (gpointer data)
   ws_strings_unref (sheet->strings);
   g_ptr_array_unref (sheet->columns);
   column_unref (sheet->empty);
+  ws_row_mask_unref (sheet->hidden);
   g_clear_pointer (&sheet->row_origins, ws_column_unref);
 }
 
@@ -165,6 +167,12 @@ WsStrings *
 ws_sheet_get_strings (const WsSheet *sheet)
 {
   return sheet->strings;
+}
+
+WsRowMask *
+ws_sheet_get_hidden (const WsSheet *sheet)
+{
+  return sheet->hidden;
 }
 
 WsRow

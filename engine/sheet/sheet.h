@@ -6,6 +6,7 @@
 #include "formula/runs.h"
 #include "store/column.h"
 #include "store/field.h"
+#include "store/row-mask.h"
 
 typedef struct WsSheet WsSheet;
 
@@ -40,6 +41,9 @@ WsRow ws_sheet_get_n_rows (const WsSheet *sheet);
 /* Past the last column, an empty one. */
 const WsSheetColumn *ws_sheet_get_column (const WsSheet *sheet, int column);
 WsStrings *ws_sheet_get_strings (const WsSheet *sheet);
+
+/* The rows that the filter hides; NULL if none. */
+WsRowMask *ws_sheet_get_hidden (const WsSheet *sheet);
 
 /* The record of the file that this row came from, or -1. After sorting, inserting and deleting,
  * records come in any order, the last one too, and some not at all. */

@@ -9,6 +9,7 @@ engine_sources += files(
   'numeral.c',
   'order.c',
   'progress.c',
+  'row-mask.c',
   'row-set.c',
   'strings.c',
   'texts.c',

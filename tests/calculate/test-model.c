@@ -134,6 +134,113 @@ test_cancel_and_fetch (void)
   g_assert_error (error, G_IO_ERROR, G_IO_ERROR_CANCELLED);
 }
 
+/* Copies the result in C1 to B1, as a value. */
+static GVariant *
+make_copy (WsSheet *sheet, const WsResults *results, gpointer data, GCancellable *cancellable,
+           GError **error)
+{
+  g_autofree char *input = show_cell ((WsResults *) results, "C1");
+
+  return ws_command_set ((WsArea){ 1, 2, { 0, 1 } }, input);
+}
+
+static void
+test_queue_keeps_order (void)
+{
+  g_autoptr (WsModel) model = model_new ();
+  g_autoptr (WsResults) results = NULL;
+  const WsEdit copy = { make_copy, .needs_results = TRUE };
+
+  type (model, 0, "3");
+  ws_model_edit_async (model, &copy, NULL, NULL, NULL);
+  type (model, 0, "4");
+  type (model, 0, "5");
+  ws_model_undo (model);
+  assert_cell (model, 0, 3, FALSE);
+
+  results = fetch (model, NULL, NULL);
+  g_assert_false (ws_model_is_editing (model));
+  g_assert_cmpfloat (number_at (results, 2, 9), ==, 40);
+  g_assert_cmpfloat (number_at (results, 3, 9), ==, 300);
+  g_assert_true (ws_model_can_redo (model));
+}
+
+static void
+test_cancelled_edit (void)
+{
+  g_autoptr (WsModel) model = model_new ();
+  g_autoptr (GCancellable) cancellable = g_cancellable_new ();
+  g_autoptr (GAsyncResult) result = NULL;
+  g_autoptr (WsResults) results = NULL;
+  g_autoptr (GError) error = NULL;
+
+  ws_model_apply_async (model, ws_command_delete_rows ((WsRows){ 0, 1 }), cancellable, keep_result,
+                        &result);
+  type (model, 0, "4");
+  g_cancellable_cancel (cancellable);
+  results = fetch (model, NULL, NULL);
+  g_assert_false (ws_model_edit_finish (model, result, &error));
+  g_assert_error (error, G_IO_ERROR, G_IO_ERROR_CANCELLED);
+  g_assert_cmpfloat (number_at (results, 2, 49999), ==, 40);
+}
+
+static void
+test_batch_is_one_step (void)
+{
+  g_autoptr (WsModel) model = model_new ();
+  WsArea a1 = { 0, 1, { 0, 1 } }, b1 = { 1, 2, { 0, 1 } };
+  GVariant *good[] = { ws_command_set (a1, "7"), ws_command_set (b1, "8") };
+  GVariant *bad[] = { ws_command_set (a1, "9"), ws_command_set (b1, "=1+") };
+
+  g_assert_true (ws_model_apply (model, ws_command_batch (good, 2), NULL));
+  g_assert_false (ws_model_apply (model, ws_command_batch (bad, 2), NULL));
+  assert_cell (model, 0, 7, FALSE);
+  assert_cell (model, 1, 8, FALSE);
+  ws_model_undo (model);
+  assert_cell (model, 0, 2, FALSE);
+  assert_cell (model, 1, 5, FALSE);
+  g_assert_false (ws_model_can_undo (model));
+}
+
+static gpointer
+show_asked_cell (const WsResults *results, gconstpointer cell, GCancellable *cancellable,
+                 GError **error)
+{
+  return show_cell ((WsResults *) results, cell);
+}
+
+static void
+log_answer (gpointer answer, const WsResults *results, const GError *error, gpointer log)
+{
+  g_string_append_printf (log, "%s;", (char *) answer);
+  g_free (answer);
+}
+
+static void
+wait_for_log (const GString *log, const char *expected)
+{
+  while (log->len < strlen (expected))
+    g_main_context_iteration (NULL, TRUE);
+  g_assert_cmpstr (log->str, ==, expected);
+}
+
+static void
+test_watch (void)
+{
+  static const WsQuery query = { show_asked_cell, g_free, g_free };
+  g_autoptr (WsModel) model = model_new ();
+  g_autoptr (GString) log = g_string_new (NULL);
+  g_autoptr (WsWatch) watch = ws_watch_new (model, &query, log_answer, log);
+
+  ws_watch_ask (watch, g_strdup ("D1"));
+  ws_watch_ask (watch, g_strdup ("C50000"));
+  wait_for_log (log, "20;");
+  type (model, 0, "3");
+  wait_for_log (log, "20;30;");
+  ws_model_undo (model);
+  wait_for_log (log, "20;30;20;");
+}
+
 int
 main (int argc, char **argv)
 {
@@ -141,5 +248,9 @@ main (int argc, char **argv)
   g_test_add_func ("/model/edit-and-undo", test_edit_and_undo);
   g_test_add_func ("/model/edits-during-a-job", test_edits_during_a_job);
   g_test_add_func ("/model/cancel-and-fetch", test_cancel_and_fetch);
+  g_test_add_func ("/model/queue-keeps-order", test_queue_keeps_order);
+  g_test_add_func ("/model/cancelled-edit", test_cancelled_edit);
+  g_test_add_func ("/model/batch-is-one-step", test_batch_is_one_step);
+  g_test_add_func ("/model/watch", test_watch);
   return g_test_run ();
 }

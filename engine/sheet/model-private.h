@@ -1,0 +1,37 @@
+#pragma once
+
+#include "sheet/model.h"
+
+struct _WsModel {
+  GObject parent_instance;
+
+  GMainContext *context;
+  WsCalculator *calculator;
+  WsSheet *sheet;
+  guint64 n_edits;
+  GPtrArray *undone, *done; /* other states of the sheet, the nearest last */
+  GQueue queue;             /* edits, the first of them in a worker */
+
+  WsMode mode;
+  WsDevice *device;
+  WsRows visible;
+  gboolean wants_full, stopped;
+  GPtrArray *fetches; /* GTask */
+
+  GSource *start;
+  struct Job *job;
+  WsResults *results;
+};
+
+/* model.c */
+void ws_model_schedule (WsModel *self);
+
+/* Takes `sheet`. */
+void ws_model_move_to (WsModel *self, WsSheet *sheet, GVariant *command);
+
+/* model-edit.c. Takes the task of a fetch, and starts it once the edits now queued have ended. */
+void ws_model_fetch_after_edits (WsModel *self, GTask *task);
+
+/* model-fetch.c. The first takes the task. The second ends those that began by edit `n_edits`. */
+void ws_model_start_fetch (WsModel *self, GTask *task);
+void ws_model_answer_fetches (WsModel *self, guint64 n_edits, const GError *error);

@@ -1,0 +1,11 @@
+data_tests = [
+  'table',
+]
+
+foreach name : data_tests
+  test(
+    'data-' + name,
+    executable('test-' + name, 'test-' + name + '.c', dependencies: calculate_fixture),
+    kwargs: test_options,
+  )
+endforeach
