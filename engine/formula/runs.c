@@ -133,6 +133,27 @@ ws_runs_find (const GArray *runs, WsRow row)
   return &g_array_index (runs, WsRun, index);
 }
 
+gboolean *
+ws_runs_find_lone (const GArray *runs)
+{
+  g_autoptr (GHashTable) first_runs =
+      g_hash_table_new ((GHashFunc) ws_formula_hash, (GEqualFunc) ws_formula_equal);
+  gboolean *lone = g_new0 (gboolean, runs->len + 1);
+
+  for (guint i = 0; i < runs->len; i++) {
+    const WsRun *run = &g_array_index (runs, WsRun, i);
+    gboolean *first = g_hash_table_lookup (first_runs, run->formula);
+
+    if (first != NULL) {
+      *first = FALSE;
+    } else {
+      lone[i] = ws_rows_count (run->rows) == 1;
+      g_hash_table_insert (first_runs, run->formula, &lone[i]);
+    }
+  }
+  return lone;
+}
+
 WsRunFinder *
 ws_run_finder_new (int column)
 {

@@ -36,6 +36,9 @@ guint ws_runs_search (const GArray *runs, WsRow row);
 /* The run that holds `row`, or NULL. */
 const WsRun *ws_runs_find (const GArray *runs, WsRow row);
 
+/* For each run, whether it is the only cell of the column with its formula. Free it. */
+gboolean *ws_runs_find_lone (const GArray *runs);
+
 /* Finds the runs among a column's fields, given in row order. A field that is the one before it,
  * moved down, is recognised without being parsed. */
 typedef struct WsRunFinder WsRunFinder;

@@ -58,6 +58,12 @@ ws_command_delete_columns (int first_column, int end_column)
 }
 
 GVariant *
+ws_command_drop_rows (const WsRowMask *rows)
+{
+  return command_new ("drop-rows", ws_row_mask_serialize (rows));
+}
+
+GVariant *
 ws_command_reorder_rows (WsRow first, const guint32 *sources, WsRow n_rows)
 {
   GVariant *order =
@@ -171,6 +177,14 @@ apply_delete_rows (WsSheet *sheet, GVariant *arguments, GError **error)
 }
 
 static gboolean
+apply_drop_rows (WsSheet *sheet, GVariant *arguments, GError **error)
+{
+  g_autoptr (WsRowMask) rows = ws_row_mask_deserialize (arguments);
+
+  return ws_edit_drop_rows (sheet, rows, error);
+}
+
+static gboolean
 apply_insert_columns (WsSheet *sheet, GVariant *arguments, GError **error)
 {
   int first, end;
@@ -250,6 +264,7 @@ static const Kind kinds[] = {
   { "put-values", "(iay)", apply_put_values, FALSE },
   { "insert-rows", "(ii)", apply_insert_rows, TRUE },
   { "delete-rows", "(ii)", apply_delete_rows, TRUE },
+  { "drop-rows", "at", apply_drop_rows, TRUE },
   { "insert-columns", "(ii)", apply_insert_columns, TRUE },
   { "delete-columns", "(ii)", apply_delete_columns, TRUE },
   { "reorder-rows", "(iau)", apply_reorder_rows, TRUE },

@@ -25,6 +25,10 @@ GVariant *ws_command_delete_rows (WsRows rows);
 GVariant *ws_command_insert_columns (int first_column, int end_column);
 GVariant *ws_command_delete_columns (int first_column, int end_column);
 
+/* "drop-rows", at: the words of a mask. Deletes those rows, however scattered, and keeps runs
+ * whole: docs/formulas.md tells what references do. */
+GVariant *ws_command_drop_rows (const WsRowMask *rows);
+
 /* "reorder-rows", (iau). Row first + i becomes what row first + sources[i] was; all are rows that
  * the sheet has. sheet/sort.h makes this command, and docs/formulas.md tells what references do. */
 GVariant *ws_command_reorder_rows (WsRow first, const guint32 *sources, WsRow n_rows);

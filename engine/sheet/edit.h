@@ -15,6 +15,7 @@ gboolean ws_edit_put (WsSheet *sheet, int column, const char *steps, gsize size,
 /* These insert `distance` rows or columns, or delete as many if it is negative. */
 gboolean ws_edit_shift_rows (WsSheet *sheet, WsRow at, WsRow distance, GError **error);
 gboolean ws_edit_shift_columns (WsSheet *sheet, int at, int distance, GError **error);
+gboolean ws_edit_drop_rows (WsSheet *sheet, const WsRowMask *dropped, GError **error);
 
 gboolean ws_edit_reorder_rows (WsSheet *sheet, WsRows rows, const guint32 *sources, GError **error);
 

@@ -1,6 +1,7 @@
 engine_sources += files(
   'calculator.c',
   'command.c',
+  'drop.c',
   'fill.c',
   'format.c',
   'input.c',

@@ -134,28 +134,6 @@ keep_runs (const Order *order, WsRewriter *rewriter, const GArray *runs, WsRows 
   return TRUE;
 }
 
-/* For each run, whether it is the only cell of the column with its formula. */
-static gboolean *
-find_lone_runs (const GArray *runs)
-{
-  g_autoptr (GHashTable) first_runs =
-      g_hash_table_new ((GHashFunc) ws_formula_hash, (GEqualFunc) ws_formula_equal);
-  gboolean *lone = g_new0 (gboolean, runs->len + 1);
-
-  for (guint i = 0; i < runs->len; i++) {
-    const WsRun *run = &g_array_index (runs, WsRun, i);
-    gboolean *first = g_hash_table_lookup (first_runs, run->formula);
-
-    if (first != NULL) {
-      *first = FALSE;
-    } else {
-      lone[i] = ws_rows_count (run->rows) == 1;
-      g_hash_table_insert (first_runs, run->formula, &lone[i]);
-    }
-  }
-  return lone;
-}
-
 static void
 tag_rows (const Order *order, Tag *tags, WsRows rows, Tag tag)
 {
@@ -224,7 +202,7 @@ move_runs (const Order *order, WsRewriter *rewriter, const WsSheetColumn *column
   if (!ws_memory_check (count_stretches (order, tags) * 2 * (sizeof (WsRun) + sizeof (WsRows)),
                         error))
     return FALSE;
-  lone = find_lone_runs (column->runs);
+  lone = ws_runs_find_lone (column->runs);
   for (guint32 first = 0, end; first < order->n_rows; first = end) {
     guint run = tags[first] & ~TAG_EDITED;
     WsRows rows;
