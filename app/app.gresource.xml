@@ -5,6 +5,7 @@
     <file>bars/format-bar.ui</file>
     <file>bars/formula-bar.ui</file>
     <file>bars/job-bar.ui</file>
+    <file>bars/status-bar.ui</file>
     <file>help/function-row.ui</file>
     <file>help/functions-window.ui</file>
     <file>panel/device-chooser.ui</file>

@@ -6,6 +6,8 @@ window_sources = files(
   'bars/format-bar.c',
   'bars/formula-bar.c',
   'bars/job-bar.c',
+  'bars/status-bar.c',
+  'bars/status-layout.c',
   'edit/editor-entry.c',
   'edit/editor.c',
   'edit/extent.c',

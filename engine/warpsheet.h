@@ -3,6 +3,10 @@
 #pragma once
 
 #include "csv/document.h"
+#include "data/bars.h"
+#include "data/figure.h"
+#include "data/marks.h"
+#include "data/statistics.h"
 #include "formula/address.h"
 #include "functions/catalog.h"
 #include "sheet/put.h"

@@ -9,12 +9,12 @@
 struct _WsFormatBar {
   GtkBox parent_instance;
 
-  GtkLabel *size_label;
   GtkMenuButton *column_button;
   GtkMenuButton *delimiter_button;
   GtkMenuButton *decimal_button;
   GtkMenuButton *dates_button;
   GtkMenuButton *encoding_button;
+  GtkMenuButton *folded_button;
   GMenu *encoding_menu;
 };
 
@@ -26,13 +26,27 @@ ws_format_bar_class_init (WsFormatBarClass *klass)
   GtkWidgetClass *widget_class = GTK_WIDGET_CLASS (klass);
 
   gtk_widget_class_set_template_from_resource (widget_class, APP_PATH "/bars/format-bar.ui");
-  gtk_widget_class_bind_template_child (widget_class, WsFormatBar, size_label);
+  gtk_widget_class_bind_template_child (widget_class, WsFormatBar, folded_button);
   gtk_widget_class_bind_template_child (widget_class, WsFormatBar, column_button);
   gtk_widget_class_bind_template_child (widget_class, WsFormatBar, delimiter_button);
   gtk_widget_class_bind_template_child (widget_class, WsFormatBar, decimal_button);
   gtk_widget_class_bind_template_child (widget_class, WsFormatBar, dates_button);
   gtk_widget_class_bind_template_child (widget_class, WsFormatBar, encoding_button);
   gtk_widget_class_bind_template_child (widget_class, WsFormatBar, encoding_menu);
+}
+
+/* Where there is no room for the buttons, one holds all their menus. */
+static void
+fill_folded_menu (WsFormatBar *self)
+{
+  GtkMenuButton *buttons[] = { self->column_button, self->delimiter_button, self->decimal_button,
+                               self->dates_button, self->encoding_button };
+  g_autoptr (GMenu) menu = g_menu_new ();
+
+  for (guint i = 0; i < G_N_ELEMENTS (buttons); i++)
+    g_menu_append_submenu (menu, gtk_widget_get_tooltip_text (GTK_WIDGET (buttons[i])),
+                           gtk_menu_button_get_menu_model (buttons[i]));
+  gtk_menu_button_set_menu_model (self->folded_button, G_MENU_MODEL (menu));
 }
 
 static void
@@ -46,6 +60,7 @@ ws_format_bar_init (WsFormatBar *self)
 
     g_menu_append (self->encoding_menu, label, action);
   }
+  fill_folded_menu (self);
 }
 
 static const char *
@@ -95,15 +110,6 @@ show_column (WsFormatBar *self, WsSheet *sheet, int column)
   gtk_menu_button_set_label (self->column_button, label);
 }
 
-static void
-show_size (WsFormatBar *self, WsSheet *sheet)
-{
-  WsRow n_rows = ws_sheet_get_n_rows (sheet);
-  g_autofree char *label = g_strdup_printf (ngettext ("%'d row", "%'d rows", n_rows), n_rows);
-
-  gtk_label_set_text (self->size_label, label);
-}
-
 void
 ws_format_bar_show (WsFormatBar *self, WsDocument *document, int column)
 {
@@ -115,7 +121,6 @@ ws_format_bar_show (WsFormatBar *self, WsDocument *document, int column)
   const WsColumnFormat *format = &ws_sheet_get_column (sheet, column)->format;
 
   show_column (self, sheet, column);
-  show_size (self, sheet);
   gtk_menu_button_set_label (self->delimiter_button,
                              describe_delimiter (dialect != NULL ? dialect->delimiter : ','));
   gtk_menu_button_set_label (self->decimal_button,

@@ -5,6 +5,7 @@
 #include "app/bars/format-bar.h"
 #include "app/bars/formula-bar.h"
 #include "app/bars/job-bar.h"
+#include "app/bars/status-bar.h"
 #include "app/grid/grid.h"
 #include "app/panel/panel.h"
 #include "app/window/window-actions.h"
@@ -50,6 +51,7 @@ struct _WsWindow {
   WsJobBar *calculation_bar, *edit_bar, *file_bar;
   WsFormulaBar *formula_bar;
   WsGrid *grid;
+  WsStatusBar *status_bar;
   WsFormatBar *format_bar;
   WsPanel *panel;
 };

@@ -125,6 +125,7 @@ ws_window_set_document (WsWindow *self, WsDocument *document)
   ws_window_watch_edits (self);
   ws_editor_set_document (self->editor, document);
   ws_grid_set_document (self->grid, document);
+  ws_status_bar_set_document (self->status_bar, document, ws_window_get_selection (self));
   ws_panel_set_model (self->panel, model);
   ws_window_show_notices (self);
   update_title (self);
@@ -229,6 +230,7 @@ bind_template (GtkWidgetClass *widget_class)
   g_type_ensure (WS_TYPE_JOB_BAR);
   g_type_ensure (WS_TYPE_PANEL);
   g_type_ensure (WS_TYPE_START_PAGE);
+  g_type_ensure (WS_TYPE_STATUS_BAR);
 
   gtk_widget_class_set_template_from_resource (widget_class, APP_PATH "/window/window.ui");
   gtk_widget_class_bind_template_child (widget_class, WsWindow, title);
@@ -246,6 +248,7 @@ bind_template (GtkWidgetClass *widget_class)
   gtk_widget_class_bind_template_child (widget_class, WsWindow, formula_bar);
   gtk_widget_class_bind_template_child (widget_class, WsWindow, grid);
   gtk_widget_class_bind_template_child (widget_class, WsWindow, format_bar);
+  gtk_widget_class_bind_template_child (widget_class, WsWindow, status_bar);
   gtk_widget_class_bind_template_child (widget_class, WsWindow, panel);
   gtk_widget_class_bind_template_callback (widget_class, on_calculation_cancelled);
   gtk_widget_class_bind_template_callback (widget_class, on_job_cancelled);

@@ -1,3 +1,11 @@
 engine_sources += files(
+  'axis.c',
+  'bars.c',
+  'chart-spec.c',
+  'chart.c',
+  'figure.c',
+  'marks.c',
+  'statistics.c',
   'table.c',
+  'visible.c',
 )

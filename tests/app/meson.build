@@ -8,7 +8,19 @@ driver = static_library(
   dependencies: app.partial_dependency(compile_args: true, includes: true),
 )
 
-foreach name : ['devices', 'editing', 'files', 'formats', 'grid', 'help', 'no-opencl', 'program']
+window_tests = [
+  'devices',
+  'editing',
+  'files',
+  'formats',
+  'grid',
+  'help',
+  'no-opencl',
+  'program',
+  'status',
+]
+
+foreach name : window_tests
   test(
     'window-' + name,
     twice,

@@ -1,0 +1,297 @@
+#include "config.h"
+
+#include <adwaita.h>
+#include <glib/gi18n.h>
+#include <math.h>
+#include <string.h>
+
+#include "app/bars/status-private.h"
+
+/* So many cells take well under a millisecond, and if they are in view they are on the host. */
+#define QUICK_CELLS 20000
+
+#define MEAN_DIGITS 10
+
+G_DEFINE_FINAL_TYPE (WsStatusBar, ws_status_bar, GTK_TYPE_WIDGET)
+
+static WsModel *
+get_model (WsStatusBar *self)
+{
+  return ws_document_get_model (self->document);
+}
+
+static void
+show_rows (WsStatusBar *self)
+{
+  WsSheet *sheet = ws_model_get_sheet (get_model (self));
+  WsRows body = { ws_document_get_header_row (self->document) + 1, ws_sheet_get_n_rows (sheet) };
+  WsRow n_rows = ws_rows_count (body);
+  WsRow n_hidden = ws_row_mask_count (ws_sheet_get_hidden (sheet), body);
+  g_autofree char *all = ws_figure_print_count (n_rows);
+  g_autofree char *shown = ws_figure_print_count (n_rows - n_hidden);
+  g_autofree char *label =
+      n_hidden > 0
+          ? g_strdup_printf (ngettext ("%s of %s row", "%s of %s rows", n_rows), shown, all)
+          : g_strdup_printf (ngettext ("%s row", "%s rows", n_rows), all);
+
+  self->filtered = n_hidden > 0;
+  gtk_label_set_text (GTK_LABEL (self->rows_label), label);
+  gtk_widget_set_css_classes (
+      self->rows_label,
+      (const char *[]){ "numeric", self->filtered ? "accent" : "dim-label", NULL });
+}
+
+static void
+hide_figures (WsStatusBar *self)
+{
+  self->waiting = FALSE;
+  g_menu_remove_all (self->more_menu);
+  for (int i = 0; i < WS_N_FIGURES; i++)
+    gtk_widget_hide (self->figures[i]);
+}
+
+/* `copied` is what a click copies. */
+static void
+show_figure (WsStatusBar *self, WsFigure figure, const char *markup, const char *copied)
+{
+  GtkWidget *button = self->figures[figure];
+  GtkLabel *label = GTK_LABEL (gtk_button_get_child (GTK_BUTTON (button)));
+  g_autoptr (GMenuItem) item = NULL;
+
+  gtk_label_set_markup (label, markup);
+  gtk_actionable_set_action_target (GTK_ACTIONABLE (button), "s", copied);
+  gtk_accessible_update_property (GTK_ACCESSIBLE (button), GTK_ACCESSIBLE_PROPERTY_LABEL,
+                                  gtk_label_get_text (label), -1);
+  gtk_widget_show (button);
+
+  item = g_menu_item_new (gtk_label_get_text (label), NULL);
+  g_menu_item_set_action_and_target (item, "status.copy", "s", copied);
+  g_menu_append_item (self->more_menu, item);
+}
+
+static char *
+mark_up (const char *name, const char *value)
+{
+  return g_markup_printf_escaped ("<span alpha='70%%'>%s</span> %s", name, value);
+}
+
+/* A copy has all its digits, and is spelled as its column would read it. */
+static void
+show_number (WsStatusBar *self, WsFigure figure, const char *name, const WsColumnFormat *format,
+             double number)
+{
+  g_autofree char *value = ws_figure_print_as (
+      format, number, figure == WS_FIGURE_MEAN ? MEAN_DIGITS : WS_FIGURE_DIGITS);
+  g_autofree char *markup = mark_up (name, value);
+  g_autoptr (GString) copied = g_string_new (NULL);
+
+  ws_field_show (copied, format, ws_number (number), (WsText){ "", 0 });
+  show_figure (self, figure, markup, copied->str);
+}
+
+static void
+show_errors (WsStatusBar *self, gint64 n_errors)
+{
+  g_autofree char *count = ws_figure_print_count (n_errors);
+  g_autofree char *markup = g_markup_printf_escaped (
+      ngettext ("%s error left out", "%s errors left out", n_errors), count);
+  g_autofree char *copied = g_strdup_printf ("%" G_GINT64_FORMAT, n_errors);
+
+  show_figure (self, WS_FIGURE_ERRORS, markup, copied);
+}
+
+/* Figures of results that are a step behind the sheet are grey, like its cells. */
+static void
+set_stale (WsStatusBar *self, gboolean stale)
+{
+  for (int i = 0; i < WS_N_FIGURES; i++)
+    gtk_widget_set_sensitive (self->figures[i], !stale);
+  gtk_widget_set_sensitive (self->more_button, !stale);
+}
+
+static void
+show_statistics (WsStatusBar *self, const WsStatistics *statistics, const WsResults *results)
+{
+  const WsColumnFormat *format = &statistics->format;
+  double mean = statistics->sum / (double) MAX (statistics->n_numbers, 1);
+
+  hide_figures (self);
+  if (statistics->n_filled > 0)
+    show_number (self, WS_FIGURE_COUNT, _ ("Count"), &(WsColumnFormat){ 0 },
+                 (double) statistics->n_filled);
+  if (statistics->n_numbers > 0) {
+    if (format->style == WS_STYLE_GENERAL || format->style == WS_STYLE_TIME)
+      show_number (self, WS_FIGURE_SUM, _ ("Sum"), format, statistics->sum);
+    show_number (self, WS_FIGURE_MEAN, _ ("Mean"), format,
+                 format->style == WS_STYLE_DATE ? floor (mean) : mean);
+    show_number (self, WS_FIGURE_MIN, _ ("Min"), format, statistics->min);
+    show_number (self, WS_FIGURE_MAX, _ ("Max"), format, statistics->max);
+  }
+  if (statistics->n_errors > 0)
+    show_errors (self, statistics->n_errors);
+  set_stale (self, ws_results_get_sheet (results) != ws_model_get_sheet (get_model (self)));
+}
+
+static void
+show_waiting (WsStatusBar *self)
+{
+  g_autofree char *markup = mark_up (_ ("Sum"), "…");
+
+  hide_figures (self);
+  show_figure (self, WS_FIGURE_SUM, markup, "");
+  set_stale (self, TRUE);
+  self->waiting = TRUE;
+}
+
+static gpointer
+take_statistics (const WsResults *results, gconstpointer area, GCancellable *cancellable,
+                 GError **error)
+{
+  WsStatistics statistics = ws_statistics_take (results, *(const WsArea *) area, cancellable);
+
+  return g_memdup2 (&statistics, sizeof statistics);
+}
+
+static const WsQuery statistics_query = { take_statistics, g_free, g_free };
+
+static void
+on_answer (gpointer answer, const WsResults *results, const GError *error, gpointer self)
+{
+  g_autofree WsStatistics *statistics = answer;
+
+  if (statistics != NULL)
+    show_statistics (self, statistics, results);
+  else
+    hide_figures (self);
+}
+
+/* Whether the figures can do without a worker, and without fetching rows from a device. */
+static gboolean
+is_quick (WsArea area, const WsResults *results)
+{
+  WsRows rows = ws_rows_intersect (area.rows, (WsRows){ 0, ws_results_get_n_rows (results) });
+  int n_columns = MIN (area.end_column, ws_results_get_n_columns (results)) - area.first_column;
+
+  return n_columns <= 0 || ((gint64) n_columns * MAX (ws_rows_count (rows), 100) <= QUICK_CELLS &&
+                            ws_results_has_rows (results, rows));
+}
+
+static void
+update_figures (WsStatusBar *self)
+{
+  const WsResults *results = ws_model_get_results (get_model (self));
+  WsArea area = ws_selection_get_area (self->selection);
+  gboolean was_watched = self->watched && memcmp (&area, &self->area, sizeof area) == 0;
+  gboolean is_empty = results == NULL || ws_selection_is_single (self->selection);
+
+  self->area = area;
+  self->watched = !is_empty && !is_quick (area, results);
+  if (self->watched && was_watched)
+    return;
+  if (self->watched)
+    show_waiting (self);
+  ws_watch_ask (self->watch, self->watched ? g_memdup2 (&area, sizeof area) : NULL);
+
+  if (is_empty) {
+    hide_figures (self);
+  } else if (!self->watched) {
+    WsStatistics statistics = ws_statistics_take (results, area, NULL);
+
+    show_statistics (self, &statistics, results);
+  }
+}
+
+static void
+on_edited (WsStatusBar *self)
+{
+  show_rows (self);
+  set_stale (self, TRUE);
+  update_figures (self);
+}
+
+static void
+forget_document (WsStatusBar *self)
+{
+  if (self->document == NULL)
+    return;
+  g_signal_handlers_disconnect_by_data (get_model (self), self);
+  g_signal_handlers_disconnect_by_data (self->selection, self);
+  g_clear_pointer (&self->watch, ws_watch_free);
+  g_clear_object (&self->selection);
+  g_clear_object (&self->document);
+  self->watched = FALSE;
+}
+
+void
+ws_status_bar_set_document (WsStatusBar *self, WsDocument *document, WsSelection *selection)
+{
+  forget_document (self);
+  self->document = g_object_ref (document);
+  self->selection = g_object_ref (selection);
+  self->watch = ws_watch_new (get_model (self), &statistics_query, on_answer, self);
+  g_signal_connect_swapped (get_model (self), "edited", G_CALLBACK (on_edited), self);
+  g_signal_connect_swapped (get_model (self), "refreshed", G_CALLBACK (update_figures), self);
+  g_signal_connect_swapped (selection, "changed", G_CALLBACK (update_figures), self);
+  show_rows (self);
+  update_figures (self);
+}
+
+static void
+copy_figure (GtkWidget *widget, const char *name, GVariant *text)
+{
+  GtkWidget *toasts = gtk_widget_get_ancestor (widget, ADW_TYPE_TOAST_OVERLAY);
+  g_autofree char *markup =
+      g_markup_printf_escaped (_ ("Copied %s"), g_variant_get_string (text, NULL));
+  AdwToast *toast = adw_toast_new (markup);
+
+  gdk_clipboard_set_text (gtk_widget_get_clipboard (widget), g_variant_get_string (text, NULL));
+  adw_toast_set_timeout (toast, 2);
+  adw_toast_overlay_add_toast (ADW_TOAST_OVERLAY (toasts), toast);
+}
+
+static void
+ws_status_bar_dispose (GObject *object)
+{
+  GtkWidget *child;
+
+  forget_document (WS_STATUS_BAR (object));
+  while ((child = gtk_widget_get_first_child (GTK_WIDGET (object))) != NULL)
+    gtk_widget_unparent (child);
+  G_OBJECT_CLASS (ws_status_bar_parent_class)->dispose (object);
+}
+
+static void
+ws_status_bar_class_init (WsStatusBarClass *klass)
+{
+  GtkWidgetClass *widget_class = GTK_WIDGET_CLASS (klass);
+
+  G_OBJECT_CLASS (klass)->dispose = ws_status_bar_dispose;
+  widget_class->measure = ws_status_bar_measure;
+  widget_class->size_allocate = ws_status_bar_allocate;
+
+  gtk_widget_class_set_css_name (widget_class, "statusbar");
+  gtk_widget_class_set_accessible_role (widget_class, GTK_ACCESSIBLE_ROLE_GROUP);
+  gtk_widget_class_install_action (widget_class, "status.copy", "s", copy_figure);
+  gtk_widget_class_set_template_from_resource (widget_class, APP_PATH "/bars/status-bar.ui");
+  gtk_widget_class_bind_template_child (widget_class, WsStatusBar, rows_label);
+  gtk_widget_class_bind_template_child (widget_class, WsStatusBar, more_button);
+  gtk_widget_class_bind_template_child (widget_class, WsStatusBar, more_menu);
+}
+
+static void
+ws_status_bar_init (WsStatusBar *self)
+{
+  gtk_widget_init_template (GTK_WIDGET (self));
+
+  for (int i = 0; i < WS_N_FIGURES; i++) {
+    GtkWidget *button =
+        g_object_new (GTK_TYPE_BUTTON, "child", gtk_label_new (NULL), "has-frame", FALSE,
+                      "focus-on-click", FALSE, "visible", FALSE, "tooltip-text", _ ("Copy"), NULL);
+
+    gtk_actionable_set_detailed_action_name (GTK_ACTIONABLE (button), "status.copy('')");
+    gtk_widget_add_css_class (button, "numeric");
+    gtk_widget_insert_before (button, GTK_WIDGET (self), self->more_button);
+    self->figures[i] = button;
+  }
+  gtk_widget_add_css_class (self->figures[WS_FIGURE_ERRORS], "error");
+}

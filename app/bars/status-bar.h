@@ -1,0 +1,13 @@
+/* The bar under the grid: how many rows there are, and figures about the selection. A child that is
+ * added to it stands at its end, and gets the room that they leave. */
+
+#pragma once
+
+#include <gtk/gtk.h>
+
+#include "app/edit/selection.h"
+
+#define WS_TYPE_STATUS_BAR (ws_status_bar_get_type ())
+G_DECLARE_FINAL_TYPE (WsStatusBar, ws_status_bar, WS, STATUS_BAR, GtkWidget)
+
+void ws_status_bar_set_document (WsStatusBar *self, WsDocument *document, WsSelection *selection);
