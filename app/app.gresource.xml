@@ -11,6 +11,7 @@
     <file>panel/device-chooser.ui</file>
     <file>panel/panel.ui</file>
     <file>panel/run-row.ui</file>
+    <file>settings/preferences.ui</file>
     <file>window/start-page.ui</file>
     <file>window/window.ui</file>
   </gresource>

@@ -4,9 +4,13 @@
 
 #include <glib/gi18n.h>
 
+#include "app/settings/preferences.h"
+#include "app/settings/settings.h"
+
 struct _WsApplication {
   AdwApplication parent_instance;
 
+  GSettings *settings;
   GPtrArray *devices; /* NULL until they are found */
 };
 
@@ -32,6 +36,7 @@ ws_application_add_window (WsApplication *self)
 
   /* So that its dialogs leave the other windows free. */
   gtk_window_group_add_window (group, GTK_WINDOW (window));
+  ws_window_keep_state (window, self->settings);
   if (self->devices != NULL)
     ws_window_set_devices (window, self->devices);
   gtk_window_present (GTK_WINDOW (window));
@@ -88,6 +93,34 @@ show_about (GSimpleAction *action, GVariant *parameter, gpointer user_data)
                          "license-type", GTK_LICENSE_GPL_3_0, NULL);
 }
 
+static void
+show_preferences (GSimpleAction *action, GVariant *parameter, gpointer user_data)
+{
+  WsApplication *self = user_data;
+
+  if (get_active_window (self) != NULL)
+    ws_preferences_present (GTK_WINDOW (get_active_window (self)), self->settings);
+}
+
+static void
+apply_style (WsApplication *self)
+{
+  adw_style_manager_set_color_scheme (adw_application_get_style_manager (ADW_APPLICATION (self)),
+                                      g_settings_get_enum (self->settings, "style"));
+}
+
+static void
+load_settings (WsApplication *self)
+{
+  g_autoptr (GAction) style = NULL;
+
+  self->settings = ws_settings_new ();
+  style = g_settings_create_action (self->settings, "style");
+  g_action_map_add_action (G_ACTION_MAP (self), style);
+  g_signal_connect_swapped (self->settings, "changed::style", G_CALLBACK (apply_style), self);
+  apply_style (self);
+}
+
 /* Each window with unsaved edits asks, and the program ends with the last. */
 static void
 quit (GSimpleAction *action, GVariant *parameter, gpointer user_data)
@@ -103,6 +136,7 @@ ws_application_startup (GApplication *application)
 {
   static const GActionEntry actions[] = {
     { .name = "about", .activate = show_about },
+    { .name = "preferences", .activate = show_preferences },
     { .name = "quit", .activate = quit },
   };
 
@@ -113,6 +147,10 @@ ws_application_startup (GApplication *application)
   gtk_application_set_accels_for_action (GTK_APPLICATION (application), "app.quit",
                                          (const char *[]){ "<Control>q", NULL });
 
+  gtk_application_set_accels_for_action (GTK_APPLICATION (application), "app.preferences",
+                                         (const char *[]){ "<Control>comma", NULL });
+
+  load_settings (WS_APPLICATION (application));
   ws_devices_find_async (NULL, on_devices_found, g_object_ref (application));
   ws_recovery_list_async (NULL, on_recoveries_listed, g_object_ref (application));
 }
@@ -136,6 +174,7 @@ static void
 ws_application_finalize (GObject *object)
 {
   g_clear_pointer (&WS_APPLICATION (object)->devices, g_ptr_array_unref);
+  g_clear_object (&WS_APPLICATION (object)->settings);
   G_OBJECT_CLASS (ws_application_parent_class)->finalize (object);
 }
 

@@ -30,6 +30,8 @@ window_sources = files(
   'panel/panel.c',
   'panel/run-list.c',
   'panel/run-row.c',
+  'settings/preferences.c',
+  'settings/settings.c',
   'window/start-page.c',
   'window/window-actions.c',
   'window/window-dialogs.c',
@@ -37,8 +39,10 @@ window_sources = files(
   'window/window-format.c',
   'window/window-notices.c',
   'window/window-open.c',
+  'window/window-preview.c',
   'window/window-recovery.c',
   'window/window-save.c',
+  'window/window-state.c',
   'window/window.c',
 )
 
@@ -61,6 +65,7 @@ app = declare_dependency(
     'app',
     window_sources,
     data_resources,
+    schemas,
     gnome.compile_resources('app-resources', 'app.gresource.xml', c_name: 'ws_app'),
     dependencies: [engine, toolkit],
   ),

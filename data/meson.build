@@ -1,9 +1,11 @@
+names = {'APP_ID': app_id, 'SETTINGS_PATH': '/' + app_id.replace('.', '/') + '/'}
+
 data_resources = gnome.compile_resources(
   'data-resources',
   configure_file(
     input: 'data.gresource.xml.in',
     output: 'data.gresource.xml',
-    configuration: {'APP_ID': app_id},
+    configuration: names,
   ),
   c_name: 'ws_data',
 )
@@ -13,3 +15,28 @@ install_data(
   rename: app_id + '.svg',
   install_dir: get_option('datadir') / 'icons/hicolor/scalable/apps',
 )
+
+schema = configure_file(
+  input: 'warpsheet.gschema.xml.in',
+  output: app_id + '.gschema.xml',
+  configuration: names,
+  install_dir: get_option('datadir') / 'glib-2.0/schemas',
+)
+
+# For the program in the build folder.
+schemas = custom_target(
+  input: schema,
+  output: 'gschemas.compiled',
+  command: [find_program('glib-compile-schemas'), '--strict', '@OUTDIR@'],
+)
+
+i18n.merge_file(
+  input: configure_file(input: 'warpsheet.desktop.in', output: '@PLAINNAME@', configuration: names),
+  output: app_id + '.desktop',
+  type: 'desktop',
+  po_dir: '../po',
+  install: true,
+  install_dir: get_option('datadir') / 'applications',
+)
+
+gnome.post_install(glib_compile_schemas: true)

@@ -34,6 +34,23 @@ on_files_chosen (WsWindow *self, int response)
   }
 }
 
+static gboolean
+on_files_dropped (WsWindow *self, const GValue *value)
+{
+  for (const GSList *link = g_value_get_boxed (value); link != NULL; link = link->next)
+    ws_application_open_file (ws_window_get_application (self), link->data, self);
+  return TRUE;
+}
+
+void
+ws_window_accept_drops (WsWindow *self)
+{
+  GtkDropTarget *target = gtk_drop_target_new (GDK_TYPE_FILE_LIST, GDK_ACTION_COPY);
+
+  g_signal_connect_swapped (target, "drop", G_CALLBACK (on_files_dropped), self);
+  gtk_widget_add_controller (GTK_WIDGET (self), GTK_EVENT_CONTROLLER (target));
+}
+
 void
 ws_window_choose_files (WsWindow *self)
 {
@@ -82,6 +99,7 @@ finish_reading (WsWindow *self, GAsyncResult *result, GError **error)
 {
   g_autoptr (WsDocument) document = ws_document_open_finish (result, error);
 
+  ws_window_end_preview (self);
   ws_window_end_job (self);
   if (gtk_window_get_application (GTK_WINDOW (self)) == NULL)
     return TRUE;
@@ -121,6 +139,7 @@ ws_window_open (WsWindow *self, GFile *file, const char *encoding)
   if (self->document != NULL)
     ws_grid_go_to (self->grid, ws_place_area ((WsPlace){ 0, 0 }));
   ws_window_begin_job (self, WS_JOB_READING, title);
+  ws_window_begin_preview (self, file, &options);
   ws_document_open_async (file, &options, self->job.progress, self->job.cancellable, on_opened,
                           g_object_ref (self));
 }

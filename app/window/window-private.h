@@ -28,6 +28,7 @@ struct _WsWindow {
 
   WsDocument *document; /* NULL on the start page */
   WsEditor *editor;
+  GSettings *settings;
   GSimpleActionGroup *format_actions;
   GtkFileChooserNative *chooser;
   GPtrArray *recoveries;
@@ -39,6 +40,7 @@ struct _WsWindow {
   WsJob job;
   GFile *target; /* of the latest attempt to open or save */
   WsSaveFlags save_flags;
+  gboolean previewing;
   gboolean close_after_job;
   gboolean asking_to_close;
 
@@ -114,11 +116,16 @@ GtkFileChooser *ws_window_create_chooser (WsWindow *self, const char *title,
 /* window-open.c */
 void ws_window_new_sheet (WsWindow *self);
 void ws_window_choose_files (WsWindow *self);
+void ws_window_accept_drops (WsWindow *self);
 
 /* Begins a job that reads the document again; its call takes the callback below, with a reference
  * to the window. FALSE if now is not the time. */
 gboolean ws_window_begin_rereading (WsWindow *self);
 void ws_window_finish_rereading (GObject *source, GAsyncResult *result, gpointer user_data);
+
+/* window-preview.c. For the job that opens `file`. */
+void ws_window_begin_preview (WsWindow *self, GFile *file, const WsReadOptions *options);
+void ws_window_end_preview (WsWindow *self);
 
 /* window-save.c */
 void ws_window_save (WsWindow *self);

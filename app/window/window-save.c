@@ -240,7 +240,8 @@ ws_window_close_request (GtkWindow *window)
   if (self->document != NULL && self->job.kind != WS_JOB_NONE)
     self->close_after_job = TRUE;
   else if (self->document == NULL ||
-           (ws_editor_commit (self->editor) && !ws_document_get_modified (self->document)))
+           (ws_editor_commit (self->editor) && !ws_document_get_modified (self->document) &&
+            !ws_model_is_editing (ws_window_get_model (self))))
     close_now (self);
   else if (!self->asking_to_close)
     ask_to_close (self);

@@ -216,6 +216,7 @@ ws_window_finalize (GObject *object)
   WsWindow *self = WS_WINDOW (object);
 
   g_object_unref (self->editor);
+  g_clear_object (&self->settings);
   g_object_unref (self->format_actions);
   G_OBJECT_CLASS (ws_window_parent_class)->finalize (object);
 }
@@ -285,6 +286,7 @@ ws_window_init (WsWindow *self)
 
   show_panel = g_property_action_new ("show-panel", self->flap, "reveal-flap");
   g_action_map_add_action (G_ACTION_MAP (self), G_ACTION (show_panel));
+  ws_window_accept_drops (self);
   ws_window_add_format_actions (self);
   ws_window_update_actions (self);
 }

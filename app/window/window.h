@@ -22,3 +22,6 @@ void ws_window_set_devices (WsWindow *self, GPtrArray *devices);
 
 /* Offers an array of WsRecovery, one after another. */
 void ws_window_offer_recoveries (WsWindow *self, GPtrArray *recoveries);
+
+/* Once, before it is shown: takes its size and layout from `settings`, and keeps them there. */
+void ws_window_keep_state (WsWindow *self, GSettings *settings);

@@ -25,6 +25,14 @@ void ws_document_open_async (GFile *file, const WsReadOptions *options, WsProgre
                              GCancellable *cancellable, GAsyncReadyCallback callback,
                              gpointer user_data);
 
+/* The first rows of a large file, to show while all of it is opened. Its formulas are text, and it
+ * has no file and keeps no journal. It finishes with NULL and no error if the file is small, is not
+ * a regular one, or cannot be read. */
+void ws_document_preview_async (GFile *file, const WsReadOptions *options,
+                                GCancellable *cancellable, GAsyncReadyCallback callback,
+                                gpointer user_data);
+WsDocument *ws_document_preview_finish (GAsyncResult *result);
+
 /* The document as it was when its program ended. It takes the recovery data over. */
 void ws_document_restore_async (WsRecovery *recovery, WsProgress *progress,
                                 GCancellable *cancellable, GAsyncReadyCallback callback,

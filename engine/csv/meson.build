@@ -17,6 +17,7 @@ engine_sources += files(
 engine_dependencies += dependency('gio-unix-2.0')
 engine_sources += files(
   'document-open.c',
+  'document-preview.c',
   'document-save.c',
   'document-table.c',
   'document.c',

@@ -6,6 +6,7 @@
 #include <glib/gstdio.h>
 
 #include "app/grid/grid-private.h"
+#include "app/settings/settings.h"
 
 #define PATIENCE_SECONDS 90
 
@@ -35,6 +36,10 @@ get_application (void)
 void
 driver_init (int *argc, char ***argv)
 {
+  g_autofree char *program = g_file_read_link ("/proc/self/exe", NULL);
+  g_autofree char *schemas = g_canonicalize_filename ("../../../data", program);
+
+  g_setenv ("GSETTINGS_SCHEMA_DIR", schemas, TRUE);
   g_test_init (argc, argv, NULL);
   g_timeout_add (20, keep_waking, NULL);
 }
@@ -81,6 +86,19 @@ log_if_fatal (const char *domain, GLogLevelFlags level, const char *message, gpo
     g_log_default_handler (domain, level, message, NULL);
 }
 
+static void
+reset_settings (void)
+{
+  g_autoptr (GSettings) settings = ws_settings_new ();
+  g_autoptr (GSettingsSchema) schema = NULL;
+  g_auto (GStrv) keys = NULL;
+
+  g_object_get (settings, "settings-schema", &schema, NULL);
+  keys = g_settings_schema_list_keys (schema);
+  for (char **key = keys; *key != NULL; key++)
+    g_settings_reset (settings, *key);
+}
+
 void
 run_with_window (WindowTest test)
 {
@@ -106,6 +124,7 @@ run_with_window (WindowTest test)
   }
   /* A window that leaked would keep its whole sheet. */
   wait_until (g_atomic_pointer_get (&window) == NULL);
+  reset_settings ();
 }
 
 static void
