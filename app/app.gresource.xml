@@ -6,6 +6,8 @@
     <file>bars/formula-bar.ui</file>
     <file>bars/job-bar.ui</file>
     <file>bars/status-bar.ui</file>
+    <file>edit/assistant.ui</file>
+    <file>edit/column-dialog.ui</file>
     <file>help/function-row.ui</file>
     <file>help/functions-window.ui</file>
     <file>panel/device-chooser.ui</file>

@@ -1,6 +1,7 @@
 /* An entry as a view of the editor. */
 
-#include "app/edit/editor.h"
+#include "app/edit/assistant.h"
+#include "app/edit/editor-private.h"
 #include "app/edit/keys.h"
 
 typedef struct {
@@ -43,19 +44,31 @@ press_enter_or_tab (View *view, WsDirection direction, GdkModifierType state)
     ws_selection_advance (ws_editor_get_selection (view->editor), direction);
 }
 
-/* After typing over a cell the arrows go on to the next, but in a formula they move the caret. */
+/* After typing over a cell the arrows go on to the next. In a formula they point at a cell where a
+ * reference may go, and elsewhere Left and Right start to move the caret. */
 static gboolean
-press_arrow (WsEditor *editor, WsDirection direction)
+press_arrow (WsEditor *editor, WsDirection direction, GdkModifierType state)
 {
   WsSelection *selection = ws_editor_get_selection (editor);
   gboolean vertical = direction == WS_UP || direction == WS_DOWN;
 
-  if (!ws_editor_is_replacing (editor) || (!vertical && ws_editor_get_text (editor)[0] == '='))
+  if (ws_editor_point_with_arrow (editor, direction, state))
+    return TRUE;
+  if (!vertical && editor->text[0] == '=')
+    editor->replacing = FALSE;
+  if (!editor->replacing || (state & (GDK_SHIFT_MASK | GDK_CONTROL_MASK)))
     return vertical;
   if (ws_editor_commit (editor))
     ws_selection_move (selection,
                        ws_place_move (ws_selection_get_cursor (selection), direction, 1));
   return TRUE;
+}
+
+static void
+switch_arrows (WsEditor *editor)
+{
+  editor->replacing = !editor->replacing && !editor->pointing.active;
+  editor->pointing.active = FALSE;
 }
 
 static gboolean
@@ -71,8 +84,10 @@ on_key_pressed (View *view, guint keyval, guint keycode, GdkModifierType state)
     ws_editor_cancel (view->editor);
   else if (advance != WS_STAY)
     press_enter_or_tab (view, advance, state);
-  else if (arrow != WS_STAY && !(state & (GDK_SHIFT_MASK | GDK_CONTROL_MASK)))
-    return press_arrow (view->editor, arrow);
+  else if (keyval == GDK_KEY_F2)
+    switch_arrows (view->editor);
+  else if (arrow != WS_STAY && !(state & GDK_ALT_MASK))
+    return press_arrow (view->editor, arrow, state);
   else
     return FALSE;
   return TRUE;
@@ -84,8 +99,15 @@ on_refused (GtkEditable *entry, int position)
   gtk_editable_set_position (entry, position);
 }
 
+static void
+on_focus_changed (WsEditor *self, GParamSpec *pspec, GtkEditable *entry)
+{
+  if (gtk_widget_has_focus (GTK_WIDGET (entry)))
+    g_set_weak_pointer (&self->view, entry);
+}
+
 void
-ws_editor_attach (WsEditor *self, GtkText *entry)
+ws_editor_attach (WsEditor *self, GtkText *entry, GtkPositionType side)
 {
   GtkEventController *keys = gtk_event_controller_key_new ();
   View *view = g_new0 (View, 1);
@@ -96,10 +118,13 @@ ws_editor_attach (WsEditor *self, GtkText *entry)
   g_object_bind_property (self, "text", entry, "text",
                           G_BINDING_BIDIRECTIONAL | G_BINDING_SYNC_CREATE);
   g_signal_connect_object (self, "refused", G_CALLBACK (on_refused), entry, G_CONNECT_SWAPPED);
+  g_signal_connect_object (entry, "notify::has-focus", G_CALLBACK (on_focus_changed), self,
+                           G_CONNECT_SWAPPED);
   g_signal_connect_data (entry, "preedit-changed", G_CALLBACK (on_preedit_changed), view, view_free,
                          G_CONNECT_SWAPPED);
 
   g_signal_connect_swapped (keys, "key-pressed", G_CALLBACK (on_key_pressed), view);
   gtk_event_controller_set_propagation_phase (keys, GTK_PHASE_CAPTURE);
   gtk_widget_add_controller (GTK_WIDGET (entry), keys);
+  ws_assistant_attach (entry, side);
 }

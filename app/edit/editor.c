@@ -1,6 +1,6 @@
 #include "config.h"
 
-#include "app/edit/editor.h"
+#include "app/edit/editor-private.h"
 
 #include <glib/gi18n.h>
 
@@ -10,16 +10,8 @@
 #define MAX_TEXT_BYTES (GTK_ENTRY_BUFFER_MAX_SIZE - 8)
 #define PREVIEW_CHARACTERS 1000
 
-struct _WsEditor {
-  GObject parent_instance;
-
-  WsDocument *document;
-  WsSelection *selection;
-  char *text;
-  char *problem;
-  char *original; /* NULL if an entry cannot hold it */
-  gboolean editing, replacing;
-};
+/* So many cells are changed before the next key is looked at. */
+#define MAX_QUICK_CELLS 4096
 
 enum {
   PROP_TEXT = 1,
@@ -46,6 +38,7 @@ set_text (WsEditor *self, const char *text)
     return;
   g_free (self->text);
   self->text = g_strdup (text);
+  self->pointing.active = FALSE;
   set_problem (self, NULL);
   g_object_notify (G_OBJECT (self), "text");
 }
@@ -54,6 +47,7 @@ static void
 set_editing (WsEditor *self, gboolean editing)
 {
   self->editing = editing;
+  self->pointing.active = FALSE;
   self->replacing = FALSE;
   set_problem (self, NULL);
   g_object_notify (G_OBJECT (self), "editing");
@@ -104,6 +98,7 @@ ws_editor_finalize (GObject *object)
 {
   WsEditor *self = WS_EDITOR (object);
 
+  g_clear_weak_pointer (&self->view);
   g_clear_object (&self->document);
   g_object_unref (self->selection);
   g_free (self->text);
@@ -134,6 +129,10 @@ ws_editor_class_init (WsEditorClass *klass)
   g_signal_new ("refused", WS_TYPE_EDITOR, G_SIGNAL_RUN_LAST, 0, NULL, NULL, NULL, G_TYPE_NONE, 1,
                 G_TYPE_INT);
   g_signal_new ("finished", WS_TYPE_EDITOR, G_SIGNAL_RUN_LAST, 0, NULL, NULL, NULL, G_TYPE_NONE, 0);
+  g_signal_new ("pointed", WS_TYPE_EDITOR, G_SIGNAL_RUN_LAST, 0, NULL, NULL, NULL, G_TYPE_NONE, 1,
+                G_TYPE_POINTER);
+  g_signal_new ("apply", WS_TYPE_EDITOR, G_SIGNAL_RUN_LAST, 0, NULL, NULL, NULL, G_TYPE_NONE, 1,
+                G_TYPE_VARIANT);
 }
 
 static void
@@ -194,12 +193,6 @@ ws_editor_is_editing (WsEditor *self)
 }
 
 gboolean
-ws_editor_is_replacing (WsEditor *self)
-{
-  return self->replacing;
-}
-
-gboolean
 ws_editor_begin (WsEditor *self)
 {
   if (!self->editing && self->original == NULL)
@@ -236,35 +229,35 @@ refuse (WsEditor *self, const char *problem, int position)
   return FALSE;
 }
 
-static gboolean
-check_text (WsEditor *self)
+char *
+ws_editor_check_input (const char *input, int *position)
 {
   g_autoptr (GError) error = NULL;
-  g_autofree char *problem = NULL;
   guint offset = 0;
 
-  if (strlen (self->text) >= MAX_TEXT_BYTES)
-    return refuse (self, _ ("The editor holds at most 64 kB of text."), -1);
-  if (ws_input_check (self->text, &offset, &error))
-    return TRUE;
+  *position = -1;
+  if (strlen (input) >= MAX_TEXT_BYTES)
+    return g_strdup (_ ("The editor holds at most 64 kB of text."));
+  if (ws_input_check (input, &offset, &error))
+    return NULL;
 
+  *position = (int) offset;
   /* Translators: a position in a formula, and what is wrong there. */
-  problem = g_strdup_printf (_ ("At character %u: %s"), offset + 1, error->message);
-  return refuse (self, problem, (int) offset);
+  return g_strdup_printf (_ ("At character %u: %s"), offset + 1, error->message);
 }
 
-/* The text as it reads in the first cell of `area`, which need not be the cursor's. */
+/* `text` as it reads in the first cell of `area`, which need not be the cursor's. */
 static char *
-move_text (WsEditor *self, WsArea area)
+move_text (WsEditor *self, const char *text, WsArea area)
 {
   WsPlace cursor = ws_selection_get_cursor (self->selection);
   g_autoptr (WsFormula) formula = NULL;
   GString *moved;
 
-  if (self->text[0] == '=' && (cursor.column != area.first_column || cursor.row != area.rows.first))
-    formula = ws_formula_parse (self->text, -1, cursor.column, cursor.row, NULL, NULL);
+  if (text[0] == '=' && (cursor.column != area.first_column || cursor.row != area.rows.first))
+    formula = ws_formula_parse (text, -1, cursor.column, cursor.row, NULL, NULL);
   if (formula == NULL)
-    return g_strdup (self->text);
+    return g_strdup (text);
 
   moved = g_string_new (NULL);
   ws_formula_print (formula, area.first_column, area.rows.first, moved);
@@ -272,16 +265,57 @@ move_text (WsEditor *self, WsArea area)
 }
 
 static gboolean
+is_quick (WsArea area)
+{
+  return (gint64) (area.end_column - area.first_column) * ws_rows_count (area.rows) <=
+         MAX_QUICK_CELLS;
+}
+
+void
+ws_editor_apply (WsEditor *self, WsArea area, GVariant *command)
+{
+  g_autoptr (GVariant) held = g_variant_ref_sink (command);
+  g_autoptr (GError) error = NULL;
+
+  if (!is_quick (area))
+    g_signal_emit_by_name (self, "apply", held);
+  else if (!ws_model_apply (ws_document_get_model (self->document), held, &error))
+    set_problem (self, error->message);
+}
+
+void
+ws_editor_fill (WsEditor *self, WsArea source, WsArea target, WsFillMode mode)
+{
+  ws_editor_apply (self, is_quick (source) ? target : source,
+                   ws_command_fill (source, target, mode));
+}
+
+WsRow
+ws_editor_find_data_end (WsEditor *self, WsArea area)
+{
+  WsArea body = ws_document_get_table (self->document, area.first_column).body;
+
+  if (body.first_column < area.first_column || body.end_column > area.end_column)
+    return body.rows.end;
+  return ws_sheet_get_n_rows (ws_model_get_sheet (ws_document_get_model (self->document)));
+}
+
+static gboolean
 commit (WsEditor *self, WsArea area)
 {
+  g_autofree char *closed = ws_typing_close (self->text);
+  int position;
+  g_autofree char *problem = ws_editor_check_input (closed, &position);
   g_autoptr (GError) error = NULL;
   g_autofree char *input = NULL;
 
-  if (!check_text (self))
-    return FALSE;
-  input = move_text (self, area);
-  if (!ws_model_apply (ws_document_get_model (self->document), ws_command_set (area, input),
-                       &error))
+  if (problem != NULL)
+    return refuse (self, problem, position);
+  input = move_text (self, closed, area);
+  if (!is_quick (area))
+    ws_editor_apply (self, area, ws_command_set (area, input));
+  else if (!ws_model_apply (ws_document_get_model (self->document), ws_command_set (area, input),
+                            &error))
     return refuse (self, error->message, -1);
 
   ws_editor_cancel (self);

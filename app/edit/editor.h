@@ -5,7 +5,9 @@
  *
  * Signals:
  *   refused (int position)  the edit goes on, and the caret belongs at that character
- *   finished ()             an edit was committed or cancelled */
+ *   finished ()             an edit was committed or cancelled
+ *   pointed (const WsPlace *place)  the arrow keys took a reference to that cell
+ *   apply (GVariant *command)       it may be slow, so it is for the window's queue */
 
 #pragma once
 
@@ -27,9 +29,6 @@ const char *ws_editor_get_text (WsEditor *self);
 const char *ws_editor_get_problem (WsEditor *self);
 gboolean ws_editor_is_editing (WsEditor *self);
 
-/* Whether the edit began by typing over the cell. */
-gboolean ws_editor_is_replacing (WsEditor *self);
-
 /* Starts with the cell's text. It fails, with a problem, if an entry cannot hold that. */
 gboolean ws_editor_begin (WsEditor *self);
 
@@ -41,5 +40,24 @@ gboolean ws_editor_commit (WsEditor *self);
 gboolean ws_editor_commit_to_selection (WsEditor *self);
 void ws_editor_cancel (WsEditor *self);
 
-/* Makes `entry` a view of the editor, with the keys that end an edit. */
-void ws_editor_attach (WsEditor *self, GtkText *entry);
+/* NULL if `input` can be entered; else why not, and the character where the caret belongs. */
+char *ws_editor_check_input (const char *input, int *position);
+
+/* Applies a command that reads and changes no more than `area`: at once if that is small. It
+ * consumes a floating one. */
+void ws_editor_apply (WsEditor *self, WsArea area, GVariant *command);
+void ws_editor_fill (WsEditor *self, WsArea source, WsArea target, WsFillMode mode);
+
+/* The row after the last one of the data beside `area`. */
+WsRow ws_editor_find_data_end (WsEditor *self, WsArea area);
+
+/* Whether a formula is being edited, and a reference may go at its caret. Only then call
+ * ws_editor_point(), which puts one there. It replaces the last, unless the text or the caret has
+ * changed since; so long ws_editor_get_pointed() gives its corners. */
+gboolean ws_editor_can_point (WsEditor *self);
+void ws_editor_point (WsEditor *self, WsPlace anchor, WsPlace corner);
+gboolean ws_editor_get_pointed (WsEditor *self, WsPlace *anchor, WsPlace *corner);
+
+/* Makes `entry` a view of the editor, with the keys that end an edit, and with help for formulas on
+ * that side of it. */
+void ws_editor_attach (WsEditor *self, GtkText *entry, GtkPositionType side);

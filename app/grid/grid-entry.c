@@ -47,7 +47,7 @@ ws_grid_init_entry (WsGrid *self)
   gtk_accessible_update_property (GTK_ACCESSIBLE (self->entry), GTK_ACCESSIBLE_PROPERTY_LABEL,
                                   _ ("Cell"), -1);
   gtk_widget_set_parent (GTK_WIDGET (self->entry), GTK_WIDGET (self));
-  ws_editor_attach (self->editor, self->entry);
+  ws_editor_attach (self->editor, self->entry, GTK_POS_BOTTOM);
 
   g_signal_connect_object (self->editor, "notify::editing", G_CALLBACK (on_editing_changed), self,
                            G_CONNECT_SWAPPED);

@@ -4,45 +4,8 @@
 
 #include <glib/gi18n.h>
 
-#include "app/edit/extent.h"
 #include "app/help/functions-window.h"
 #include "app/window/window-private.h"
-
-static void
-clear (WsWindow *self)
-{
-  WsSheet *sheet = ws_model_get_sheet (ws_window_get_model (self));
-  WsArea area = ws_extent_clip (sheet, ws_selection_get_area (ws_window_get_selection (self)));
-
-  if (area.end_column > area.first_column && ws_rows_count (area.rows) > 0)
-    ws_window_apply (self, ws_command_set (area, ""));
-}
-
-/* One row that holds something goes to the end of the data. An empty one takes the row above. */
-static void
-fill_down (WsWindow *self)
-{
-  WsSelection *selection = ws_window_get_selection (self);
-  WsSheet *sheet;
-  WsArea area;
-
-  if (!ws_editor_commit (self->editor))
-    return;
-
-  sheet = ws_model_get_sheet (ws_window_get_model (self));
-  area = ws_extent_close (sheet, ws_selection_get_area (selection));
-  if (ws_rows_count (area.rows) == 1) {
-    if (ws_extent_is_filled (sheet, NULL, ws_selection_get_cursor (selection)))
-      area.rows.end = ws_sheet_get_n_rows (sheet);
-    else
-      area.rows.first = MAX (area.rows.first - 1, 0);
-  }
-
-  if (ws_rows_count (area.rows) > 1)
-    ws_window_apply (self, ws_command_fill_down (area));
-  else
-    ws_window_show_toast (self, _ ("Select the cells to fill"));
-}
 
 static void
 undo (WsWindow *self)
@@ -92,8 +55,6 @@ const WsAction ws_window_actions[] = {
   { "win.close", close_window, WS_ALWAYS, .trigger = "<Control>w" },
   { "win.undo", undo, WS_WITH_UNDO, .trigger = "<Control>z" },
   { "win.redo", redo, WS_WITH_REDO, .trigger = "<Control><Shift>z|<Control>y" },
-  { "win.clear", clear, WS_WITH_SHEET, .trigger = NULL },
-  { "win.fill-down", fill_down, WS_WITH_SHEET, .trigger = "<Control>d" },
   { "win.go-to", go_to, WS_WITH_SHEET, .trigger = "<Control>g" },
   { "win.recalculate", recalculate, WS_WITH_SHEET, .trigger = "F5" },
   { "win.show-functions", show_functions, WS_ALWAYS, .trigger = "F1" },
@@ -108,6 +69,7 @@ const WsAction ws_window_actions[] = {
 
 static const WsAction *const tables[] = {
   ws_window_actions,
+  ws_fill_actions,
 };
 
 static const WsAction *

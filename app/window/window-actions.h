@@ -29,3 +29,4 @@ typedef struct {
 
 /* A new table is declared here, and listed in window-actions.c. */
 extern const WsAction ws_window_actions[];
+extern const WsAction ws_fill_actions[];

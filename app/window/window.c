@@ -275,6 +275,8 @@ ws_window_init (WsWindow *self)
 
   self->editor = ws_editor_new ();
   gtk_widget_init_template (GTK_WIDGET (self));
+  g_signal_connect_object (self->editor, "apply", G_CALLBACK (ws_window_apply), self,
+                           G_CONNECT_SWAPPED);
   ws_grid_set_editor (self->grid, self->editor);
   ws_formula_bar_set_editor (self->formula_bar, self->editor);
   g_signal_connect_object (ws_window_get_selection (self), "changed",

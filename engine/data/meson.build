@@ -6,6 +6,7 @@ engine_sources += files(
   'figure.c',
   'marks.c',
   'statistics.c',
+  'formula-column.c',
   'table.c',
   'visible.c',
 )

@@ -6,4 +6,5 @@ engine_sources += files(
   'runs.c',
   'spelling.c',
   'syntax.c',
+  'typing.c',
 )

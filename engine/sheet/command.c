@@ -34,6 +34,13 @@ ws_command_fill_down (WsArea area)
 }
 
 GVariant *
+ws_command_fill (WsArea source, WsArea target, WsFillMode mode)
+{
+  return command_new ("fill", g_variant_new ("(@(iiii)@(iiii)u)", area_serialize (source),
+                                             area_serialize (target), mode));
+}
+
+GVariant *
 ws_command_insert_rows (WsRows rows)
 {
   return command_new ("insert-rows", g_variant_new ("(ii)", rows.first, rows.end));
@@ -143,6 +150,21 @@ apply_fill_down (WsSheet *sheet, GVariant *arguments, GError **error)
   g_variant_get (arguments, "(iiii)", &area.first_column, &area.rows.first, &area.end_column,
                  &area.rows.end);
   return check_area (area, error) && ws_edit_fill_down (sheet, area, error);
+}
+
+static gboolean
+apply_fill (WsSheet *sheet, GVariant *arguments, GError **error)
+{
+  WsArea source, target;
+  guint32 mode;
+
+  g_variant_get (arguments, "((iiii)(iiii)u)", &source.first_column, &source.rows.first,
+                 &source.end_column, &source.rows.end, &target.first_column, &target.rows.first,
+                 &target.end_column, &target.rows.end, &mode);
+  if (mode > WS_FILL_COUNT)
+    return ws_edit_refuse_command (error);
+  return check_area (source, error) && check_area (target, error) &&
+         ws_edit_fill (sheet, source, target, mode, error);
 }
 
 static gboolean
@@ -261,6 +283,7 @@ static const Kind kinds[] = {
   { "batch", "a(sv)", apply_batch, FALSE },
   { "set", "((iiii)s)", apply_set, FALSE },
   { "fill-down", "(iiii)", apply_fill_down, FALSE },
+  { "fill", "((iiii)(iiii)u)", apply_fill, FALSE },
   { "put-values", "(iay)", apply_put_values, FALSE },
   { "insert-rows", "(ii)", apply_insert_rows, TRUE },
   { "delete-rows", "(ii)", apply_delete_rows, TRUE },

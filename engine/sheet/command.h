@@ -11,12 +11,27 @@
 
 #define WS_COMMAND_TYPE G_VARIANT_TYPE ("(sv)")
 
+/* "set" and the fills leave hidden rows alone. Between those, or from a block of different
+ * formulas, each cell may become a run: an edit that adds more runs than this is refused. */
+#define WS_MAX_FILL_RUNS 50000
+
 /* "set", (area s). As if `input`, which is UTF-8, were typed in the first cell of `area` and filled
- * over the rest. Empty input clears. Input that starts with "=" must be a formula. */
+ * over the rest. Empty input clears. Input that starts with "=" must be a formula. An area of one
+ * row is set even if it is hidden. */
 GVariant *ws_command_set (WsArea area, const char *input);
 
-/* "fill-down", area. Copies the first row of `area` to the others. */
+/* "fill-down", area. Copies the first visible row of `area` to the others. */
 GVariant *ws_command_fill_down (WsArea area);
+
+/* The numbers are stored. */
+typedef enum {
+  WS_FILL_COPY = 0,
+  WS_FILL_SERIES = 1, /* numbers, dates and labels count on, but a lone number repeats */
+  WS_FILL_COUNT = 2,  /* that counts too */
+} WsFillMode;
+
+/* "fill", (area area u). Continues `source` over `target`, which lies along one whole side. */
+GVariant *ws_command_fill (WsArea source, WsArea target, WsFillMode mode);
 
 /* "insert-rows", "delete-rows", "insert-columns" and "delete-columns", (ii): the first, and the one
  * after the last. References follow their cells, and become #REF! when all of those are gone. */
@@ -55,3 +70,7 @@ WsSheet *ws_sheet_apply (WsSheet *sheet, GVariant *command, GError **error);
 /* For an editor: whether `input` is a value or a sound formula. If not, the message gives only the
  * cause, and `error_offset` the place in characters from the start. */
 gboolean ws_input_check (const char *input, guint *error_offset, GError **error);
+
+/* Like ws_formula_parse(), but it also checks calls, and puts known words in capitals. */
+WsFormula *ws_input_parse (const char *input, int column, WsRow row, guint *error_offset,
+                           GError **error);

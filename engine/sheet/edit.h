@@ -3,9 +3,12 @@
 
 #pragma once
 
+#include "sheet/command.h"
 #include "sheet/sheet-private.h"
 
 gboolean ws_edit_set (WsSheet *sheet, WsArea area, const char *input, GError **error);
+gboolean ws_edit_fill (WsSheet *sheet, WsArea source, WsArea target, WsFillMode mode,
+                       GError **error);
 gboolean ws_edit_fill_down (WsSheet *sheet, WsArea area, GError **error);
 void ws_edit_set_format (WsSheet *sheet, int column, const WsColumnFormat *format);
 
@@ -26,7 +29,3 @@ void ws_edit_adopt_style (WsSheet *sheet, int column, WsRows rows, WsNumberStyle
 /* Both return FALSE. */
 gboolean ws_edit_refuse_command (GError **error);
 gboolean ws_edit_refuse_size (GError **error);
-
-/* Like ws_formula_parse(), but it also checks calls, and puts known words in capitals. */
-WsFormula *ws_input_parse (const char *input, int column, WsRow row, guint *error_offset,
-                           GError **error);

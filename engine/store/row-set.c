@@ -2,6 +2,8 @@
 
 #include <string.h>
 
+#define FEW_RANGES 16
+
 /* The index of the first range that ends after `row`. */
 static guint
 search (const WsRowSet *set, WsRow row)
@@ -63,11 +65,24 @@ ws_row_set_add (WsRowSet *set, WsRows rows)
   splice (set, first, end, &rows, 1);
 }
 
+/* Each range that goes between others moves all those after it, so many are merged in order. */
 void
 ws_row_set_add_all (WsRowSet *set, const WsRowSet *other)
 {
-  for (guint i = 0; i < other->n_ranges; i++)
+  g_auto (WsRowSet) own = { 0 };
+  guint next = 0;
+
+  if (other->n_ranges > FEW_RANGES) {
+    own = *set;
+    *set = (WsRowSet){ 0 };
+  }
+  for (guint i = 0; i < other->n_ranges; i++) {
+    while (next < own.n_ranges && own.ranges[next].first < other->ranges[i].first)
+      ws_row_set_add (set, own.ranges[next++]);
     ws_row_set_add (set, other->ranges[i]);
+  }
+  while (next < own.n_ranges)
+    ws_row_set_add (set, own.ranges[next++]);
 }
 
 void

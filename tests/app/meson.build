@@ -21,6 +21,7 @@ window_tests = [
 ]
 
 foreach name : window_tests
+foreach name : ['devices', 'editing', 'entry', 'files', 'formats', 'grid', 'help', 'no-opencl', 'program']
   test(
     'window-' + name,
     twice,

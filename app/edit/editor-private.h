@@ -1,0 +1,29 @@
+#pragma once
+
+#include "app/edit/editor.h"
+
+/* The reference that the pointer or the arrow keys have just put in the text, and still move. */
+typedef struct {
+  gboolean active;
+  WsTextRange range;
+  WsPlace anchor, corner;
+} WsPointing;
+
+struct _WsEditor {
+  GObject parent_instance;
+
+  WsDocument *document;
+  WsSelection *selection;
+  char *text;
+  char *problem;
+  char *original; /* NULL if an entry cannot hold it */
+  gboolean editing;
+  gboolean replacing; /* the arrow keys go to cells, not through the text */
+
+  GtkEditable *view; /* the entry that had the focus last; weak */
+  WsPointing pointing;
+};
+
+/* Points at the next cell, or with Ctrl and Shift as the selection would move. FALSE if no
+ * reference can go at the caret. */
+gboolean ws_editor_point_with_arrow (WsEditor *self, WsDirection direction, GdkModifierType state);
