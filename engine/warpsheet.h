@@ -8,6 +8,7 @@
 #include "data/marks.h"
 #include "data/statistics.h"
 #include "data/formula-column.h"
+#include "data/extent.h"
 #include "formula/address.h"
 #include "formula/typing.h"
 #include "functions/catalog.h"

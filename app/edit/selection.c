@@ -7,35 +7,22 @@ struct _WsSelection {
 
   WsPlace anchor, corner, cursor;
   int first_tab_column;
+  WsRowMask *hidden;
 };
 
 G_DEFINE_FINAL_TYPE (WsSelection, ws_selection, G_TYPE_OBJECT)
 
-WsPlace
-ws_place_move (WsPlace place, WsDirection direction, int distance)
+static void
+ws_selection_finalize (GObject *object)
 {
-  int column = place.column + distance * ((direction == WS_RIGHT) - (direction == WS_LEFT));
-  WsRow row = place.row + distance * ((direction == WS_DOWN) - (direction == WS_UP));
-
-  return (WsPlace){ CLAMP (column, 0, WS_MAX_COLUMNS - 1), CLAMP (row, 0, WS_MAX_ROWS - 1) };
-}
-
-WsArea
-ws_place_area (WsPlace place)
-{
-  return (WsArea){ place.column, place.column + 1, { place.row, place.row + 1 } };
-}
-
-gboolean
-ws_area_holds (WsArea area, WsPlace place)
-{
-  return place.column >= area.first_column && place.column < area.end_column &&
-         place.row >= area.rows.first && place.row < area.rows.end;
+  ws_row_mask_unref (WS_SELECTION (object)->hidden);
+  G_OBJECT_CLASS (ws_selection_parent_class)->finalize (object);
 }
 
 static void
 ws_selection_class_init (WsSelectionClass *klass)
 {
+  G_OBJECT_CLASS (klass)->finalize = ws_selection_finalize;
   g_signal_new ("changed", WS_TYPE_SELECTION, G_SIGNAL_RUN_LAST, 0, NULL, NULL, NULL, G_TYPE_NONE,
                 0);
 }
@@ -81,14 +68,39 @@ ws_selection_is_single (WsSelection *self)
   return self->anchor.column == self->corner.column && self->anchor.row == self->corner.row;
 }
 
+/* To a visible row of the selection. If there is none, that becomes the next visible cell. */
+static void
+leave_hidden_row (WsSelection *self)
+{
+  WsRows rows = ws_selection_get_area (self).rows;
+  WsRow below = ws_visible_row_from (self->hidden, self->cursor.row);
+  WsRow above = ws_visible_row_until (self->hidden, self->cursor.row);
+
+  self->cursor.row =
+      below >= rows.end && above >= rows.first ? above : MIN (below, WS_MAX_ROWS - 1);
+  if (self->cursor.row >= rows.end)
+    self->anchor = self->corner = self->cursor;
+}
+
 void
 ws_selection_set (WsSelection *self, WsPlace anchor, WsPlace corner, WsPlace cursor)
 {
   self->anchor = anchor;
   self->corner = corner;
   self->cursor = ws_area_holds (ws_selection_get_area (self), cursor) ? cursor : anchor;
+  leave_hidden_row (self);
   self->first_tab_column = NO_COLUMN;
   g_signal_emit_by_name (self, "changed");
+}
+
+void
+ws_selection_set_hidden (WsSelection *self, WsRowMask *hidden)
+{
+  g_autoptr (WsRowMask) old = self->hidden;
+
+  self->hidden = ws_row_mask_ref (hidden);
+  if (ws_row_mask_has (hidden, self->cursor.row))
+    ws_selection_set (self, self->anchor, self->corner, self->cursor);
 }
 
 void
@@ -121,6 +133,17 @@ step_around (int *index, int step, int first, int end)
   return *index != next;
 }
 
+static gboolean
+step_around_rows (WsSelection *self, WsRow *row, int step, WsRows rows)
+{
+  WsRow line = ws_row_mask_to_place (self->hidden, *row);
+  gboolean went_round = step_around (&line, step, ws_row_mask_to_place (self->hidden, rows.first),
+                                     ws_row_mask_to_place (self->hidden, rows.end));
+
+  *row = ws_row_mask_from_place (self->hidden, line);
+  return went_round;
+}
+
 static void
 advance_in_range (WsSelection *self, WsDirection direction)
 {
@@ -129,10 +152,10 @@ advance_in_range (WsSelection *self, WsDirection direction)
   int step = direction == WS_DOWN || direction == WS_RIGHT ? 1 : -1;
 
   if (direction == WS_DOWN || direction == WS_UP) {
-    if (step_around (&cursor.row, step, area.rows.first, area.rows.end))
+    if (step_around_rows (self, &cursor.row, step, area.rows))
       step_around (&cursor.column, step, area.first_column, area.end_column);
   } else if (step_around (&cursor.column, step, area.first_column, area.end_column)) {
-    step_around (&cursor.row, step, area.rows.first, area.rows.end);
+    step_around_rows (self, &cursor.row, step, area.rows);
   }
   ws_selection_set (self, self->anchor, self->corner, cursor);
 }
@@ -140,7 +163,7 @@ advance_in_range (WsSelection *self, WsDirection direction)
 void
 ws_selection_advance (WsSelection *self, WsDirection direction)
 {
-  WsPlace next = ws_place_move (self->cursor, direction, 1);
+  WsPlace next = ws_place_move_visible (self->cursor, direction, 1, self->hidden);
   gboolean tabbing = self->first_tab_column != NO_COLUMN;
   int first_column = tabbing ? self->first_tab_column : self->cursor.column;
 

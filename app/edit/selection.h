@@ -7,24 +7,6 @@
 
 #include "warpsheet.h"
 
-typedef struct {
-  int column;
-  WsRow row;
-} WsPlace;
-
-typedef enum {
-  WS_STAY,
-  WS_UP,
-  WS_DOWN,
-  WS_LEFT,
-  WS_RIGHT,
-} WsDirection;
-
-/* The cell `distance` away, or the one at the sheet's edge. */
-WsPlace ws_place_move (WsPlace place, WsDirection direction, int distance);
-WsArea ws_place_area (WsPlace place);
-gboolean ws_area_holds (WsArea area, WsPlace place);
-
 #define WS_TYPE_SELECTION (ws_selection_get_type ())
 G_DECLARE_FINAL_TYPE (WsSelection, ws_selection, WS, SELECTION, GObject)
 
@@ -36,6 +18,9 @@ gboolean ws_selection_is_single (WsSelection *self);
 
 /* The corner that moves when the selection is extended. */
 WsPlace ws_selection_get_corner (WsSelection *self);
+
+/* The cursor leaves these rows, and keeps off them. A range may still span them. */
+void ws_selection_set_hidden (WsSelection *self, WsRowMask *hidden);
 
 void ws_selection_move (WsSelection *self, WsPlace place);
 void ws_selection_extend (WsSelection *self, WsPlace corner);

@@ -3,6 +3,7 @@
 #include <math.h>
 
 #define OUT_OF_VIEW 8192
+#define BUTTON_MARGIN 4
 
 int
 ws_geometry_get_column_width (const WsGeometry *geometry, int column)
@@ -19,6 +20,25 @@ ws_geometry_set_column_width (WsGeometry *geometry, int column, int width)
     geometry->edges[i] += growth;
 }
 
+double
+ws_geometry_get_offset (const WsGeometry *geometry, WsRow row)
+{
+  return (double) ws_row_mask_to_place (geometry->hidden, row) * geometry->row_height;
+}
+
+gboolean
+ws_geometry_is_pinned (const WsGeometry *geometry)
+{
+  return geometry->frozen_row >= 0 &&
+         floor (geometry->scroll_y) > ws_geometry_get_offset (geometry, geometry->frozen_row);
+}
+
+WsRow
+ws_geometry_next_row (const WsGeometry *geometry, WsRow row)
+{
+  return ws_visible_row_from (geometry->hidden, row + 1);
+}
+
 float
 ws_geometry_get_x (const WsGeometry *geometry, int column)
 {
@@ -31,7 +51,7 @@ float
 ws_geometry_get_y (const WsGeometry *geometry, WsRow row)
 {
   double y =
-      geometry->header_height + (double) row * geometry->row_height - floor (geometry->scroll_y);
+      geometry->header_height + ws_geometry_get_offset (geometry, row) - floor (geometry->scroll_y);
 
   return (float) CLAMP (y, -OUT_OF_VIEW, geometry->height + OUT_OF_VIEW);
 }
@@ -41,9 +61,32 @@ ws_geometry_get_bounds (const WsGeometry *geometry, WsArea area)
 {
   float x = ws_geometry_get_x (geometry, area.first_column);
   float y = ws_geometry_get_y (geometry, area.rows.first);
+  float bottom = ws_geometry_get_y (geometry, area.rows.end);
 
-  return GRAPHENE_RECT_INIT (x, y, ws_geometry_get_x (geometry, area.end_column) - x,
-                             ws_geometry_get_y (geometry, area.rows.end) - y);
+  if (area.rows.first <= geometry->frozen_row && area.rows.end > geometry->frozen_row &&
+      ws_geometry_is_pinned (geometry)) {
+    if (area.rows.first == geometry->frozen_row)
+      y = (float) geometry->header_height;
+    bottom = MAX (bottom, geometry->header_height + geometry->row_height);
+  }
+  return GRAPHENE_RECT_INIT (x, y, ws_geometry_get_x (geometry, area.end_column) - x, bottom - y);
+}
+
+graphene_rect_t
+ws_geometry_get_heading (const WsGeometry *geometry, int column)
+{
+  return GRAPHENE_RECT_INIT (ws_geometry_get_x (geometry, column), 0,
+                             ws_geometry_get_column_width (geometry, column),
+                             geometry->header_height);
+}
+
+graphene_rect_t
+ws_geometry_get_button (const WsGeometry *geometry, int column)
+{
+  int size = geometry->header_height - 2 * BUTTON_MARGIN + 1;
+  float right = ws_geometry_get_x (geometry, column + 1) - BUTTON_MARGIN - 1;
+
+  return GRAPHENE_RECT_INIT (right - (float) size, BUTTON_MARGIN - 1, size, size);
 }
 
 graphene_rect_t
@@ -54,11 +97,12 @@ ws_geometry_get_body (const WsGeometry *geometry)
                              MAX (geometry->height - geometry->header_height, 1));
 }
 
-WsPlace
-ws_geometry_get_place (const WsGeometry *geometry, double x, double y)
+static WsPlace
+find_scrolled_place (const WsGeometry *geometry, double x, double y)
 {
   double offset = x - geometry->header_width + floor (geometry->scroll_x);
-  double row = (y - geometry->header_height + floor (geometry->scroll_y)) / geometry->row_height;
+  WsRow n_lines = ws_row_mask_to_place (geometry->hidden, WS_MAX_ROWS);
+  double line = (y - geometry->header_height + floor (geometry->scroll_y)) / geometry->row_height;
   int first = 0;
   int end = WS_MAX_COLUMNS;
 
@@ -70,7 +114,18 @@ ws_geometry_get_place (const WsGeometry *geometry, double x, double y)
     else
       end = middle;
   }
-  return (WsPlace){ first, (WsRow) CLAMP (row, 0, WS_MAX_ROWS - 1) };
+  return (WsPlace){ first, ws_row_mask_from_place (geometry->hidden,
+                                                   (WsRow) CLAMP (line, 0, n_lines - 1)) };
+}
+
+WsPlace
+ws_geometry_get_place (const WsGeometry *geometry, double x, double y)
+{
+  WsPlace place = find_scrolled_place (geometry, x, y);
+
+  if (y < geometry->header_height + geometry->row_height && ws_geometry_is_pinned (geometry))
+    place.row = geometry->frozen_row;
+  return place;
 }
 
 WsArea
@@ -78,9 +133,9 @@ ws_geometry_get_visible (const WsGeometry *geometry)
 {
   int left = geometry->header_width;
   int top = geometry->header_height;
-  WsPlace first = ws_geometry_get_place (geometry, left, top);
-  WsPlace last = ws_geometry_get_place (geometry, MAX (geometry->width - 1, left),
-                                        MAX (geometry->height - 1, top));
+  WsPlace first = find_scrolled_place (geometry, left, top);
+  WsPlace last = find_scrolled_place (geometry, MAX (geometry->width - 1, left),
+                                      MAX (geometry->height - 1, top));
 
   return (WsArea){ first.column, last.column + 1, { first.row, last.row + 1 } };
 }
@@ -88,7 +143,9 @@ ws_geometry_get_visible (const WsGeometry *geometry)
 int
 ws_geometry_get_page_rows (const WsGeometry *geometry)
 {
-  return MAX ((geometry->height - geometry->header_height) / geometry->row_height, 1);
+  return MAX ((geometry->height - geometry->header_height) / geometry->row_height -
+                  (geometry->frozen_row >= 0),
+              1);
 }
 
 /* What is larger than the page shows its start. */
@@ -116,8 +173,9 @@ ws_geometry_reveal_column (WsGeometry *geometry, int column)
 void
 ws_geometry_reveal_row (WsGeometry *geometry, WsRow row)
 {
-  double top = (double) row * geometry->row_height;
+  double top = ws_geometry_get_offset (geometry, row);
+  int covered = geometry->frozen_row >= 0 && row > geometry->frozen_row ? geometry->row_height : 0;
 
-  geometry->scroll_y = reveal (geometry->scroll_y, ws_geometry_get_body (geometry).size.height, top,
-                               top + geometry->row_height);
+  geometry->scroll_y = reveal (geometry->scroll_y, ws_geometry_get_body (geometry).size.height,
+                               top - covered, top + geometry->row_height);
 }

@@ -37,7 +37,8 @@ measure_cells (WsGrid *self, int column, WsRows rows)
 {
   int width = 0;
 
-  for (WsRow row = rows.first; row < rows.end; row++) {
+  for (WsRow row = ws_visible_row_from (self->geometry->hidden, rows.first); row < rows.end;
+       row = ws_geometry_next_row (self->geometry, row)) {
     int cell_width = measure_cell (self, column, row);
 
     width = MAX (width, cell_width);
@@ -85,7 +86,8 @@ ws_grid_widen_for_numbers (WsGrid *self)
   int widest = digits_to_width (self, MAX_AUTOMATIC_WIDTH);
 
   for (int column = visible.first_column; column < visible.end_column; column++) {
-    for (WsRow row = visible.rows.first; row < visible.rows.end; row++) {
+    for (WsRow row = visible.rows.first; row < visible.rows.end;
+         row = ws_geometry_next_row (self->geometry, row)) {
       int width;
 
       if (ws_document_get_column_width (self->document, column) > 0 ||

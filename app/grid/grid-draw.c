@@ -1,68 +1,9 @@
 /* Draws one frame of the grid. */
 
-#include "app/edit/extent.h"
-#include "app/grid/grid-private.h"
+#include "app/grid/frame.h"
 
-#define HEADER (-1)
 #define RUN_MARK_WIDTH 2
 #define RUN_MARK_GAP 3
-
-typedef struct {
-  WsGrid *grid;
-  const WsGeometry *geometry;
-  GtkSnapshot *snapshot;
-  WsArea visible, selected;
-  WsPlace cursor;
-  GdkRGBA text, accent, run, error, warning;
-} Frame;
-
-static GdkRGBA
-fade (GdkRGBA color, float opacity)
-{
-  color.alpha *= opacity;
-  return color;
-}
-
-static void
-fill (const Frame *frame, graphene_rect_t bounds, GdkRGBA color)
-{
-  gtk_snapshot_append_color (frame->snapshot, &color, &bounds);
-}
-
-/* Along the grid lines around `bounds`. Four bars, as a border node costs the cairo renderer its
- * whole area. */
-static void
-outline (const Frame *frame, graphene_rect_t bounds, float thickness, GdkRGBA color)
-{
-  float x = bounds.origin.x - 1;
-  float y = bounds.origin.y - 1;
-  float width = bounds.size.width + 1;
-  float height = bounds.size.height + 1;
-
-  fill (frame, GRAPHENE_RECT_INIT (x, y, width, thickness), color);
-  fill (frame, GRAPHENE_RECT_INIT (x, y + height - thickness, width, thickness), color);
-  fill (frame, GRAPHENE_RECT_INIT (x, y, thickness, height), color);
-  fill (frame, GRAPHENE_RECT_INIT (x + width - thickness, y, thickness, height), color);
-}
-
-/* `alignment` goes from 0 at the left to 1 at the right. */
-static void
-draw_label (const Frame *frame, WsPlace place, graphene_rect_t bounds, const char *text,
-            WsLabelFlags flags, float alignment, GdkRGBA color)
-{
-  WsLabels *labels = frame->grid->labels;
-  int room = (int) bounds.size.width - 2 * WS_CELL_PADDING - 1;
-  const WsLabel *label = ws_labels_fit (labels, place, text, room, flags);
-  int x = WS_CELL_PADDING + (int) (alignment * (float) (room - label->width));
-  int y = ((int) bounds.size.height - ws_labels_get_line_height (labels)) / 2 +
-          ws_labels_get_baseline (labels) - label->baseline;
-
-  gtk_snapshot_save (frame->snapshot);
-  gtk_snapshot_translate (frame->snapshot, &GRAPHENE_POINT_INIT (bounds.origin.x + (float) x,
-                                                                 bounds.origin.y + (float) y));
-  gtk_snapshot_append_layout (frame->snapshot, label->layout, &color);
-  gtk_snapshot_restore (frame->snapshot);
-}
 
 /* A number keeps to the part of its cell that shows, lest some of its digits pass for all. */
 static WsLabelFlags
@@ -79,7 +20,7 @@ keep_in_view (const WsGeometry *geometry, graphene_rect_t *bounds)
 
 /* Text runs on over the empty cells to its right, as a title above a table must. */
 static graphene_rect_t
-find_room_for_text (const Frame *frame, WsPlace place)
+find_room_for_text (const WsFrame *frame, WsPlace place)
 {
   WsSheet *sheet = ws_model_get_sheet (frame->grid->model);
   const WsResults *results = ws_model_get_results (frame->grid->model);
@@ -92,7 +33,7 @@ find_room_for_text (const Frame *frame, WsPlace place)
 }
 
 static void
-draw_cell (const Frame *frame, WsPlace place, gboolean is_header)
+draw_cell (const WsFrame *frame, WsPlace place, gboolean is_header)
 {
   WsCell cell = ws_model_get_cell (frame->grid->model, place.column, place.row);
   g_autofree char *text =
@@ -114,27 +55,28 @@ draw_cell (const Frame *frame, WsPlace place, gboolean is_header)
     bounds = find_room_for_text (frame, place);
   } else {
     /* A name stands over its numbers. */
-    alignment =
-        ws_is_number (ws_model_get_cell (frame->grid->model, place.column, place.row + 1).value);
+    WsRow below = ws_geometry_next_row (frame->geometry, place.row);
+
+    alignment = ws_is_number (ws_model_get_cell (frame->grid->model, place.column, below).value);
   }
   if (cell.stale) {
     flags |= WS_LABEL_STALE;
-    color = fade (color, 0.45F);
+    color = ws_color_fade (color, 0.45F);
   }
-  draw_label (frame, place, bounds, text[0] != '\0' ? text : "…", flags, alignment, color);
+  ws_frame_draw_label (frame, place, bounds, text[0] != '\0' ? text : "…", flags, alignment, color);
 }
 
 static void
-draw_row (const Frame *frame, WsRow row)
+draw_row (const WsFrame *frame, WsRow row)
 {
   WsArea area = { frame->visible.first_column, frame->visible.end_column, { row, row + 1 } };
   graphene_rect_t bounds = ws_geometry_get_bounds (frame->geometry, area);
   gboolean is_header = ws_grid_is_header_row (frame->grid, row);
 
   if (is_header)
-    fill (frame, bounds, fade (frame->text, 0.05F));
+    ws_frame_fill (frame, bounds, ws_color_fade (frame->text, 0.05F));
   else if (ws_grid_is_ragged_row (frame->grid, row))
-    fill (frame, bounds, fade (frame->warning, 0.1F));
+    ws_frame_fill (frame, bounds, ws_color_fade (frame->warning, 0.1F));
 
   for (int column = area.first_column; column < area.end_column; column++)
     draw_cell (frame, (WsPlace){ column, row }, is_header);
@@ -142,168 +84,107 @@ draw_row (const Frame *frame, WsRow row)
 
 /* A tint, and a bar down the left that breaks where one run meets the next. */
 static void
-draw_runs (const Frame *frame, int column)
+draw_runs (const WsFrame *frame, int column)
 {
   const GArray *runs = ws_sheet_get_column (ws_model_get_sheet (frame->grid->model), column)->runs;
 
-  for (guint i = ws_runs_search (runs, frame->visible.rows.first); i < runs->len; i++) {
-    WsArea area = { column, column + 1, g_array_index (runs, WsRun, i).rows };
-    graphene_rect_t bounds = ws_geometry_get_bounds (frame->geometry, area);
-    gboolean is_current = ws_area_holds (area, frame->cursor);
+  for (WsRow row = frame->visible.rows.first; row < frame->visible.rows.end;) {
+    const WsRun *run = ws_runs_find (runs, row);
+    graphene_rect_t bounds;
+    gboolean is_current;
 
-    if (area.rows.first >= frame->visible.rows.end)
-      break;
-    fill (frame, bounds, fade (frame->run, is_current ? 0.11F : 0.055F));
-    fill (frame,
-          GRAPHENE_RECT_INIT (bounds.origin.x, bounds.origin.y + RUN_MARK_GAP, RUN_MARK_WIDTH,
-                              bounds.size.height - 2 * RUN_MARK_GAP - 1),
-          fade (frame->run, is_current ? 1 : 0.55F));
+    /* By rows, as a filter may hide millions of runs between two that show. */
+    row = ws_geometry_next_row (frame->geometry, run != NULL ? run->rows.end - 1 : row);
+    if (run == NULL)
+      continue;
+    bounds = ws_geometry_get_bounds (frame->geometry, (WsArea){ column, column + 1, run->rows });
+    is_current = ws_area_holds ((WsArea){ column, column + 1, run->rows }, frame->cursor);
+    ws_frame_fill (frame, bounds, ws_color_fade (frame->run, is_current ? 0.11F : 0.055F));
+    ws_frame_fill (frame,
+                   GRAPHENE_RECT_INIT (bounds.origin.x, bounds.origin.y + RUN_MARK_GAP,
+                                       RUN_MARK_WIDTH, bounds.size.height - 2 * RUN_MARK_GAP - 1),
+                   ws_color_fade (frame->run, is_current ? 1 : 0.55F));
   }
 }
 
 static void
-draw_column_lines (const Frame *frame, float top, float bottom)
-{
-  for (int column = frame->visible.first_column; column < frame->visible.end_column; column++)
-    fill (frame,
-          GRAPHENE_RECT_INIT (ws_geometry_get_x (frame->geometry, column + 1) - 1, top, 1,
-                              bottom - top),
-          fade (frame->text, 0.11F));
-}
-
-static void
-draw_row_lines (const Frame *frame, float left, float right)
-{
-  for (WsRow row = frame->visible.rows.first; row < frame->visible.rows.end; row++)
-    fill (frame,
-          GRAPHENE_RECT_INIT (left, ws_geometry_get_y (frame->geometry, row + 1) - 1, right - left,
-                              1),
-          fade (frame->text, 0.11F));
-}
-
-static void
-draw_body (const Frame *frame)
+draw_cells (const WsFrame *frame)
 {
   const WsGeometry *geometry = frame->geometry;
-  graphene_rect_t body = ws_geometry_get_body (geometry);
   graphene_rect_t selected = ws_geometry_get_bounds (geometry, frame->selected);
 
-  gtk_snapshot_push_clip (frame->snapshot, &body);
   for (int column = frame->visible.first_column; column < frame->visible.end_column; column++)
     draw_runs (frame, column);
   if (!ws_selection_is_single (frame->grid->selection))
-    fill (frame, selected, fade (frame->accent, 0.16F));
-  draw_column_lines (frame, body.origin.y, (float) geometry->height);
-  draw_row_lines (frame, body.origin.x, (float) geometry->width);
-  for (WsRow row = frame->visible.rows.first; row < frame->visible.rows.end; row++)
+    ws_frame_fill (frame, selected, ws_color_fade (frame->accent, 0.16F));
+  ws_frame_draw_column_lines (frame, (float) geometry->header_height, (float) geometry->height);
+  ws_frame_draw_row_lines (frame, (float) geometry->header_width, (float) geometry->width);
+  for (WsRow row = frame->visible.rows.first; row < frame->visible.rows.end;
+       row = ws_geometry_next_row (geometry, row))
     draw_row (frame, row);
 
-  outline (frame, selected, 1, frame->accent);
-  outline (frame, ws_geometry_get_bounds (geometry, ws_place_area (frame->cursor)), 2,
-           frame->accent);
-  gtk_widget_snapshot_child (GTK_WIDGET (frame->grid), GTK_WIDGET (frame->grid->entry),
-                             frame->snapshot);
-  gtk_snapshot_pop (frame->snapshot);
+  ws_frame_outline (frame, selected, 1, frame->accent);
+  ws_frame_outline (frame, ws_geometry_get_bounds (geometry, ws_place_area (frame->cursor)), 2,
+                    frame->accent);
+  if (ws_area_holds ((WsArea){ 0, WS_MAX_COLUMNS, frame->visible.rows }, frame->cursor))
+    gtk_widget_snapshot_child (GTK_WIDGET (frame->grid), GTK_WIDGET (frame->grid->entry),
+                               frame->snapshot);
 }
 
+/* The frame's rows with their numbers, between two heights. */
 static void
-draw_heading (const Frame *frame, WsPlace place, graphene_rect_t bounds, const char *name,
-              gboolean selected)
-{
-  if (selected)
-    fill (frame, bounds, fade (frame->accent, 0.16F));
-  draw_label (frame, place, bounds, name,
-              selected ? WS_LABEL_NUMBER | WS_LABEL_BOLD : WS_LABEL_NUMBER,
-              place.row == HEADER ? 0.5F : 1, selected ? frame->accent : fade (frame->text, 0.65F));
-}
-
-static void
-draw_column_header (const Frame *frame)
-{
-  const WsGeometry *geometry = frame->geometry;
-  graphene_rect_t strip = ws_geometry_get_body (geometry);
-
-  strip.size.height = strip.origin.y;
-  strip.origin.y = 0;
-  gtk_snapshot_push_clip (frame->snapshot, &strip);
-  for (int column = frame->visible.first_column; column < frame->visible.end_column; column++) {
-    g_autofree char *name = ws_column_name (column);
-
-    draw_heading (
-        frame, (WsPlace){ column, HEADER },
-        GRAPHENE_RECT_INIT (ws_geometry_get_x (geometry, column), 0,
-                            ws_geometry_get_column_width (geometry, column), strip.size.height),
-        name, column >= frame->selected.first_column && column < frame->selected.end_column);
-  }
-  draw_column_lines (frame, 0, strip.size.height);
-  gtk_snapshot_pop (frame->snapshot);
-}
-
-static void
-draw_row_header (const Frame *frame)
-{
-  const WsGeometry *geometry = frame->geometry;
-  graphene_rect_t strip = ws_geometry_get_body (geometry);
-
-  strip.size.width = strip.origin.x;
-  strip.origin.x = 0;
-  gtk_snapshot_push_clip (frame->snapshot, &strip);
-  for (WsRow row = frame->visible.rows.first; row < frame->visible.rows.end; row++) {
-    g_autofree char *name = g_strdup_printf ("%d", row + 1);
-    float y = ws_geometry_get_y (geometry, row);
-
-    draw_heading (frame, (WsPlace){ HEADER, row },
-                  GRAPHENE_RECT_INIT (0, y, strip.size.width, geometry->row_height), name,
-                  row >= frame->selected.rows.first && row < frame->selected.rows.end);
-    if (ws_grid_is_ragged_row (frame->grid, row))
-      fill (frame, GRAPHENE_RECT_INIT (0, y, 4, geometry->row_height - 1), frame->warning);
-  }
-  draw_row_lines (frame, 0, strip.size.width);
-  gtk_snapshot_pop (frame->snapshot);
-}
-
-static void
-draw_headers (const Frame *frame)
+draw_pane (const WsFrame *frame, int top, int bottom)
 {
   int left = frame->geometry->header_width;
-  int top = frame->geometry->header_height;
-  int width = frame->geometry->width;
-  int height = frame->geometry->height;
+  int height = MAX (bottom - top, 0);
 
-  fill (frame, GRAPHENE_RECT_INIT (0, 0, width, top), fade (frame->text, 0.04F));
-  fill (frame, GRAPHENE_RECT_INIT (0, top, left, height - top), fade (frame->text, 0.04F));
-  fill (frame, GRAPHENE_RECT_INIT (0, top - 1, width, 1), fade (frame->text, 0.18F));
-  fill (frame, GRAPHENE_RECT_INIT (left - 1, 0, 1, height), fade (frame->text, 0.18F));
-  draw_column_header (frame);
-  draw_row_header (frame);
+  gtk_snapshot_push_clip (
+      frame->snapshot,
+      &GRAPHENE_RECT_INIT (left, top, MAX (frame->geometry->width - left, 0), height));
+  draw_cells (frame);
+  gtk_snapshot_pop (frame->snapshot);
+
+  gtk_snapshot_push_clip (frame->snapshot, &GRAPHENE_RECT_INIT (0, top, left, height));
+  ws_frame_draw_row_headings (frame);
+  gtk_snapshot_pop (frame->snapshot);
 }
 
+/* As the top of a grid that is scrolled to just that row. */
 static void
-look_up_colors (Frame *frame, GtkStyleContext *style)
+draw_frozen_row (WsFrame frame)
 {
-  gtk_style_context_get_color (style, &frame->text);
-  frame->accent = frame->run = frame->error = frame->warning = frame->text;
-  gtk_style_context_lookup_color (style, "accent_color", &frame->accent);
-  gtk_style_context_lookup_color (style, "run_color", &frame->run);
-  gtk_style_context_lookup_color (style, "error_color", &frame->error);
-  gtk_style_context_lookup_color (style, "warning_color", &frame->warning);
+  WsGeometry *geometry = frame.grid->geometry;
+  double scroll_y = geometry->scroll_y;
+  int bottom = geometry->header_height + geometry->row_height;
+
+  frame.visible.rows = (WsRows){ geometry->frozen_row, geometry->frozen_row + 1 };
+  geometry->scroll_y = ws_geometry_get_offset (geometry, geometry->frozen_row);
+  draw_pane (&frame, geometry->header_height, bottom);
+  geometry->scroll_y = scroll_y;
+
+  ws_frame_fill (&frame, GRAPHENE_RECT_INIT (0, bottom - 1, geometry->width, 1),
+                 ws_color_fade (frame.text, 0.25F));
 }
 
 void
 ws_grid_snapshot (GtkWidget *widget, GtkSnapshot *snapshot)
 {
   WsGrid *self = WS_GRID (widget);
-  Frame frame = { .grid = self, .geometry = self->geometry, .snapshot = snapshot };
+  const WsGeometry *geometry = self->geometry;
+  int top = geometry->header_height;
+  WsFrame frame;
 
   if (self->document == NULL)
     return;
 
-  frame.visible = ws_geometry_get_visible (self->geometry);
-  frame.selected = ws_selection_get_area (self->selection);
-  frame.cursor = ws_selection_get_cursor (self->selection);
-  look_up_colors (&frame, gtk_widget_get_style_context (widget));
-
-  draw_body (&frame);
-  draw_headers (&frame);
+  ws_frame_init (&frame, self, snapshot);
+  ws_frame_draw_heading_strips (&frame);
+  ws_frame_draw_column_headings (&frame);
+  if (ws_geometry_is_pinned (geometry)) {
+    draw_frozen_row (frame);
+    top += geometry->row_height;
+    frame.visible.rows.first = ws_geometry_get_place (geometry, 0, top).row;
+  }
+  draw_pane (&frame, top, geometry->height);
   ws_labels_end_frame (self->labels);
 }

@@ -1,6 +1,5 @@
 /* The keyboard, while no cell is being edited. */
 
-#include "app/edit/extent.h"
 #include "app/edit/keys.h"
 #include "app/grid/grid-private.h"
 
@@ -38,14 +37,15 @@ follow_key (WsGrid *self, guint keyval, gboolean control, WsPlace *place)
   WsSheet *sheet = ws_model_get_sheet (self->model);
   WsDirection arrow = ws_key_get_arrow (keyval);
   const WsResults *results = ws_model_get_results (self->model);
-  WsPlace last = ws_extent_get_last (sheet, results);
+  const WsRowMask *hidden = self->geometry->hidden;
+  WsPlace last = ws_extent_get_last_visible (sheet, results);
   int page = ws_geometry_get_page_rows (self->geometry);
   double page_height = (double) page * self->geometry->row_height;
 
   switch (keyval) {
   case GDK_KEY_Home:
   case GDK_KEY_KP_Home:
-    *place = (WsPlace){ 0, control ? 0 : place->row };
+    *place = (WsPlace){ 0, control ? ws_visible_row_from (hidden, 0) : place->row };
     return TRUE;
   case GDK_KEY_End:
   case GDK_KEY_KP_End:
@@ -54,17 +54,17 @@ follow_key (WsGrid *self, guint keyval, gboolean control, WsPlace *place)
   case GDK_KEY_Page_Up:
   case GDK_KEY_KP_Page_Up:
     self->geometry->scroll_y = MAX (self->geometry->scroll_y - page_height, 0);
-    *place = ws_place_move (*place, WS_UP, page);
+    *place = ws_place_move_visible (*place, WS_UP, page, hidden);
     return TRUE;
   case GDK_KEY_Page_Down:
   case GDK_KEY_KP_Page_Down:
     self->geometry->scroll_y += page_height;
-    *place = ws_place_move (*place, WS_DOWN, page);
+    *place = ws_place_move_visible (*place, WS_DOWN, page, hidden);
     return TRUE;
   default:
     if (arrow != WS_STAY)
       *place = control ? ws_extent_jump (sheet, results, *place, arrow)
-                       : ws_place_move (*place, arrow, 1);
+                       : ws_place_move_visible (*place, arrow, 1, hidden);
     return arrow != WS_STAY;
   }
 }

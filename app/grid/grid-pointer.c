@@ -25,14 +25,27 @@ is_over_entry (WsGrid *self, double x, double y)
   return gtk_widget_pick (GTK_WIDGET (self), x, y, GTK_PICK_DEFAULT) == GTK_WIDGET (self->entry);
 }
 
+/* A drag from below scrolls when it meets the frozen row, rather than leap to it. */
+static int
+find_top_for_pointer (WsGrid *self, gboolean extend)
+{
+  const WsGeometry *geometry = self->geometry;
+  gboolean from_below = extend && self->drag.autoscroll != 0 &&
+                        ws_selection_get_cursor (self->selection).row > geometry->frozen_row;
+
+  return geometry->header_height +
+         (from_below && ws_geometry_is_pinned (geometry) ? geometry->row_height : 0);
+}
+
 /* Selects up to the visible cell that is nearest the pointer. */
 static void
 select_to_pointer (WsGrid *self, gboolean extend)
 {
   const WsGeometry *geometry = self->geometry;
+  int top = find_top_for_pointer (self, extend);
   WsPlace place = ws_geometry_get_place (
       geometry, CLAMP (self->drag.x, geometry->header_width, geometry->width),
-      CLAMP (self->drag.y, geometry->header_height, geometry->height));
+      CLAMP (self->drag.y, top, geometry->height));
   WsPlace cursor = extend ? ws_selection_get_cursor (self->selection) : place;
 
   if (self->drag.kind == WS_DRAG_COLUMNS)
@@ -61,7 +74,7 @@ autoscroll (GtkWidget *widget, GdkFrameClock *clock, gpointer user_data)
   gint64 now = gdk_frame_clock_get_frame_time (clock);
   double rate = AUTOSCROLL_RATE * (double) MAX (now - drag->last_frame_time, 0) / G_USEC_PER_SEC;
   double dx = overshoot (drag->x, geometry->header_width, geometry->width);
-  double dy = overshoot (drag->y, geometry->header_height, geometry->height);
+  double dy = overshoot (drag->y, find_top_for_pointer (self, TRUE), geometry->height);
 
   drag->last_frame_time = now;
   dx = drag->kind == WS_DRAG_ROWS ? 0 : dx;
@@ -101,7 +114,8 @@ on_drag_begin (GtkGestureDrag *gesture, double x, double y, WsGrid *self)
       gtk_event_controller_get_current_event_state (GTK_EVENT_CONTROLLER (gesture));
   int edge = find_edge (self->geometry, x, y);
 
-  if (is_over_entry (self, x, y))
+  if (is_over_entry (self, x, y) ||
+      (edge == NO_EDGE && ws_grid_find_heading (self, x, y).is_on_button))
     return;
 
   if (edge != NO_EDGE) {
@@ -126,12 +140,11 @@ on_drag_update (GtkGestureDrag *gesture, double dx, double dy, WsGrid *self)
     gtk_gesture_drag_get_start_point (gesture, &drag->x, &drag->y);
     drag->x += dx;
     drag->y += dy;
-    select_to_pointer (self, TRUE);
-
     if (drag->autoscroll == 0) {
       drag->last_frame_time = g_get_monotonic_time ();
       drag->autoscroll = gtk_widget_add_tick_callback (GTK_WIDGET (self), autoscroll, NULL, NULL);
     }
+    select_to_pointer (self, TRUE);
   }
 }
 
@@ -148,7 +161,12 @@ static void
 on_released (WsGrid *self, int n_presses, double x, double y)
 {
   int edge = find_edge (self->geometry, x, y);
+  WsHover heading = ws_grid_find_heading (self, x, y);
 
+  if (edge == NO_EDGE && heading.is_on_button) {
+    ws_grid_press_filter_button (self, heading.column);
+    return;
+  }
   if (n_presses != 2 || is_over_entry (self, x, y))
     return;
 
@@ -166,6 +184,13 @@ on_motion (WsGrid *self, double x, double y)
 
   if (resizes != (gtk_widget_get_cursor (GTK_WIDGET (self)) != NULL))
     gtk_widget_set_cursor_from_name (GTK_WIDGET (self), resizes ? "col-resize" : NULL);
+  ws_grid_set_hover (self, ws_grid_find_heading (self, x, y));
+}
+
+static void
+on_leave (WsGrid *self)
+{
+  ws_grid_set_hover (self, WS_NO_HOVER);
 }
 
 void
@@ -180,6 +205,7 @@ ws_grid_init_pointer (WsGrid *self)
   g_signal_connect_swapped (drag, "drag-end", G_CALLBACK (end_drag), self);
   g_signal_connect_swapped (click, "released", G_CALLBACK (on_released), self);
   g_signal_connect_swapped (motion, "motion", G_CALLBACK (on_motion), self);
+  g_signal_connect_swapped (motion, "leave", G_CALLBACK (on_leave), self);
 
   gtk_widget_add_controller (GTK_WIDGET (self), GTK_EVENT_CONTROLLER (drag));
   gtk_widget_add_controller (GTK_WIDGET (self), GTK_EVENT_CONTROLLER (click));

@@ -20,6 +20,14 @@ typedef struct {
   gint64 last_frame_time;
 } WsDrag;
 
+/* The column heading under the pointer. */
+typedef struct {
+  int column;
+  gboolean is_on_button;
+} WsHover;
+
+#define WS_NO_HOVER ((WsHover){ -1, FALSE })
+
 struct _WsGrid {
   GtkWidget parent_instance;
 
@@ -35,6 +43,8 @@ struct _WsGrid {
 
   WsLabels *labels;
   WsDrag drag;
+  WsHover hover;
+  GtkWidget *focus_cells[2]; /* the first stands for the cursor */
   WsGeometry *geometry;
 };
 
@@ -43,6 +53,23 @@ void ws_grid_set_adjustment (WsGrid *self, GtkOrientation orientation, GtkAdjust
 void ws_grid_configure_adjustments (WsGrid *self);
 void ws_grid_geometry_changed (WsGrid *self);
 void ws_grid_reveal (WsGrid *self, WsPlace place);
+
+/* The cursor's row if all of it shows, else the first that does. */
+WsRow ws_grid_get_row_in_view (WsGrid *self);
+
+/* grid-filter.c */
+gboolean ws_grid_has_filter_button (WsGrid *self, int column);
+WsHover ws_grid_find_heading (WsGrid *self, double x, double y);
+void ws_grid_set_hover (WsGrid *self, WsHover hover);
+void ws_grid_press_filter_button (WsGrid *self, int column);
+
+/* grid-focus.c */
+void ws_grid_init_focus (WsGrid *self);
+void ws_grid_allocate_focus (WsGrid *self);
+void ws_grid_name_focus (WsGrid *self);
+void ws_grid_announce_cursor (WsGrid *self);
+gboolean ws_grid_grab_focus (GtkWidget *widget);
+gboolean ws_grid_move_focus (GtkWidget *widget, GtkDirectionType direction);
 
 /* grid-columns.c */
 void ws_grid_size_columns (WsGrid *self);
@@ -54,6 +81,7 @@ void ws_grid_resize_column (WsGrid *self, int column, int width);
 void ws_grid_snapshot (GtkWidget *widget, GtkSnapshot *snapshot);
 
 /* grid-rows.c */
+void ws_grid_update_rows (WsGrid *self);
 gboolean ws_grid_is_header_row (WsGrid *self, WsRow row);
 gboolean ws_grid_is_ragged_row (WsGrid *self, WsRow row);
 

@@ -1,6 +1,5 @@
 /* Keeps the geometry, the scrollbars and the model's visible rows in step. */
 
-#include "app/edit/extent.h"
 #include "app/grid/grid-private.h"
 
 /* The scrollbars span the data and the cursor, and this much more. */
@@ -76,7 +75,6 @@ void
 ws_grid_configure_adjustments (WsGrid *self)
 {
   WsGeometry *geometry = self->geometry;
-  double row_height = geometry->row_height;
   graphene_size_t page;
   WsPlace cursor;
   WsPlace last;
@@ -85,16 +83,18 @@ ws_grid_configure_adjustments (WsGrid *self)
     return;
 
   cursor = ws_selection_get_cursor (self->selection);
-  last = ws_extent_get_last (ws_model_get_sheet (self->model), ws_model_get_results (self->model));
+  last = ws_extent_get_last_visible (ws_model_get_sheet (self->model),
+                                     ws_model_get_results (self->model));
   size_row_header (self, last.row);
   page = ws_geometry_get_body (geometry).size;
   last = (WsPlace){ MAX (last.column, cursor.column), MAX (last.row, cursor.row) };
-  last = ws_place_move (ws_place_move (last, WS_RIGHT, SPARE_COLUMNS), WS_DOWN, SPARE_ROWS);
+  last = ws_place_move_visible (ws_place_move (last, WS_RIGHT, SPARE_COLUMNS), WS_DOWN, SPARE_ROWS,
+                                geometry->hidden);
 
   configure (self, GTK_ORIENTATION_HORIZONTAL, geometry->edges[last.column + 1],
              geometry->edges[WS_MAX_COLUMNS], page.width);
-  configure (self, GTK_ORIENTATION_VERTICAL, (last.row + 1) * row_height, WS_MAX_ROWS * row_height,
-             page.height);
+  configure (self, GTK_ORIENTATION_VERTICAL, ws_geometry_get_offset (geometry, last.row + 1),
+             ws_geometry_get_offset (geometry, WS_MAX_ROWS), page.height);
 
   /* The model may signal, and nothing may change while widgets are being allocated. */
   if (self->announce_rows_source == 0)
@@ -121,4 +121,17 @@ ws_grid_reveal (WsGrid *self, WsPlace place)
   ws_grid_configure_adjustments (self);
   ws_geometry_reveal_column (self->geometry, place.column);
   ws_grid_geometry_changed (self);
+}
+
+WsRow
+ws_grid_get_row_in_view (WsGrid *self)
+{
+  const WsGeometry *geometry = self->geometry;
+  WsRow row = ws_selection_get_cursor (self->selection).row;
+  float y = ws_geometry_get_y (geometry, row);
+  int top = geometry->header_height + (ws_geometry_is_pinned (geometry) ? geometry->row_height : 0);
+
+  if (y >= (float) top && y <= (float) (geometry->height - geometry->row_height))
+    return row;
+  return ws_geometry_get_place (geometry, 0, top + geometry->row_height - 1).row;
 }

@@ -5,7 +5,7 @@
 #include "app/grid/grid-private.h"
 
 #define ROW_PADDING 4
-#define CONTEXT_ROWS 2
+#define CONTEXT_ROWS 3
 
 enum {
   PROP_HADJUSTMENT = 1,
@@ -63,16 +63,11 @@ ws_grid_size_allocate (GtkWidget *widget, int width, int height, int baseline)
     ws_grid_configure_adjustments (self);
   }
   ws_grid_allocate_entry (self);
-}
-
-static gboolean
-ws_grid_grab_focus (GtkWidget *widget)
-{
-  WsGrid *self = WS_GRID (widget);
-
-  if (ws_editor_is_editing (self->editor))
-    return gtk_text_grab_focus_without_selecting (self->entry);
-  return GTK_WIDGET_CLASS (ws_grid_parent_class)->grab_focus (widget);
+  ws_grid_allocate_focus (self);
+  for (GtkWidget *child = gtk_widget_get_first_child (widget); child != NULL;
+       child = gtk_widget_get_next_sibling (child))
+    if (GTK_IS_POPOVER (child))
+      gtk_popover_present (GTK_POPOVER (child));
 }
 
 static gboolean
@@ -138,6 +133,8 @@ ws_grid_dispose (GObject *object)
   g_clear_handle_id (&self->announce_rows_source, g_source_remove);
   if (self->entry != NULL)
     gtk_widget_unparent (GTK_WIDGET (g_steal_pointer (&self->entry)));
+  for (guint i = 0; i < G_N_ELEMENTS (self->focus_cells); i++)
+    g_clear_pointer (&self->focus_cells[i], gtk_widget_unparent);
   g_clear_object (&self->editor);
   G_OBJECT_CLASS (ws_grid_parent_class)->dispose (object);
 }
@@ -148,6 +145,7 @@ ws_grid_finalize (GObject *object)
   WsGrid *self = WS_GRID (object);
 
   ws_labels_free (self->labels);
+  ws_row_mask_unref (self->geometry->hidden);
   g_free (self->geometry);
   G_OBJECT_CLASS (ws_grid_parent_class)->finalize (object);
 }
@@ -165,6 +163,7 @@ ws_grid_class_init (WsGridClass *klass)
   widget_class->size_allocate = ws_grid_size_allocate;
   widget_class->snapshot = ws_grid_snapshot;
   widget_class->grab_focus = ws_grid_grab_focus;
+  widget_class->focus = ws_grid_move_focus;
   widget_class->query_tooltip = ws_grid_query_tooltip;
   widget_class->system_setting_changed = ws_grid_system_setting_changed;
 
@@ -183,13 +182,15 @@ ws_grid_init (WsGrid *self)
   GtkWidget *widget = GTK_WIDGET (self);
 
   self->geometry = g_new0 (WsGeometry, 1);
+  self->geometry->frozen_row = -1;
+  self->hover = WS_NO_HOVER;
   load_font (self);
 
-  gtk_widget_set_focusable (widget, TRUE);
   gtk_widget_set_has_tooltip (widget, TRUE);
   gtk_widget_set_overflow (widget, GTK_OVERFLOW_HIDDEN);
   gtk_widget_set_direction (widget, GTK_TEXT_DIR_LTR);
   gtk_widget_add_css_class (widget, "view");
+  ws_grid_init_focus (self);
   ws_grid_init_keys (self);
   ws_grid_init_pointer (self);
 }
@@ -198,6 +199,9 @@ ws_grid_init (WsGrid *self)
 static void
 on_selection_changed (WsGrid *self)
 {
+  if (self->document == NULL)
+    return;
+  ws_grid_announce_cursor (self);
   if (self->drag.kind == WS_DRAG_NONE && ws_selection_is_single (self->selection))
     ws_grid_reveal (self, ws_selection_get_cursor (self->selection));
   gtk_widget_queue_draw (GTK_WIDGET (self));
@@ -218,6 +222,14 @@ on_cells_changed (WsGrid *self)
 {
   ws_grid_widen_for_numbers (self);
   ws_grid_geometry_changed (self);
+  ws_grid_name_focus (self);
+}
+
+static void
+on_edited (WsGrid *self)
+{
+  ws_grid_update_rows (self);
+  on_cells_changed (self);
 }
 
 void
@@ -226,13 +238,15 @@ ws_grid_set_document (WsGrid *self, WsDocument *document)
   forget_document (self);
   self->document = g_object_ref (document);
   self->model = ws_document_get_model (document);
-  g_signal_connect_swapped (self->model, "edited", G_CALLBACK (on_cells_changed), self);
+  g_signal_connect_swapped (self->model, "edited", G_CALLBACK (on_edited), self);
   g_signal_connect_swapped (self->model, "refreshed", G_CALLBACK (on_cells_changed), self);
   g_signal_connect_swapped (self->model, "phase-changed", G_CALLBACK (gtk_widget_queue_draw), self);
 
   load_font (self);
+  ws_grid_update_rows (self);
   ws_grid_size_columns (self);
   ws_grid_geometry_changed (self);
+  ws_grid_name_focus (self);
 }
 
 void
@@ -243,10 +257,37 @@ ws_grid_go_to (WsGrid *self, WsArea area)
 
     /* A far row comes near the top, where what follows it shows too. */
     if (area.rows.first < visible.first || area.rows.first >= visible.end)
-      self->geometry->scroll_y =
-          (double) MAX (area.rows.first - CONTEXT_ROWS, 0) * self->geometry->row_height;
+      self->geometry->scroll_y = MAX (ws_geometry_get_offset (self->geometry, area.rows.first) -
+                                          CONTEXT_ROWS * self->geometry->row_height,
+                                      0);
     ws_selection_set_area (self->selection, area);
     ws_grid_reveal (self, ws_selection_get_cursor (self->selection));
   }
   gtk_widget_grab_focus (GTK_WIDGET (self));
+}
+
+GdkRectangle
+ws_grid_get_area_bounds (WsGrid *self, WsArea area)
+{
+  graphene_rect_t bounds = ws_geometry_get_bounds (self->geometry, area);
+
+  return (GdkRectangle){ (int) bounds.origin.x, (int) bounds.origin.y, (int) bounds.size.width,
+                         (int) bounds.size.height };
+}
+
+GdkRectangle
+ws_grid_get_column_header_bounds (WsGrid *self, int column)
+{
+  const WsGeometry *geometry = self->geometry;
+  GdkRectangle whole = ws_grid_get_area_bounds (self, ws_place_area ((WsPlace){ column, 0 }));
+  int left = CLAMP (whole.x, geometry->header_width, geometry->width - 1);
+  int right = CLAMP (whole.x + whole.width, left + 1, geometry->width);
+
+  return (GdkRectangle){ left, 0, right - left, geometry->header_height };
+}
+
+WsPlace
+ws_grid_get_place_at (WsGrid *self, double x, double y)
+{
+  return ws_geometry_get_place (self->geometry, x, y);
 }

@@ -13,3 +13,14 @@ void ws_grid_set_document (WsGrid *self, WsDocument *document);
 
 /* Selects `area`, scrolls to its first cell and takes the focus. */
 void ws_grid_go_to (WsGrid *self, WsArea area);
+
+/* In place of gtk_widget_has_focus(): the focus goes to a child that stands for the cursor's cell.
+ * FALSE while a cell is edited. */
+gboolean ws_grid_has_focus (WsGrid *self);
+
+/* These are in the widget's coordinates. An area may lie out of view. A heading's rectangle is the
+ * part that shows, or else the nearest edge, so a popover can point at it. The cell at a point is
+ * the nearest one. A popover may have the grid as its parent: the grid presents it. */
+GdkRectangle ws_grid_get_area_bounds (WsGrid *self, WsArea area);
+GdkRectangle ws_grid_get_column_header_bounds (WsGrid *self, int column);
+WsPlace ws_grid_get_place_at (WsGrid *self, double x, double y);

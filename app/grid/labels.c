@@ -111,12 +111,12 @@ shorten_number (PangoLayout *layout, const char *text, int room, WsLabelFlags fl
   }
 }
 
-static char *
-copy_start (const char *text)
+char *
+ws_text_abridge (const char *text, int max_characters)
 {
   const char *end = text;
 
-  for (int i = 0; i < MAX_CHARACTERS && *end != '\0'; i++)
+  for (int i = 0; i < max_characters && *end != '\0'; i++)
     end = g_utf8_next_char (end);
   return *end == '\0' ? g_strdup (text) : g_strdup_printf ("%.*s…", (int) (end - text), text);
 }
@@ -152,7 +152,7 @@ make_key (WsPlace place)
 const WsLabel *
 ws_labels_fit (WsLabels *labels, WsPlace place, const char *text, int room, WsLabelFlags flags)
 {
-  g_autofree char *start = copy_start (text);
+  g_autofree char *start = ws_text_abridge (text, MAX_CHARACTERS);
   gint64 key = make_key (place);
   WsLabel *label = g_hash_table_lookup (labels->drawn, &key);
 

@@ -43,3 +43,6 @@ const WsLabel *ws_labels_find (WsLabels *labels, WsPlace place);
 int ws_labels_estimate_width (WsLabels *labels, const char *text, WsLabelFlags flags);
 int ws_labels_get_line_height (WsLabels *labels);
 int ws_labels_get_baseline (WsLabels *labels);
+
+/* A copy that ends in an ellipsis where it is too long. */
+char *ws_text_abridge (const char *text, int max_characters);

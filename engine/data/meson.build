@@ -7,6 +7,8 @@ engine_sources += files(
   'marks.c',
   'statistics.c',
   'formula-column.c',
+  'extent.c',
+  'place.c',
   'table.c',
   'visible.c',
 )

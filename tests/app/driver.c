@@ -227,7 +227,7 @@ go_to (WsWindow *window, const char *name)
   type_text (name);
   press ("Return");
   catch_up (GTK_WIDGET (window));
-  wait_until (gtk_widget_has_focus (GTK_WIDGET (window->grid)));
+  wait_until (ws_grid_has_focus (window->grid));
 }
 
 /* After a layout GTK asks the X server which buttons are down. So a frame between a press and a

@@ -34,5 +34,3 @@ foreach name : ['devices', 'editing', 'entry', 'files', 'formats', 'grid', 'help
     kwargs: test_options,
   )
 endforeach
-
-test('extent', executable('test-extent', 'test-extent.c', dependencies: app), kwargs: test_options)

@@ -1,5 +1,6 @@
 data_tests = [
   'statistics',
+  'extent',
   'table',
 ]
 

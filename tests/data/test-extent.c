@@ -1,6 +1,7 @@
 /* Ctrl and the arrow keys, against a walk from cell to cell. */
 
-#include "app/edit/extent.h"
+#include "data/extent.h"
+#include "sheet/command.h"
 
 #define N_ROWS (3 * WS_CHUNK_ROWS)
 
