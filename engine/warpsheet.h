@@ -9,6 +9,7 @@
 #include "data/statistics.h"
 #include "data/formula-column.h"
 #include "data/extent.h"
+#include "data/arrange.h"
 #include "formula/address.h"
 #include "formula/typing.h"
 #include "functions/catalog.h"

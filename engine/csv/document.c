@@ -72,7 +72,9 @@ update_modified (WsDocument *self)
 {
   gboolean before = self->draft.modified;
 
-  self->draft.modified = ws_model_get_sheet (self->model) != self->saved_sheet;
+  self->draft.modified =
+      self->saved_sheet == NULL ||
+      !ws_sheet_has_same_cells (ws_model_get_sheet (self->model), self->saved_sheet);
   return self->draft.modified != before;
 }
 

@@ -120,6 +120,13 @@ void ws_document_save_async (WsDocument *self, GFile *file, WsSaveFlags flags, W
                              gpointer user_data);
 gboolean ws_document_save_finish (WsDocument *self, GAsyncResult *result, GError **error);
 
+/* Writes the rows that no filter hides, as values in the document's dialect. The document and its
+ * own file stay as they are, and on failure so does `file`. */
+void ws_document_export_async (WsDocument *self, GFile *file, WsProgress *progress,
+                               GCancellable *cancellable, GAsyncReadyCallback callback,
+                               gpointer user_data);
+gboolean ws_document_export_finish (WsDocument *self, GAsyncResult *result, GError **error);
+
 /* Call it when the user closes the document, saved or not. Otherwise unsaved edits outlive the
  * document, and are offered at the next start. The first waits for the disk. With the second the
  * document may go at once, but the program has to last until the callback, which has no source

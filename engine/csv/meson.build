@@ -16,6 +16,7 @@ engine_sources += files(
 # Writing, and documents.
 engine_dependencies += dependency('gio-unix-2.0')
 engine_sources += files(
+  'document-export.c',
   'document-open.c',
   'document-preview.c',
   'document-save.c',

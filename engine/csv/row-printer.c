@@ -20,7 +20,7 @@ struct WsRowPrinter {
   const char *text;
   Column *columns;
   int n_columns;
-  WsRow n_rows;
+  WsRow first_row, n_rows; /* those outside are not printed */
   WsRow n_records;
   guint usual_fields;    /* how many a record has that is not ragged */
   int usual_width;       /* and how many it has now, with new and deleted columns */
@@ -122,6 +122,9 @@ measure (WsRowPrinter *self)
   while (self->n_rows > used_rows &&
          ws_sheet_get_row_origin (self->request.sheet, self->n_rows - 1) < 0)
     self->n_rows--;
+  while (self->n_rows > 0 && ws_row_mask_has (self->request.skipped, self->n_rows - 1))
+    self->n_rows--;
+  self->first_row = ws_row_mask_from_place (self->request.skipped, 0);
 }
 
 WsRowPrinter *
@@ -156,7 +159,8 @@ ws_row_printer_is_unchanged (const WsRowPrinter *self)
 {
   const WsWriteRequest *request = &self->request;
 
-  if (request->mode == WS_WRITE_JSON || request->sheet != ws_source_get_sheet (request->source))
+  if (request->mode == WS_WRITE_JSON || request->skipped != NULL ||
+      !ws_sheet_has_same_cells (request->sheet, ws_source_get_sheet (request->source)))
     return FALSE;
   for (int i = 0; i < self->n_columns && request->mode == WS_WRITE_VALUES; i++) {
     if (self->columns[i].cells->runs->len > 0)
@@ -291,8 +295,9 @@ needs_quotes (const Printing *printing, const GString *field)
   /* Bare, these would be trimmed, or taken for a delimiter, a sep= line or a BOM. */
   return field->str[0] == ' ' || field->str[field->len - 1] == ' ' ||
          (self->usual_width == 1 && strpbrk (field->str, ",;\t|") != NULL) ||
-         (printing->row == 0 && (g_ascii_strncasecmp (field->str, "sep=", strlen ("sep=")) == 0 ||
-                                 g_str_has_prefix (field->str, BOM)));
+         (printing->row == self->first_row &&
+          (g_ascii_strncasecmp (field->str, "sep=", strlen ("sep=")) == 0 ||
+           g_str_has_prefix (field->str, BOM)));
 }
 
 /* Appends `printing->field`, quoted as the file would have it. */
@@ -405,7 +410,9 @@ static gboolean
 follows_bare_return (Printing *printing)
 {
   const WsRowPrinter *self = printing->printer;
-  WsRow above = ws_sheet_get_row_origin (self->request.sheet, printing->row - 1);
+  WsRow place = ws_row_mask_to_place (self->request.skipped, printing->row);
+  WsRow above = ws_sheet_get_row_origin (self->request.sheet,
+                                         ws_row_mask_from_place (self->request.skipped, place - 1));
 
   if (above < 0 || (above == self->n_records - 1 && self->ends_open))
     return g_str_equal (self->dialect->line_end, "\r");
@@ -479,7 +486,8 @@ print_csv_row (Printing *printing)
     append_span (self, line_end, out);
   else
     g_string_append (out, self->dialect->line_end);
-  if (is_blank && out->str[start] == '\n' && printing->row > 0 && follows_bare_return (printing))
+  if (is_blank && out->str[start] == '\n' && printing->row > self->first_row &&
+      follows_bare_return (printing))
     g_string_insert_c (out, (gssize) start, '\r');
 }
 
@@ -499,6 +507,8 @@ ws_row_printer_print (const WsRowPrinter *self, WsRows rows, gsize limit, GStrin
                         .row = rows.first };
 
   for (; printing.row < rows.end && out->len <= limit; printing.row++) {
+    if (self->request.skipped != NULL && ws_row_mask_has (self->request.skipped, printing.row))
+      continue;
     if (self->request.mode == WS_WRITE_JSON)
       print_json_row (&printing);
     else

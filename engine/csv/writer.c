@@ -97,7 +97,8 @@ blame_character (const Writer *writer, WsRows rows, gunichar character, GError *
 
   g_unichar_to_utf8 (character, spelled);
   for (; rows.first < rows.end - 1; rows.first++) {
-    ws_row_printer_print (writer->printer, rows, 0, g_string_truncate (text, 0));
+    ws_row_printer_print (writer->printer, (WsRows){ rows.first, rows.first + 1 }, 0,
+                          g_string_truncate (text, 0));
     if (g_string_replace (text, spelled, "", 1) > 0)
       break;
   }

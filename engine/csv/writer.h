@@ -14,9 +14,10 @@ typedef enum {
 typedef struct {
   WsWriteMode mode;
   WsSource *source;
-  WsSheet *sheet;     /* the source's, after any edits */
-  WsResults *results; /* of `sheet`, with every row; NULL will do if no result is written */
-  guint n_threads;    /* 0 for one a core */
+  WsSheet *sheet;           /* the source's, after any edits */
+  WsResults *results;       /* of `sheet`, with every row; NULL will do if no result is written */
+  const WsRowMask *skipped; /* rows that are left out, or NULL */
+  guint n_threads;          /* 0 for one a core */
 } WsWriteRequest;
 
 /* It blocks, and leaves the stream open. `checksum`, if not NULL, is fed what is written. A

@@ -11,4 +11,10 @@ engine_sources += files(
   'place.c',
   'table.c',
   'visible.c',
+  'arrange.c',
+  'condition.c',
+  'identity.c',
+  'matcher.c',
+  'table.c',
+  'tally.c',
 )

@@ -3,6 +3,7 @@
 #pragma once
 
 #include "store/column.h"
+#include "store/row-mask.h"
 #include "store/texts.h"
 
 typedef struct WsDynamics WsDynamics;
@@ -16,6 +17,7 @@ typedef struct {
   GArray **runs;        /* of formulas, and of spilled cells */
   WsDynamics *dynamics; /* see plan/dynamic.h */
   WsTexts *texts;
+  const WsRowMask *hidden;       /* by filters */
   WsMatrixDevice *matrix_device; /* or NULL */
 
   /* The same throughout a recalculation, and any retry of it. */

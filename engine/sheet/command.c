@@ -94,6 +94,19 @@ ws_command_reset_format (int column)
 }
 
 GVariant *
+ws_command_set_filter (int column, GVariant *condition, const WsRowMask *rejected)
+{
+  return command_new (
+      "set-filter", g_variant_new ("(iv@at)", column, condition, ws_row_mask_serialize (rejected)));
+}
+
+GVariant *
+ws_command_clear_filter (int column)
+{
+  return command_new ("clear-filter", g_variant_new_int32 (column));
+}
+
+GVariant *
 ws_command_batch (GVariant *const *commands, guint n_commands)
 {
   return command_new ("batch", g_variant_new_array (WS_COMMAND_TYPE, commands, n_commands));
@@ -271,6 +284,29 @@ apply_reset_format (WsSheet *sheet, GVariant *arguments, GError **error)
   return TRUE;
 }
 
+static gboolean
+apply_set_filter (WsSheet *sheet, GVariant *arguments, GError **error)
+{
+  g_autoptr (GVariant) condition = NULL;
+  g_autoptr (GVariant) words = NULL;
+  g_autoptr (WsRowMask) rejected = NULL;
+  int column;
+
+  g_variant_get (arguments, "(iv@at)", &column, &condition, &words);
+  if (!check_span (column, (gint64) column + 1, WS_MAX_COLUMNS, error))
+    return FALSE;
+  rejected = ws_row_mask_deserialize (words);
+  ws_edit_set_filter (sheet, column, condition, rejected);
+  return TRUE;
+}
+
+static gboolean
+apply_clear_filter (WsSheet *sheet, GVariant *arguments, GError **error)
+{
+  ws_edit_set_filter (sheet, g_variant_get_int32 (arguments), NULL, NULL);
+  return TRUE;
+}
+
 static gboolean apply_batch (WsSheet *sheet, GVariant *arguments, GError **error);
 
 typedef struct {
@@ -293,6 +329,8 @@ static const Kind kinds[] = {
   { "reorder-rows", "(iau)", apply_reorder_rows, TRUE },
   { "set-format", "(ia{sv})", apply_set_format, FALSE },
   { "reset-format", "i", apply_reset_format, FALSE },
+  { "set-filter", "(ivat)", apply_set_filter, FALSE },
+  { "clear-filter", "i", apply_clear_filter, FALSE },
 };
 
 static const Kind *

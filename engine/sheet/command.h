@@ -56,6 +56,11 @@ GVariant *ws_command_set_format (int column, const WsColumnFormat *format);
 /* "reset-format", i. Withdraws that choice, so that the column is as a new one would be. */
 GVariant *ws_command_reset_format (int column);
 
+/* "set-filter", (ivat). The column's filter becomes that condition, of data/condition.h, and hides
+ * the rows of that mask; "clear-filter", i, removes it. */
+GVariant *ws_command_set_filter (int column, GVariant *condition, const WsRowMask *rejected);
+GVariant *ws_command_clear_filter (int column);
+
 /* "batch", a(sv). The commands in order, as one step; if one fails, none has any effect. It
  * consumes floating ones. */
 GVariant *ws_command_batch (GVariant *const *commands, guint n_commands);

@@ -208,6 +208,12 @@ drop_from_column (const Drop *drop, WsSheet *sheet, int column, GError **error)
   return drop_values (drop, &target->inputs, error);
 }
 
+static WsRow
+get_place (gconstpointer dropped, WsRow row)
+{
+  return ws_row_mask_has (dropped, row) ? -1 : ws_row_mask_to_place (dropped, row);
+}
+
 gboolean
 ws_edit_drop_rows (WsSheet *sheet, const WsRowMask *dropped, GError **error)
 {
@@ -216,6 +222,7 @@ ws_edit_drop_rows (WsSheet *sheet, const WsRowMask *dropped, GError **error)
 
   if (dropped == NULL)
     return TRUE;
+  ws_edit_move_filtered_rows (sheet, 0, get_place, dropped);
   drop.workers = workers = ws_workers_new (0);
   if (drop.first < sheet->n_rows) {
     if (!ws_sheet_track_row_origins (sheet, error) ||

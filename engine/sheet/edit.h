@@ -22,6 +22,16 @@ gboolean ws_edit_drop_rows (WsSheet *sheet, const WsRowMask *dropped, GError **e
 
 gboolean ws_edit_reorder_rows (WsSheet *sheet, WsRows rows, const guint32 *sources, GError **error);
 
+/* A NULL condition removes the column's filter. */
+void ws_edit_set_filter (WsSheet *sheet, int column, GVariant *condition, WsRowMask *rejected);
+
+/* For edits that move cells, so that filters follow. A row's place is where it goes, at most
+ * `farthest` rows down, or -1 if it is deleted. */
+typedef WsRow (*WsPlaceFunc) (gconstpointer data, WsRow row);
+void ws_edit_move_filtered_rows (WsSheet *sheet, WsRow farthest, WsPlaceFunc get_place,
+                                 gconstpointer data);
+void ws_edit_splice_filters (WsSheet *sheet, int at, int n_removed, int n_added);
+
 /* Gives a column the style of the date or time that was typed into `rows`, unless it has other
  * numbers or a chosen format. */
 void ws_edit_adopt_style (WsSheet *sheet, int column, WsRows rows, WsNumberStyle style);

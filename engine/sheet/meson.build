@@ -4,6 +4,7 @@ engine_sources += files(
   'drop.c',
   'fill.c',
   'filler.c',
+  'filter.c',
   'format.c',
   'input.c',
   'job-place.c',

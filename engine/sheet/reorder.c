@@ -1,5 +1,7 @@
 /* Putting rows in another order. */
 
+#include <string.h>
+
 #include "sheet/edit.h"
 #include "sheet/rewriter.h"
 #include "store/memory.h"
@@ -7,69 +9,159 @@
 
 #define NO_PLACE G_MAXUINT32
 
+/* A column that fills less than this part of the rows is scattered, and keeps its blank chunks. */
+#define SPARSE_FRACTION 64
+
+/* What a cell takes along besides its input: the index of its run plus one, and this bit. */
+typedef guint32 Tag;
+#define TAG_EDITED (1U << 31)
+
 /* The arrays are indexed from rows.first, and so are the rows in them. */
 typedef struct {
   WsRows rows;
   guint32 n_rows;
   const guint32 *sources; /* where each row comes from */
   guint32 *places;        /* where each row goes */
-  WsValue *scratch;
+  Tag *tags;
   WsWorkers *workers;
 } Order;
 
+/* The rows of a chunk that are stored. */
+typedef struct {
+  const WsValue *values;
+  WsRow n_rows;
+} Stored;
+
 typedef struct {
   const Order *order;
-  const WsValue *values;
+  const Stored *chunks; /* of the old column, from its first */
   WsColumn *column;
 } Gather;
 
-/* What a cell takes along besides its input: the index of its run plus one, and this bit. */
-typedef guint32 Tag;
-#define TAG_EDITED (1U << 31)
-
-static gboolean
-find_places (Order *order)
+static void
+for_each_chunk (const Order *order, WsTaskFunc func, gconstpointer data)
 {
-  for (guint32 i = 0; i < order->n_rows; i++)
-    order->places[i] = NO_PLACE;
+  ws_workers_run (order->workers, ws_rows_count_chunks (order->rows), func, (gpointer) data);
+}
+
+/* A damaged order may name a row twice, so that two threads write one place. */
+static void
+place_chunk (gpointer data, guint task, guint worker)
+{
+  const Order order = *(const Order *) data;
+  WsRows rows = ws_rows_get_chunk (order.rows, task);
+
+  for (WsRow i = rows.first - order.rows.first; i < rows.end - order.rows.first; i++) {
+    if (order.sources[i] < order.n_rows)
+      __atomic_store_n (&order.places[order.sources[i]], i, __ATOMIC_RELAXED);
+  }
+}
+
+/* The sources are a permutation if every row gets a place. */
+static gboolean
+find_places (const Order *order)
+{
+  memset (order->places, 0xFF, order->n_rows * sizeof *order->places);
+  for_each_chunk (order, place_chunk, order);
   for (guint32 i = 0; i < order->n_rows; i++) {
-    if (order->sources[i] >= order->n_rows || order->places[order->sources[i]] != NO_PLACE)
+    if (order->places[i] == NO_PLACE)
       return FALSE;
-    order->places[order->sources[i]] = i;
   }
   return TRUE;
+}
+
+static WsRow
+get_place (gconstpointer data, WsRow row)
+{
+  const Order *order = data;
+  guint32 index = row - order->rows.first;
+
+  return index < order->n_rows ? order->rows.first + (WsRow) order->places[index] : row;
 }
 
 static void
 gather_chunk (gpointer data, guint task, guint worker)
 {
   const Gather *gather = data;
-  WsRows all = gather->order->rows;
-  WsRow base = (all.first / WS_CHUNK_ROWS + (WsRow) task) * WS_CHUNK_ROWS;
-  WsRows rows = ws_rows_intersect (all, (WsRows){ base, base + WS_CHUNK_ROWS });
+  WsRows all = gather->order->rows, rows = ws_rows_get_chunk (all, task);
   const guint32 *sources = gather->order->sources + (rows.first - all.first);
   WsValue *out = ws_column_overwrite (gather->column, rows);
 
-  for (WsRow i = 0; i < ws_rows_count (rows); i++)
-    out[i] = gather->values[sources[i]];
+  for (WsRow i = 0; i < rows.end - rows.first; i++) {
+    guint32 row = all.first + sources[i];
+    const Stored *chunk = &gather->chunks[row / WS_CHUNK_ROWS];
+    WsRow offset = (WsRow) (row % WS_CHUNK_ROWS);
+
+    out[i] = offset < chunk->n_rows ? chunk->values[offset] : WS_BLANK;
+  }
+}
+
+static void
+gather_values (const Order *order, const WsColumn *source, WsColumn *column)
+{
+  guint n_chunks = ws_rows_count_chunks ((WsRows){ 0, order->rows.end });
+  g_autofree Stored *chunks = g_new (Stored, n_chunks);
+
+  for (guint i = 0; i < n_chunks; i++) {
+    WsRow base = (WsRow) i * WS_CHUNK_ROWS, end;
+
+    chunks[i].values = ws_column_peek (source, base, &end);
+    chunks[i].n_rows = chunks[i].values != NULL ? end - base : 0;
+  }
+  for_each_chunk (order, gather_chunk, &(Gather){ order, chunks, column });
+}
+
+/* The next stored rows of `column` from `row` on; empty if the order has no more. */
+static WsRows
+find_stored (const Order *order, const WsColumn *column, WsRow row)
+{
+  WsRow end = row;
+
+  while (row < order->rows.end && ws_column_peek (column, row, &end) == NULL)
+    row = end;
+  return (WsRows){ row, MIN (end, order->rows.end) };
+}
+
+static gboolean
+is_sparse (const Order *order, const WsColumn *column)
+{
+  guint32 n_stored = 0;
+
+  for (WsRows part = find_stored (order, column, order->rows.first); part.first < part.end;
+       part = find_stored (order, column, part.end))
+    n_stored += ws_rows_count (part);
+  return n_stored <= order->n_rows / SPARSE_FRACTION;
+}
+
+static void
+scatter_values (const Order *order, const WsColumn *source, WsColumn *column)
+{
+  ws_column_fill (column, order->rows, WS_BLANK);
+  for (WsRows part = find_stored (order, source, order->rows.first); part.first < part.end;
+       part = find_stored (order, source, part.end)) {
+    for (WsRow row = part.first; row < part.end; row++) {
+      if (ws_column_get (source, row) != WS_BLANK)
+        ws_column_set (column, get_place (order, row), ws_column_get (source, row));
+    }
+  }
 }
 
 static gboolean
 reorder_values (const Order *order, WsColumn **column, GError **error)
 {
-  guint n_chunks = (order->rows.end - 1) / WS_CHUNK_ROWS - order->rows.first / WS_CHUNK_ROWS + 1;
   g_autoptr (WsColumn) source = NULL;
 
   if (ws_column_get_used_rows (*column) <= order->rows.first)
     return TRUE;
-  if (!ws_memory_check (2 * (guint64) order->n_rows * sizeof (WsValue), error))
+  if (!ws_memory_check ((guint64) order->n_rows * sizeof (WsValue), error))
     return FALSE;
   source = *column;
   *column = ws_column_copy (source);
   ws_column_resize (*column, MAX (ws_column_get_n_rows (source), order->rows.end));
-  ws_workers_run (
-      order->workers, n_chunks, gather_chunk,
-      &(Gather){ order, ws_column_read (source, order->rows, order->scratch), *column });
+  if (is_sparse (order, source))
+    scatter_values (order, source, *column);
+  else
+    gather_values (order, source, *column);
   return TRUE;
 }
 
@@ -84,10 +176,9 @@ follow_cells (const Order *order, const WsFormula *formula, WsRow distance, WsRe
   for (const WsNode *node = nodes; node < nodes + n_nodes; node++) {
     if (node->kind == WS_NODE_CELL || node->kind == WS_NODE_SPILL) {
       WsCoordinate *rows = (references++)->rows;
-      guint32 source = rows[0].index - order->rows.first;
 
-      if (rows[0].absolute && source < order->n_rows)
-        rows[0].index = rows[1].index = order->rows.first + (WsRow) order->places[source];
+      if (rows[0].absolute)
+        rows[0].index = rows[1].index = get_place (order, rows[0].index);
     } else if (node->kind == WS_NODE_RANGE) {
       WsCoordinate *rows = (references++)->rows;
       gboolean within_row =
@@ -134,86 +225,128 @@ keep_runs (const Order *order, WsRewriter *rewriter, const GArray *runs, WsRows 
   return TRUE;
 }
 
+/* The tag of `rows->first`. `rows` are cut to those that share it. */
+static Tag
+find_tag (const WsSheetColumn *column, WsRows *rows)
+{
+  guint index = ws_runs_search (column->runs, rows->first);
+  WsRows marked[2] = { ws_row_set_first_in (&column->edited, *rows) };
+  const Tag marks[2] = { TAG_EDITED, index + 1 };
+  Tag tag = 0;
+
+  if (index < column->runs->len)
+    marked[1] = g_array_index (column->runs, WsRun, index).rows;
+  for (int i = 0; i < 2; i++) {
+    gboolean applies = marked[i].first <= rows->first;
+
+    if (ws_rows_count (marked[i]) == 0)
+      continue;
+    rows->end = MIN (rows->end, applies ? marked[i].end : marked[i].first);
+    tag |= applies ? marks[i] : 0;
+  }
+  return tag;
+}
+
+/* The tag of the longest stretch of rows, and how long that is. */
+static Tag
+find_usual_tag (const Order *order, const WsSheetColumn *column, guint32 *longest)
+{
+  Tag usual = 0;
+
+  *longest = 0;
+  for (WsRows rows = order->rows; rows.first < rows.end;
+       rows = (WsRows){ rows.end, order->rows.end }) {
+    Tag tag = find_tag (column, &rows);
+
+    if ((guint32) ws_rows_count (rows) > *longest) {
+      *longest = ws_rows_count (rows);
+      usual = tag;
+    }
+  }
+  return usual;
+}
+
+/* Puts the tags in their new order. Most columns have few that are not the usual one. */
 static void
-tag_rows (const Order *order, Tag *tags, WsRows rows, Tag tag)
+reorder_tags (const Order *order, const WsSheetColumn *column, Tag usual)
 {
-  rows = ws_rows_intersect (rows, order->rows);
-  for (WsRow row = rows.first; row < rows.end; row++)
-    tags[row - order->rows.first] |= tag;
+  for (guint32 i = 0, n_rows = order->n_rows; i < n_rows; i++)
+    order->tags[i] = usual;
+  for (WsRows rows = order->rows; rows.first < rows.end;
+       rows = (WsRows){ rows.end, order->rows.end }) {
+    Tag tag = find_tag (column, &rows);
+
+    for (WsRow row = rows.first; tag != usual && row < rows.end; row++)
+      order->tags[order->places[row - order->rows.first]] = tag;
+  }
 }
 
-/* The tags in their new order. */
-static const Tag *
-reorder_tags (const Order *order, const WsSheetColumn *column)
-{
-  Tag *tags = (Tag *) order->scratch, *reordered = tags + order->n_rows;
-  guint32 n_alike = 1;
-
-  for (guint32 i = 0; i < order->n_rows; i++)
-    tags[i] = 0;
-  for (guint i = 0; i < column->runs->len; i++)
-    tag_rows (order, tags, g_array_index (column->runs, WsRun, i).rows, i + 1);
-  for (guint i = 0; i < column->edited.n_ranges; i++)
-    tag_rows (order, tags, column->edited.ranges[i], TAG_EDITED);
-
-  /* Most columns are all inputs or all one run. */
-  while (n_alike < order->n_rows && tags[n_alike] == tags[0])
-    n_alike++;
-  if (n_alike == order->n_rows)
-    return tags;
-  for (guint32 i = 0; i < order->n_rows; i++)
-    reordered[i] = tags[order->sources[i]];
-  return reordered;
-}
-
-/* The end of the rows from `first` on that have its tag, and that stay or move as it does. */
 static guint32
-end_of_stretch (const Order *order, const Tag *tags, guint32 first)
+end_of_stretch (const Order *order, guint32 first)
 {
-  gboolean stays = order->sources[first] == first;
   guint32 end = first + 1;
 
-  while (end < order->n_rows && tags[end] == tags[first] && (order->sources[end] == end) == stays)
+  while (end < order->n_rows && order->tags[end] == order->tags[first])
     end++;
   return end;
 }
 
 static guint64
-count_stretches (const Order *order, const Tag *tags)
+count_stretches (const Order *order)
 {
   guint64 count = 0;
 
-  for (guint32 first = 0; first < order->n_rows; first = end_of_stretch (order, tags, first))
+  for (guint32 first = 0; first < order->n_rows; first = end_of_stretch (order, first))
     count++;
   return count;
+}
+
+typedef struct {
+  const Order *order;
+  const GArray *runs;
+  const gboolean *lone;
+  WsRewriter *rewriter;
+  WsRowSet *edited;
+} Mover;
+
+/* Gives new rows one tag. If some of them move, all count as moved: between the rows that a filter
+ * hides, telling them apart would break the edited rows into millions of ranges. */
+static gboolean
+place_stretch (const Mover *mover, Tag tag, guint32 first, guint32 end, GError **error)
+{
+  const Order *order = mover->order;
+  WsRows rows = { order->rows.first + (WsRow) first, order->rows.first + (WsRow) end };
+  guint run = tag & ~TAG_EDITED;
+  guint32 moved = first;
+
+  if (tag & TAG_EDITED)
+    ws_row_set_add (mover->edited, rows);
+  if (run == 0)
+    return TRUE;
+  while (moved < end - 1 && order->sources[moved] == moved)
+    moved++;
+  return place_formula (order, mover->rewriter, g_array_index (mover->runs, WsRun, run - 1).formula,
+                        mover->lone[run - 1],
+                        rows.first + (WsRow) order->sources[moved] - (WsRow) moved, rows, error);
 }
 
 static gboolean
 move_runs (const Order *order, WsRewriter *rewriter, const WsSheetColumn *column, WsRowSet *edited,
            GError **error)
 {
-  const Tag *tags;
-  g_autofree gboolean *lone = NULL;
-  WsRow base = order->rows.first;
+  g_autofree gboolean *lone = ws_runs_find_lone (column->runs);
+  Mover mover = { order, column->runs, lone, rewriter, edited };
+  guint32 longest;
+  Tag usual = find_usual_tag (order, column, &longest);
 
-  if (column->runs->len == 0 && column->edited.n_ranges == 0)
-    return TRUE;
-  tags = reorder_tags (order, column);
-  if (!ws_memory_check (count_stretches (order, tags) * 2 * (sizeof (WsRun) + sizeof (WsRows)),
-                        error))
+  if (longest == order->n_rows)
+    return place_stretch (&mover, usual, 0, order->n_rows, error);
+  reorder_tags (order, column, usual);
+  if (!ws_memory_check (count_stretches (order) * 2 * (sizeof (WsRun) + sizeof (WsRows)), error))
     return FALSE;
-  lone = ws_runs_find_lone (column->runs);
   for (guint32 first = 0, end; first < order->n_rows; first = end) {
-    guint run = tags[first] & ~TAG_EDITED;
-    WsRows rows;
-
-    end = end_of_stretch (order, tags, first);
-    rows = (WsRows){ base + (WsRow) first, base + (WsRow) end };
-    if (tags[first] & TAG_EDITED)
-      ws_row_set_add (edited, rows);
-    if (run > 0 &&
-        !place_formula (order, rewriter, g_array_index (column->runs, WsRun, run - 1).formula,
-                        lone[run - 1], base + (WsRow) order->sources[first], rows, error))
+    end = end_of_stretch (order, first);
+    if (!place_stretch (&mover, order->tags[first], first, end, error))
       return FALSE;
   }
   return TRUE;
@@ -251,16 +384,17 @@ ws_edit_reorder_rows (WsSheet *sheet, WsRows rows, const guint32 *sources, GErro
   g_autoptr (WsWorkers) workers = ws_workers_new (0);
   Order order = { rows, ws_rows_count (rows), sources, .workers = workers };
   g_autofree guint32 *places = NULL;
-  g_autofree WsValue *scratch = NULL;
+  g_autofree Tag *tags = NULL;
 
   if (order.n_rows == 0)
     return TRUE;
-  if (!ws_memory_check ((guint64) order.n_rows * (sizeof *places + sizeof *scratch), error))
+  if (!ws_memory_check ((guint64) order.n_rows * (sizeof *places + sizeof *tags), error))
     return FALSE;
   order.places = places = g_new (guint32, order.n_rows);
-  order.scratch = scratch = g_new (WsValue, order.n_rows);
+  order.tags = tags = g_new (Tag, order.n_rows);
   if (!find_places (&order))
     return ws_edit_refuse_command (error);
+  ws_edit_move_filtered_rows (sheet, order.n_rows, get_place, &order);
   if (!ws_sheet_track_row_origins (sheet, error) ||
       !reorder_values (&order, &sheet->row_origins, error))
     return FALSE;

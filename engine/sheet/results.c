@@ -147,3 +147,9 @@ ws_results_get_text (const WsResults *results, WsValue value)
 {
   return ws_texts_get (results->texts, value);
 }
+
+WsTexts *
+ws_results_get_texts (const WsResults *results)
+{
+  return results->texts;
+}

@@ -4,6 +4,7 @@
 
 #include "plan/report.h"
 #include "sheet/sheet.h"
+#include "store/texts.h"
 
 typedef struct WsResults WsResults;
 
@@ -37,5 +38,6 @@ const WsColumn *ws_results_get_column (const WsResults *results, int column);
 
 /* The text of a value of these results or their sheet; empty if it is not text. */
 WsText ws_results_get_text (const WsResults *results, WsValue value);
+WsTexts *ws_results_get_texts (const WsResults *results);
 
 G_DEFINE_AUTOPTR_CLEANUP_FUNC (WsResults, ws_results_unref)

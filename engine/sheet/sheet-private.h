@@ -10,7 +10,8 @@ struct WsSheet {
   WsSheetColumn *empty; /* what lies past the last column */
   WsRow n_rows, n_file_rows;
   WsColumn *row_origins; /* integers, and blank for a new row; NULL until rows move */
-  WsRowMask *hidden;
+  GArray *filters;       /* of WsFilter, shared and so only ever replaced; or NULL */
+  WsRowMask *hidden;     /* all that they reject */
 };
 
 WsSheet *ws_sheet_copy (const WsSheet *sheet);

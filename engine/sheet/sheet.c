@@ -73,6 +73,8 @@ ws_sheet_copy (const WsSheet *sheet)
   copy->columns = g_ptr_array_copy (sheet->columns, column_ref, NULL);
   column_ref (copy->empty, NULL);
   ws_row_mask_ref (copy->hidden);
+  if (copy->filters != NULL)
+    g_array_ref (copy->filters);
   if (copy->row_origins != NULL)
     ws_column_ref (copy->row_origins);
   return copy;
@@ -136,6 +138,7 @@ sheet_clear (gpointer data)
   g_ptr_array_unref (sheet->columns);
   column_unref (sheet->empty);
   ws_row_mask_unref (sheet->hidden);
+  g_clear_pointer (&sheet->filters, g_array_unref);
   g_clear_pointer (&sheet->row_origins, ws_column_unref);
 }
 
@@ -167,6 +170,19 @@ WsStrings *
 ws_sheet_get_strings (const WsSheet *sheet)
 {
   return sheet->strings;
+}
+
+gboolean
+ws_sheet_has_same_cells (const WsSheet *a, const WsSheet *b)
+{
+  if (a->n_rows != b->n_rows || a->row_origins != b->row_origins ||
+      a->columns->len != b->columns->len)
+    return FALSE;
+  for (guint i = 0; i < a->columns->len; i++) {
+    if (a->columns->pdata[i] != b->columns->pdata[i])
+      return FALSE;
+  }
+  return TRUE;
 }
 
 WsRowMask *

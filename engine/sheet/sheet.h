@@ -42,8 +42,12 @@ WsRow ws_sheet_get_n_rows (const WsSheet *sheet);
 const WsSheetColumn *ws_sheet_get_column (const WsSheet *sheet, int column);
 WsStrings *ws_sheet_get_strings (const WsSheet *sheet);
 
-/* The rows that the filter hides; NULL if none. */
+/* The rows that filters hide; NULL if none. sheet/filter.h tells more about them. */
 WsRowMask *ws_sheet_get_hidden (const WsSheet *sheet);
+gboolean ws_sheet_is_filtered (const WsSheet *sheet, int column);
+
+/* Whether no edit but filtering lies between the two. */
+gboolean ws_sheet_has_same_cells (const WsSheet *a, const WsSheet *b);
 
 /* The record of the file that this row came from, or -1. After sorting, inserting and deleting,
  * records come in any order, the last one too, and some not at all. */

@@ -186,11 +186,20 @@ shift_rows_of_column (WsSheet *sheet, int column, Shift shift, GError **error)
   return shift_values (shift, &target->inputs, error);
 }
 
+static WsRow
+get_place (gconstpointer data, WsRow row)
+{
+  const Shift *shift = data;
+
+  return row >= shift->at && row < shift->from ? -1 : shift_index (*shift, row);
+}
+
 gboolean
 ws_edit_shift_rows (WsSheet *sheet, WsRow at, WsRow distance, GError **error)
 {
   Shift shift = shift_new (at, distance, WS_MAX_ROWS);
 
+  ws_edit_move_filtered_rows (sheet, MAX (distance, 0), get_place, &shift);
   if (at < sheet->n_rows) {
     if (sheet->n_rows + distance > WS_MAX_ROWS)
       return ws_edit_refuse_size (error);
@@ -240,6 +249,7 @@ ws_edit_shift_columns (WsSheet *sheet, int at, int distance, GError **error)
         !shift_references_of_column (sheet, column, shift, error))
       return FALSE;
   }
+  ws_edit_splice_filters (sheet, at, shift.from - at, MAX (distance, 0));
   if (at < n_columns)
     ws_sheet_splice_columns (sheet, at, MIN (shift.from, n_columns) - at, MAX (distance, 0));
   return TRUE;

@@ -7,7 +7,7 @@
 static gboolean
 is_hidden (const WsSort *sort, guint32 row)
 {
-  return sort->hidden != NULL && ws_row_set_contains (sort->hidden, sort->rows.first + (WsRow) row);
+  return sort->hidden != NULL && ws_row_mask_has (sort->hidden, sort->rows.first + (WsRow) row);
 }
 
 GVariant *

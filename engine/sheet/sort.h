@@ -6,6 +6,7 @@
 
 #include "sheet/command.h"
 #include "store/order.h"
+#include "store/row-mask.h"
 
 typedef struct {
   const WsColumn *values; /* a column's inputs, or its results if it has formulas */
@@ -14,8 +15,8 @@ typedef struct {
 
 typedef struct {
   WsRows rows;
-  const WsRowSet *hidden; /* rows that keep their places, or NULL */
-  const WsSortKey *keys;  /* the first decides, and the others break its ties */
+  const WsRowMask *hidden; /* rows that keep their places, or NULL */
+  const WsSortKey *keys;   /* the first decides, and the others break its ties */
   guint n_keys;
   WsTextFunc get_text;
   gpointer text_data;

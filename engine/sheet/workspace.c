@@ -1,5 +1,6 @@
 #include "sheet/workspace.h"
 
+#include "functions/order/walk.h"
 #include "plan/lower.h"
 #include "sheet/spills.h"
 #include "store/memory.h"
@@ -214,6 +215,23 @@ unsettle_formulas (WsWorkspace *workspace)
   }
 }
 
+static void
+set_hidden (WsWorkspace *workspace, const WsRowMask *hidden)
+{
+  WsCells *cells = &workspace->cells;
+  gboolean changed = !ws_row_mask_equal (cells->hidden, hidden);
+
+  cells->hidden = hidden;
+  for (int column = 0; changed && column < cells->n_columns; column++) {
+    for (guint i = 0; i < cells->runs[column]->len; i++) {
+      const WsRun *run = &g_array_index (cells->runs[column], WsRun, i);
+
+      if (ws_formula_heeds_filters (run->formula))
+        ws_row_set_add (&workspace->unsettled[column], run->rows);
+    }
+  }
+}
+
 gboolean
 ws_workspace_set_sheet (WsWorkspace *workspace, WsSheet *sheet, gboolean full)
 {
@@ -235,6 +253,7 @@ ws_workspace_set_sheet (WsWorkspace *workspace, WsSheet *sheet, gboolean full)
                    ws_sheet_get_column (sheet, column));
   ws_dynamics_prune (cells);
   ws_workspace_lay_out_spills (workspace);
+  set_hidden (workspace, ws_sheet_get_hidden (sheet));
   if (full)
     unsettle_formulas (workspace);
   return full;

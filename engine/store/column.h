@@ -64,4 +64,20 @@ ws_rows_in_chunk (WsRows rows)
   return (WsRows){ rows.first, MIN (rows.end, (rows.first | (WS_CHUNK_ROWS - 1)) + 1) };
 }
 
+/* How many chunks `rows` reach into, and their part in one of those: a task's share. */
+static inline guint
+ws_rows_count_chunks (WsRows rows)
+{
+  return rows.first < rows.end ? (rows.end - 1) / WS_CHUNK_ROWS - rows.first / WS_CHUNK_ROWS + 1
+                               : 0;
+}
+
+static inline WsRows
+ws_rows_get_chunk (WsRows rows, guint index)
+{
+  WsRow base = (rows.first / WS_CHUNK_ROWS + (WsRow) index) * WS_CHUNK_ROWS;
+
+  return ws_rows_intersect (rows, (WsRows){ base, base + WS_CHUNK_ROWS });
+}
+
 G_DEFINE_AUTOPTR_CLEANUP_FUNC (WsColumn, ws_column_unref)

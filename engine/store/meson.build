@@ -10,6 +10,7 @@ engine_sources += files(
   'order.c',
   'progress.c',
   'row-mask.c',
+  'radix.c',
   'row-set.c',
   'strings.c',
   'texts.c',

@@ -6,13 +6,11 @@
 #include <string.h>
 
 #include "store/memory.h"
+#include "store/radix.h"
 #include "store/texts.h"
 
 #include "kernels/exponential.cl"
 #include "kernels/decimal.cl"
-
-#define DIGIT_BITS 11
-#define N_BUCKETS (1 << DIGIT_BITS)
 
 /* Every number ranks below the first of these. */
 #define RANK_TEXT 0xFFF0000000000000U
@@ -31,16 +29,14 @@
 #define MAX_WORD_OFFSET 256
 
 typedef struct {
-  guint64 *ranks;
-  guint32 *rows;
-} Entries;
-
-typedef struct {
   const WsOrdering *ordering;
+  const WsValue *values;
+  const guint32 *rows;
   guint32 n_entries;
-  Entries entries, spare;
+  guint64 *ranks;      /* at first, the values */
   guint64 flip;        /* all ones for a descending key */
   guint32 *text_ranks; /* by ws_text_index() */
+  guint32 *text_ends;  /* by task: one past its greatest ws_text_index() */
 } Sorter;
 
 typedef struct {
@@ -100,7 +96,7 @@ sort_texts (Text *texts, gsize n_texts, gsize offset)
 static WsValue
 value_of_entry (const Sorter *sorter, guint32 entry)
 {
-  return (WsValue) sorter->entries.ranks[entry];
+  return (WsValue) sorter->ranks[entry];
 }
 
 /* The distinct texts among the entries, which still hold values. */
@@ -169,80 +165,53 @@ rank_some_entries (gpointer data, guint task, guint worker)
   for (guint32 i = task * TASK_SIZE; i < MIN ((task + 1) * TASK_SIZE, sorter->n_entries); i++) {
     WsValue value = value_of_entry (sorter, i);
 
-    sorter->entries.ranks[i] =
+    sorter->ranks[i] =
         value == WS_BLANK ? RANK_BLANK : rank_value (value, sorter->text_ranks) ^ sorter->flip;
   }
 }
 
-static gboolean
-rank_entries (Sorter *sorter, const WsValue *values, GError **error)
-{
-  guint n_tasks = sorter->n_entries / TASK_SIZE + 1;
-  g_autoptr (WsWorkers) workers = NULL;
-  g_autofree guint32 *text_ranks = NULL;
-  gint64 last_text = 0;
-
-  for (guint32 i = 0; i < sorter->n_entries; i++) {
-    WsValue value = values[sorter->entries.rows[i]];
-
-    sorter->entries.ranks[i] = value;
-    if (ws_is_text (value))
-      last_text = MAX (last_text, ws_text_index (value));
-  }
-  sorter->text_ranks = text_ranks = g_new0 (guint32, last_text + 1);
-  if (!rank_texts (sorter, error))
-    return FALSE;
-  workers = ws_workers_new (n_tasks > 1 ? 0 : 1);
-  ws_workers_run (workers, n_tasks, rank_some_entries, sorter);
-  return TRUE;
-}
-
 static void
-sort_by_digit (Sorter *sorter, int shift)
+read_some_entries (gpointer data, guint task, guint worker)
 {
-  Entries from = sorter->entries, to = sorter->spare;
-  guint32 starts[N_BUCKETS + 1] = { 0 }, n_entries = sorter->n_entries;
+  const Sorter sorter = *(const Sorter *) data;
+  gint64 text_end = 0;
 
-  for (guint32 i = 0; i < n_entries; i++)
-    starts[(from.ranks[i] >> shift) % N_BUCKETS + 1]++;
-  for (int bucket = 1; bucket < N_BUCKETS; bucket++)
-    starts[bucket] += starts[bucket - 1];
-  for (guint32 i = 0; i < n_entries; i++) {
-    guint32 place = starts[(from.ranks[i] >> shift) % N_BUCKETS]++;
+  for (guint32 i = task * TASK_SIZE; i < MIN ((task + 1) * TASK_SIZE, sorter.n_entries); i++) {
+    WsValue value = sorter.values[sorter.rows[i]];
 
-    to.ranks[place] = from.ranks[i];
-    to.rows[place] = from.rows[i];
+    sorter.ranks[i] = value;
+    if (ws_is_text (value))
+      text_end = MAX (text_end, ws_text_index (value) + 1);
   }
-  sorter->entries = to;
-  sorter->spare = from;
+  sorter.text_ends[task] = text_end;
 }
 
 gboolean
 ws_order_by_values (const WsOrdering *ordering, guint32 *rows, guint32 n_rows,
                     const WsValue *values, gboolean descending, GError **error)
 {
-  g_autofree guint64 *ranks = g_new (guint64, 2 * (gsize) n_rows);
-  g_autofree guint32 *spare_rows = g_new (guint32, n_rows);
+  guint n_tasks = n_rows / TASK_SIZE + 1;
+  g_autoptr (WsWorkers) workers = ws_workers_new (n_tasks > 1 ? 0 : 1);
+  g_autofree guint64 *ranks = g_new (guint64, n_rows);
+  g_autofree guint32 *text_ends = g_new (guint32, n_tasks);
+  g_autofree guint32 *text_ranks = NULL;
   Sorter sorter = {
     .ordering = ordering,
+    .values = values,
+    .rows = rows,
     .n_entries = n_rows,
-    .entries = { ranks, rows },
-    .spare = { ranks + n_rows, spare_rows },
+    .ranks = ranks,
     .flip = descending ? G_MAXUINT64 : 0,
+    .text_ends = text_ends,
   };
-  guint64 differing = 0;
+  guint32 text_end = 0;
 
-  if (!rank_entries (&sorter, values, error))
+  ws_workers_run (workers, n_tasks, read_some_entries, &sorter);
+  for (guint task = 0; task < n_tasks; task++)
+    text_end = MAX (text_end, text_ends[task]);
+  sorter.text_ranks = text_ranks = g_new0 (guint32, text_end);
+  if (text_end > 0 && !rank_texts (&sorter, error))
     return FALSE;
-  for (guint32 i = 1; i < n_rows; i++)
-    differing |= ranks[i] ^ ranks[0];
-  for (int shift = 0; shift < 64; shift += DIGIT_BITS) {
-    if (g_cancellable_set_error_if_cancelled (ordering->cancellable, error))
-      return FALSE;
-    if ((differing >> shift) % N_BUCKETS != 0)
-      sort_by_digit (&sorter, shift);
-  }
-  if (sorter.entries.rows != rows)
-    memcpy (rows, sorter.entries.rows, n_rows * sizeof *rows);
-  return TRUE;
+  ws_workers_run (workers, n_tasks, rank_some_entries, &sorter);
+  return ws_radix_sort (ranks, rows, n_rows, workers, ordering->cancellable, error);
 }

@@ -1,5 +1,7 @@
 #include "store/row-mask.h"
 
+#include <string.h>
+
 struct WsRowMask {
   guint64 *words;
   WsRow *before; /* for each word and for the end, how many rows of the set come earlier */
@@ -57,6 +59,13 @@ guint64
 ws_row_mask_get_word (const WsRowMask *mask, gsize index)
 {
   return index < ws_row_mask_get_n_words (mask) ? mask->words[index] : 0;
+}
+
+gboolean
+ws_row_mask_equal (const WsRowMask *a, const WsRowMask *b)
+{
+  return a == b || (a != NULL && b != NULL && a->n_words == b->n_words &&
+                    memcmp (a->words, b->words, a->n_words * sizeof *a->words) == 0);
 }
 
 gboolean

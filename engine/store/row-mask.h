@@ -31,6 +31,7 @@ void ws_row_mask_unref (WsRowMask *mask);
 gsize ws_row_mask_get_n_words (const WsRowMask *mask);
 guint64 ws_row_mask_get_word (const WsRowMask *mask, gsize index);
 
+gboolean ws_row_mask_equal (const WsRowMask *a, const WsRowMask *b);
 gboolean ws_row_mask_has (const WsRowMask *mask, WsRow row);
 WsRow ws_row_mask_count (const WsRowMask *mask, WsRows within);
 

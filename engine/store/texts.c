@@ -52,8 +52,8 @@ recall (WsTexts *texts, Memo *memo, MeaningFunc find_meaning, WsValue text)
   return ~known;
 }
 
-static gboolean
-is_ascii (WsText text)
+gboolean
+ws_text_is_ascii (WsText text)
 {
   guchar bits = 0;
 
@@ -67,7 +67,7 @@ fold (WsText text)
 {
   GString *folded = g_string_sized_new (text.length);
 
-  if (is_ascii (text))
+  if (ws_text_is_ascii (text))
     return g_string_ascii_down (g_string_append_len (folded, text.bytes, (gssize) text.length));
 
   /* GLib stops at a NUL, and a field may hold some. */

@@ -44,6 +44,8 @@ typedef WsValue (*WsMeaningFunc) (WsTexts *texts, WsValue text, gconstpointer da
 void ws_texts_map (WsTexts *texts, WsMeaningFunc func, gconstpointer data, WsWorkers *workers,
                    GArray *words);
 
+gboolean ws_text_is_ascii (WsText text);
+
 /* A key for strcmp() that is the same in every locale: signs, then digits, then letters, with
  * accents deciding only ties, and case nothing. */
 char *ws_text_sort_key (WsText text);

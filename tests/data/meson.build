@@ -1,7 +1,9 @@
 data_tests = [
   'statistics',
   'extent',
+  'arrange',
   'table',
+  'tally',
 ]
 
 foreach name : data_tests

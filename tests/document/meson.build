@@ -1,6 +1,6 @@
 test_files = declare_dependency(sources: files('files.c'), include_directories: '.')
 
-foreach name : ['bytes', 'durability', 'recovery', 'round-trip', 'saving', 'sidecar']
+foreach name : ['bytes', 'durability', 'filters', 'recovery', 'round-trip', 'saving', 'sidecar']
   test(
     'document-' + name,
     executable(

@@ -34,6 +34,7 @@ typedef struct {
   Cell cells[SIZE][SIZE];
   int size[2];
   int origins[2][SIZE];
+  gboolean sorted;
 } Grid;
 
 /* With `origin`, in relative form. */
@@ -204,6 +205,7 @@ move_cells (Grid *grid, int axis, const int *places, gboolean sorts)
 {
   g_autofree Grid *old = g_memdup2 (grid, sizeof *grid);
 
+  grid->sorted |= sorts;
   memset (grid->cells, 0, sizeof grid->cells);
   for (int i = 0; i < SIZE; i++)
     grid->origins[axis][i] = -1;
@@ -299,7 +301,9 @@ check_column (const WsSheet *sheet, const Grid *grid, int column)
     g_autofree char *text = cell_text (sheet, column, row);
 
     g_assert_cmpstr (text, ==, expected);
-    g_assert_cmpint (ws_row_set_contains (&found->edited, row), ==, cell->edited);
+    /* A formula that a sort left in place may count as edited with the rest of its run. */
+    if (cell->edited || !cell->is_formula || !grid->sorted)
+      g_assert_cmpint (ws_row_set_contains (&found->edited, row), ==, cell->edited);
     n_runs += cell->is_formula &&
               (row == 0 || !spelled_alike (cell, &row, &grid->cells[above][column], &above));
   }

@@ -1,5 +1,6 @@
 #include "fixture.h"
 #include "sheet/sort.h"
+#include "store/radix.h"
 
 #define SEED 5
 #define N_KEYS 3
@@ -108,28 +109,34 @@ random_table (const WsSort *sort, GArray *shown, GRand *rand)
       record.ranks[i] = sort->keys[i].descending && rank != BLANK_RANK ? -rank : rank;
     }
     g_string_append_printf (text, "%d\n", row);
-    if (row >= sort->rows.first && row < sort->rows.end && !ws_row_set_contains (sort->hidden, row))
+    if (row >= sort->rows.first && row < sort->rows.end && !ws_row_mask_has (sort->hidden, row))
       g_array_append_val (shown, record);
   }
   return sheet_from_csv (text->str);
+}
+
+static WsRowMask *
+random_mask (WsRow n_rows, GRand *rand)
+{
+  guint64 *words = g_new0 (guint64, ws_mask_count_words (n_rows));
+
+  for (WsRow i = 0; i < n_rows / 8; i++)
+    ws_mask_words_add (words, g_rand_int_range (rand, 0, n_rows));
+  return ws_row_mask_new (words, ws_mask_count_words (n_rows));
 }
 
 static void
 check_random_sort (WsRow n_rows, GRand *rand)
 {
   g_autoptr (GArray) shown = g_array_new (FALSE, FALSE, sizeof (Record));
-  g_auto (WsRowSet) hidden = { 0 };
+  g_autoptr (WsRowMask) hidden = random_mask (2 + n_rows, rand);
   WsSortKey keys[N_KEYS];
-  WsSort sort = { .rows = { 2, 2 + n_rows }, .hidden = &hidden, .keys = keys, .n_keys = N_KEYS };
+  WsSort sort = { .rows = { 2, 2 + n_rows }, .hidden = hidden, .keys = keys, .n_keys = N_KEYS };
   g_autoptr (WsSheet) sheet = NULL;
   guint next = 0;
 
-  for (int i = 0; i < N_KEYS; i++) {
-    WsRow row = g_rand_int_range (rand, 0, sort.rows.end);
-
+  for (int i = 0; i < N_KEYS; i++)
     keys[i].descending = g_rand_boolean (rand);
-    ws_row_set_add (&hidden, (WsRows){ row, row + g_rand_int_range (rand, 0, 4) });
-  }
   sheet = random_table (&sort, shown, rand);
   for (int i = 0; i < N_KEYS; i++)
     keys[i].values = ws_sheet_get_column (sheet, i)->inputs;
@@ -137,8 +144,7 @@ check_random_sort (WsRow n_rows, GRand *rand)
 
   g_array_sort (shown, compare_records);
   for (WsRow row = 0; row <= sort.rows.end; row++) {
-    gboolean stays =
-        row < sort.rows.first || row == sort.rows.end || ws_row_set_contains (&hidden, row);
+    gboolean stays = row < sort.rows.first || row == sort.rows.end || ws_row_mask_has (hidden, row);
     WsRow origin = stays ? row : g_array_index (shown, Record, next++).origin;
 
     g_assert_cmpint (ws_sheet_get_row_origin (sheet, row), ==, origin);
@@ -155,6 +161,50 @@ test_against_comparison_sort (void)
   for (WsRow n_rows = 0; n_rows < 100; n_rows++)
     check_random_sort (n_rows, rand);
   check_random_sort (5 * WS_CHUNK_ROWS + 5, rand);
+}
+
+/* Enough rows for several rounds of shared dealing, with keys of every size and many ties. */
+static void
+test_radix (void)
+{
+  const guint32 n_rows = 400000;
+  g_autoptr (GRand) rand = g_rand_new_with_seed (SEED);
+  g_autoptr (WsWorkers) workers = ws_workers_new (3);
+  g_autofree guint64 *keys = g_new (guint64, n_rows);
+  g_autofree guint64 *spoiled = g_new (guint64, n_rows);
+  g_autofree guint32 *rows = g_new (guint32, n_rows);
+
+  for (guint32 i = 0; i < n_rows; i++) {
+    guint64 bits = (guint64) g_rand_int (rand) << 32 | g_rand_int (rand);
+
+    spoiled[i] = keys[i] = bits >> g_rand_int_range (rand, 0, 64);
+    rows[i] = i;
+  }
+  g_assert_true (ws_radix_sort (spoiled, rows, n_rows, workers, NULL, NULL));
+  for (guint32 i = 1; i < n_rows; i++) {
+    g_assert_cmpuint (keys[rows[i - 1]], <=, keys[rows[i]]);
+    g_assert_true (keys[rows[i - 1]] < keys[rows[i]] || rows[i - 1] < rows[i]);
+  }
+}
+
+/* The usual sheet: one run down the data, which refers to a rate in an otherwise empty column. */
+static void
+test_rate_beside_data (void)
+{
+  const WsRow n_rows = 3000;
+  g_autoptr (GString) text = g_string_new ("n\n");
+  g_autoptr (WsSheet) sheet = NULL;
+
+  for (WsRow row = 1; row < n_rows; row++)
+    g_string_append_printf (text, "%d\n", row);
+  sheet = sheet_from_csv (text->str);
+  type_in (&sheet, "B2:B3000", "=A2*$D$3");
+  type_in (&sheet, "D2", "rate");
+  type_in (&sheet, "D3", "1.2");
+  sort_by_first_column (&sheet, (WsRows){ 1, n_rows }, TRUE);
+  assert_cells (sheet, "A2:D3", "2999|=A2*$D$2999||\n2998|=A3*$D$2999||");
+  assert_cells (sheet, "A2999:D3000", "2|=A2999*$D$2999||1.2\n1|=A3000*$D$2999||rate");
+  g_assert_cmpuint (count_runs (sheet, 1), ==, 1);
 }
 
 static void
@@ -177,6 +227,8 @@ main (int argc, char **argv)
   g_test_init (&argc, &argv, NULL);
   g_test_add_func ("/sort/references", test_references);
   g_test_add_func ("/sort/against-comparison-sort", test_against_comparison_sort);
+  g_test_add_func ("/sort/radix", test_radix);
+  g_test_add_func ("/sort/rate-beside-data", test_rate_beside_data);
   g_test_add_func ("/sort/cancel", test_cancel);
   return g_test_run ();
 }

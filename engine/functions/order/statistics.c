@@ -341,7 +341,7 @@ find_total (WsInputs inputs, int number)
   return ws_totals_get (memo->totals, &inputs, ws_function_find (totals[number - 1]));
 }
 
-/* The numbers from 101 also leave out hidden rows. */
+/* Only filters hide rows, so the numbers from 101 mean the same as those from 1. */
 static WsValue
 subtotal (WsCall *call)
 {
@@ -350,7 +350,8 @@ subtotal (WsCall *call)
   number -= number > 100 ? 100 : 0;
   if (number < 1 || number > N_TOTALS)
     return WS_ERROR_VALUE;
-  return find_total (ws_inputs_of (call, 1, call->n_arguments, WS_SKIP_TOTALS), (int) number);
+  return find_total (ws_inputs_of (call, 1, call->n_arguments, WS_SKIP_TOTALS | WS_SKIP_HIDDEN),
+                     (int) number);
 }
 
 static WsValue
@@ -367,7 +368,6 @@ aggregate_selection (WsCall *call, SelectFunc select, WsSkips skips)
              : select_from (ws_inputs_of (call, 2, 3, skips), select, ws_real_of (parameter));
 }
 
-/* The options are bits: 1 leaves out hidden rows and 2 errors, and 4 counts other totals. */
 static WsValue
 aggregate (WsCall *call)
 {
@@ -379,8 +379,7 @@ aggregate (WsCall *call)
   if (number < 1 || number >= first_selection + (int) G_N_ELEMENTS (selections) || options < 0 ||
       options > 7)
     return WS_ERROR_VALUE;
-  inputs.skips =
-      ((int) options & 2 ? WS_SKIP_ERRORS : 0) | ((int) options & 4 ? 0 : WS_SKIP_TOTALS);
+  inputs.skips = ws_skips_of_options ((int) options);
   if (number <= N_TOTALS)
     return find_total (inputs, (int) number);
   if (number >= first_selection)
@@ -425,11 +424,12 @@ const WsFunction ws_order_functions[] = {
              N_ ("The mean, without a fraction of the numbers at the two ends"),
              "=TRIMMEAN(B1:B4,0.5)", "2.5"),
   STATISTIC ("SUBTOTAL", subtotal, 2, WS_MAX_ARGUMENTS, "n:n*r", "function, range, …",
-             N_ ("A total that leaves out other subtotals: 1 mean, 2 count, 4 largest, 5 smallest, "
-                 "9 sum, and others"),
+             N_ ("A total that leaves out filtered rows and other subtotals: 1 mean, 2 count, "
+                 "4 largest, 5 smallest, 9 sum, and others"),
              "=SUBTOTAL(9,B1:B4)", "10", .reads_formulas = TRUE),
   STATISTIC ("AGGREGATE", aggregate, 3, WS_MAX_ARGUMENTS, "n:nn*r", "function, options, range, …",
-             N_ ("Like SUBTOTAL, with order statistics too; option 6 leaves out errors"),
+             N_ ("Like SUBTOTAL, with order statistics too; option 5 leaves out filtered rows, "
+                 "6 errors, and 7 both"),
              "=AGGREGATE(14,6,B1:B4,2)", "3", .reads_formulas = TRUE),
   { .info.name = NULL },
 };

@@ -2,11 +2,15 @@
 
 #include <string.h>
 
+#include "formula/runs.h"
 #include "functions/running.h"
 
 /* A block of level n has WS_FAN^n rows and starts at a multiple of that, so the bits of a result do
  * not depend on which blocks were known already. */
 #define MAX_LEVEL 6
+
+/* Blocks of this level are searched for other totals as a whole. */
+#define SEARCH_LEVEL 3
 
 typedef struct {
   const WsFunction *aggregate;
@@ -28,6 +32,7 @@ typedef struct {
   const WsInputs *inputs;
   const WsArgument *argument;
   const WsFunction *aggregate, *element;
+  gboolean may_meet_totals; /* that it has to skip */
   ws_summary summary;
 } Adder;
 
@@ -83,6 +88,60 @@ add_value (gpointer data, WsValue value)
   WS_WITH_CONSTANT_KIND (merge_value, adder->aggregate->summary, &adder->summary, value);
 }
 
+/* Rows of one column that has no totals there; fewer than two blocks of level 1. */
+WS_FN void
+merge_plain_cells (int kind, Adder *adder, WsRows rows)
+{
+  const WsCells *cells = adder->inputs->call->cells;
+  const WsRowMask *hidden = adder->inputs->skips & WS_SKIP_HIDDEN ? cells->hidden : NULL;
+  gboolean skips_errors = (adder->inputs->skips & WS_SKIP_ERRORS) != 0;
+  WsValue scratch[2 * WS_FAN];
+  const WsValue *values =
+      ws_column_read (cells->columns[adder->argument->area.first_column], rows, scratch);
+  ws_summary summary = adder->summary;
+
+  for (WsRow row = rows.first; row < rows.end; row++) {
+    WsValue value = values[row - rows.first];
+
+    if (value != WS_ERROR_CYCLE && ((skips_errors && ws_is_error (value)) ||
+                                    (hidden != NULL && ws_row_mask_has (hidden, row))))
+      continue;
+    merge_value (kind, &summary, adder->element != NULL ? adder->element->scalar (&value) : value);
+  }
+  adder->summary = summary;
+}
+
+static void
+add_cells (Adder *adder, WsRows rows)
+{
+  WsRow top = adder->argument->area.rows.first;
+
+  if (!adder->may_meet_totals &&
+      ws_area_width (ws_cells_clip (adder->inputs->call->cells, adder->argument->area)) == 1)
+    WS_WITH_CONSTANT_KIND (merge_plain_cells, adder->aggregate->summary, adder, rows);
+  else
+    ws_walk_rows (adder->inputs, adder->argument, (WsRows){ rows.first - top, rows.end - top },
+                  add_value, adder);
+}
+
+static gboolean
+has_totals (const Adder *adder, WsRows rows)
+{
+  const WsCells *cells = adder->inputs->call->cells;
+  WsArea area = ws_cells_clip (cells, adder->argument->area);
+
+  for (int column = area.first_column; column < area.end_column; column++) {
+    const GArray *runs = cells->runs[column];
+
+    for (guint i = ws_runs_search (runs, rows.first);
+         i < runs->len && g_array_index (runs, WsRun, i).rows.first < rows.end; i++) {
+      if (ws_formula_calls_total (g_array_index (runs, WsRun, i).formula))
+        return TRUE;
+    }
+  }
+  return FALSE;
+}
+
 static void add_rows (Adder *adder, WsRows rows, int level);
 
 /* Neighbouring blocks of one level, which the next rows of a run mostly need again. */
@@ -92,20 +151,23 @@ add_blocks (Adder *adder, WsRows rows, int level)
   const WsArea *area = &adder->argument->area;
   Block wanted = { .key = { adder->aggregate, adder->inputs->skips, area->first_column,
                             area->end_column, level, rows } };
-  const Block *block = g_hash_table_lookup (adder->totals->blocks, &wanted);
+  gboolean is_kept = adder->inputs->call->n_rows > 1;
+  const Block *block = is_kept ? g_hash_table_lookup (adder->totals->blocks, &wanted) : NULL;
 
   if (block == NULL) {
     WsRow size = 1 << (WS_FAN_BITS * level);
     Adder inner = *adder;
 
     inner.summary = ws_summary_empty (adder->aggregate->summary);
+    if (level == SEARCH_LEVEL && inner.may_meet_totals)
+      inner.may_meet_totals = has_totals (adder, rows);
     if (ws_rows_count (rows) == size)
       add_rows (&inner, rows, level - 1);
     for (WsRow first = rows.first; ws_rows_count (rows) > size && first < rows.end; first += size)
       add_blocks (&inner, (WsRows){ first, first + size }, level);
     wanted.summary = inner.summary;
     block = &wanted;
-    if (adder->inputs->call->n_rows > 1)
+    if (is_kept)
       g_hash_table_add (adder->totals->blocks, g_memdup2 (&wanted, sizeof wanted));
   }
   WS_WITH_CONSTANT_KIND (merge_summary, adder->aggregate->summary, &adder->summary,
@@ -116,14 +178,13 @@ add_blocks (Adder *adder, WsRows rows, int level)
 static void
 add_rows (Adder *adder, WsRows rows, int level)
 {
-  WsRow size = 1 << (WS_FAN_BITS * level), top = adder->argument->area.rows.first;
+  WsRow size = 1 << (WS_FAN_BITS * level);
   WsRows whole = { (rows.first + size - 1) / size * size, rows.end / size * size };
 
   if (rows.first >= rows.end)
     return;
   if (level == 0) {
-    ws_walk_rows (adder->inputs, adder->argument, (WsRows){ rows.first - top, rows.end - top },
-                  add_value, adder);
+    add_cells (adder, rows);
   } else if (whole.first >= whole.end) {
     add_rows (adder, rows, level - 1);
   } else {
@@ -141,6 +202,7 @@ ws_totals_get (WsTotals *totals, const WsInputs *inputs, const WsFunction *aggre
     .inputs = inputs,
     .aggregate = aggregate,
     .element = aggregate->element != NULL ? ws_function_find (aggregate->element) : NULL,
+    .may_meet_totals = (inputs->skips & WS_SKIP_TOTALS) != 0,
     .summary = ws_summary_empty (aggregate->summary),
   };
   WsValue words[WS_MAX_SUMMARY_WORDS], result;

@@ -3,17 +3,48 @@
 #include "formula/runs.h"
 
 static gboolean
-calls_total (const WsFormula *formula)
+is_total (const WsNode *node)
+{
+  return node->kind == WS_NODE_CALL &&
+         (g_str_equal (node->text, "SUBTOTAL") || g_str_equal (node->text, "AGGREGATE"));
+}
+
+static gboolean
+heeds_filters (const WsNode *node)
+{
+  const WsNode *options = node->n_children > 1 ? node->children[1] : NULL;
+
+  if (!is_total (node))
+    return FALSE;
+  if (g_str_equal (node->text, "SUBTOTAL") || options == NULL || options->kind != WS_NODE_VALUE ||
+      !ws_is_number (options->value))
+    return TRUE;
+  return (ws_skips_of_options ((int) fmod (ws_real_of (options->value), 2)) & WS_SKIP_HIDDEN) != 0;
+}
+
+static gboolean
+has_node (const WsFormula *formula, gboolean (*is_wanted) (const WsNode *node))
 {
   guint n_nodes;
   const WsNode *nodes = ws_formula_get_nodes (formula, &n_nodes);
 
   for (guint i = 0; i < n_nodes; i++) {
-    if (nodes[i].kind == WS_NODE_CALL &&
-        (g_str_equal (nodes[i].text, "SUBTOTAL") || g_str_equal (nodes[i].text, "AGGREGATE")))
+    if (is_wanted (&nodes[i]))
       return TRUE;
   }
   return FALSE;
+}
+
+gboolean
+ws_formula_calls_total (const WsFormula *formula)
+{
+  return has_node (formula, is_total);
+}
+
+gboolean
+ws_formula_heeds_filters (const WsFormula *formula)
+{
+  return has_node (formula, heeds_filters);
 }
 
 static gboolean
@@ -26,11 +57,16 @@ is_skipped (const WsInputs *inputs, const WsArgument *argument, WsRow row, int c
     return FALSE;
   if ((inputs->skips & WS_SKIP_ERRORS) && ws_is_error (value))
     return TRUE;
-  if (!(inputs->skips & WS_SKIP_TOTALS) || !argument->is_range || argument->array != NULL)
+  if (!argument->is_range || argument->array != NULL)
+    return FALSE;
+  if ((inputs->skips & WS_SKIP_HIDDEN) &&
+      ws_row_mask_has (inputs->call->cells->hidden, argument->area.rows.first + row))
+    return TRUE;
+  if (!(inputs->skips & WS_SKIP_TOTALS))
     return FALSE;
   run = ws_runs_find (inputs->call->cells->runs[argument->area.first_column + column],
                       argument->area.rows.first + row);
-  return run != NULL && calls_total (run->formula);
+  return run != NULL && ws_formula_calls_total (run->formula);
 }
 
 void

@@ -2,13 +2,28 @@
 
 #pragma once
 
+#include "formula/formula.h"
 #include "functions/function.h"
 
 /* Cells that count as blank. */
 typedef enum {
   WS_SKIP_ERRORS = 1 << 0, /* but never a cycle */
   WS_SKIP_TOTALS = 1 << 1, /* those whose formula calls SUBTOTAL or AGGREGATE */
+  WS_SKIP_HIDDEN = 1 << 2, /* by a filter */
 } WsSkips;
+
+/* What AGGREGATE skips. Its options are bits: 1 leaves out hidden rows and 2 errors, and 4 counts
+ * other totals. */
+static inline WsSkips
+ws_skips_of_options (int options)
+{
+  return (options & 1 ? WS_SKIP_HIDDEN : 0) | (options & 2 ? WS_SKIP_ERRORS : 0) |
+         (options & 4 ? 0 : WS_SKIP_TOTALS);
+}
+
+/* Whether the formula has SUBTOTAL or AGGREGATE in it; and whether one may skip hidden rows. */
+gboolean ws_formula_calls_total (const WsFormula *formula);
+gboolean ws_formula_heeds_filters (const WsFormula *formula);
 
 /* Some arguments of a call. Those that are not ranges are coerced to numbers. */
 typedef struct {
