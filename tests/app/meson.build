@@ -11,6 +11,7 @@ driver = static_library(
 window_tests = [
   'devices',
   'editing',
+  'entry',
   'files',
   'formats',
   'grid',
@@ -21,7 +22,6 @@ window_tests = [
 ]
 
 foreach name : window_tests
-foreach name : ['devices', 'editing', 'entry', 'files', 'formats', 'grid', 'help', 'no-opencl', 'program']
   test(
     'window-' + name,
     twice,
