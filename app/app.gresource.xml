@@ -5,6 +5,7 @@
     <file>bars/format-bar.ui</file>
     <file>bars/formula-bar.ui</file>
     <file>bars/job-bar.ui</file>
+    <file>bars/toolbar.ui</file>
     <file>bars/status-bar.ui</file>
     <file>edit/assistant.ui</file>
     <file>edit/column-dialog.ui</file>

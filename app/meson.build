@@ -6,6 +6,7 @@ window_sources = files(
   'bars/format-bar.c',
   'bars/formula-bar.c',
   'bars/job-bar.c',
+  'bars/toolbar.c',
   'bars/status-bar.c',
   'bars/status-layout.c',
   'edit/assistant.c',

@@ -32,6 +32,9 @@ on_previewed (GObject *source, GAsyncResult *result, gpointer user_data)
   set_previewing (self, TRUE);
   gtk_widget_set_sensitive (GTK_WIDGET (self->pages), TRUE);
   gtk_stack_set_visible_child (self->pages, GTK_WIDGET (self->flap));
+
+  /* Else an early Enter would press a button of the header bar. */
+  gtk_root_set_focus (GTK_ROOT (self), NULL);
 }
 
 void

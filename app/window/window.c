@@ -2,6 +2,7 @@
 
 #include <glib/gi18n.h>
 
+#include "app/bars/toolbar.h"
 #include "app/window/start-page.h"
 #include "app/window/window-private.h"
 
@@ -231,6 +232,7 @@ bind_template (GtkWidgetClass *widget_class)
   g_type_ensure (WS_TYPE_JOB_BAR);
   g_type_ensure (WS_TYPE_PANEL);
   g_type_ensure (WS_TYPE_START_PAGE);
+  g_type_ensure (WS_TYPE_TOOLBAR);
   g_type_ensure (WS_TYPE_STATUS_BAR);
 
   gtk_widget_class_set_template_from_resource (widget_class, APP_PATH "/window/window.ui");

@@ -18,6 +18,7 @@ window_tests = [
   'help',
   'no-opencl',
   'program',
+  'shell',
   'status',
 ]
 

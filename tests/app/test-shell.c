@@ -1,0 +1,103 @@
+/* What surrounds the sheet: the first rows of a large file, preferences, and the window's state. */
+
+#include "app/settings/preferences.h"
+#include "tests/app/driver.h"
+
+static void
+write_large_file (const char *name)
+{
+  g_autoptr (GString) text = g_string_new ("n,double,note\n");
+
+  for (int row = 2; row < 150000; row++)
+    g_string_append_printf (text, "%d,=A%d*2,\"two\nlines\"\n", row, row);
+  write_file (name, text->str);
+}
+
+/* The rest cannot arrive while the pipe that stands for its .warpsheet file has no writer. */
+static void
+test_first_rows (WsWindow *window)
+{
+  write_large_file ("large.csv");
+  run_command ((const char *[]){ "mkfifo", "large.csv.warpsheet.new", NULL });
+  open_file ("large.csv");
+  expect_cell (window, "B2", "=A2*2");
+  screenshot ("first-rows");
+  point_at_cell (window, "A2", "click 1");
+  type_text ("7\n");
+  catch_up (GTK_WIDGET (window));
+  g_assert_false (ws_editor_is_editing (window->editor));
+  g_assert_null (window->document);
+
+  run_command ((const char *[]){ "cp", "/dev/null", "large.csv.warpsheet.new", NULL });
+  expect_cell (window, "B2", "4");
+  expect_cell (window, "A1", "n");
+  g_assert_false (ws_document_get_modified (window->document));
+  press ("Down Down");
+  expect_selection (window, "A3");
+}
+
+static void
+test_preferences (WsWindow *window)
+{
+  AdwStyleManager *style = adw_style_manager_get_default ();
+
+  open_sheet (window, "sample.csv", "name,n\nbolt,1\n");
+  press ("ctrl+comma");
+  wait_for_dialog (WS_TYPE_PREFERENCES);
+  click_label ("Dark");
+  wait_until (adw_style_manager_get_color_scheme (style) == ADW_COLOR_SCHEME_FORCE_DARK);
+  screenshot ("preferences");
+  click_label ("Light");
+  wait_until (adw_style_manager_get_color_scheme (style) == ADW_COLOR_SCHEME_FORCE_LIGHT);
+  press ("Escape");
+  wait_for_focus (window);
+}
+
+static void
+resize (WsWindow *window, const char *width)
+{
+  run_command ((const char *[]){ "xdotool", "getactivewindow", "windowsize", width, "600", NULL });
+  wait_until (gtk_widget_get_width (GTK_WIDGET (window)) <= g_ascii_strtoll (width, NULL, 10));
+}
+
+static void
+test_state_is_kept (WsWindow *window)
+{
+  WsWindow *next = ws_application_add_window (ws_window_get_application (window));
+  WsApplication *application = ws_window_get_application (window);
+
+  wait_for_focus (next);
+  open_sheet (next, "sample.csv", "name,n\nbolt,1\n");
+  press ("F9");
+  wait_until (!adw_flap_get_reveal_flap (next->flap));
+  resize (next, "900");
+  press ("ctrl+w");
+  wait_until (count_windows () == 1);
+
+  next = ws_application_add_window (application);
+  wait_for_focus (next);
+  g_assert_cmpint (gtk_widget_get_width (GTK_WIDGET (next)), <=, 900);
+  g_assert_false (adw_flap_get_reveal_flap (next->flap));
+}
+
+static void
+test_narrow (WsWindow *window)
+{
+  open_sheet (window, "sample.csv", "name,n\nbolt,1\n");
+  screenshot ("wide");
+  resize (window, "380");
+  wait_until (!adw_flap_get_reveal_flap (window->flap));
+  screenshot ("narrow");
+  g_assert_true (g_settings_get_boolean (window->settings, "show-panel"));
+}
+
+int
+main (int argc, char **argv)
+{
+  driver_init (&argc, &argv);
+  add_window_test ("/shell/first-rows", test_first_rows);
+  add_window_test ("/shell/preferences", test_preferences);
+  add_window_test ("/shell/state-is-kept", test_state_is_kept);
+  add_window_test ("/shell/narrow", test_narrow);
+  return g_test_run ();
+}
