@@ -20,6 +20,7 @@ window_tests = [
   'program',
   'shell',
   'status',
+  'walk-statement',
 ]
 
 foreach name : window_tests
