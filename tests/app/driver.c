@@ -7,6 +7,7 @@
 
 #include "app/grid/grid-private.h"
 #include "app/settings/settings.h"
+#include "tests/app/stalls.h"
 
 #define PATIENCE_SECONDS 90
 
@@ -18,7 +19,7 @@ wait_a_little (gint64 started, const char *what)
     screenshot ("failure");
     g_error ("Waited in vain for %s", what);
   }
-  g_main_context_iteration (NULL, TRUE);
+  stalls_iterate ();
 }
 
 static gboolean

@@ -4,6 +4,7 @@ driver = static_library(
   'driver',
   'driver.c',
   'screen.c',
+  'stalls.c',
   'walk.c',
   dependencies: app.partial_dependency(compile_args: true, includes: true),
 )

@@ -91,6 +91,48 @@ test_narrow (WsWindow *window)
   g_assert_true (g_settings_get_boolean (window->settings, "show-panel"));
 }
 
+/* Files offers a list of URIs. */
+static GtkWidget *
+show_file_to_drag (const char *name)
+{
+  g_autoptr (GFile) file = g_file_new_for_commandline_arg (name);
+  g_autofree char *uri = g_file_get_uri (file);
+  g_autoptr (GBytes) list = g_string_free_to_bytes (g_string_append (g_string_new (uri), "\r\n"));
+  g_autoptr (GdkContentProvider) content =
+      gdk_content_provider_new_for_bytes ("text/uri-list", list);
+  GtkWidget *icon = gtk_label_new (name);
+  GtkWindow *folder = g_object_new (GTK_TYPE_WINDOW, "child", icon, "default-height", 99, NULL);
+
+  gtk_widget_add_controller (icon, g_object_new (GTK_TYPE_DRAG_SOURCE, "content", content, NULL));
+  gtk_window_present (folder);
+  wait_until (gtk_window_is_active (folder));
+  run_command ((const char *[]){ "xdotool", "getactivewindow", "windowmove", "0", "0", NULL });
+  return icon;
+}
+
+static gboolean
+is_dragging_over (WsWindow *window)
+{
+  return (gtk_widget_get_state_flags (GTK_WIDGET (window)) & GTK_STATE_FLAG_DROP_ACTIVE) != 0;
+}
+
+static void
+test_drop (WsWindow *window)
+{
+  GtkWidget *icon;
+
+  write_file ("sample.csv", "name,n\nbolt,1\n");
+  icon = show_file_to_drag ("sample.csv");
+  point_at (icon, 5, 5, "mousedown 1");
+  for (int x = 20; x < 100; x += 20)
+    point_at (icon, x, 20, NULL);
+  for (int x = 0; !is_dragging_over (window) && x < 500; x += 5)
+    point_at (window, 400 + x, 400, NULL);
+  run_command ((const char *[]){ "xdotool", "mouseup", "1", NULL });
+  expect_cell (window, "A2", "bolt");
+  gtk_window_destroy (GTK_WINDOW (gtk_widget_get_root (icon)));
+}
+
 int
 main (int argc, char **argv)
 {
@@ -99,5 +141,6 @@ main (int argc, char **argv)
   add_window_test ("/shell/preferences", test_preferences);
   add_window_test ("/shell/state-is-kept", test_state_is_kept);
   add_window_test ("/shell/narrow", test_narrow);
+  add_window_test ("/shell/drop", test_drop);
   return g_test_run ();
 }
