@@ -7,6 +7,7 @@
     <file>bars/job-bar.ui</file>
     <file>bars/toolbar.ui</file>
     <file>bars/status-bar.ui</file>
+    <file>chart/chart-pane.ui</file>
     <file>edit/assistant.ui</file>
     <file>edit/column-dialog.ui</file>
     <file>help/function-row.ui</file>

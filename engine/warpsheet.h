@@ -3,7 +3,9 @@
 #pragma once
 
 #include "csv/document.h"
+#include "csv/replacement.h"
 #include "data/bars.h"
+#include "data/chart-tracker.h"
 #include "data/figure.h"
 #include "data/marks.h"
 #include "data/statistics.h"

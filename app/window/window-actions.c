@@ -68,6 +68,7 @@ const WsAction ws_window_actions[] = {
 };
 
 static const WsAction *const tables[] = {
+  ws_chart_actions,
   ws_window_actions,
   ws_fill_actions,
 };

@@ -28,5 +28,6 @@ typedef struct {
 } WsAction;
 
 /* A new table is declared here, and listed in window-actions.c. */
+extern const WsAction ws_chart_actions[];
 extern const WsAction ws_window_actions[];
 extern const WsAction ws_fill_actions[];

@@ -64,17 +64,25 @@ add_filter (GtkFileChooser *chooser, const char *name, const char *const *suffix
 }
 
 GtkFileChooser *
+ws_window_create_bare_chooser (WsWindow *self, const char *title, GtkFileChooserAction action,
+                               WsChosenFunc on_chosen)
+{
+  g_clear_object (&self->chooser);
+  self->chooser = gtk_file_chooser_native_new (title, GTK_WINDOW (self), action, NULL, NULL);
+  gtk_native_dialog_set_modal (GTK_NATIVE_DIALOG (self->chooser), TRUE);
+  g_signal_connect_object (self->chooser, "response", G_CALLBACK (on_chosen), self,
+                           G_CONNECT_SWAPPED);
+  return GTK_FILE_CHOOSER (self->chooser);
+}
+
+GtkFileChooser *
 ws_window_create_chooser (WsWindow *self, const char *title, GtkFileChooserAction action,
                           WsChosenFunc on_chosen)
 {
   static const char *const suffixes[] = { "csv", "tsv", "tab", "psv", "txt", NULL };
+  GtkFileChooser *chooser = ws_window_create_bare_chooser (self, title, action, on_chosen);
 
-  g_clear_object (&self->chooser);
-  self->chooser = gtk_file_chooser_native_new (title, GTK_WINDOW (self), action, NULL, NULL);
-  gtk_native_dialog_set_modal (GTK_NATIVE_DIALOG (self->chooser), TRUE);
-  add_filter (GTK_FILE_CHOOSER (self->chooser), _ ("CSV Files"), suffixes);
-  add_filter (GTK_FILE_CHOOSER (self->chooser), _ ("All Files"), NULL);
-  g_signal_connect_object (self->chooser, "response", G_CALLBACK (on_chosen), self,
-                           G_CONNECT_SWAPPED);
-  return GTK_FILE_CHOOSER (self->chooser);
+  add_filter (chooser, _ ("CSV Files"), suffixes);
+  add_filter (chooser, _ ("All Files"), NULL);
+  return chooser;
 }

@@ -6,6 +6,7 @@
 #include "app/bars/formula-bar.h"
 #include "app/bars/job-bar.h"
 #include "app/bars/status-bar.h"
+#include "app/chart/chart-pane.h"
 #include "app/grid/grid.h"
 #include "app/panel/panel.h"
 #include "app/window/window-actions.h"
@@ -53,6 +54,7 @@ struct _WsWindow {
   WsJobBar *calculation_bar, *edit_bar, *file_bar;
   WsFormulaBar *formula_bar;
   WsGrid *grid;
+  WsChartPane *chart_pane;
   WsStatusBar *status_bar;
   WsFormatBar *format_bar;
   WsPanel *panel;
@@ -113,6 +115,10 @@ typedef void (*WsChosenFunc) (WsWindow *self, int response);
 GtkFileChooser *ws_window_create_chooser (WsWindow *self, const char *title,
                                           GtkFileChooserAction action, WsChosenFunc on_chosen);
 
+/* The same without the filters for CSV files. */
+GtkFileChooser *ws_window_create_bare_chooser (WsWindow *self, const char *title,
+                                               GtkFileChooserAction action, WsChosenFunc on_chosen);
+
 /* window-open.c */
 void ws_window_new_sheet (WsWindow *self);
 void ws_window_choose_files (WsWindow *self);
@@ -131,6 +137,9 @@ void ws_window_end_preview (WsWindow *self);
 void ws_window_save (WsWindow *self);
 void ws_window_save_as (WsWindow *self);
 gboolean ws_window_close_request (GtkWindow *window);
+
+/* window-chart.c. In place of the chart that is open. */
+void ws_window_show_chart (WsWindow *self, const WsChartSpec *spec);
 
 /* window-format.c */
 void ws_window_add_format_actions (WsWindow *self);

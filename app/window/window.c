@@ -126,6 +126,7 @@ ws_window_set_document (WsWindow *self, WsDocument *document)
   ws_window_watch_edits (self);
   ws_editor_set_document (self->editor, document);
   ws_grid_set_document (self->grid, document);
+  ws_chart_pane_set_document (self->chart_pane, document);
   ws_status_bar_set_document (self->status_bar, document, ws_window_get_selection (self));
   ws_panel_set_model (self->panel, model);
   ws_window_show_notices (self);
@@ -226,6 +227,7 @@ static void
 bind_template (GtkWidgetClass *widget_class)
 {
   g_type_ensure (WS_TYPE_BANNER);
+  g_type_ensure (WS_TYPE_CHART_PANE);
   g_type_ensure (WS_TYPE_FORMAT_BAR);
   g_type_ensure (WS_TYPE_FORMULA_BAR);
   g_type_ensure (WS_TYPE_GRID);
@@ -252,6 +254,7 @@ bind_template (GtkWidgetClass *widget_class)
   gtk_widget_class_bind_template_child (widget_class, WsWindow, grid);
   gtk_widget_class_bind_template_child (widget_class, WsWindow, format_bar);
   gtk_widget_class_bind_template_child (widget_class, WsWindow, status_bar);
+  gtk_widget_class_bind_template_child (widget_class, WsWindow, chart_pane);
   gtk_widget_class_bind_template_child (widget_class, WsWindow, panel);
   gtk_widget_class_bind_template_callback (widget_class, on_calculation_cancelled);
   gtk_widget_class_bind_template_callback (widget_class, on_job_cancelled);

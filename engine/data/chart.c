@@ -157,19 +157,36 @@ measure (WsChart *chart, int column)
 }
 
 static void
-add_series (WsChart *chart, int column, WsRow header)
+add_series (WsChart *chart, int column, WsRow header, const WsColumnFormat *format)
 {
-  WsColumnFormat format = sample_column (chart, column).format;
   WsRow n_points = measure (chart, column);
 
   if (n_points == 0)
     return;
-  if (chart->n_series == 0 || format.style == WS_STYLE_GENERAL)
-    chart->y_format = format;
+  chart->y_format = *format;
   chart->n_points += n_points;
   chart->series[chart->n_series++] = (WsChartSeries){
     column, ws_table_name_column (ws_results_get_sheet (chart->results), header, column), n_points
   };
+}
+
+static void
+add_all_series (WsChart *chart, const WsChartSpec *spec, WsRow header, gboolean of_dates)
+{
+  for (int i = 0; i < spec->n_columns && !chart->has_more_series; i++) {
+    Sample sample = sample_column (chart, spec->columns[i]);
+
+    if ((spec->columns[i] == chart->x_column && spec->n_columns > 1) ||
+        (sample.format.style != WS_STYLE_GENERAL) != of_dates)
+      continue;
+    /* A bar starts at 0, which suits a duration but no date. */
+    if (of_dates && chart->kind == WS_CHART_BAR && sample.format.style != WS_STYLE_TIME)
+      continue;
+    if (chart->n_series < WS_CHART_MAX_SERIES)
+      add_series (chart, spec->columns[i], header, &sample.format);
+    else
+      chart->has_more_series = sample.has_numbers;
+  }
 }
 
 /* Cells that the sheet's header does not name may start with a heading of their own. */
@@ -220,14 +237,10 @@ ws_chart_new (const WsResults *results, const WsChartSpec *spec, WsRow header,
   };
   choose_x (chart, spec, header);
 
-  for (int i = 0; i < spec->n_columns && !chart->has_more_series; i++) {
-    if (spec->columns[i] == chart->x_column && spec->n_columns > 1)
-      continue;
-    if (chart->n_series < WS_CHART_MAX_SERIES)
-      add_series (chart, spec->columns[i], header);
-    else
-      chart->has_more_series = sample_column (chart, spec->columns[i]).has_numbers;
-  }
+  /* Dates and plain numbers cannot share an axis. */
+  add_all_series (chart, spec, header, FALSE);
+  if (chart->n_series == 0)
+    add_all_series (chart, spec, header, TRUE);
   return chart;
 }
 

@@ -2,6 +2,7 @@ engine_sources += files(
   'axis.c',
   'bars.c',
   'chart-spec.c',
+  'chart-tracker.c',
   'chart.c',
   'figure.c',
   'marks.c',

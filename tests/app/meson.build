@@ -10,6 +10,7 @@ driver = static_library(
 )
 
 window_tests = [
+  'charts',
   'devices',
   'editing',
   'entry',
