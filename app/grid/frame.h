@@ -33,3 +33,6 @@ void ws_frame_draw_row_lines (const WsFrame *frame, float left, float right);
 void ws_frame_draw_heading_strips (const WsFrame *frame);
 void ws_frame_draw_column_headings (const WsFrame *frame);
 void ws_frame_draw_row_headings (const WsFrame *frame);
+
+/* frame-copied.c */
+void ws_frame_draw_copied (const WsFrame *frame);

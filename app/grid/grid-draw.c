@@ -126,6 +126,7 @@ draw_cells (const WsFrame *frame)
   ws_frame_outline (frame, selected, 1, frame->accent);
   ws_frame_outline (frame, ws_geometry_get_bounds (geometry, ws_place_area (frame->cursor)), 2,
                     frame->accent);
+  ws_frame_draw_copied (frame);
   if (ws_area_holds ((WsArea){ 0, WS_MAX_COLUMNS, frame->visible.rows }, frame->cursor))
     gtk_widget_snapshot_child (GTK_WIDGET (frame->grid), GTK_WIDGET (frame->grid->entry),
                                frame->snapshot);

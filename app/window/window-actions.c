@@ -71,6 +71,9 @@ static const WsAction *const tables[] = {
   ws_chart_actions,
   ws_window_actions,
   ws_fill_actions,
+  ws_window_clipboard_actions,
+  ws_window_numbers_actions,
+  ws_window_rows_actions,
 };
 
 static const WsAction *

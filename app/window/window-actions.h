@@ -31,3 +31,6 @@ typedef struct {
 extern const WsAction ws_chart_actions[];
 extern const WsAction ws_window_actions[];
 extern const WsAction ws_fill_actions[];
+extern const WsAction ws_window_clipboard_actions[];
+extern const WsAction ws_window_numbers_actions[];
+extern const WsAction ws_window_rows_actions[];

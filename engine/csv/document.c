@@ -326,14 +326,19 @@ char *
 ws_document_get_display_text (WsDocument *self, int column, WsRow row)
 {
   WsCell cell = ws_model_get_cell (self->model, column, row);
+  WsDisplay display = ws_sheet_get_display (ws_model_get_sheet (self->model), column, row);
+  gboolean is_formatted = ws_is_number (cell.value) && display.kind != WS_DISPLAY_GENERAL;
   GString *text = g_string_new (NULL);
 
   /* Text is its own spelling, but for the apostrophe that marks it. */
   if (cell.value != WS_BLANK &&
-      (ws_is_text (cell.value) || !append_field (self, column, row, text))) {
+      (is_formatted || ws_is_text (cell.value) || !append_field (self, column, row, text))) {
     WsColumnFormat format = ws_model_get_format (self->model, column, row);
 
-    ws_field_show (text, &format, cell.value, cell.text);
+    if (is_formatted)
+      ws_display_append (&display, &format, ws_real_of (cell.value), text);
+    else
+      ws_field_show (text, &format, cell.value, cell.text);
   }
   return finish_text (text);
 }

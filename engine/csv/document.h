@@ -94,7 +94,7 @@ void ws_document_drop_pending (WsDocument *self);
 int ws_document_get_column_width (WsDocument *self, int column);
 void ws_document_set_column_width (WsDocument *self, int column, int width);
 
-/* What the grid shows: an untouched field as it was written, else the cell's value. */
+/* What the grid shows: a number in its number format, else an untouched field as it was written, else the cell's value. */
 char *ws_document_get_display_text (WsDocument *self, int column, WsRow row);
 
 /* What the editor starts with: the formula, or input that gives the same value. */

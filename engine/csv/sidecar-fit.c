@@ -268,6 +268,22 @@ move_inputs (const Stretch *stretch, WsSidecarColumn *column, GError **error)
   return TRUE;
 }
 
+static void
+stretch_displays (const Stretch *stretch, WsSidecarDisplays *displays)
+{
+  g_autoptr (GArray) old = g_steal_pointer (&displays->spans);
+  WsRow end = 0;
+
+  displays->spans = ws_display_spans_new ();
+  for (guint i = 0; i < old->len; i++) {
+    const WsDisplaySpan *span = &g_array_index (old, WsDisplaySpan, i);
+    WsRows rows = ws_rows_intersect (stretch_rows (stretch, span->rows), (WsRows){ end, WS_MAX_ROWS });
+
+    ws_display_spans_append (displays->spans, rows, &span->display);
+    end = MAX (end, rows.end);
+  }
+}
+
 /* How many columns were added, and how many of those the CSV has. */
 static guint
 count_added (const WsSidecar *self, guint *n_present)
@@ -326,6 +342,8 @@ match_rows (WsSidecar *self, const WsSidecar *old, const WsSheet *sheet, GError 
     if (!stretch_runs (&stretch, i, column, error) || !move_inputs (&stretch, column, error))
       return FALSE;
   }
+  for (guint i = 0; i < self->displays->len; i++)
+    stretch_displays (&stretch, &g_array_index (self->displays, WsSidecarDisplays, i));
   self->n_rows = MIN (old->n_rows + MAX (stretch.new_end - stretch.old_end, 0), WS_MAX_ROWS);
   return n_present == n_added || check_covers_no_data (self, sheet, error);
 }

@@ -28,6 +28,18 @@ column_clear (gpointer data)
   g_array_unref (column->spilled);
 }
 
+static void
+displays_clear (gpointer data)
+{
+  g_array_unref (((WsSidecarDisplays *) data)->spans);
+}
+
+void
+ws_sidecar_add_displays (WsSidecar *self, int column, GArray *spans)
+{
+  g_array_append_vals (self->displays, &(WsSidecarDisplays){ column, spans }, 1);
+}
+
 WsSidecar *
 ws_sidecar_new (void)
 {
@@ -36,6 +48,8 @@ ws_sidecar_new (void)
   self->header_row = -1;
   self->columns = g_array_new (FALSE, FALSE, sizeof (WsSidecarColumn));
   g_array_set_clear_func (self->columns, column_clear);
+  self->displays = g_array_new (FALSE, FALSE, sizeof (WsSidecarDisplays));
+  g_array_set_clear_func (self->displays, displays_clear);
   return self;
 }
 
@@ -60,6 +74,11 @@ ws_sidecar_copy (const WsSidecar *self)
     g_array_ref (column.spilled);
     g_array_append_val (copy->columns, column);
   }
+  for (guint i = 0; i < self->displays->len; i++) {
+    const WsSidecarDisplays *displays = &g_array_index (self->displays, WsSidecarDisplays, i);
+
+    ws_sidecar_add_displays (copy, displays->column, g_array_ref (displays->spans));
+  }
   return copy;
 }
 
@@ -77,6 +96,7 @@ sidecar_clear (gpointer data)
   g_free (self->checksum);
   g_free ((char *) self->choices.encoding);
   g_array_unref (self->columns);
+  g_array_unref (self->displays);
 }
 
 void
@@ -228,6 +248,6 @@ ws_sidecar_is_needed (const WsSidecar *self)
   const WsReadOptions *choices = &self->choices;
 
   return ws_sidecar_count_runs (self) > 0 || ws_sidecar_chooses_formats (self) ||
-         choices->delimiter != 0 || choices->decimal != 0 || choices->has_date_order ||
+         self->displays->len > 0 || choices->delimiter != 0 || choices->decimal != 0 || choices->has_date_order ||
          choices->encoding != NULL || choices->no_formulas;
 }

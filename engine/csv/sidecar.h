@@ -4,6 +4,7 @@
 #pragma once
 
 #include "csv/reader.h"
+#include "sheet/display-spans.h"
 #include "sheet/results.h"
 
 #define WS_SIDECAR_SUFFIX ".warpsheet"
@@ -28,6 +29,11 @@ typedef struct {
 } WsSidecarColumn;
 
 typedef struct {
+  int column;
+  GArray *spans; /* WsDisplaySpan, none of them general */
+} WsSidecarDisplays;
+
+typedef struct {
   char *checksum;        /* of the CSV, or NULL */
   WsRow n_rows;          /* up to the last that holds anything */
   WsRow data_rows;       /* the same, but for the added columns */
@@ -35,6 +41,7 @@ typedef struct {
   char delimiter;        /* that the CSV was written with, or 0 */
   WsReadOptions choices; /* it owns the encoding, and has no column formats */
   GArray *columns;       /* WsSidecarColumn */
+  GArray *displays;      /* WsSidecarDisplays, also of columns past those */
 } WsSidecar;
 
 WsSidecar *ws_sidecar_new (void);
@@ -46,6 +53,9 @@ GArray *ws_sidecar_inputs_new (void);
 
 /* Adds columns up to that one, which moves the others. */
 WsSidecarColumn *ws_sidecar_ensure_column (WsSidecar *self, int column);
+
+/* Takes `spans`, the number formats of a column. */
+void ws_sidecar_add_displays (WsSidecar *self, int column, GArray *spans);
 
 /* Where each column of the CSV is among `columns`, as an array of int. */
 GArray *ws_sidecar_map_file_columns (const WsSidecar *self);
@@ -64,7 +74,7 @@ void ws_sidecar_choose_format (WsSidecar *self, int file_column, const WsColumnF
 guint ws_sidecar_count_runs (const WsSidecar *self);
 gboolean ws_sidecar_chooses_formats (const WsSidecar *self);
 
-/* Whether it has formulas or choices. */
+/* Whether it has formulas, number formats or choices. */
 gboolean ws_sidecar_is_needed (const WsSidecar *self);
 
 /* sidecar-format.c. Errors are WS_FAILED_FORMAT, and do not name the file. */

@@ -80,11 +80,29 @@ ws_command_reorder_rows (WsRow first, const guint32 *sources, WsRow n_rows)
 }
 
 GVariant *
-ws_command_set_format (int column, const WsColumnFormat *format)
+ws_command_move_cells (WsArea area, int column, WsRow row)
+{
+  return command_new ("move-cells", g_variant_new ("(@(iiii)ii)", area_serialize (area), column, row));
+}
+
+static GVariant *
+format_command_new (const char *name, int column, const WsColumnFormat *format)
 {
   g_autoptr (GVariant) keys = g_variant_take_ref (ws_column_format_serialize (format));
 
-  return command_new ("set-format", g_variant_new ("(i@a{sv})", column, keys));
+  return command_new (name, g_variant_new ("(i@a{sv})", column, keys));
+}
+
+GVariant *
+ws_command_set_format (int column, const WsColumnFormat *format)
+{
+  return format_command_new ("set-format", column, format);
+}
+
+GVariant *
+ws_command_adopt_format (int column, const WsColumnFormat *format)
+{
+  return format_command_new ("adopt-format", column, format);
 }
 
 GVariant *
@@ -258,7 +276,24 @@ apply_reorder_rows (WsSheet *sheet, GVariant *arguments, GError **error)
 }
 
 static gboolean
-apply_set_format (WsSheet *sheet, GVariant *arguments, GError **error)
+apply_move_cells (WsSheet *sheet, GVariant *arguments, GError **error)
+{
+  WsArea source, target;
+
+  g_variant_get (arguments, "((iiii)ii)", &source.first_column, &source.rows.first,
+                 &source.end_column, &source.rows.end, &target.first_column, &target.rows.first);
+  if (!check_area (source, error) ||
+      !check_span (target.first_column, target.first_column, WS_MAX_COLUMNS, error) ||
+      !check_span (target.rows.first, target.rows.first, WS_MAX_ROWS, error))
+    return FALSE;
+  target.end_column = target.first_column + (source.end_column - source.first_column);
+  target.rows.end = target.rows.first + ws_rows_count (source.rows);
+  return check_area (target, error) && ws_edit_move (sheet, source, target, error);
+}
+
+static gboolean
+apply_format (WsSheet *sheet, GVariant *arguments,
+              void (*edit) (WsSheet *, int, const WsColumnFormat *), GError **error)
 {
   g_autoptr (GVariant) keys = NULL;
   WsColumnFormat format;
@@ -268,8 +303,20 @@ apply_set_format (WsSheet *sheet, GVariant *arguments, GError **error)
   if (!check_span (column, (gint64) column + 1, WS_MAX_COLUMNS, error))
     return FALSE;
   format = ws_column_format_deserialize (keys);
-  ws_edit_set_format (sheet, column, &format);
+  edit (sheet, column, &format);
   return TRUE;
+}
+
+static gboolean
+apply_set_format (WsSheet *sheet, GVariant *arguments, GError **error)
+{
+  return apply_format (sheet, arguments, ws_edit_set_format, error);
+}
+
+static gboolean
+apply_adopt_format (WsSheet *sheet, GVariant *arguments, GError **error)
+{
+  return apply_format (sheet, arguments, ws_edit_adopt_format, error);
 }
 
 static gboolean
@@ -331,6 +378,9 @@ static const Kind kinds[] = {
   { "reset-format", "i", apply_reset_format, FALSE },
   { "set-filter", "(ivat)", apply_set_filter, FALSE },
   { "clear-filter", "i", apply_clear_filter, FALSE },
+  { "adopt-format", "(ia{sv})", apply_adopt_format, FALSE },
+  { "set-number-formats", "(iasa(iiu))", ws_edit_set_displays, FALSE },
+  { "move-cells", "((iiii)ii)", apply_move_cells, TRUE },
 };
 
 static const Kind *

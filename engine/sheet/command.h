@@ -61,6 +61,14 @@ GVariant *ws_command_reset_format (int column);
 GVariant *ws_command_set_filter (int column, GVariant *condition, const WsRowMask *rejected);
 GVariant *ws_command_clear_filter (int column);
 
+/* "adopt-format", (ia{sv}). For what was pasted: a column with no chosen format takes the style of
+ * `format`, and its type unless it is from the file. */
+GVariant *ws_command_adopt_format (int column, const WsColumnFormat *format);
+
+/* "move-cells", (area ii): where its first cell goes. References follow the cells, and those to
+ * the cells that they replace become #REF!. Formats stay. */
+GVariant *ws_command_move_cells (WsArea area, int column, WsRow row);
+
 /* "batch", a(sv). The commands in order, as one step; if one fails, none has any effect. It
  * consumes floating ones. */
 GVariant *ws_command_batch (GVariant *const *commands, guint n_commands);

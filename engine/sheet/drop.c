@@ -214,6 +214,12 @@ get_place (gconstpointer dropped, WsRow row)
   return ws_row_mask_has (dropped, row) ? -1 : ws_row_mask_to_place (dropped, row);
 }
 
+static WsRow
+move_border (WsRow row, gconstpointer dropped)
+{
+  return ws_row_mask_to_place (dropped, row);
+}
+
 gboolean
 ws_edit_drop_rows (WsSheet *sheet, const WsRowMask *dropped, GError **error)
 {
@@ -223,6 +229,7 @@ ws_edit_drop_rows (WsSheet *sheet, const WsRowMask *dropped, GError **error)
   if (dropped == NULL)
     return TRUE;
   ws_edit_move_filtered_rows (sheet, 0, get_place, dropped);
+  ws_edit_map_displays (sheet, move_border, dropped);
   drop.workers = workers = ws_workers_new (0);
   if (drop.first < sheet->n_rows) {
     if (!ws_sheet_track_row_origins (sheet, error) ||

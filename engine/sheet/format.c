@@ -43,6 +43,19 @@ ws_edit_adopt_style (WsSheet *sheet, int column, WsRows rows, WsNumberStyle styl
   ws_sheet_edit_column (sheet, column)->format = format;
 }
 
+void
+ws_edit_adopt_format (WsSheet *sheet, int column, const WsColumnFormat *format)
+{
+  WsSheetColumn *target;
+
+  if (column >= ws_sheet_get_n_columns (sheet) || ws_sheet_get_column (sheet, column)->format_chosen)
+    return;
+  target = ws_sheet_edit_column (sheet, column);
+  target->format.style = format->style;
+  if (target->origin < 0)
+    target->format.type = format->type;
+}
+
 static void
 mark_numbers_edited (WsSheetColumn *target)
 {

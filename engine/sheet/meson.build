@@ -1,6 +1,8 @@
 engine_sources += files(
   'calculator.c',
   'command.c',
+  'display-spans.c',
+  'display.c',
   'drop.c',
   'fill.c',
   'filler.c',
@@ -12,6 +14,7 @@ engine_sources += files(
   'model-edit.c',
   'model-fetch.c',
   'model.c',
+  'move.c',
   'put-apply.c',
   'put.c',
   'reorder.c',

@@ -12,6 +12,7 @@ struct WsSheet {
   WsColumn *row_origins; /* integers, and blank for a new row; NULL until rows move */
   GArray *filters;       /* of WsFilter, shared and so only ever replaced; or NULL */
   WsRowMask *hidden;     /* all that they reject */
+  GPtrArray *displays; /* by column, its display spans or NULL; NULL until there are any */
 };
 
 WsSheet *ws_sheet_copy (const WsSheet *sheet);
@@ -28,3 +29,9 @@ gboolean ws_sheet_track_row_origins (WsSheet *sheet, GError **error);
 
 /* Takes `runs`. */
 void ws_sheet_column_take_runs (WsSheetColumn *column, GArray *runs);
+
+/* Takes `spans`, none of which is general. */
+void ws_sheet_take_display_spans (WsSheet *sheet, int column, GArray *spans);
+
+/* A copy of a sheet's `displays`, which shares the spans. */
+GPtrArray *ws_displays_copy (GPtrArray *displays);

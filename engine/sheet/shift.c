@@ -194,6 +194,13 @@ get_place (gconstpointer data, WsRow row)
   return row >= shift->at && row < shift->from ? -1 : shift_index (*shift, row);
 }
 
+/* So inserted rows take the number format of the row above them. */
+static WsRow
+shift_border (WsRow row, gconstpointer shift)
+{
+  return shift_index (*(const Shift *) shift, row);
+}
+
 gboolean
 ws_edit_shift_rows (WsSheet *sheet, WsRow at, WsRow distance, GError **error)
 {
@@ -212,6 +219,7 @@ ws_edit_shift_rows (WsSheet *sheet, WsRow at, WsRow distance, GError **error)
     if (!shift_rows_of_column (sheet, column, shift, error))
       return FALSE;
   }
+  ws_edit_map_displays (sheet, shift_border, &shift);
   return TRUE;
 }
 
@@ -250,6 +258,7 @@ ws_edit_shift_columns (WsSheet *sheet, int at, int distance, GError **error)
       return FALSE;
   }
   ws_edit_splice_filters (sheet, at, shift.from - at, MAX (distance, 0));
+  ws_edit_splice_displays (sheet, at, distance);
   if (at < n_columns)
     ws_sheet_splice_columns (sheet, at, MIN (shift.from, n_columns) - at, MAX (distance, 0));
   return TRUE;

@@ -268,13 +268,19 @@ ws_field_show (GString *out, const WsColumnFormat *format, WsValue value, WsText
   append_value (out, format, value, text, FALSE);
 }
 
+gboolean
+ws_text_may_be_run (WsText text)
+{
+  static const char formula_starts[] = { '=', '+', '-', '@', '\t', '\r' };
+
+  return text.length > 0 && memchr (formula_starts, text.bytes[0], sizeof formula_starts) != NULL;
+}
+
 /* The column's format is found anew when its file is read, so any format has to give text. */
 static gboolean
 needs_text_mark (const WsColumnFormat *format, WsText text)
 {
-  static const char formula_starts[] = { '=', '+', '-', '@', '\t', '\r' };
-
-  if (text.length == 0 || memchr (formula_starts, text.bytes[0], sizeof formula_starts) != NULL)
+  if (text.length == 0 || ws_text_may_be_run (text))
     return TRUE;
   return has_text_mark (text.bytes, text.length) ||
          (format->type != WS_COLUMN_TEXT && ws_field_may_be_value (text.bytes, text.length));

@@ -11,6 +11,7 @@ driver = static_library(
 
 window_tests = [
   'charts',
+  'clipboard',
   'devices',
   'editing',
   'entry',

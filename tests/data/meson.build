@@ -1,4 +1,5 @@
 data_tests = [
+  'paste',
   'statistics',
   'extent',
   'arrange',

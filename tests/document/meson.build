@@ -1,6 +1,17 @@
 test_files = declare_dependency(sources: files('files.c'), include_directories: '.')
 
-foreach name : ['bytes', 'durability', 'filters', 'recovery', 'round-trip', 'saving', 'sidecar']
+document_tests = [
+  'bytes',
+  'durability',
+  'filters',
+  'number-formats',
+  'recovery',
+  'round-trip',
+  'saving',
+  'sidecar',
+]
+
+foreach name : document_tests
   test(
     'document-' + name,
     executable(

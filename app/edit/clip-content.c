@@ -1,0 +1,235 @@
+#include "app/edit/clip-content.h"
+
+struct _WsClipContent {
+  GdkContentProvider parent_instance;
+
+  WsClip *clip;
+  WsArea area;
+  gboolean is_cut;
+
+  /* Weak. The grid is NULL once the mark has ended, and the others until it begins. */
+  GtkWidget *grid;
+  WsModel *model;
+  GtkEventController *keys;
+};
+
+G_DEFINE_FINAL_TYPE (WsClipContent, ws_clip_content, GDK_TYPE_CONTENT_PROVIDER)
+
+/* A worker makes a block of text, and the main loop writes it, by turns. */
+typedef struct {
+  WsClip *clip;
+  GOutputStream *stream;
+  WsRow n_rows_done;
+  GBytes *block;
+} Transfer;
+
+static void
+transfer_free (gpointer data)
+{
+  Transfer *transfer = data;
+
+  ws_clip_unref (transfer->clip);
+  g_object_unref (transfer->stream);
+  g_clear_pointer (&transfer->block, g_bytes_unref);
+  g_free (transfer);
+}
+
+static void make_block (GTask *task);
+
+static void
+on_block_written (GObject *stream, GAsyncResult *result, gpointer user_data)
+{
+  g_autoptr (GTask) task = user_data;
+  GError *error = NULL;
+
+  if (g_output_stream_write_all_finish (G_OUTPUT_STREAM (stream), result, NULL, &error))
+    make_block (g_steal_pointer (&task));
+  else
+    g_task_return_error (task, error);
+}
+
+static void
+on_block_made (GObject *source, GAsyncResult *result, gpointer user_data)
+{
+  g_autoptr (GTask) task = user_data;
+  Transfer *transfer = g_task_get_task_data (task);
+  GError *error = NULL;
+
+  transfer->block = g_task_propagate_pointer (G_TASK (result), &error);
+  if (transfer->block == NULL)
+    g_task_return_error (task, error);
+  else if (g_bytes_get_size (transfer->block) == 0)
+    g_task_return_boolean (task, TRUE);
+  else
+    g_output_stream_write_all_async (transfer->stream, g_bytes_get_data (transfer->block, NULL),
+                                     g_bytes_get_size (transfer->block), g_task_get_priority (task),
+                                     g_task_get_cancellable (task), on_block_written,
+                                     g_object_ref (task));
+}
+
+static void
+make_block_in_thread (GTask *making, gpointer source, gpointer data, GCancellable *cancellable)
+{
+  Transfer *transfer = data;
+  GError *error = NULL;
+  GBytes *block = ws_clip_read_text (transfer->clip, &transfer->n_rows_done, &error);
+
+  if (block != NULL)
+    g_task_return_pointer (making, block, (GDestroyNotify) g_bytes_unref);
+  else
+    g_task_return_error (making, error);
+}
+
+/* Takes `task`. */
+static void
+make_block (GTask *task)
+{
+  Transfer *transfer = g_task_get_task_data (task);
+  g_autoptr (GTask) making = g_task_new (NULL, g_task_get_cancellable (task), on_block_made, task);
+
+  g_clear_pointer (&transfer->block, g_bytes_unref);
+  g_task_set_task_data (making, transfer, NULL);
+  g_task_run_in_thread (making, make_block_in_thread);
+}
+
+static void
+write_mime_type_async (GdkContentProvider *provider, const char *mime_type, GOutputStream *stream,
+                       int io_priority, GCancellable *cancellable, GAsyncReadyCallback callback,
+                       gpointer user_data)
+{
+  Transfer transfer = { ws_clip_ref (WS_CLIP_CONTENT (provider)->clip),
+                        .stream = g_object_ref (stream) };
+  GTask *task = g_task_new (provider, cancellable, callback, user_data);
+
+  g_task_set_priority (task, io_priority);
+  g_task_set_task_data (task, g_memdup2 (&transfer, sizeof transfer), transfer_free);
+  make_block (task);
+}
+
+static gboolean
+write_mime_type_finish (GdkContentProvider *provider, GAsyncResult *result, GError **error)
+{
+  return g_task_propagate_boolean (G_TASK (result), error);
+}
+
+static GdkContentFormats *
+ref_formats (GdkContentProvider *provider)
+{
+  return gdk_content_formats_new ((const char *[]){ "text/plain;charset=utf-8", "text/plain" }, 2);
+}
+
+static void
+end_mark (WsClipContent *self)
+{
+  GtkEventController *keys = self->keys;
+
+  if (self->model != NULL)
+    g_signal_handlers_disconnect_by_data (self->model, self);
+  g_clear_weak_pointer (&self->model);
+  g_clear_weak_pointer (&self->keys);
+  if (self->grid != NULL && keys != NULL) {
+    gtk_widget_remove_controller (self->grid, keys);
+    gtk_widget_queue_draw (self->grid);
+  }
+  g_clear_weak_pointer (&self->grid);
+}
+
+static void
+detach_clipboard (GdkContentProvider *provider, GdkClipboard *clipboard)
+{
+  end_mark (WS_CLIP_CONTENT (provider));
+}
+
+static void
+ws_clip_content_finalize (GObject *object)
+{
+  WsClipContent *self = WS_CLIP_CONTENT (object);
+
+  end_mark (self);
+  ws_clip_unref (self->clip);
+  G_OBJECT_CLASS (ws_clip_content_parent_class)->finalize (object);
+}
+
+static void
+ws_clip_content_class_init (WsClipContentClass *klass)
+{
+  GdkContentProviderClass *provider_class = GDK_CONTENT_PROVIDER_CLASS (klass);
+
+  G_OBJECT_CLASS (klass)->finalize = ws_clip_content_finalize;
+  provider_class->ref_formats = ref_formats;
+  provider_class->write_mime_type_async = write_mime_type_async;
+  provider_class->write_mime_type_finish = write_mime_type_finish;
+  provider_class->detach_clipboard = detach_clipboard;
+}
+
+static void
+ws_clip_content_init (WsClipContent *self)
+{
+}
+
+WsClipContent *
+ws_clip_content_new (WsClip *clip, GtkWidget *grid, WsArea area, gboolean is_cut)
+{
+  WsClipContent *self = g_object_new (WS_TYPE_CLIP_CONTENT, NULL);
+
+  self->clip = ws_clip_ref (clip);
+  self->area = area;
+  self->is_cut = is_cut;
+  g_set_weak_pointer (&self->grid, grid);
+  return self;
+}
+
+WsClipContent *
+ws_clip_content_find (GtkWidget *widget)
+{
+  GdkContentProvider *content = gdk_clipboard_get_content (gtk_widget_get_clipboard (widget));
+
+  return WS_IS_CLIP_CONTENT (content) ? WS_CLIP_CONTENT (content) : NULL;
+}
+
+WsClip *
+ws_clip_content_get_clip (WsClipContent *self)
+{
+  return self->clip;
+}
+
+static gboolean
+on_key_pressed (WsClipContent *self, guint keyval)
+{
+  if (keyval == GDK_KEY_Escape &&
+      !GTK_IS_TEXT (gtk_root_get_focus (gtk_widget_get_root (self->grid))))
+    end_mark (self);
+  return FALSE;
+}
+
+void
+ws_clip_content_mark (WsClipContent *self, WsModel *model)
+{
+  if (self->grid == NULL || self->model != NULL)
+    return;
+  g_set_weak_pointer (&self->model, model);
+  g_signal_connect_swapped (model, "edited", G_CALLBACK (end_mark), self);
+
+  g_set_weak_pointer (&self->keys, gtk_event_controller_key_new ());
+  gtk_event_controller_set_propagation_phase (self->keys, GTK_PHASE_CAPTURE);
+  g_signal_connect_swapped (self->keys, "key-pressed", G_CALLBACK (on_key_pressed), self);
+  gtk_widget_add_controller (self->grid, self->keys);
+  gtk_widget_queue_draw (self->grid);
+}
+
+gboolean
+ws_clip_content_get_mark (GtkWidget *grid, WsModel *model, WsArea *area)
+{
+  const WsClipContent *self = ws_clip_content_find (grid);
+
+  if (self == NULL || self->grid != grid || self->model != model)
+    return FALSE;
+  *area = self->area;
+  return TRUE;
+}
+
+GtkWidget *
+ws_clip_content_get_cut_grid (WsClipContent *self)
+{
+  return self->is_cut ? self->grid : NULL;
+}

@@ -1,0 +1,28 @@
+/* Cells on the clipboard. Other programs get text, which is made only when they ask for it. */
+
+#pragma once
+
+#include <gtk/gtk.h>
+
+#include "warpsheet.h"
+
+#define WS_TYPE_CLIP_CONTENT (ws_clip_content_get_type ())
+G_DECLARE_FINAL_TYPE (WsClipContent, ws_clip_content, WS, CLIP_CONTENT, GdkContentProvider)
+
+/* The cells in `area` of `grid`. */
+WsClipContent *ws_clip_content_new (WsClip *clip, GtkWidget *grid, WsArea area, gboolean is_cut);
+
+/* What this program has put on the widget's clipboard; NULL if something else is there. */
+WsClipContent *ws_clip_content_find (GtkWidget *widget);
+
+WsClip *ws_clip_content_get_clip (WsClipContent *self);
+
+/* Marks the cells in their grid until Escape, an edit of `model`, or other content. */
+void ws_clip_content_mark (WsClipContent *self, WsModel *model);
+
+/* Whether cells of `grid` are marked, and which. */
+gboolean ws_clip_content_get_mark (GtkWidget *grid, WsModel *model, WsArea *area);
+
+/* The grid whose cells are to go when they are pasted; NULL for a copy. When their mark ends, cut
+ * cells count as copied. */
+GtkWidget *ws_clip_content_get_cut_grid (WsClipContent *self);
