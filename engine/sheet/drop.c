@@ -224,7 +224,7 @@ gboolean
 ws_edit_drop_rows (WsSheet *sheet, const WsRowMask *dropped, GError **error)
 {
   g_autoptr (WsWorkers) workers = NULL;
-  Drop drop = { dropped, ws_row_mask_first_in (dropped, WS_ALL_ROWS).first };
+  Drop drop = { dropped, ws_row_mask_first_in (dropped, WS_ALL_ROWS).first, NULL };
 
   if (dropped == NULL)
     return TRUE;
