@@ -12,11 +12,16 @@
     <file>edit/column-dialog.ui</file>
     <file>help/function-row.ui</file>
     <file>help/functions-window.ui</file>
+    <file>panel/comparison-window.ui</file>
     <file>panel/device-chooser.ui</file>
     <file>panel/panel.ui</file>
     <file>panel/run-row.ui</file>
     <file>settings/preferences.ui</file>
-    <file>window/start-page.ui</file>
+    <file>panel/timing-row.ui</file>
+    <file>sliders/slider-bar.ui</file>
+    <file>sliders/slider-row.ui</file>
+    <file>start/recent-files.ui</file>
+    <file>start/start-page.ui</file>
     <file>window/window.ui</file>
   </gresource>
 </gresources>

@@ -15,6 +15,7 @@
 #include "data/formatting.h"
 #include "data/paste.h"
 #include "data/rows.h"
+#include "data/comparison.h"
 #include "formula/address.h"
 #include "formula/typing.h"
 #include "functions/catalog.h"

@@ -16,6 +16,7 @@ struct _WsDeviceChooser {
 
   GPtrArray *devices;
   guint chosen;
+  gboolean awaits_best;
 
   GtkDropDown *drop_down;
   GtkStringList *names;
@@ -82,6 +83,7 @@ on_selected (WsDeviceChooser *self)
     return;
   if (is_usable (self, position)) {
     self->chosen = position;
+    self->awaits_best = FALSE;
     g_signal_emit_by_name (self, "changed");
   } else {
     gtk_drop_down_set_selected (self->drop_down, self->chosen);
@@ -126,7 +128,9 @@ ws_device_chooser_set_devices (WsDeviceChooser *self, GPtrArray *devices)
   self->devices = g_ptr_array_ref (devices);
   for (guint i = 0; i < devices->len; i++)
     gtk_string_list_append (self->names, get_device_at (self, FIRST_DEVICE + i)->name);
-  if (self->chosen == AUTO && ws_devices_get_best (devices) != NULL)
+  if (self->awaits_best)
+    ws_device_chooser_choose_best (self);
+  else if (self->chosen == AUTO && ws_devices_get_best (devices) != NULL)
     g_signal_emit_by_name (self, "changed");
 }
 
@@ -153,10 +157,12 @@ ws_device_chooser_get_device (WsDeviceChooser *self)
 }
 
 void
-ws_device_chooser_choose (WsDeviceChooser *self, WsDevice *device)
+ws_device_chooser_choose_best (WsDeviceChooser *self)
 {
   guint index;
 
-  if (g_ptr_array_find (self->devices, device, &index))
+  self->awaits_best = self->devices == NULL;
+  if (self->devices != NULL &&
+      g_ptr_array_find (self->devices, ws_devices_get_best (self->devices), &index))
     gtk_drop_down_set_selected (self->drop_down, FIRST_DEVICE + index);
 }

@@ -21,4 +21,5 @@ WsMode ws_device_chooser_get_mode (WsDeviceChooser *self);
 /* The chosen device, else the best; NULL if none is usable. */
 WsDevice *ws_device_chooser_get_device (WsDeviceChooser *self);
 
-void ws_device_chooser_choose (WsDeviceChooser *self, WsDevice *device);
+/* Now, or once the devices are found. With none usable, the choice stays. */
+void ws_device_chooser_choose_best (WsDeviceChooser *self);

@@ -4,7 +4,9 @@
 
 #include <glib/gi18n.h>
 
+#include "app/panel/comparison-window.h"
 #include "app/panel/device-chooser.h"
+#include "app/panel/figures.h"
 #include "app/panel/run-row.h"
 
 struct _WsPanel {
@@ -20,7 +22,8 @@ struct _WsPanel {
   GtkWidget *offer;
   GtkLabel *offer_label;
   GtkLabel *failure;
-  GtkLabel *ran_on, *cells, *compile_time, *recalc_time, *transfers;
+  GtkLabel *ran_on, *cells, *compile_time, *recalc_time, *speed, *transfers;
+  GtkWidget *compare;
   GtkLabel *runs_heading;
   GtkWidget *no_runs;
   GtkListView *run_view;
@@ -103,19 +106,18 @@ show_failure (WsPanel *self, const WsReport *report)
                  report->failure);
 }
 
+/* Takes `text`. */
 static void
-show_time (GtkLabel *label, double milliseconds)
+show_figure (GtkLabel *label, char *text)
 {
-  if (milliseconds >= 1000)
-    print_label (label, _ ("%.2f s"), milliseconds / 1000);
-  else
-    print_label (label, _ ("%.2f ms"), milliseconds);
+  gtk_label_set_text (label, text);
+  g_free (text);
 }
 
 static void
 show_times (WsPanel *self, const WsReport *report)
 {
-  GtkLabel *labels[] = { self->ran_on, self->cells, self->compile_time, self->recalc_time,
+  GtkLabel *labels[] = { self->ran_on, self->cells, self->compile_time, self->recalc_time, self->speed,
                          self->transfers };
   g_autofree char *sent = NULL;
   g_autofree char *read = NULL;
@@ -132,8 +134,9 @@ show_times (WsPanel *self, const WsReport *report)
   /* Translators: how many formula cells were computed, and how many there are. */
   print_label (self->cells, _ ("%'lld of %'lld"), (long long) report->computed_cells,
                (long long) report->formula_cells);
-  show_time (self->compile_time, report->compile_ms);
-  show_time (self->recalc_time, report->recalc_ms);
+  show_figure (self->compile_time, ws_describe_time (report->compile_ms));
+  show_figure (self->recalc_time, ws_describe_time (report->recalc_ms));
+  show_figure (self->speed, ws_describe_speed (report->computed_cells, report->recalc_ms));
   /* Translators: amounts of data, to and from the device. */
   print_label (self->transfers, _ ("%s sent, %s read"), sent, read);
 }
@@ -158,6 +161,8 @@ show_model (WsPanel *self)
   show_failure (self, last);
   show_times (self, last);
   show_runs (self);
+  gtk_widget_set_sensitive (self->compare, last != NULL && last->runs->len > 0 &&
+ ws_device_chooser_get_devices (self->chooser) != NULL);
 }
 
 static void
@@ -173,10 +178,18 @@ on_choice_changed (WsPanel *self)
   show_model (self);
 }
 
-static void
-on_offer_accepted (WsPanel *self)
+void
+ws_panel_choose_best_device (WsPanel *self)
 {
-  ws_device_chooser_choose (self->chooser, ws_device_chooser_get_device (self->chooser));
+  ws_device_chooser_choose_best (self->chooser);
+}
+
+static void
+on_compare_clicked (WsPanel *self)
+{
+  ws_comparison_window_present (GTK_WINDOW (gtk_widget_get_root (GTK_WIDGET (self))),
+                                ws_model_get_sheet (self->model),
+                                ws_device_chooser_get_devices (self->chooser));
 }
 
 static void
@@ -230,12 +243,15 @@ ws_panel_class_init (WsPanelClass *klass)
   gtk_widget_class_bind_template_child (widget_class, WsPanel, cells);
   gtk_widget_class_bind_template_child (widget_class, WsPanel, compile_time);
   gtk_widget_class_bind_template_child (widget_class, WsPanel, recalc_time);
+  gtk_widget_class_bind_template_child (widget_class, WsPanel, speed);
   gtk_widget_class_bind_template_child (widget_class, WsPanel, transfers);
+  gtk_widget_class_bind_template_child (widget_class, WsPanel, compare);
   gtk_widget_class_bind_template_child (widget_class, WsPanel, runs_heading);
   gtk_widget_class_bind_template_child (widget_class, WsPanel, no_runs);
   gtk_widget_class_bind_template_child (widget_class, WsPanel, run_view);
   gtk_widget_class_bind_template_callback (widget_class, on_choice_changed);
-  gtk_widget_class_bind_template_callback (widget_class, on_offer_accepted);
+  gtk_widget_class_bind_template_callback (widget_class, ws_panel_choose_best_device);
+  gtk_widget_class_bind_template_callback (widget_class, on_compare_clicked);
   gtk_widget_class_bind_template_callback (widget_class, on_run_activated);
 }
 
@@ -268,4 +284,6 @@ ws_panel_set_devices (WsPanel *self, GPtrArray *devices)
 {
   ws_device_chooser_set_devices (self->chooser, devices);
   show_device (self);
+  if (self->model != NULL)
+    show_model (self);
 }

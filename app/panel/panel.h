@@ -17,3 +17,6 @@ void ws_panel_set_model (WsPanel *self, WsModel *model);
 
 /* Once, with what ws_devices_find() gave. */
 void ws_panel_set_devices (WsPanel *self, GPtrArray *devices);
+
+/* Now, or once the devices are found. */
+void ws_panel_choose_best_device (WsPanel *self);

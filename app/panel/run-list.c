@@ -77,7 +77,7 @@ ws_run_list_update (WsRunList *self, WsModel *model)
   guint after;
   guint kept;
 
-  self->phase = ws_model_get_phase (model);
+  self->phase = ws_model_is_steady (model) ? WS_PHASE_RUNNING : ws_model_get_phase (model);
   self->cancelled = ws_model_is_cancelled (model);
 
   /* The plan that was stopped says more than the report before it. */

@@ -50,6 +50,7 @@ show_functions (WsWindow *self)
 const WsAction ws_window_actions[] = {
   { "win.new", ws_window_new_sheet, WS_ALWAYS, .trigger = "<Control>n" },
   { "win.open", ws_window_choose_files, WS_ALWAYS, .trigger = "<Control>o" },
+  { "win.show-examples", ws_window_show_examples, WS_ALWAYS, .trigger = NULL },
   { "win.save", ws_window_save, WS_WITH_SHEET_AT_REST, .trigger = "<Control>s" },
   { "win.save-as", ws_window_save_as, WS_WITH_SHEET_AT_REST, .trigger = "<Control><Shift>s" },
   { "win.close", close_window, WS_ALWAYS, .trigger = "<Control>w" },
@@ -74,6 +75,7 @@ static const WsAction *const tables[] = {
   ws_window_clipboard_actions,
   ws_window_numbers_actions,
   ws_window_rows_actions,
+  ws_slider_actions,
 };
 
 static const WsAction *

@@ -34,3 +34,4 @@ extern const WsAction ws_fill_actions[];
 extern const WsAction ws_window_clipboard_actions[];
 extern const WsAction ws_window_numbers_actions[];
 extern const WsAction ws_window_rows_actions[];
+extern const WsAction ws_slider_actions[];

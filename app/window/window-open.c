@@ -5,6 +5,7 @@
 #include <glib/gi18n.h>
 
 #include "app/encodings.h"
+#include "app/start/recent-files.h"
 #include "app/window/window-private.h"
 
 void
@@ -104,8 +105,10 @@ finish_reading (WsWindow *self, GAsyncResult *result, GError **error)
   if (gtk_window_get_application (GTK_WINDOW (self)) == NULL)
     return TRUE;
 
-  if (document != NULL)
+  if (document != NULL) {
     ws_window_set_document (self, document);
+    ws_recent_files_add (ws_document_get_file (document));
+  }
   if (!self->close_after_job)
     return document != NULL;
 
@@ -142,6 +145,43 @@ ws_window_open (WsWindow *self, GFile *file, const char *encoding)
   ws_window_begin_preview (self, file, &options);
   ws_document_open_async (file, &options, self->job.progress, self->job.cancellable, on_opened,
                           g_object_ref (self));
+}
+
+void
+ws_window_open_recent (WsWindow *self, GFile *file)
+{
+  ws_application_open_file (ws_window_get_application (self), file, self);
+}
+
+void
+ws_window_show_examples (WsWindow *self)
+{
+  if (self->document != NULL || !ws_window_is_vacant (self))
+    self = ws_application_add_window (ws_window_get_application (self));
+  ws_start_page_focus_examples (self->start_page);
+}
+
+static void
+on_example_opened (GObject *source, GAsyncResult *result, gpointer user_data)
+{
+  g_autoptr (WsWindow) self = user_data;
+  g_autoptr (GError) error = NULL;
+
+  if (!finish_reading (self, result, &error))
+    ws_window_show_error (self, _ ("Could Not Make the Example"), error);
+  else if (self->document != NULL)
+    ws_panel_choose_best_device (self->panel);
+}
+
+void
+ws_window_open_example (WsWindow *self, WsExampleKind kind, WsRow n_rows)
+{
+  g_autofree char *title = g_strdup_printf (_ ("Making “%s”…"), ws_example_get_title (kind));
+
+  g_clear_object (&self->target);
+  ws_window_begin_job (self, WS_JOB_READING, title);
+  ws_document_open_example_async (kind, n_rows, self->job.progress, self->job.cancellable,
+                                  on_example_opened, g_object_ref (self));
 }
 
 gboolean

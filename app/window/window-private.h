@@ -9,6 +9,8 @@
 #include "app/chart/chart-pane.h"
 #include "app/grid/grid.h"
 #include "app/panel/panel.h"
+#include "app/sliders/slider-bar.h"
+#include "app/start/start-page.h"
 #include "app/window/window-actions.h"
 
 typedef enum {
@@ -58,6 +60,8 @@ struct _WsWindow {
   WsStatusBar *status_bar;
   WsFormatBar *format_bar;
   WsPanel *panel;
+  WsSliderBar *slider_bar;
+  WsStartPage *start_page;
 };
 
 static inline WsModel *
@@ -123,6 +127,11 @@ GtkFileChooser *ws_window_create_bare_chooser (WsWindow *self, const char *title
 void ws_window_new_sheet (WsWindow *self);
 void ws_window_choose_files (WsWindow *self);
 void ws_window_accept_drops (WsWindow *self);
+void ws_window_open_recent (WsWindow *self, GFile *file);
+void ws_window_show_examples (WsWindow *self);
+
+/* In a vacant window, and on the best device. */
+void ws_window_open_example (WsWindow *self, WsExampleKind kind, WsRow n_rows);
 
 /* Begins a job that reads the document again; its call takes the callback below, with a reference
  * to the window. FALSE if now is not the time. */
@@ -151,6 +160,9 @@ void ws_window_show_next_notice (WsWindow *self);
 void ws_window_go_to_ragged_row (WsWindow *self);
 void ws_window_apply_sidecar (WsWindow *self);
 void ws_window_drop_sidecar (WsWindow *self);
+
+/* window-sliders.c */
+void ws_window_show_slider_error (WsWindow *self, const GError *error);
 
 /* window-recovery.c */
 void ws_window_restore_recovery (WsWindow *self);

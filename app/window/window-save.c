@@ -4,6 +4,7 @@
 
 #include <glib/gi18n.h>
 
+#include "app/start/recent-files.h"
 #include "app/window/window-private.h"
 #include "csv/sidecar.h"
 
@@ -68,6 +69,7 @@ on_saved (GObject *source, GAsyncResult *result, gpointer user_data)
 
   ws_window_end_job (self);
   if (ws_document_save_finish (WS_DOCUMENT (source), result, &error)) {
+    ws_recent_files_add (ws_document_get_file (WS_DOCUMENT (source)));
     if (self->close_after_job) {
       self->close_after_job = FALSE;
       gtk_window_close (GTK_WINDOW (self));

@@ -3,7 +3,6 @@
 #include <glib/gi18n.h>
 
 #include "app/bars/toolbar.h"
-#include "app/window/start-page.h"
 #include "app/window/window-private.h"
 
 G_DEFINE_FINAL_TYPE (WsWindow, ws_window, ADW_TYPE_APPLICATION_WINDOW)
@@ -48,7 +47,7 @@ on_phase_changed (WsWindow *self)
   WsModel *model = ws_window_get_model (self);
   WsPhase phase = ws_model_get_phase (model);
 
-  if (phase == WS_PHASE_DONE) {
+  if (phase == WS_PHASE_DONE || ws_model_is_steady (model)) {
     ws_job_bar_stop (self->calculation_bar);
   } else if (!ws_model_is_cancelled (model)) {
     ws_banner_set_message (self->calculation_banner, NULL);
@@ -129,6 +128,7 @@ ws_window_set_document (WsWindow *self, WsDocument *document)
   ws_chart_pane_set_document (self->chart_pane, document);
   ws_status_bar_set_document (self->status_bar, document, ws_window_get_selection (self));
   ws_panel_set_model (self->panel, model);
+  ws_slider_bar_set_document (self->slider_bar, document);
   ws_window_show_notices (self);
   update_title (self);
   on_edited (self);
@@ -191,7 +191,8 @@ ws_window_is_vacant (WsWindow *self)
   if (self->job.kind != WS_JOB_NONE || ws_editor_is_editing (self->editor))
     return FALSE;
   return self->document == NULL || (ws_document_get_file (self->document) == NULL &&
-                                    !ws_document_get_modified (self->document));
+                                    !ws_document_get_modified (self->document) &&
+                                    ws_sheet_get_n_rows (ws_model_get_sheet (ws_window_get_model (self))) == 0);
 }
 
 void
@@ -233,6 +234,7 @@ bind_template (GtkWidgetClass *widget_class)
   g_type_ensure (WS_TYPE_GRID);
   g_type_ensure (WS_TYPE_JOB_BAR);
   g_type_ensure (WS_TYPE_PANEL);
+  g_type_ensure (WS_TYPE_SLIDER_BAR);
   g_type_ensure (WS_TYPE_START_PAGE);
   g_type_ensure (WS_TYPE_TOOLBAR);
   g_type_ensure (WS_TYPE_STATUS_BAR);
@@ -256,6 +258,11 @@ bind_template (GtkWidgetClass *widget_class)
   gtk_widget_class_bind_template_child (widget_class, WsWindow, status_bar);
   gtk_widget_class_bind_template_child (widget_class, WsWindow, chart_pane);
   gtk_widget_class_bind_template_child (widget_class, WsWindow, panel);
+  gtk_widget_class_bind_template_child (widget_class, WsWindow, slider_bar);
+  gtk_widget_class_bind_template_child (widget_class, WsWindow, start_page);
+  gtk_widget_class_bind_template_callback (widget_class, ws_window_open_example);
+  gtk_widget_class_bind_template_callback (widget_class, ws_window_open_recent);
+  gtk_widget_class_bind_template_callback (widget_class, ws_window_show_slider_error);
   gtk_widget_class_bind_template_callback (widget_class, on_calculation_cancelled);
   gtk_widget_class_bind_template_callback (widget_class, on_job_cancelled);
   gtk_widget_class_bind_template_callback (widget_class, on_go_to);

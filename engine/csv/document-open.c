@@ -1,4 +1,4 @@
-/* The ways to come by a document: from a file, from recovery data, or from another document. */
+/* The ways to come by a document: from a file, from recovery data, from an example, or from another document. */
 
 #include "config.h"
 
@@ -13,8 +13,12 @@ typedef struct {
   WsSidecar *formulas;  /* to fit to the bytes */
   WsDocument *previous; /* to take the place of */
   WsSheet *previous_sheet;
+  gboolean is_example;
+  WsExampleKind example_kind;
+  WsRow example_rows;
 
   /* What the thread makes. */
+  WsExample *example;
   WsLoaded *loaded;
   WsSheet *sheet;
 } Opening;
@@ -28,6 +32,7 @@ opening_free (Opening *opening)
   g_clear_pointer (&opening->formulas, ws_sidecar_unref);
   g_clear_object (&opening->previous);
   g_clear_pointer (&opening->previous_sheet, ws_sheet_unref);
+  g_clear_pointer (&opening->example, ws_example_free);
   g_clear_pointer (&opening->loaded, ws_loaded_free);
   g_clear_pointer (&opening->sheet, ws_sheet_unref);
   g_free (opening);
@@ -59,10 +64,26 @@ note_file (WsDraft *draft, const WsLoaded *loaded)
 }
 
 static gboolean
+draft_example (Opening *opening, GCancellable *cancellable, GError **error)
+{
+  opening->example = ws_example_new (opening->example_kind, opening->example_rows,
+                                     opening->progress, cancellable, error);
+  if (opening->example == NULL)
+    return FALSE;
+  opening->draft.bytes = g_bytes_ref (opening->example->bytes);
+  opening->draft.base = ws_sidecar_new ();
+  for (guint i = 0; i < opening->example->commands->len; i++)
+    ws_draft_add_command (&opening->draft, opening->example->commands->pdata[i]);
+  return TRUE;
+}
+
+static gboolean
 load (Opening *opening, GCancellable *cancellable, GError **error)
 {
   WsDraft *draft = &opening->draft;
 
+  if (opening->is_example && !draft_example (opening, cancellable, error))
+    return FALSE;
   if (opening->recovery != NULL) {
     draft->bytes = ws_read_file (opening->recovery->source, cancellable, error);
     if (draft->bytes == NULL)
@@ -106,6 +127,7 @@ succeed (WsDocument *self, const Opening *opening)
     self->draft.spares_sidecar = previous->draft.spares_sidecar;
     g_hash_table_unref (self->widths);
     self->widths = g_hash_table_ref (previous->widths);
+    ws_document_copy_sliders (self, previous);
   }
   ws_document_take_journal (self, previous->journal != NULL ? g_steal_pointer (&previous->journal)
                                                             : ws_journal_new (NULL));
@@ -137,6 +159,8 @@ on_loaded (GObject *source, GAsyncResult *result, gpointer user_data)
                              _ ("The sheet was edited or saved while it was being read again"));
   } else {
     self = ws_document_new_from (opening->loaded, &opening->draft, opening->sheet);
+    if (opening->example != NULL)
+      ws_document_arrange_example (self, opening->example);
     if (opening->previous != NULL)
       succeed (self, opening);
     else
@@ -183,6 +207,17 @@ ws_document_restore_async (WsRecovery *recovery, WsProgress *progress, GCancella
 
   opening->draft = ws_draft_copy (&recovery->draft);
   opening->recovery = ws_recovery_ref (recovery);
+  start (opening, progress, cancellable, callback, user_data);
+}
+
+void
+ws_document_open_example_async (WsExampleKind kind, WsRow n_rows, WsProgress *progress,
+                                GCancellable *cancellable, GAsyncReadyCallback callback,
+                                gpointer user_data)
+{
+  Opening *opening = g_new (Opening, 1);
+
+  *opening = (Opening){ .is_example = TRUE, .example_kind = kind, .example_rows = n_rows };
   start (opening, progress, cancellable, callback, user_data);
 }
 

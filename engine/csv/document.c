@@ -29,6 +29,7 @@ ws_document_finalize (GObject *object)
 
   if (self->journal != NULL)
     ws_journal_close (self->journal, self->draft.modified);
+  g_object_unref (self->sliders);
   g_clear_object (&self->model);
   g_clear_pointer (&self->source, ws_source_unref);
   g_clear_pointer (&self->saved_sheet, ws_sheet_unref);
@@ -64,6 +65,7 @@ ws_document_init (WsDocument *self)
   self->widths = g_hash_table_new (NULL, NULL);
   self->fields = g_array_new (FALSE, FALSE, sizeof (WsSpan));
   self->split_record = -1;
+  self->sliders = g_list_store_new (WS_TYPE_SLIDER);
 }
 
 /* Returns whether that changed. */
@@ -79,10 +81,18 @@ update_modified (WsDocument *self)
 }
 
 static void
+on_amending (WsDocument *self)
+{
+  self->is_amending = TRUE;
+  self->draft.n_applied--;
+}
+
+static void
 on_edited (WsDocument *self, GVariant *command)
 {
   WsSheet *sheet = ws_model_get_sheet (self->model);
   gboolean notify = update_modified (self);
+  guint step_before = self->draft.n_applied;
 
   if (command != NULL) {
     ws_draft_add_command (&self->draft, command);
@@ -90,8 +100,12 @@ on_edited (WsDocument *self, GVariant *command)
   } else {
     self->draft.n_applied = GPOINTER_TO_UINT (g_hash_table_lookup (self->n_commands, sheet));
   }
-  if (self->journal != NULL)
+  if (self->journal != NULL && self->is_amending)
+    ws_journal_record_amendment (self->journal, &self->draft, command);
+  else if (self->journal != NULL)
     ws_journal_record_edit (self->journal, &self->draft, command);
+  self->is_amending = FALSE;
+  ws_document_move_sliders (self, step_before, command != NULL);
   if (notify)
     g_object_notify (G_OBJECT (self), "modified");
 }
@@ -122,6 +136,7 @@ ws_document_new_from (WsLoaded *loaded, const WsDraft *draft, WsSheet *sheet)
   for (int i = 0; i < (int) sidecar->columns->len; i++)
     g_hash_table_insert (self->widths, width_key (loaded->sheet, i),
                          GINT_TO_POINTER (ws_sidecar_get_column (sidecar, i)->width));
+  g_signal_connect_object (self->model, "amending", G_CALLBACK (on_amending), self, G_CONNECT_SWAPPED);
   g_signal_connect_object (self->model, "edited", G_CALLBACK (on_edited), self, G_CONNECT_SWAPPED);
   return self;
 }

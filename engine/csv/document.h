@@ -8,6 +8,7 @@
 
 #pragma once
 
+#include "csv/examples.h"
 #include "csv/reader.h"
 #include "csv/recovery.h"
 #include "data/table.h"
@@ -38,6 +39,11 @@ void ws_document_restore_async (WsRecovery *recovery, WsProgress *progress,
                                 GCancellable *cancellable, GAsyncReadyCallback callback,
                                 gpointer user_data);
 
+/* An untitled document, which counts as unmodified. `n_rows` is as for ws_example_new(). */
+void ws_document_open_example_async (WsExampleKind kind, WsRow n_rows, WsProgress *progress,
+                                     GCancellable *cancellable, GAsyncReadyCallback callback,
+                                     gpointer user_data);
+
 /* These three read the document's bytes again in another way, and repeat its edits. They give a new
  * document, with nothing to undo, to show in place of this one; on failure this one stands.
  *
@@ -55,7 +61,7 @@ void ws_document_apply_pending_async (WsDocument *self, WsProgress *progress,
                                       GCancellable *cancellable, GAsyncReadyCallback callback,
                                       gpointer user_data);
 
-/* Finishes any of the five calls above. */
+/* Finishes any of the calls above. */
 WsDocument *ws_document_open_finish (GAsyncResult *result, GError **error);
 
 WsModel *ws_document_get_model (WsDocument *self);
@@ -93,6 +99,13 @@ void ws_document_drop_pending (WsDocument *self);
  * and do not make the document modified. */
 int ws_document_get_column_width (WsDocument *self, int column);
 void ws_document_set_column_width (WsDocument *self, int column, int width);
+
+/* A list of WsSlider, which follow their cells. They are neither saved nor recovered. */
+GListModel *ws_document_get_sliders (WsDocument *self);
+
+/* The cell's slider, which is added if it has none. The document owns it. */
+WsSlider *ws_document_add_slider (WsDocument *self, int column, WsRow row, GError **error);
+void ws_document_remove_slider (WsDocument *self, WsSlider *slider);
 
 /* What the grid shows: a number in its number format, else an untouched field as it was written, else the cell's value. */
 char *ws_document_get_display_text (WsDocument *self, int column, WsRow row);

@@ -11,6 +11,9 @@
 /* Starting over may copy a large file. */
 #define RETRY_DELAY G_TIME_SPAN_MINUTE
 
+/* Of the amendments within this time, only the last is written. */
+#define AMENDMENT_DELAY G_TIME_SPAN_SECOND
+
 typedef enum {
   RECORD_ALL,
   RECORD_EDIT,
@@ -33,6 +36,8 @@ struct WsJournal {
   gpointer user_data;
   gboolean started;
   gint64 earliest_start;
+  Job *amendment; /* that waits for its source */
+  GSource *amendment_source;
 
   /* The pool's. */
   WsRecovery *recovery;
@@ -79,9 +84,17 @@ append (WsJournal *self, const Job *job, GError **error)
 }
 
 static void
+job_free (Job *job)
+{
+  ws_draft_clear (&job->draft);
+  g_clear_pointer (&job->command, g_variant_unref);
+  g_free (job);
+}
+
+static void
 run_job (gpointer data, gpointer user_data)
 {
-  g_autofree Job *job = data;
+  Job *job = data;
   WsJournal *self = user_data;
   GError *error = NULL;
 
@@ -92,8 +105,7 @@ run_job (gpointer data, gpointer user_data)
     rewrite (self, &job->draft, &error);
   else if (self->stream != NULL)
     append (self, job, &error);
-  ws_draft_clear (&job->draft);
-  g_clear_pointer (&job->command, g_variant_unref);
+  job_free (job);
 
   if (error != NULL) {
     g_clear_object (&self->stream);
@@ -123,24 +135,53 @@ report_failure (gpointer user_data)
   return G_SOURCE_CONTINUE;
 }
 
+static void
+push (WsJournal *self, Job *job)
+{
+  g_atomic_int_inc (&self->n_waiting);
+  g_thread_pool_push (self->pool, job, NULL);
+}
+
+static gboolean
+push_amendment (gpointer user_data)
+{
+  WsJournal *self = user_data;
+
+  if (self->amendment != NULL) {
+    g_source_set_ready_time (self->amendment_source, -1);
+    push (self, g_steal_pointer (&self->amendment));
+  }
+  return G_SOURCE_CONTINUE;
+}
+
 static gboolean
 dispatch (GSource *source, GSourceFunc callback, gpointer user_data)
 {
   return callback (user_data);
 }
 
+/* It is called at its ready time. */
+static GSource *
+attach_source (WsJournal *self, GSourceFunc func)
+{
+  static const GSourceFuncs when_ready = { .dispatch = dispatch };
+  GSource *source = g_source_new ((GSourceFuncs *) &when_ready, sizeof (GSource));
+
+  g_source_set_callback (source, func, self, NULL);
+  g_source_attach (source, g_main_context_get_thread_default ());
+  return source;
+}
+
 WsJournal *
 ws_journal_new (WsRecovery *recovery)
 {
-  static const GSourceFuncs when_ready = { .dispatch = dispatch };
   WsJournal *self = g_new0 (WsJournal, 1);
 
   self->pool = g_thread_pool_new (run_job, self, 1, FALSE, NULL);
   self->discarding = g_cancellable_new ();
   self->failures = g_async_queue_new_full ((GDestroyNotify) g_error_free);
-  self->failure_source = g_source_new ((GSourceFuncs *) &when_ready, sizeof (GSource));
-  g_source_set_callback (self->failure_source, report_failure, self, NULL);
-  g_source_attach (self->failure_source, g_main_context_get_thread_default ());
+  self->failure_source = attach_source (self, report_failure);
+  self->amendment_source = attach_source (self, push_amendment);
   if (recovery != NULL)
     self->recovery = ws_recovery_ref (recovery);
   return self;
@@ -158,6 +199,7 @@ ws_journal_close (WsJournal *self, gboolean keep)
 {
   if (!keep)
     g_cancellable_cancel (self->discarding);
+  push_amendment (self);
   g_thread_pool_free (self->pool, FALSE, TRUE);
   g_clear_object (&self->stream);
   if (!keep && self->recovery != NULL)
@@ -166,6 +208,8 @@ ws_journal_close (WsJournal *self, gboolean keep)
   g_clear_pointer (&self->recovery, ws_recovery_unref);
   g_source_destroy (self->failure_source);
   g_source_unref (self->failure_source);
+  g_source_destroy (self->amendment_source);
+  g_source_unref (self->amendment_source);
   g_async_queue_unref (self->failures);
   g_object_unref (self->discarding);
   g_free (self);
@@ -181,30 +225,37 @@ discard (GTask *task, gpointer source, gpointer self, GCancellable *cancellable)
 void
 ws_journal_discard_in_thread (WsJournal *self, GTask *task)
 {
-  /* A failure must not be reported while the journal is being freed. */
+  /* Neither source must run while the journal is being freed. */
+  g_clear_pointer (&self->amendment, job_free);
+  g_source_destroy (self->amendment_source);
   g_source_destroy (self->failure_source);
   g_task_set_task_data (task, self, NULL);
   g_task_run_in_thread (task, discard);
 }
 
+static Job *
+job_new (JobKind kind, const WsDraft *draft, GVariant *command)
+{
+  WsDraft part = *draft;
+  Job *job = g_new (Job, 1);
+
+  if (kind != RECORD_ALL)
+    part.commands = NULL;
+  *job = (Job){ kind, ws_draft_copy (&part), command != NULL ? g_variant_ref (command) : NULL };
+  return job;
+}
+
 static void
 record (WsJournal *self, JobKind kind, const WsDraft *draft, GVariant *command)
 {
-  WsDraft part = *draft;
-  Job *job;
-
+  push_amendment (self);
   if (!self->started) {
     if (!draft->modified || g_get_monotonic_time () < self->earliest_start)
       return;
     self->started = TRUE;
     kind = RECORD_ALL;
   }
-  if (kind != RECORD_ALL)
-    part.commands = NULL;
-  job = g_new (Job, 1);
-  *job = (Job){ kind, ws_draft_copy (&part), command != NULL ? g_variant_ref (command) : NULL };
-  g_atomic_int_inc (&self->n_waiting);
-  g_thread_pool_push (self->pool, job, NULL);
+  push (self, job_new (kind, draft, command));
 }
 
 void
@@ -223,4 +274,18 @@ void
 ws_journal_record_file (WsJournal *self, const WsDraft *draft)
 {
   record (self, RECORD_FILE, draft, NULL);
+}
+
+void
+ws_journal_record_amendment (WsJournal *self, const WsDraft *draft, GVariant *command)
+{
+  if (!self->started) {
+    record (self, RECORD_EDIT, draft, command);
+    return;
+  }
+  if (self->amendment != NULL)
+    job_free (self->amendment);
+  else
+    g_source_set_ready_time (self->amendment_source, g_get_monotonic_time () + AMENDMENT_DELAY);
+  self->amendment = job_new (RECORD_EDIT, draft, command);
 }

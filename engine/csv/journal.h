@@ -25,3 +25,7 @@ void ws_journal_discard_in_thread (WsJournal *self, GTask *task);
 void ws_journal_record_all (WsJournal *self, const WsDraft *draft);
 void ws_journal_record_edit (WsJournal *self, const WsDraft *draft, GVariant *command);
 void ws_journal_record_file (WsJournal *self, const WsDraft *draft);
+
+/* An edit that takes the place of the last. It is written up to a second later, unless another
+ * takes its place first. */
+void ws_journal_record_amendment (WsJournal *self, const WsDraft *draft, GVariant *command);

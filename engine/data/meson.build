@@ -16,6 +16,8 @@ engine_sources += files(
   'extent.c',
   'place.c',
   'strip.c',
+  'comparison.c',
+  'slider.c',
   'table.c',
   'visible.c',
   'arrange.c',

@@ -104,7 +104,7 @@ make_plan (WsCalculator *calculator, WsJob *job, Effort *effort, GError **error)
   if (!ws_revision_prepare (&effort->revision, workspace, job->cancellable, error))
     return FALSE;
   if (!effort->has_begun)
-    ws_workspace_begin (workspace, job->request->seed, calculator->generation);
+    ws_workspace_begin (workspace, job->request->seed, calculator->generation, job->request->now != 0 ? job->request->now : ws_read_clock ());
   effort->has_begun = TRUE;
   job->plan = ws_plan_new (workspace->graph, workspace->unsettled, workspace->n_slots);
   if (calculator->failure != NULL)

@@ -32,6 +32,7 @@ typedef struct {
   gboolean full;        /* recompute everything, keeping no result or index */
   WsRows wanted;        /* rows to bring to the host, besides the lone cells */
   guint64 seed;         /* for random numbers */
+  double now;           /* for NOW and TODAY; 0 reads the clock */
   WsProgress *progress; /* may be NULL */
   WsPhaseFunc phase_func;
   gpointer user_data;

@@ -73,7 +73,7 @@ GVariant *ws_command_move_cells (WsArea area, int column, WsRow row);
  * consumes floating ones. */
 GVariant *ws_command_batch (GVariant *const *commands, guint n_commands);
 
-/* Whether the command moves cells. */
+/* Whether the command moves cells. follow.c has to know each that does. */
 gboolean ws_command_is_structural (GVariant *command);
 
 /* The sheet after `command`, which is consumed if floating. NULL on failure: bad input, a limit,

@@ -18,6 +18,9 @@ struct _WsModel {
   gboolean wants_full, stopped;
   GPtrArray *fetches; /* GTask */
 
+  guint64 last_steady_edit;
+  GSource *patience; /* while results count as current */
+
   GSource *start;
   struct Job *job;
   WsResults *results;
@@ -35,3 +38,7 @@ void ws_model_fetch_after_edits (WsModel *self, GTask *task);
 /* model-fetch.c. The first takes the task. The second ends those that began by edit `n_edits`. */
 void ws_model_start_fetch (WsModel *self, GTask *task);
 void ws_model_answer_fetches (WsModel *self, guint64 n_edits, const GError *error);
+
+/* model-steady.c. The first follows the publishing of results. */
+void ws_model_renew_steady (WsModel *self);
+void ws_model_stop_steady (WsModel *self);

@@ -107,6 +107,7 @@ on_calculated (GObject *source, GAsyncResult *result, gpointer user_data)
   if (results != NULL) {
     g_clear_pointer (&self->results, ws_results_unref);
     self->results = results;
+    ws_model_renew_steady (self);
     g_signal_emit_by_name (self, "refreshed");
     ws_model_answer_fetches (self, job->n_edits, NULL);
   } else {
@@ -223,6 +224,7 @@ ws_model_finalize (GObject *object)
   g_task_set_task_data (task, self->calculator, NULL);
   g_task_run_in_thread (task, free_calculator_in_thread);
   unschedule (self);
+  ws_model_stop_steady (self);
   g_clear_pointer (&self->results, ws_results_unref);
   g_clear_pointer (&self->device, ws_device_unref);
   g_ptr_array_unref (self->fetches);
@@ -332,7 +334,7 @@ ws_model_get_cell (WsModel *self, int column, WsRow row)
   } else {
     cell.value = ws_column_get (ws_results_get_column (self->results, column), row);
     cell.text = ws_results_get_text (self->results, cell.value);
-    cell.stale = is_waiting (self, column, row);
+    cell.stale = !ws_model_is_steady (self) && is_waiting (self, column, row);
   }
   return cell;
 }

@@ -84,6 +84,11 @@ void ws_model_recalculate (WsModel *self);
 void ws_model_cancel (WsModel *self);
 gboolean ws_model_is_cancelled (WsModel *self);
 
+/* The next edit is one of a quick series, as from a slider. While results keep up with those, the
+ * model is steady: no cell is stale, and there is no progress worth showing. */
+void ws_model_hold_steady (WsModel *self);
+gboolean ws_model_is_steady (WsModel *self);
+
 /* WS_PHASE_DONE when no recalculation runs or waits. */
 WsPhase ws_model_get_phase (WsModel *self);
 double ws_model_get_progress (WsModel *self);

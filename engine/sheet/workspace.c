@@ -259,8 +259,8 @@ ws_workspace_set_sheet (WsWorkspace *workspace, WsSheet *sheet, gboolean full)
   return full;
 }
 
-static double
-read_clock (void)
+double
+ws_read_clock (void)
 {
   g_autoptr (GDateTime) now = g_date_time_new_now_local ();
   GTimeSpan local = g_date_time_to_unix (now) * G_TIME_SPAN_SECOND +
@@ -270,11 +270,11 @@ read_clock (void)
 }
 
 void
-ws_workspace_begin (WsWorkspace *workspace, guint64 seed, guint64 recalculation)
+ws_workspace_begin (WsWorkspace *workspace, guint64 seed, guint64 recalculation, double now)
 {
   workspace->cells.seed = seed;
   workspace->cells.recalculation = recalculation;
-  workspace->cells.now = read_clock ();
+  workspace->cells.now = now;
   for (guint i = 0; i < workspace->graph->runs->len; i++) {
     const WsGraphRun *run = ws_graph_run (workspace->graph, i);
 

@@ -36,8 +36,11 @@ gboolean ws_workspace_set_sheet (WsWorkspace *workspace, WsSheet *sheet, gboolea
 /* Gives the anchors' arrays their cells, and unsettles what that changes. */
 void ws_workspace_lay_out_spills (WsWorkspace *workspace);
 
-/* Starts a recalculation, once there is a graph: reads the clock, and unsettles volatile runs. */
-void ws_workspace_begin (WsWorkspace *workspace, guint64 seed, guint64 recalculation);
+/* The local time, as a serial number. */
+double ws_read_clock (void);
+
+/* Starts a recalculation, once there is a graph: unsettles volatile runs. */
+void ws_workspace_begin (WsWorkspace *workspace, guint64 seed, guint64 recalculation, double now);
 
 gboolean ws_workspace_is_settled (const WsWorkspace *workspace);
 void ws_workspace_settle (WsWorkspace *workspace);

@@ -5,6 +5,7 @@ driver = static_library(
   'driver.c',
   'screen.c',
   'stalls.c',
+  'walk-options.c',
   'walk.c',
   dependencies: app.partial_dependency(compile_args: true, includes: true),
 )
@@ -24,6 +25,7 @@ window_tests = [
   'shell',
   'status',
   'walk-statement',
+  'walk-options',
 ]
 
 foreach name : window_tests

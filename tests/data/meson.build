@@ -3,6 +3,7 @@ data_tests = [
   'statistics',
   'extent',
   'arrange',
+  'comparison',
   'table',
   'tally',
 ]

@@ -5,10 +5,13 @@ document_tests = [
   'durability',
   'filters',
   'number-formats',
+  'examples',
+  'filters',
   'recovery',
   'round-trip',
   'saving',
   'sidecar',
+  'sliders',
 ]
 
 foreach name : document_tests

@@ -305,6 +305,46 @@ test_failure_is_told (void)
   g_assert_error (error, G_IO_ERROR, G_IO_ERROR_NOT_DIRECTORY);
 }
 
+static void
+test_dragged_example (void)
+{
+  GAsyncResult *result = NULL;
+  WsDocument *document;
+  WsSlider *slider;
+
+  ws_document_open_example_async (WS_EXAMPLE_OPTIONS, 50, NULL, NULL, keep_result, &result);
+  document = wait_for_document (&result, NULL);
+  g_assert_cmpuint (count_folders (), ==, 0);
+  slider = ws_document_add_slider (document, 9, 1, NULL);
+
+  /* The main loop does not run meanwhile, so the journal gets no value from the middle. */
+  for (int i = 70; i <= 175; i++)
+    ws_slider_drag (slider, i * 0.005, NULL);
+  while (!journal_holds ("0.875")) {
+    g_main_context_iteration (NULL, FALSE);
+    g_usleep (1000);
+  }
+  g_assert_false (journal_holds ("0.555"));
+  ws_slider_drag (slider, 0.9, NULL);
+  set (document, "L1", "undone");
+  ws_model_undo (ws_document_get_model (document));
+  abandon (document);
+
+  document = restore_only ();
+  assert_text (input_at (document, "J2"), "0.9");
+  assert_text (input_at (document, "L1"), "");
+  assert_text (input_at (document, "E51"), "=D51-$J$2*SQRT(C51)");
+  slider = ws_document_add_slider (document, 9, 1, NULL);
+  ws_slider_drag (slider, 0.5, NULL);
+  ws_slider_drag (slider, 0.6, NULL);
+  abandon (document);
+
+  document = restore_only ();
+  assert_text (input_at (document, "J2"), "0.6");
+  ws_document_discard_recovery (document);
+  g_object_unref (document);
+}
+
 int
 main (int argc, char **argv)
 {
@@ -316,6 +356,7 @@ main (int argc, char **argv)
   g_test_add_func ("/recovery/untitled-with-undo", test_untitled_with_undo);
   g_test_add_func ("/recovery/saved-in-between", test_saved_in_between);
   g_test_add_func ("/recovery/changed-in-between", test_changed_in_between);
+  g_test_add_func ("/recovery/dragged-example", test_dragged_example);
   g_test_add_func ("/recovery/reopened", test_reopened);
   g_test_add_func ("/recovery/only-what-is-abandoned", test_only_what_is_abandoned);
   g_test_add_func ("/recovery/torn-journal", test_torn_journal);

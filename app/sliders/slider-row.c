@@ -1,0 +1,242 @@
+#include "config.h"
+
+#include "app/sliders/slider-row.h"
+
+#include <glib/gi18n.h>
+
+#define STEPS_A_PAGE 10
+
+struct _WsSliderRow {
+  GtkFlowBoxChild parent_instance;
+
+  WsDocument *document;
+  WsSlider *slider;
+
+  GtkLabel *name, *address, *value;
+  GtkRange *scale;
+  GtkPopover *range_popover;
+  GtkEditable *low, *high, *step;
+  GtkLabel *problem;
+};
+
+G_DEFINE_FINAL_TYPE (WsSliderRow, ws_slider_row, GTK_TYPE_FLOW_BOX_CHILD)
+
+static void
+show_name (WsSliderRow *self)
+{
+  g_autofree char *label = ws_slider_dup_label (self->slider);
+  g_autofree char *address = ws_area_name (ws_slider_get_cell (self->slider));
+  const char *name = label != NULL ? label : address;
+
+  /* A label that is set is laid out again, even with the same text. */
+  if (g_str_equal (name, gtk_label_get_text (self->name)) &&
+      g_str_equal (address, gtk_label_get_text (self->address)))
+    return;
+  gtk_label_set_text (self->name, name);
+  gtk_label_set_text (self->address, address);
+  gtk_widget_set_visible (GTK_WIDGET (self->address), label != NULL);
+  gtk_accessible_update_property (GTK_ACCESSIBLE (self->scale), GTK_ACCESSIBLE_PROPERTY_LABEL, name,
+                                  -1);
+}
+
+static void
+show_slider (WsSliderRow *self)
+{
+  WsSliderRange range = ws_slider_get_range (self->slider);
+  WsArea cell = ws_slider_get_cell (self->slider);
+  double value;
+  gboolean has_value = ws_slider_get_value (self->slider, &value);
+  g_autofree char *text =
+      has_value ? ws_document_get_display_text (self->document, cell.first_column, cell.rows.first)
+                : g_strdup (_ ("No number"));
+
+  gtk_widget_set_visible (GTK_WIDGET (self), !ws_slider_is_gone (self->slider));
+  show_name (self);
+  gtk_label_set_text (self->value, text);
+  gtk_widget_set_sensitive (GTK_WIDGET (self->scale), has_value);
+  gtk_adjustment_configure (gtk_range_get_adjustment (self->scale), value, range.low, range.high,
+                            range.step, range.step * STEPS_A_PAGE, 0);
+  gtk_accessible_update_property (GTK_ACCESSIBLE (self->scale), GTK_ACCESSIBLE_PROPERTY_VALUE_TEXT,
+                                  text, -1);
+}
+
+static void
+drag_to (WsSliderRow *self, double value)
+{
+  g_autoptr (GError) error = NULL;
+
+  if (!ws_slider_drag (self->slider, value, &error))
+    g_signal_emit_by_name (self, "failed", error);
+}
+
+/* The knob moves only when the cell has. */
+static gboolean
+on_change_value (WsSliderRow *self, GtkScrollType scroll, double value)
+{
+  drag_to (self, value);
+  return TRUE;
+}
+
+/* A screen reader sets the adjustment itself. */
+static void
+on_value_changed (WsSliderRow *self)
+{
+  WsSliderRange range = ws_slider_get_range (self->slider);
+  double value, shown = gtk_range_get_value (self->scale);
+
+  if (ws_slider_get_value (self->slider, &value) && shown != CLAMP (value, range.low, range.high))
+    drag_to (self, shown);
+}
+
+/* The scale tells of no beginning or end. A key that is held down counts as one drag. */
+static gboolean
+on_event (WsSliderRow *self, GdkEvent *event)
+{
+  switch ((int) gdk_event_get_event_type (event)) {
+  case GDK_BUTTON_PRESS:
+  case GDK_BUTTON_RELEASE:
+  case GDK_TOUCH_BEGIN:
+  case GDK_TOUCH_END:
+  case GDK_KEY_RELEASE:
+    ws_slider_release (self->slider);
+    return GDK_EVENT_PROPAGATE;
+  default:
+    return GDK_EVENT_PROPAGATE;
+  }
+}
+
+static void
+on_name_clicked (WsSliderRow *self)
+{
+  WsArea cell = ws_slider_get_cell (self->slider);
+
+  g_signal_emit_by_name (self, "go-to", &cell);
+}
+
+static void
+on_remove_clicked (WsSliderRow *self)
+{
+  g_signal_emit_by_name (self, "remove");
+}
+
+static void
+show_number (WsSliderRow *self, GtkEditable *entry, double number)
+{
+  g_autofree char *text = ws_slider_print (self->slider, number, entry == self->step);
+
+  gtk_editable_set_text (entry, text);
+}
+
+static void
+on_range_shown (WsSliderRow *self)
+{
+  WsSliderRange range = ws_slider_get_range (self->slider);
+
+  show_number (self, self->low, range.low);
+  show_number (self, self->high, range.high);
+  show_number (self, self->step, range.step);
+  gtk_widget_set_visible (GTK_WIDGET (self->problem), FALSE);
+}
+
+static gboolean
+read_number (WsSliderRow *self, GtkEditable *entry, double *number, GError **error)
+{
+  return ws_slider_parse (self->slider, gtk_editable_get_text (entry), number, error);
+}
+
+static void
+on_range_entered (WsSliderRow *self)
+{
+  g_autoptr (GError) error = NULL;
+  WsSliderRange range = { 0 };
+
+  if (read_number (self, self->low, &range.low, &error) &&
+      read_number (self, self->high, &range.high, &error) &&
+      (gtk_editable_get_text (self->step)[0] == '\0' ||
+       read_number (self, self->step, &range.step, &error)) &&
+      ws_slider_set_range (self->slider, range, &error)) {
+    gtk_popover_popdown (self->range_popover);
+  } else {
+    gtk_label_set_text (self->problem, error->message);
+    gtk_widget_set_visible (GTK_WIDGET (self->problem), TRUE);
+  }
+}
+
+static gboolean
+leave (GtkWidget *widget, GVariant *arguments, gpointer user_data)
+{
+  g_signal_emit_by_name (widget, "go-to", NULL);
+  return TRUE;
+}
+
+static gboolean
+ws_slider_row_grab_focus (GtkWidget *widget)
+{
+  return gtk_widget_grab_focus (GTK_WIDGET (WS_SLIDER_ROW (widget)->scale));
+}
+
+static void
+ws_slider_row_finalize (GObject *object)
+{
+  g_object_unref (WS_SLIDER_ROW (object)->slider);
+  g_object_unref (WS_SLIDER_ROW (object)->document);
+  G_OBJECT_CLASS (ws_slider_row_parent_class)->finalize (object);
+}
+
+static void
+ws_slider_row_class_init (WsSliderRowClass *klass)
+{
+  GtkWidgetClass *widget_class = GTK_WIDGET_CLASS (klass);
+  GType type = G_TYPE_FROM_CLASS (klass);
+
+  G_OBJECT_CLASS (klass)->finalize = ws_slider_row_finalize;
+  widget_class->grab_focus = ws_slider_row_grab_focus;
+  g_signal_new ("remove", type, G_SIGNAL_RUN_LAST, 0, NULL, NULL, NULL, G_TYPE_NONE, 0);
+  g_signal_new ("go-to", type, G_SIGNAL_RUN_LAST, 0, NULL, NULL, NULL, G_TYPE_NONE, 1,
+                G_TYPE_POINTER);
+  g_signal_new ("failed", type, G_SIGNAL_RUN_LAST, 0, NULL, NULL, NULL, G_TYPE_NONE, 1,
+                G_TYPE_ERROR);
+  gtk_widget_class_add_binding (widget_class, GDK_KEY_Escape, 0, leave, NULL);
+
+  gtk_widget_class_set_template_from_resource (widget_class, APP_PATH "/sliders/slider-row.ui");
+  gtk_widget_class_bind_template_child (widget_class, WsSliderRow, name);
+  gtk_widget_class_bind_template_child (widget_class, WsSliderRow, address);
+  gtk_widget_class_bind_template_child (widget_class, WsSliderRow, value);
+  gtk_widget_class_bind_template_child (widget_class, WsSliderRow, scale);
+  gtk_widget_class_bind_template_child (widget_class, WsSliderRow, range_popover);
+  gtk_widget_class_bind_template_child (widget_class, WsSliderRow, low);
+  gtk_widget_class_bind_template_child (widget_class, WsSliderRow, high);
+  gtk_widget_class_bind_template_child (widget_class, WsSliderRow, step);
+  gtk_widget_class_bind_template_child (widget_class, WsSliderRow, problem);
+  gtk_widget_class_bind_template_callback (widget_class, on_change_value);
+  gtk_widget_class_bind_template_callback (widget_class, on_value_changed);
+  gtk_widget_class_bind_template_callback (widget_class, on_event);
+  gtk_widget_class_bind_template_callback (widget_class, on_name_clicked);
+  gtk_widget_class_bind_template_callback (widget_class, on_remove_clicked);
+  gtk_widget_class_bind_template_callback (widget_class, on_range_shown);
+  gtk_widget_class_bind_template_callback (widget_class, on_range_entered);
+}
+
+static void
+ws_slider_row_init (WsSliderRow *self)
+{
+  gtk_widget_init_template (GTK_WIDGET (self));
+}
+
+WsSliderRow *
+ws_slider_row_new (WsDocument *document, WsSlider *slider)
+{
+  WsSliderRow *self = g_object_new (WS_TYPE_SLIDER_ROW, NULL);
+
+  self->document = g_object_ref (document);
+  self->slider = g_object_ref (slider);
+  g_signal_connect_object (slider, "changed", G_CALLBACK (show_slider), self, G_CONNECT_SWAPPED);
+  show_slider (self);
+  return self;
+}
+
+WsSlider *
+ws_slider_row_get_slider (WsSliderRow *self)
+{
+  return self->slider;
+}

@@ -1,0 +1,95 @@
+#include "config.h"
+
+#include "app/start/start-page.h"
+
+#include "app/start/recent-files.h"
+#include "warpsheet.h"
+
+#define ONE_COLUMN_WIDTH 480
+#define TWO_COLUMNS_WIDTH 860
+
+/* In the order of the list in the template. */
+static const WsRow sizes[] = { 10000, 100000, 1000000, 10000000, 30000000 };
+
+struct _WsStartPage {
+  AdwBin parent_instance;
+
+  GtkImage *icon;
+  AdwClamp *clamp;
+  GtkFlowBox *columns;
+  GtkWidget *recent_column;
+  GtkListBox *examples;
+  GtkDropDown *size;
+};
+
+G_DEFINE_FINAL_TYPE (WsStartPage, ws_start_page, ADW_TYPE_BIN)
+
+static void
+on_example_activated (WsStartPage *self, GtkListBoxRow *row)
+{
+  g_signal_emit_by_name (self, "open-example", gtk_list_box_row_get_index (row),
+                         sizes[gtk_drop_down_get_selected (self->size)]);
+}
+
+static void
+on_recent_chosen (WsStartPage *self, GFile *file)
+{
+  g_signal_emit_by_name (self, "open-file", file);
+}
+
+static void
+on_recent_listed (WsStartPage *self, guint n_files)
+{
+  gtk_widget_set_visible (self->recent_column, n_files > 0);
+  gtk_flow_box_set_max_children_per_line (self->columns, n_files > 0 ? 2 : 1);
+  adw_clamp_set_maximum_size (self->clamp, n_files > 0 ? TWO_COLUMNS_WIDTH : ONE_COLUMN_WIDTH);
+}
+
+static void
+ws_start_page_class_init (WsStartPageClass *klass)
+{
+  GtkWidgetClass *widget_class = GTK_WIDGET_CLASS (klass);
+  GType type = G_TYPE_FROM_CLASS (klass);
+
+  g_signal_new ("open-file", type, G_SIGNAL_RUN_LAST, 0, NULL, NULL, NULL, G_TYPE_NONE, 1,
+                G_TYPE_FILE);
+  g_signal_new ("open-example", type, G_SIGNAL_RUN_LAST, 0, NULL, NULL, NULL, G_TYPE_NONE, 2,
+                G_TYPE_INT, G_TYPE_INT);
+
+  g_type_ensure (WS_TYPE_RECENT_FILES);
+  gtk_widget_class_set_template_from_resource (widget_class, APP_PATH "/start/start-page.ui");
+  gtk_widget_class_bind_template_child (widget_class, WsStartPage, icon);
+  gtk_widget_class_bind_template_child (widget_class, WsStartPage, clamp);
+  gtk_widget_class_bind_template_child (widget_class, WsStartPage, columns);
+  gtk_widget_class_bind_template_child (widget_class, WsStartPage, recent_column);
+  gtk_widget_class_bind_template_child (widget_class, WsStartPage, examples);
+  gtk_widget_class_bind_template_child (widget_class, WsStartPage, size);
+  gtk_widget_class_bind_template_callback (widget_class, on_example_activated);
+  gtk_widget_class_bind_template_callback (widget_class, on_recent_chosen);
+  gtk_widget_class_bind_template_callback (widget_class, on_recent_listed);
+}
+
+static void
+ws_start_page_init (WsStartPage *self)
+{
+  gtk_widget_init_template (GTK_WIDGET (self));
+  gtk_image_set_from_icon_name (self->icon, APP_ID);
+  on_recent_listed (self, 0);
+  for (WsExampleKind kind = 0; kind < WS_N_EXAMPLES; kind++) {
+    GtkWidget *row = g_object_new (ADW_TYPE_ACTION_ROW, "use-markup", FALSE, "activatable", TRUE,
+                                   "title", ws_example_get_title (kind), "subtitle",
+                                   ws_example_get_summary (kind), NULL);
+
+    adw_action_row_add_suffix (ADW_ACTION_ROW (row),
+                               g_object_new (GTK_TYPE_IMAGE, "icon-name", "go-next-symbolic",
+                                             "accessible-role", GTK_ACCESSIBLE_ROLE_PRESENTATION,
+                                             NULL));
+    gtk_list_box_append (self->examples, row);
+  }
+}
+
+void
+ws_start_page_focus_examples (WsStartPage *self)
+{
+  gtk_widget_grab_focus (GTK_WIDGET (gtk_list_box_get_row_at_index (self->examples, 0)));
+}

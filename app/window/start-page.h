@@ -1,8 +1,0 @@
-/* What a window shows before it has a sheet. */
-
-#pragma once
-
-#include <adwaita.h>
-
-#define WS_TYPE_START_PAGE (ws_start_page_get_type ())
-G_DECLARE_FINAL_TYPE (WsStartPage, ws_start_page, WS, START_PAGE, AdwBin)

@@ -1,0 +1,34 @@
+#include "config.h"
+
+#include <glib/gi18n.h>
+
+#include "app/window/window-private.h"
+
+/* On a cell that has one already, this is the keyboard's way to it. */
+static void
+add_slider (WsWindow *self)
+{
+  g_autoptr (GError) error = NULL;
+  WsSlider *slider;
+  WsPlace cursor;
+
+  if (!ws_editor_commit (self->editor))
+    return;
+  cursor = ws_selection_get_cursor (ws_window_get_selection (self));
+  slider = ws_document_add_slider (self->document, cursor.column, cursor.row, &error);
+  if (slider != NULL)
+    gtk_widget_grab_focus (GTK_WIDGET (ws_slider_bar_find_row (self->slider_bar, slider)));
+  else
+    ws_window_show_toast (self, error->message);
+}
+
+void
+ws_window_show_slider_error (WsWindow *self, const GError *error)
+{
+  ws_window_show_toast (self, error->message);
+}
+
+const WsAction ws_slider_actions[] = {
+  { .name = "win.add-slider", add_slider, WS_WITH_SHEET, "<Control>l" },
+  { 0 },
+};
