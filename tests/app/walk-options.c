@@ -26,9 +26,19 @@ open_option_example (WsWindow *window, const char *size)
   wait_until (get_drawn (window, "F2")[0] != '\0' && !is_stale (window, "F2"));
 }
 
+static guint64
+get_charted_generation (WsWindow *window)
+{
+  return ws_chart_view_get_generation (ws_chart_pane_get_view (window->chart_pane));
+}
+
 void
 chart_call_prices (WsWindow *window)
 {
+  point_at_cell (window, "F2", "click 1");
+  expect_selection (window, "F2");
+  gtk_widget_activate_action (GTK_WIDGET (window), "win.chart", "s", "histogram");
+  wait_until (get_charted_generation (window) > 0);
 }
 
 static void
@@ -52,8 +62,10 @@ shows_other_than (WsWindow *window, const char *price)
 guint
 drag_volatility (WsWindow *window)
 {
-  g_autoptr (WsSlider) slider = g_list_model_get_item (ws_document_get_sliders (window->document), 0);
-  GtkRange *scale = find_widget (ws_slider_bar_find_row (window->slider_bar, slider), GTK_TYPE_SCALE);
+  g_autoptr (WsSlider) slider =
+      g_list_model_get_item (ws_document_get_sliders (window->document), 0);
+  GtkRange *scale =
+      find_widget (ws_slider_bar_find_row (window->slider_bar, slider), GTK_TYPE_SCALE);
   guint n_refreshes = 0;
   int knob_start, knob_end;
   double stride;
@@ -68,10 +80,11 @@ drag_volatility (WsWindow *window)
   /* Two moves at a time, so that the second finds the first one's calculation under way. */
   for (int i = 0; i < N_MOVES; i += 2, n_refreshes++) {
     g_autofree char *price = g_strdup (get_drawn (window, "F2"));
+    guint64 charted = get_charted_generation (window);
 
     move_pointer (stride);
     move_pointer (stride);
-    wait_until (shows_other_than (window, price));
+    wait_until (shows_other_than (window, price) && get_charted_generation (window) > charted);
   }
   screenshot ("options-dragging");
   move_pointer (N_MOVES * stride / 2);

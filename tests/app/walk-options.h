@@ -9,6 +9,6 @@ void open_option_example (WsWindow *window, const char *size);
 
 void chart_call_prices (WsWindow *window);
 
-/* Drags the slider to its end, and returns how many sets of results were drawn before the button
- * was released. */
+/* Drags the slider to its end, and returns how often the cells and the chart were seen to refresh
+ * before the button was released. */
 guint drag_volatility (WsWindow *window);
