@@ -135,6 +135,7 @@ on_range_shown (WsSliderRow *self)
   show_number (self, self->low, range.low);
   show_number (self, self->high, range.high);
   show_number (self, self->step, range.step);
+  gtk_editable_select_region (self->low, 0, -1);
   gtk_widget_set_visible (GTK_WIDGET (self->problem), FALSE);
 }
 
@@ -169,12 +170,6 @@ leave (GtkWidget *widget, GVariant *arguments, gpointer user_data)
   return TRUE;
 }
 
-static gboolean
-ws_slider_row_grab_focus (GtkWidget *widget)
-{
-  return gtk_widget_grab_focus (GTK_WIDGET (WS_SLIDER_ROW (widget)->scale));
-}
-
 static void
 ws_slider_row_finalize (GObject *object)
 {
@@ -190,7 +185,6 @@ ws_slider_row_class_init (WsSliderRowClass *klass)
   GType type = G_TYPE_FROM_CLASS (klass);
 
   G_OBJECT_CLASS (klass)->finalize = ws_slider_row_finalize;
-  widget_class->grab_focus = ws_slider_row_grab_focus;
   g_signal_new ("remove", type, G_SIGNAL_RUN_LAST, 0, NULL, NULL, NULL, G_TYPE_NONE, 0);
   g_signal_new ("go-to", type, G_SIGNAL_RUN_LAST, 0, NULL, NULL, NULL, G_TYPE_NONE, 1,
                 G_TYPE_POINTER);
@@ -239,4 +233,10 @@ WsSlider *
 ws_slider_row_get_slider (WsSliderRow *self)
 {
   return self->slider;
+}
+
+void
+ws_slider_row_focus_scale (WsSliderRow *self)
+{
+  gtk_widget_grab_focus (GTK_WIDGET (self->scale));
 }

@@ -16,3 +16,4 @@ G_DECLARE_FINAL_TYPE (WsSliderRow, ws_slider_row, WS, SLIDER_ROW, GtkFlowBoxChil
 
 WsSliderRow *ws_slider_row_new (WsDocument *document, WsSlider *slider);
 WsSlider *ws_slider_row_get_slider (WsSliderRow *self);
+void ws_slider_row_focus_scale (WsSliderRow *self);

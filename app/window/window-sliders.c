@@ -17,7 +17,7 @@ add_slider (WsWindow *self)
   cursor = ws_selection_get_cursor (ws_window_get_selection (self));
   slider = ws_document_add_slider (self->document, cursor.column, cursor.row, &error);
   if (slider != NULL)
-    gtk_widget_grab_focus (GTK_WIDGET (ws_slider_bar_find_row (self->slider_bar, slider)));
+    ws_slider_row_focus_scale (ws_slider_bar_find_row (self->slider_bar, slider));
   else
     ws_window_show_toast (self, error->message);
 }

@@ -37,7 +37,8 @@ chart_call_prices (WsWindow *window)
 {
   point_at_cell (window, "F2", "click 1");
   expect_selection (window, "F2");
-  gtk_widget_activate_action (GTK_WIDGET (window), "win.chart", "s", "histogram");
+  click_label ("Chart");
+  click_label ("Histogram");
   wait_until (get_charted_generation (window) > 0);
 }
 
