@@ -137,8 +137,7 @@ ws_formula_bar_set_editor (WsFormulaBar *self, WsEditor *editor)
 {
   self->editor = g_object_ref (editor);
   ws_editor_attach (editor,
-                    GTK_TEXT (gtk_editable_get_delegate (GTK_EDITABLE (self->formula_entry))),
-                    GTK_POS_TOP);
+                    GTK_TEXT (gtk_editable_get_delegate (GTK_EDITABLE (self->formula_entry))));
   g_signal_connect_object (editor, "notify::problem", G_CALLBACK (show_editor_problem), self,
                            G_CONNECT_SWAPPED);
   g_signal_connect_object (ws_editor_get_selection (editor), "changed", G_CALLBACK (show_selection),

@@ -9,10 +9,9 @@
 #include "app/edit/text-range.h"
 
 struct _WsAssistant {
-  GtkPopover parent_instance;
+  GtkBox parent_instance;
 
-  GtkEditable *entry;
-  GtkPositionType side;
+  GtkEditable *entry; /* weak */
   GPtrArray *offered; /* of WsFunctionInfo, a row of the list each */
   char *prefix;       /* that they all have; NULL if no name is being typed */
   WsTextRange name;
@@ -24,7 +23,7 @@ struct _WsAssistant {
   GtkLabel *signature;
 };
 
-G_DEFINE_FINAL_TYPE (WsAssistant, ws_assistant, GTK_TYPE_POPOVER)
+G_DEFINE_FINAL_TYPE (WsAssistant, ws_assistant, GTK_TYPE_BOX)
 
 /* The focus stays in the entry, so that is where a screen reader looks. */
 static void
@@ -42,7 +41,7 @@ create_row (const WsFunctionInfo *function)
                                function->name, gettext (function->summary));
 
   return g_object_new (GTK_TYPE_LABEL, "label", markup, "use-markup", TRUE, "xalign", 0.0,
-                       "ellipsize", PANGO_ELLIPSIZE_END, "max-width-chars", 1, NULL);
+                       "ellipsize", PANGO_ELLIPSIZE_END, "max-width-chars", 60, NULL);
 }
 
 static void
@@ -115,9 +114,7 @@ show_signature (WsAssistant *self, const char *text, gsize caret)
 static gboolean
 is_wanted (WsAssistant *self)
 {
-  GtkWidget *entry = GTK_WIDGET (self->entry);
-
-  return !self->dismissed && gtk_widget_has_focus (entry) && gtk_widget_get_mapped (entry);
+  return !self->dismissed && gtk_widget_has_focus (GTK_WIDGET (self->entry));
 }
 
 static void
@@ -138,18 +135,19 @@ update (WsAssistant *self)
 
   gtk_widget_set_visible (GTK_WIDGET (self->scroller), completes);
   gtk_widget_set_visible (GTK_WIDGET (self->signature), explains);
-  gtk_popover_set_position (GTK_POPOVER (self), completes ? GTK_POS_BOTTOM : self->side);
   gtk_widget_set_visible (GTK_WIDGET (self), completes || explains);
-
-  /* An entry presents only its own popovers when it is allocated. */
-  if (completes || explains)
-    gtk_popover_present (GTK_POPOVER (self));
+  gtk_widget_set_can_target (GTK_WIDGET (self), completes);
 }
 
 static void
-on_text_changed (WsAssistant *self)
+on_entry_changed (WsAssistant *self, GParamSpec *pspec, GtkEditable *entry)
 {
-  self->dismissed = FALSE;
+  if (gtk_widget_has_focus (GTK_WIDGET (entry)))
+    g_set_weak_pointer (&self->entry, entry);
+  if (entry != self->entry)
+    return;
+  if (g_str_equal (pspec->name, "text"))
+    self->dismissed = FALSE;
   update (self);
 }
 
@@ -202,7 +200,8 @@ cycle_anchors (GtkEditable *entry)
 static gboolean
 on_key_pressed (WsAssistant *self, guint keyval, guint keycode, GdkModifierType state)
 {
-  if (self->composing || (state & gtk_accelerator_get_default_mod_mask ()) != 0)
+  if (self->entry == NULL || self->composing ||
+      (state & gtk_accelerator_get_default_mod_mask ()) != 0)
     return FALSE;
   if (keyval != GDK_KEY_F4)
     return self->offered->len > 0 && press_key_in_list (self, keyval);
@@ -221,6 +220,7 @@ ws_assistant_finalize (GObject *object)
 {
   WsAssistant *self = WS_ASSISTANT (object);
 
+  g_clear_weak_pointer (&self->entry);
   g_ptr_array_unref (self->offered);
   g_free (self->prefix);
   G_OBJECT_CLASS (ws_assistant_parent_class)->finalize (object);
@@ -253,22 +253,28 @@ follow (WsAssistant *self, gpointer source, const char *signal, GCallback handle
 }
 
 void
-ws_assistant_attach (GtkText *entry, GtkPositionType side)
+ws_assistant_attach (WsAssistant *self, GtkText *entry)
 {
-  WsAssistant *self = g_object_new (WS_TYPE_ASSISTANT, NULL);
   GtkEventController *keys = gtk_event_controller_key_new ();
 
-  self->entry = GTK_EDITABLE (entry);
-  self->side = side;
-  gtk_widget_set_parent (GTK_WIDGET (self), GTK_WIDGET (entry));
   ws_entry_color_references (entry);
-
-  follow (self, entry, "destroy", G_CALLBACK (gtk_widget_unparent));
-  follow (self, entry, "notify::text", G_CALLBACK (on_text_changed));
-  follow (self, entry, "notify::cursor-position", G_CALLBACK (update));
-  follow (self, entry, "notify::has-focus", G_CALLBACK (update));
+  follow (self, entry, "notify::text", G_CALLBACK (on_entry_changed));
+  follow (self, entry, "notify::cursor-position", G_CALLBACK (on_entry_changed));
+  follow (self, entry, "notify::has-focus", G_CALLBACK (on_entry_changed));
   follow (self, entry, "preedit-changed", G_CALLBACK (on_preedit_changed));
   follow (self, keys, "key-pressed", G_CALLBACK (on_key_pressed));
   gtk_event_controller_set_propagation_phase (keys, GTK_PHASE_CAPTURE);
   gtk_widget_add_controller (GTK_WIDGET (entry), keys);
+}
+
+GtkEditable *
+ws_assistant_get_entry (WsAssistant *self)
+{
+  return self->entry;
+}
+
+gboolean
+ws_assistant_is_completing (WsAssistant *self)
+{
+  return self->offered->len > 0;
 }

@@ -13,6 +13,7 @@ struct _WsColumnDialog {
   AdwWindow parent_instance;
 
   AdwWindowTitle *heading;
+  WsAssistant *assistant;
   GtkEditable *name_entry, *formula_entry;
   GtkLabel *formula_label, *problem_label, *legend;
 };
@@ -77,8 +78,10 @@ ws_column_dialog_class_init (WsColumnDialogClass *klass)
                 G_TYPE_NONE, 2, G_TYPE_STRING, G_TYPE_STRING);
   gtk_widget_class_add_binding_action (widget_class, GDK_KEY_Escape, 0, "window.close", NULL);
 
+  g_type_ensure (WS_TYPE_ASSISTANT);
   gtk_widget_class_set_template_from_resource (widget_class, APP_PATH "/edit/column-dialog.ui");
   gtk_widget_class_bind_template_child (widget_class, WsColumnDialog, heading);
+  gtk_widget_class_bind_template_child (widget_class, WsColumnDialog, assistant);
   gtk_widget_class_bind_template_child (widget_class, WsColumnDialog, name_entry);
   gtk_widget_class_bind_template_child (widget_class, WsColumnDialog, formula_entry);
   gtk_widget_class_bind_template_child (widget_class, WsColumnDialog, formula_label);
@@ -96,7 +99,7 @@ ws_column_dialog_init (WsColumnDialog *self)
 
   gtk_widget_init_template (GTK_WIDGET (self));
   text = gtk_editable_get_delegate (self->formula_entry);
-  ws_assistant_attach (GTK_TEXT (text), GTK_POS_TOP);
+  ws_assistant_attach (self->assistant, GTK_TEXT (text));
   g_signal_connect (text, "insert-text", G_CALLBACK (on_insert_text), NULL);
 }
 

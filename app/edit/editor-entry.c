@@ -1,6 +1,5 @@
 /* An entry as a view of the editor. */
 
-#include "app/edit/assistant.h"
 #include "app/edit/editor-private.h"
 #include "app/edit/keys.h"
 
@@ -60,7 +59,7 @@ press_arrow (WsEditor *editor, WsDirection direction, GdkModifierType state)
     return vertical;
   if (ws_editor_commit (editor))
     ws_selection_move (selection,
-                       ws_place_move (ws_selection_get_cursor (selection), direction, 1));
+                       ws_editor_step (editor, ws_selection_get_cursor (selection), direction));
   return TRUE;
 }
 
@@ -99,15 +98,8 @@ on_refused (GtkEditable *entry, int position)
   gtk_editable_set_position (entry, position);
 }
 
-static void
-on_focus_changed (WsEditor *self, GParamSpec *pspec, GtkEditable *entry)
-{
-  if (gtk_widget_has_focus (GTK_WIDGET (entry)))
-    g_set_weak_pointer (&self->view, entry);
-}
-
 void
-ws_editor_attach (WsEditor *self, GtkText *entry, GtkPositionType side)
+ws_editor_attach (WsEditor *self, GtkText *entry)
 {
   GtkEventController *keys = gtk_event_controller_key_new ();
   View *view = g_new0 (View, 1);
@@ -118,13 +110,11 @@ ws_editor_attach (WsEditor *self, GtkText *entry, GtkPositionType side)
   g_object_bind_property (self, "text", entry, "text",
                           G_BINDING_BIDIRECTIONAL | G_BINDING_SYNC_CREATE);
   g_signal_connect_object (self, "refused", G_CALLBACK (on_refused), entry, G_CONNECT_SWAPPED);
-  g_signal_connect_object (entry, "notify::has-focus", G_CALLBACK (on_focus_changed), self,
-                           G_CONNECT_SWAPPED);
   g_signal_connect_data (entry, "preedit-changed", G_CALLBACK (on_preedit_changed), view, view_free,
                          G_CONNECT_SWAPPED);
 
   g_signal_connect_swapped (keys, "key-pressed", G_CALLBACK (on_key_pressed), view);
   gtk_event_controller_set_propagation_phase (keys, GTK_PHASE_CAPTURE);
   gtk_widget_add_controller (GTK_WIDGET (entry), keys);
-  ws_assistant_attach (entry, side);
+  ws_assistant_attach (self->assistant, entry);
 }

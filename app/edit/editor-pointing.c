@@ -4,6 +4,12 @@
 #include "app/edit/extent.h"
 #include "app/edit/text-range.h"
 
+static GtkEditable *
+get_view (WsEditor *self)
+{
+  return ws_assistant_get_entry (self->assistant);
+}
+
 gboolean
 ws_editor_get_pointed (WsEditor *self, WsPlace *anchor, WsPlace *corner)
 {
@@ -11,7 +17,7 @@ ws_editor_get_pointed (WsEditor *self, WsPlace *anchor, WsPlace *corner)
 
   if (!self->pointing.active)
     return FALSE;
-  selection = ws_editable_get_range (self->view);
+  selection = ws_editable_get_range (get_view (self));
   if (selection.start != self->pointing.range.end || selection.end != selection.start)
     return FALSE;
   *anchor = self->pointing.anchor;
@@ -25,13 +31,13 @@ find_room (WsEditor *self)
   WsPlace anchor, corner;
 
   return ws_editor_get_pointed (self, &anchor, &corner) ? self->pointing.range
-                                                        : ws_editable_get_range (self->view);
+                                                        : ws_editable_get_range (get_view (self));
 }
 
 gboolean
 ws_editor_can_point (WsEditor *self)
 {
-  return self->editing && self->view != NULL &&
+  return self->editing && get_view (self) != NULL &&
          ws_typing_expects_reference (self->text, find_room (self));
 }
 
@@ -51,9 +57,17 @@ ws_editor_point (WsEditor *self, WsPlace anchor, WsPlace corner)
 
   if (range.end - range.start != strlen (name) ||
       !g_str_has_prefix (self->text + range.start, name) || !self->pointing.active)
-    ws_editable_replace_range (self->view, range, name);
+    ws_editable_replace_range (get_view (self), range, name);
   range.end = range.start + strlen (name);
   self->pointing = (WsPointing){ TRUE, range, anchor, corner };
+}
+
+WsPlace
+ws_editor_step (WsEditor *self, WsPlace from, WsDirection direction)
+{
+  WsSheet *sheet = ws_model_get_sheet (ws_document_get_model (self->document));
+
+  return ws_place_move_visible (from, direction, 1, ws_sheet_get_hidden (sheet));
 }
 
 gboolean
@@ -69,7 +83,7 @@ ws_editor_point_with_arrow (WsEditor *self, WsDirection direction, GdkModifierTy
 
   corner = state & GDK_CONTROL_MASK ? ws_extent_jump (ws_model_get_sheet (model),
                                                       ws_model_get_results (model), from, direction)
-                                    : ws_place_move (from, direction, 1);
+                                    : ws_editor_step (self, from, direction);
   ws_editor_point (self, state & GDK_SHIFT_MASK ? anchor : corner, corner);
   g_signal_emit_by_name (self, "pointed", &corner);
   return TRUE;

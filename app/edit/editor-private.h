@@ -20,7 +20,7 @@ struct _WsEditor {
   gboolean editing;
   gboolean replacing; /* the arrow keys go to cells, not through the text */
 
-  GtkEditable *view; /* the entry that had the focus last; weak */
+  WsAssistant *assistant;
   WsPointing pointing;
 };
 

@@ -98,7 +98,7 @@ ws_editor_finalize (GObject *object)
 {
   WsEditor *self = WS_EDITOR (object);
 
-  g_clear_weak_pointer (&self->view);
+  g_object_unref (self->assistant);
   g_clear_object (&self->document);
   g_object_unref (self->selection);
   g_free (self->text);
@@ -140,6 +140,7 @@ ws_editor_init (WsEditor *self)
 {
   self->text = g_strdup ("");
   self->selection = ws_selection_new ();
+  self->assistant = g_object_ref_sink (g_object_new (WS_TYPE_ASSISTANT, NULL));
   g_signal_connect_object (self->selection, "changed", G_CALLBACK (load_cell), self,
                            G_CONNECT_SWAPPED);
 }
@@ -172,6 +173,12 @@ WsSelection *
 ws_editor_get_selection (WsEditor *self)
 {
   return self->selection;
+}
+
+WsAssistant *
+ws_editor_get_assistant (WsEditor *self)
+{
+  return self->assistant;
 }
 
 const char *
@@ -275,12 +282,10 @@ void
 ws_editor_apply (WsEditor *self, WsArea area, GVariant *command)
 {
   g_autoptr (GVariant) held = g_variant_ref_sink (command);
-  g_autoptr (GError) error = NULL;
 
-  if (!is_quick (area))
+  /* The window also tells why one fails. */
+  if (!is_quick (area) || !ws_model_apply (ws_document_get_model (self->document), held, NULL))
     g_signal_emit_by_name (self, "apply", held);
-  else if (!ws_model_apply (ws_document_get_model (self->document), held, &error))
-    set_problem (self, error->message);
 }
 
 void

@@ -11,8 +11,7 @@
 
 #pragma once
 
-#include <gtk/gtk.h>
-
+#include "app/edit/assistant.h"
 #include "app/edit/selection.h"
 
 #define WS_TYPE_EDITOR (ws_editor_get_type ())
@@ -48,6 +47,9 @@ char *ws_editor_check_input (const char *input, int *position);
 void ws_editor_apply (WsEditor *self, WsArea area, GVariant *command);
 void ws_editor_fill (WsEditor *self, WsArea source, WsArea target, WsFillMode mode);
 
+/* The next cell that is not hidden. */
+WsPlace ws_editor_step (WsEditor *self, WsPlace from, WsDirection direction);
+
 /* The row after the last one of the data beside `area`. */
 WsRow ws_editor_find_data_end (WsEditor *self, WsArea area);
 
@@ -58,6 +60,8 @@ gboolean ws_editor_can_point (WsEditor *self);
 void ws_editor_point (WsEditor *self, WsPlace anchor, WsPlace corner);
 gboolean ws_editor_get_pointed (WsEditor *self, WsPlace *anchor, WsPlace *corner);
 
-/* Makes `entry` a view of the editor, with the keys that end an edit, and with help for formulas on
- * that side of it. */
-void ws_editor_attach (WsEditor *self, GtkText *entry, GtkPositionType side);
+/* Makes `entry` a view of the editor, with the keys that end an edit. */
+void ws_editor_attach (WsEditor *self, GtkText *entry);
+
+/* It serves all the views, and one widget is to be its parent. */
+WsAssistant *ws_editor_get_assistant (WsEditor *self);

@@ -4,22 +4,19 @@
 
 #include "warpsheet.h"
 
-/* Of GNOME's palette, on a light and on a dark background. Blue is the selection's. */
+/* For a light and for a dark background. Blue comes last, as it is the selection's too. */
 static const char *const palette[][2] = {
-  { "orange_5", "orange_2" }, { "green_5", "green_2" },  { "purple_3", "purple_1" },
-  { "red_4", "red_1" },       { "brown_3", "yellow_1" }, { "blue_5", "blue_1" },
+  { "#b84100", "#ffa348" }, { "#15774a", "#57e389" }, { "#813d9c", "#dc8add" },
+  { "#c01c28", "#ff7b6e" }, { "#865e3c", "#f9f06b" }, { "#1a5fb4", "#99c1f1" },
 };
 
 GdkRGBA
-ws_reference_get_color (GtkWidget *widget, guint number)
+ws_reference_get_color (guint number)
 {
-  GtkStyleContext *style = gtk_widget_get_style_context (widget);
   gboolean dark = adw_style_manager_get_dark (adw_style_manager_get_default ());
   GdkRGBA color;
 
-  if (!gtk_style_context_lookup_color (style, palette[number % G_N_ELEMENTS (palette)][dark],
-                                       &color))
-    gtk_style_context_get_color (style, &color);
+  gdk_rgba_parse (&color, palette[number % G_N_ELEMENTS (palette)][dark]);
   return color;
 }
 
@@ -32,7 +29,7 @@ color_references (GtkText *entry)
 
   for (guint i = 0; i < references->len; i++) {
     const WsTypedReference *reference = &g_array_index (references, WsTypedReference, i);
-    GdkRGBA color = ws_reference_get_color (GTK_WIDGET (entry), reference->number);
+    GdkRGBA color = ws_reference_get_color (reference->number);
     PangoAttribute *attribute = pango_attr_foreground_new ((guint16) (color.red * G_MAXUINT16),
                                                            (guint16) (color.green * G_MAXUINT16),
                                                            (guint16) (color.blue * G_MAXUINT16));

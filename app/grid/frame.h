@@ -36,3 +36,7 @@ void ws_frame_draw_row_headings (const WsFrame *frame);
 
 /* frame-copied.c */
 void ws_frame_draw_copied (const WsFrame *frame);
+
+/* grid-references.c and grid-fill.c */
+void ws_frame_draw_references (const WsFrame *frame);
+void ws_frame_draw_fill_handle (const WsFrame *frame);

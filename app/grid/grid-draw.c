@@ -127,6 +127,8 @@ draw_cells (const WsFrame *frame)
   ws_frame_outline (frame, ws_geometry_get_bounds (geometry, ws_place_area (frame->cursor)), 2,
                     frame->accent);
   ws_frame_draw_copied (frame);
+  ws_frame_draw_references (frame);
+  ws_frame_draw_fill_handle (frame);
   if (ws_area_holds ((WsArea){ 0, WS_MAX_COLUMNS, frame->visible.rows }, frame->cursor))
     gtk_widget_snapshot_child (GTK_WIDGET (frame->grid), GTK_WIDGET (frame->grid->entry),
                                frame->snapshot);
@@ -187,5 +189,6 @@ ws_grid_snapshot (GtkWidget *widget, GtkSnapshot *snapshot)
     frame.visible.rows.first = ws_geometry_get_place (geometry, 0, top).row;
   }
   draw_pane (&frame, top, geometry->height);
+  gtk_widget_snapshot_child (widget, self->assistant, snapshot);
   ws_labels_end_frame (self->labels);
 }

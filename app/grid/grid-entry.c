@@ -7,6 +7,7 @@
 #include "app/grid/grid-private.h"
 
 #define CARET_ROOM 24
+#define ASSISTANT_GAP 4
 
 static void
 on_editing_changed (WsGrid *self)
@@ -17,6 +18,7 @@ on_editing_changed (WsGrid *self)
   if (!editing && gtk_widget_is_focus (GTK_WIDGET (self->entry)))
     gtk_widget_grab_focus (GTK_WIDGET (self));
   gtk_widget_set_visible (GTK_WIDGET (self->entry), editing);
+  gtk_widget_queue_draw (GTK_WIDGET (self));
   if (editing)
     ws_grid_reveal (self, ws_selection_get_cursor (self->selection));
 }
@@ -40,6 +42,19 @@ on_refused (WsGrid *self)
     gtk_widget_grab_focus (GTK_WIDGET (self));
 }
 
+static void
+on_text_changed (GtkWidget *grid)
+{
+  gtk_widget_queue_allocate (grid);
+  gtk_widget_queue_draw (grid);
+}
+
+static void
+on_pointed (WsGrid *self, const WsPlace *place)
+{
+  ws_grid_reveal (self, *place);
+}
+
 void
 ws_grid_init_entry (WsGrid *self)
 {
@@ -47,18 +62,52 @@ ws_grid_init_entry (WsGrid *self)
   gtk_accessible_update_property (GTK_ACCESSIBLE (self->entry), GTK_ACCESSIBLE_PROPERTY_LABEL,
                                   _ ("Cell"), -1);
   gtk_widget_set_parent (GTK_WIDGET (self->entry), GTK_WIDGET (self));
-  ws_editor_attach (self->editor, self->entry, GTK_POS_BOTTOM);
+  ws_editor_attach (self->editor, self->entry);
+  self->assistant = GTK_WIDGET (ws_editor_get_assistant (self->editor));
+  gtk_widget_set_parent (self->assistant, GTK_WIDGET (self));
 
   g_signal_connect_object (self->editor, "notify::editing", G_CALLBACK (on_editing_changed), self,
                            G_CONNECT_SWAPPED);
   g_signal_connect_object (self->editor, "notify::problem", G_CALLBACK (on_problem_changed), self,
                            G_CONNECT_SWAPPED);
-  g_signal_connect_object (self->editor, "notify::text", G_CALLBACK (gtk_widget_queue_allocate),
-                           self, G_CONNECT_SWAPPED);
+  g_signal_connect_object (self->editor, "notify::text", G_CALLBACK (on_text_changed), self,
+                           G_CONNECT_SWAPPED);
+  g_signal_connect_object (self->editor, "pointed", G_CALLBACK (on_pointed), self,
+                           G_CONNECT_SWAPPED);
   g_signal_connect_object (self->editor, "refused", G_CALLBACK (on_refused), self,
                            G_CONNECT_SWAPPED);
   g_signal_connect_object (self->editor, "finished", G_CALLBACK (gtk_widget_grab_focus), self,
                            G_CONNECT_SWAPPED);
+}
+
+/* Under its entry, or over it if there is more room there; and always in view. A signature stays
+ * with the cell, as under the formula bar it would hide the columns' letters. */
+static void
+allocate_assistant (WsGrid *self)
+{
+  WsAssistant *assistant = WS_ASSISTANT (self->assistant);
+  GtkWidget *entry = ws_assistant_is_completing (assistant)
+                         ? GTK_WIDGET (ws_assistant_get_entry (assistant))
+                         : GTK_WIDGET (self->entry);
+  int width = self->geometry->width - 2 * ASSISTANT_GAP;
+  int height = self->geometry->height - 2 * ASSISTANT_GAP;
+  GtkRequisition least, wanted;
+  graphene_rect_t anchor;
+  GtkAllocation bounds;
+  int above, below;
+
+  if (!gtk_widget_get_visible (self->assistant) ||
+      !gtk_widget_compute_bounds (entry, GTK_WIDGET (self), &anchor))
+    return;
+
+  above = CLAMP ((int) anchor.origin.y - 2 * ASSISTANT_GAP, 0, height);
+  below = CLAMP (height - (int) (anchor.origin.y + anchor.size.height), 0, height);
+  gtk_widget_get_preferred_size (self->assistant, &least, &wanted);
+  bounds.width = MAX (MIN (wanted.width, width), least.width);
+  bounds.height = MAX (MIN (wanted.height, MAX (above, below)), least.height);
+  bounds.x = MAX (MIN ((int) anchor.origin.x, ASSISTANT_GAP + width - bounds.width), ASSISTANT_GAP);
+  bounds.y = ASSISTANT_GAP + (bounds.height <= below ? height - below : above - bounds.height);
+  gtk_widget_size_allocate (self->assistant, &bounds, -1);
 }
 
 /* It grows with its text: to the right while there is room, and then to the left. */
@@ -89,6 +138,7 @@ ws_grid_allocate_entry (WsGrid *self)
   if (bounds.x < geometry->width)
     bounds.x = MIN (bounds.x, geometry->width - bounds.width);
   gtk_widget_size_allocate (entry, &bounds, -1);
+  allocate_assistant (self);
 }
 
 void
@@ -100,10 +150,23 @@ ws_grid_edit_cell (WsGrid *self)
   }
 }
 
+/* A character, or a key that starts to compose one. */
+static gboolean
+starts_text (guint keyval, GdkModifierType state)
+{
+  if (state & GDK_CONTROL_MASK)
+    return (state & GDK_SHIFT_MASK) && gdk_keyval_to_lower (keyval) == GDK_KEY_u;
+  return g_unichar_isprint (gdk_keyval_to_unicode (keyval)) || keyval == GDK_KEY_Multi_key ||
+         (keyval >= GDK_KEY_dead_grave && keyval <= GDK_KEY_dead_greek);
+}
+
 /* The entry gets the key itself, so that dead keys and input methods work from the first one. */
 gboolean
-ws_grid_type_over_cell (WsGrid *self, GtkEventControllerKey *keys)
+ws_grid_type_over_cell (WsGrid *self, GtkEventControllerKey *keys, guint keyval,
+                        GdkModifierType state)
 {
+  if (!starts_text (keyval, state))
+    return FALSE;
   ws_editor_begin_replacing (self->editor);
   gtk_widget_grab_focus (GTK_WIDGET (self));
   gtk_event_controller_key_forward (keys, GTK_WIDGET (self->entry));

@@ -23,7 +23,8 @@ ws_grid_find_heading (WsGrid *self, double x, double y)
   int column = ws_geometry_get_place (geometry, x, y).column;
   graphene_rect_t button = ws_geometry_get_button (geometry, column);
 
-  if (self->document == NULL || y >= geometry->header_height || x < geometry->header_width)
+  if (self->document == NULL || y >= geometry->header_height || x < geometry->header_width ||
+      ws_editor_can_point (self->editor))
     return WS_NO_HOVER;
   return (WsHover){ column, ws_grid_has_filter_button (self, column) && x >= button.origin.x &&
                                 x < button.origin.x + button.size.width };

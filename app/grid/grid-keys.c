@@ -81,13 +81,6 @@ select_whole (WsGrid *self, gboolean columns, gboolean rows)
 }
 
 static gboolean
-starts_text (guint keyval)
-{
-  return g_unichar_isprint (gdk_keyval_to_unicode (keyval)) || keyval == GDK_KEY_Multi_key ||
-         (keyval >= GDK_KEY_dead_grave && keyval <= GDK_KEY_dead_greek);
-}
-
-static gboolean
 on_key_pressed (GtkEventControllerKey *keys, guint keyval, guint keycode, GdkModifierType state,
                 WsGrid *self)
 {
@@ -114,7 +107,7 @@ on_key_pressed (GtkEventControllerKey *keys, guint keyval, guint keycode, GdkMod
              keyval == GDK_KEY_BackSpace) {
     gtk_widget_activate_action (GTK_WIDGET (self), "win.clear", NULL);
   } else {
-    return !control && starts_text (keyval) && ws_grid_type_over_cell (self, keys);
+    return ws_grid_type_over_cell (self, keys, keyval, state);
   }
   return TRUE;
 }

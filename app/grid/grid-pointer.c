@@ -22,7 +22,7 @@ find_edge (const WsGeometry *geometry, double x, double y)
 static gboolean
 is_over_entry (WsGrid *self, double x, double y)
 {
-  return gtk_widget_pick (GTK_WIDGET (self), x, y, GTK_PICK_DEFAULT) == GTK_WIDGET (self->entry);
+  return gtk_widget_pick (GTK_WIDGET (self), x, y, GTK_PICK_DEFAULT) != GTK_WIDGET (self);
 }
 
 /* A drag from below scrolls when it meets the frozen row, rather than leap to it. */
@@ -48,7 +48,11 @@ select_to_pointer (WsGrid *self, gboolean extend)
       CLAMP (self->drag.y, top, geometry->height));
   WsPlace cursor = extend ? ws_selection_get_cursor (self->selection) : place;
 
-  if (self->drag.kind == WS_DRAG_COLUMNS)
+  if (self->drag.kind == WS_DRAG_FILL)
+    ws_grid_drag_fill_handle (self, place);
+  else if (ws_editor_is_editing (self->editor))
+    ws_grid_point_at (self, place, extend);
+  else if (self->drag.kind == WS_DRAG_COLUMNS)
     ws_selection_set (self->selection, (WsPlace){ cursor.column, 0 },
                       (WsPlace){ place.column, WS_MAX_ROWS - 1 }, cursor);
   else if (self->drag.kind == WS_DRAG_ROWS)
@@ -94,7 +98,7 @@ begin_selecting (WsGrid *self, double x, double y, gboolean extend)
   gboolean in_row_header = x < self->geometry->header_width;
   gboolean in_column_header = y < self->geometry->header_height;
 
-  if (in_row_header && in_column_header) {
+  if (in_row_header && in_column_header && !ws_editor_is_editing (self->editor)) {
     ws_selection_set (self->selection, (WsPlace){ 0, 0 },
                       (WsPlace){ WS_MAX_COLUMNS - 1, WS_MAX_ROWS - 1 },
                       ws_selection_get_cursor (self->selection));
@@ -124,7 +128,13 @@ on_drag_begin (GtkGestureDrag *gesture, double x, double y, WsGrid *self)
                            .start_width = ws_geometry_get_column_width (self->geometry, edge) };
     return;
   }
-  if (ws_editor_commit (self->editor))
+  if (ws_editor_can_point (self->editor)) {
+    begin_selecting (self, x, y, (state & GDK_SHIFT_MASK) != 0);
+    return;
+  }
+  if (ws_grid_is_over_fill_handle (self, x, y))
+    self->drag = (WsDrag){ .kind = WS_DRAG_FILL };
+  else if (ws_editor_commit (self->editor))
     begin_selecting (self, x, y, (state & GDK_SHIFT_MASK) != 0);
   gtk_widget_grab_focus (GTK_WIDGET (self));
 }
@@ -149,8 +159,11 @@ on_drag_update (GtkGestureDrag *gesture, double dx, double dy, WsGrid *self)
 }
 
 static void
-end_drag (WsGrid *self)
+end_drag (WsGrid *self, double dx, double dy, GtkEventController *gesture)
 {
+  if (self->drag.kind == WS_DRAG_FILL)
+    ws_grid_fill (self, self->drag.fill_target,
+                  gtk_event_controller_get_current_event_state (gesture));
   if (self->drag.autoscroll != 0)
     gtk_widget_remove_tick_callback (GTK_WIDGET (self), self->drag.autoscroll);
   self->drag = (WsDrag){ .kind = WS_DRAG_NONE };
@@ -158,7 +171,7 @@ end_drag (WsGrid *self)
 
 /* On release, when the drag that the same press began can no longer move the cursor. */
 static void
-on_released (WsGrid *self, int n_presses, double x, double y)
+on_released (WsGrid *self, int n_presses, double x, double y, GtkEventController *gesture)
 {
   int edge = find_edge (self->geometry, x, y);
   WsHover heading = ws_grid_find_heading (self, x, y);
@@ -172,8 +185,10 @@ on_released (WsGrid *self, int n_presses, double x, double y)
 
   if (edge != NO_EDGE)
     ws_grid_fit_column (self, edge);
-  else if (x >= self->geometry->header_width && y >= self->geometry->header_height &&
-           ws_selection_is_single (self->selection))
+  else if (ws_grid_is_over_fill_handle (self, x, y))
+    ws_grid_fill_to_data_end (self, gtk_event_controller_get_current_event_state (gesture));
+  else if (!ws_editor_is_editing (self->editor) && x >= self->geometry->header_width &&
+           y >= self->geometry->header_height && ws_selection_is_single (self->selection))
     ws_grid_edit_cell (self);
 }
 
@@ -181,9 +196,14 @@ static void
 on_motion (WsGrid *self, double x, double y)
 {
   gboolean resizes = self->drag.kind == WS_DRAG_EDGE || find_edge (self->geometry, x, y) != NO_EDGE;
+  gboolean fills = self->drag.kind == WS_DRAG_FILL || ws_grid_is_over_fill_handle (self, x, y);
+  GdkCursor *shown = gtk_widget_get_cursor (GTK_WIDGET (self));
+  const char *name = fills ? "crosshair" : NULL;
 
-  if (resizes != (gtk_widget_get_cursor (GTK_WIDGET (self)) != NULL))
-    gtk_widget_set_cursor_from_name (GTK_WIDGET (self), resizes ? "col-resize" : NULL);
+  if (resizes)
+    name = "col-resize";
+  if (g_strcmp0 (name, shown != NULL ? gdk_cursor_get_name (shown) : NULL) != 0)
+    gtk_widget_set_cursor_from_name (GTK_WIDGET (self), name);
   ws_grid_set_hover (self, ws_grid_find_heading (self, x, y));
 }
 

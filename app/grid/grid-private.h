@@ -10,12 +10,14 @@ typedef enum {
   WS_DRAG_COLUMNS,
   WS_DRAG_ROWS,
   WS_DRAG_EDGE, /* of a column */
+  WS_DRAG_FILL,
 } WsDragKind;
 
 typedef struct {
   WsDragKind kind;
   double x, y;
   int column, start_width;
+  WsArea fill_target;
   guint autoscroll;
   gint64 last_frame_time;
 } WsDrag;
@@ -37,6 +39,7 @@ struct _WsGrid {
   WsModel *model;
 
   GtkText *entry;
+  GtkWidget *assistant;
   GtkAdjustment *adjustments[2]; /* by GtkOrientation */
   GtkScrollablePolicy policies[2];
   guint announce_rows_source;
@@ -89,7 +92,17 @@ gboolean ws_grid_is_ragged_row (WsGrid *self, WsRow row);
 void ws_grid_init_entry (WsGrid *self);
 void ws_grid_allocate_entry (WsGrid *self);
 void ws_grid_edit_cell (WsGrid *self);
-gboolean ws_grid_type_over_cell (WsGrid *self, GtkEventControllerKey *keys);
+gboolean ws_grid_type_over_cell (WsGrid *self, GtkEventControllerKey *keys, guint keyval,
+                                 GdkModifierType state);
+
+/* grid-references.c */
+void ws_grid_point_at (WsGrid *self, WsPlace place, gboolean extend);
+
+/* grid-fill.c */
+gboolean ws_grid_is_over_fill_handle (WsGrid *self, double x, double y);
+void ws_grid_drag_fill_handle (WsGrid *self, WsPlace place);
+void ws_grid_fill (WsGrid *self, WsArea target, GdkModifierType state);
+void ws_grid_fill_to_data_end (WsGrid *self, GdkModifierType state);
 
 /* grid-keys.c */
 void ws_grid_init_keys (WsGrid *self);

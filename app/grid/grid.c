@@ -131,6 +131,7 @@ ws_grid_dispose (GObject *object)
   ws_grid_set_adjustment (self, GTK_ORIENTATION_HORIZONTAL, NULL);
   ws_grid_set_adjustment (self, GTK_ORIENTATION_VERTICAL, NULL);
   g_clear_handle_id (&self->announce_rows_source, g_source_remove);
+  g_clear_pointer (&self->assistant, gtk_widget_unparent);
   if (self->entry != NULL)
     gtk_widget_unparent (GTK_WIDGET (g_steal_pointer (&self->entry)));
   for (guint i = 0; i < G_N_ELEMENTS (self->focus_cells); i++)

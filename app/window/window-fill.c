@@ -103,7 +103,7 @@ fill_series (WsWindow *self)
     ws_window_show_toast (self, _ ("Start the selection with the first cells of the series"));
     return;
   }
-  if (ws_extent_is_filled (get_sheet (self), NULL, ws_place_move (last, direction, 1)))
+  if (ws_extent_is_filled (get_sheet (self), NULL, ws_editor_step (self->editor, last, direction)))
     last = ws_extent_jump (get_sheet (self), NULL, last, direction);
 
   if (direction == WS_RIGHT && last.column + 1 < source.end_column) {

@@ -77,6 +77,7 @@ test_bad_formula (WsWindow *window)
   g_assert_false (ws_document_get_modified (window->document));
   screenshot ("bad-formula");
 
+  press ("End");
   point_at_cell (window, "A4", "click 1");
   type_text ("2\n");
   expect_cell (window, "C2", "7");

@@ -1,7 +1,6 @@
 /* Filling. The series are those that Excel's fill handle gives. */
 
 #include "fixture.h"
-#include "sheet/sheet-private.h"
 #include "store/error.h"
 
 static GVariant *
@@ -12,16 +11,18 @@ fill (const char *source, const char *target, WsFillMode mode)
 
 /* Hides the rows whose number leaves a remainder other than `shown` when divided by `period`. */
 static void
-hide_rows (WsSheet *sheet, WsRow period, WsRow shown)
+hide_rows (WsSheet **sheet, WsRow period, WsRow shown)
 {
-  gsize n_words = ws_mask_count_words (ws_sheet_get_n_rows (sheet));
+  gsize n_words = ws_mask_count_words (ws_sheet_get_n_rows (*sheet));
   guint64 *words = g_new0 (guint64, n_words);
+  g_autoptr (WsRowMask) rejected = NULL;
 
-  for (WsRow row = 0; row < ws_sheet_get_n_rows (sheet); row++) {
+  for (WsRow row = 0; row < ws_sheet_get_n_rows (*sheet); row++) {
     if ((row + 1) % period != shown)
       ws_mask_words_add (words, row);
   }
-  sheet->hidden = ws_row_mask_new (words, n_words);
+  rejected = ws_row_mask_new (words, n_words);
+  apply (sheet, ws_command_set_filter (0, g_variant_new_int32 (shown), rejected));
 }
 
 /* Types the cells that `line` has before its ">", and fills the rest: down, and to the right. */
@@ -144,7 +145,7 @@ test_hidden_rows (void)
       sheet_from_csv ("1|a|=A1\n2|b|=A2\n3|c|=A3\n4|d|=A4\n5|e|=A5\n6|f|=A6\n");
   const WsRowSet *edited;
 
-  hide_rows (sheet, 2, 0);
+  hide_rows (&sheet, 2, 0);
   type_in (&sheet, "D1:D6", "=A1+1");
   type_in (&sheet, "C3:C6", "");
   apply (&sheet, ws_command_fill_down (area_of ("B1:B5")));
@@ -169,15 +170,14 @@ test_scattered_rows (void)
 
   type_in (&sheet, "A1:A300000", "=ROW()");
   type_in (&sheet, "B300000", "end");
-  hide_rows (sheet, 3, 1);
+  hide_rows (&sheet, 3, 1);
   assert_refused (sheet, ws_command_set (area_of ("C1:C300000"), "=A1"), WS_FAILED_LIMIT, "filter");
   assert_refused (sheet, ws_command_set (area_of ("A1:A300000"), ""), WS_FAILED_LIMIT, "filter");
   type_in (&sheet, "A1:A300000", "=ROW()");
   g_assert_cmpuint (count_runs (sheet, 0), ==, 1);
 
   type_in (&sheet, "B1:B300000", "x");
-  g_clear_pointer (&sheet->hidden, ws_row_mask_unref);
-  hide_rows (sheet, 3, 2);
+  hide_rows (&sheet, 3, 2);
   type_in (&sheet, "B1:B150000", "y");
   assert_cells (sheet, "B149998:B150003", "x\ny\n\nx\n\n");
   g_assert_cmpint (ws_row_set_count_in (&ws_sheet_get_column (sheet, 1)->edited, WS_ALL_ROWS), ==,
