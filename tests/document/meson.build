@@ -3,10 +3,9 @@ test_files = declare_dependency(sources: files('files.c'), include_directories: 
 document_tests = [
   'bytes',
   'durability',
-  'filters',
-  'number-formats',
   'examples',
   'filters',
+  'number-formats',
   'recovery',
   'round-trip',
   'saving',
