@@ -79,6 +79,10 @@ ws_filler_write (WsFiller *filler, int column, WsRows rows, WsFormula *formula, 
   }
   filler->n_writes++;
   filler->sheet->n_rows = MAX (filler->sheet->n_rows, rows.end);
+  /* All at once: a column that grew row by row would copy its last chunk each time. */
+  if (formula == NULL && filler->n_writes > 1 &&
+      ws_column_get_n_rows (filler->target->inputs) < rows.end)
+    ws_column_resize (filler->target->inputs, filler->sheet->n_rows);
   ws_row_set_add (&filler->written, rows);
   return (formula == NULL && !has_formulas (filler->target->runs, rows)) ||
          write_runs (filler, rows, formula, error);
