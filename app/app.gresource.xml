@@ -10,6 +10,7 @@
     <file>chart/chart-pane.ui</file>
     <file>edit/assistant.ui</file>
     <file>edit/column-dialog.ui</file>
+    <file>grid/grid-menu.ui</file>
     <file>help/function-row.ui</file>
     <file>help/functions-window.ui</file>
     <file>panel/comparison-window.ui</file>

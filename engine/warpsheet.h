@@ -10,6 +10,8 @@
 #include "data/marks.h"
 #include "data/statistics.h"
 #include "data/formula-column.h"
+#include "data/cause.h"
+#include "data/change.h"
 #include "data/extent.h"
 #include "data/arrange.h"
 #include "data/formatting.h"

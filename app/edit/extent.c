@@ -13,9 +13,9 @@ ws_extent_close (const WsSheet *sheet, WsArea area)
 {
   WsPlace last = ws_extent_get_last (sheet, NULL);
 
-  if (area.first_column == 0 && area.end_column == WS_MAX_COLUMNS)
+  if (ws_area_is_rows (area))
     area.end_column = last.column + 1;
-  if (ws_rows_count (area.rows) == WS_MAX_ROWS)
+  if (ws_area_is_columns (area))
     area.rows.end = last.row + 1;
   return area;
 }

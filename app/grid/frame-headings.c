@@ -57,7 +57,7 @@ ws_frame_draw_column_headings (const WsFrame *frame)
   gtk_snapshot_push_clip (frame->snapshot, &strip);
   for (int column = frame->visible.first_column; column < frame->visible.end_column; column++) {
     g_autofree char *name = ws_column_name (column);
-    gboolean filtered = FALSE;
+    gboolean filtered = ws_sheet_is_filtered (frame->grid->sheet, column);
     gboolean is_near = column == frame->cursor.column || column == frame->grid->hover.column;
 
     draw_heading (frame, (WsPlace){ column, HEADING },

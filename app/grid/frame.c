@@ -51,6 +51,15 @@ ws_frame_outline (const WsFrame *frame, graphene_rect_t bounds, float thickness,
 }
 
 void
+ws_frame_draw_layout (const WsFrame *frame, PangoLayout *layout, float x, float y, GdkRGBA color)
+{
+  gtk_snapshot_save (frame->snapshot);
+  gtk_snapshot_translate (frame->snapshot, &GRAPHENE_POINT_INIT (x, y));
+  gtk_snapshot_append_layout (frame->snapshot, layout, &color);
+  gtk_snapshot_restore (frame->snapshot);
+}
+
+void
 ws_frame_draw_label (const WsFrame *frame, WsPlace place, graphene_rect_t bounds, const char *text,
                      WsLabelFlags flags, float alignment, GdkRGBA color)
 {
@@ -61,11 +70,8 @@ ws_frame_draw_label (const WsFrame *frame, WsPlace place, graphene_rect_t bounds
   int y = ((int) bounds.size.height - ws_labels_get_line_height (labels)) / 2 +
           ws_labels_get_baseline (labels) - label->baseline;
 
-  gtk_snapshot_save (frame->snapshot);
-  gtk_snapshot_translate (frame->snapshot, &GRAPHENE_POINT_INIT (bounds.origin.x + (float) x,
-                                                                 bounds.origin.y + (float) y));
-  gtk_snapshot_append_layout (frame->snapshot, label->layout, &color);
-  gtk_snapshot_restore (frame->snapshot);
+  ws_frame_draw_layout (frame, label->layout, bounds.origin.x + (float) x,
+                        bounds.origin.y + (float) y, color);
 }
 
 void

@@ -22,6 +22,9 @@ void ws_frame_fill (const WsFrame *frame, graphene_rect_t bounds, GdkRGBA color)
 void ws_frame_outline (const WsFrame *frame, graphene_rect_t bounds, float thickness,
                        GdkRGBA color);
 
+void ws_frame_draw_layout (const WsFrame *frame, PangoLayout *layout, float x, float y,
+                           GdkRGBA color);
+
 /* `alignment` goes from 0 at the left to 1 at the right. */
 void ws_frame_draw_label (const WsFrame *frame, WsPlace place, graphene_rect_t bounds,
                           const char *text, WsLabelFlags flags, float alignment, GdkRGBA color);

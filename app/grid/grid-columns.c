@@ -1,4 +1,6 @@
-/* How wide columns are. */
+/* How wide columns are. The document keeps the chosen widths as they are without zoom. */
+
+#include <math.h>
 
 #include "app/grid/grid-private.h"
 
@@ -48,15 +50,23 @@ measure_cells (WsGrid *self, int column, WsRows rows)
 
 /* From the header down, as a title above it is no guide. */
 static WsRows
-choose_sample (WsGrid *self)
+choose_sample (WsGrid *self, WsRow first, int n_columns)
 {
-  WsSheet *sheet = ws_model_get_sheet (self->model);
-  WsSource *source = ws_document_get_source (self->document);
-  WsRow first = source != NULL ? MAX (ws_source_get_header_row (source), 0) : 0;
-  int n_rows = SAMPLE_CELLS / MAX (ws_sheet_get_n_columns (sheet), 1);
+  int n_rows = CLAMP (SAMPLE_CELLS / MAX (n_columns, 1), 2, SAMPLE_ROWS);
+  WsPlace start = { 0, MAX (first, self->geometry->frozen_row) };
+  WsRow end = ws_place_move_visible (start, WS_DOWN, n_rows, self->geometry->hidden).row;
 
-  return (WsRows){ first,
-                   MIN (first + CLAMP (n_rows, 2, SAMPLE_ROWS), ws_sheet_get_n_rows (sheet)) };
+  return (WsRows){
+    start.row,
+    MIN (end, MAX (ws_extent_get_last (self->sheet, ws_model_get_results (self->model)).row + 1,
+                   start.row))
+  };
+}
+
+static int
+limit_width (WsGrid *self, double width)
+{
+  return (int) lround (CLAMP (width, MIN_WIDTH * self->zoom, MAX_WIDTH * self->zoom));
 }
 
 void
@@ -65,14 +75,14 @@ ws_grid_size_columns (WsGrid *self)
   int n_columns = ws_sheet_get_n_columns (ws_model_get_sheet (self->model));
   int narrowest = digits_to_width (self, MIN_AUTOMATIC_WIDTH);
   int widest = digits_to_width (self, MAX_AUTOMATIC_WIDTH);
-  WsRows sample = choose_sample (self);
+  WsRows sample = choose_sample (self, 0, n_columns);
   int *edges = self->geometry->edges;
 
   for (int column = 0; column < WS_MAX_COLUMNS; column++) {
     int chosen = ws_document_get_column_width (self->document, column);
     int needed = measure_cells (self, column, column < n_columns ? sample : (WsRows){ 0, 0 });
 
-    edges[column + 1] = edges[column] + (chosen > 0 ? CLAMP (chosen, MIN_WIDTH, MAX_WIDTH)
+    edges[column + 1] = edges[column] + (chosen > 0 ? limit_width (self, chosen * self->zoom)
                                                     : CLAMP (needed, narrowest, widest));
   }
 }
@@ -100,19 +110,95 @@ ws_grid_widen_for_numbers (WsGrid *self)
   }
 }
 
-void
-ws_grid_resize_column (WsGrid *self, int column, int width)
+static void
+widen_for_name (WsGrid *self, int column)
 {
-  width = CLAMP (width, MIN_WIDTH, MAX_WIDTH);
-  ws_document_set_column_width (self->document, column, width);
-  ws_geometry_set_column_width (self->geometry, column, width);
+  int width = MIN (measure_cell (self, column, self->geometry->frozen_row),
+                   digits_to_width (self, MAX_AUTOMATIC_WIDTH));
+
+  if (ws_document_get_column_width (self->document, column) == 0 &&
+      width > ws_geometry_get_column_width (self->geometry, column))
+    ws_geometry_set_column_width (self->geometry, column, width);
+}
+
+void
+ws_grid_follow_columns (WsGrid *self, const WsSheet *before)
+{
+  WsArea visible = ws_geometry_get_visible (self->geometry);
+
+  if (ws_change_moves_columns (before, self->sheet))
+    ws_grid_size_columns (self);
+  else if (self->geometry->frozen_row >= 0)
+    for (int column = visible.first_column; column <= MIN (visible.end_column, WS_MAX_COLUMNS - 1);
+         column++)
+      widen_for_name (self, column);
+}
+
+static int
+fit (WsGrid *self, int column, WsRows sample)
+{
+  WsRow header = self->geometry->frozen_row;
+  int name = header >= 0 ? measure_cell (self, column, header) : 0;
+  int cells = measure_cells (self, column, sample);
+
+  return MAX (name, cells);
+}
+
+/* In one pass over the edges, as there may be thousands. */
+static void
+resize_columns (WsGrid *self, int first, int end, int width)
+{
+  WsRows sample =
+      choose_sample (self, ws_geometry_get_visible (self->geometry).rows.first, end - first);
+  int *edges = self->geometry->edges;
+  int old_edge = edges[first];
+
+  for (int column = first; column < WS_MAX_COLUMNS; column++) {
+    int new_width = edges[column + 1] - old_edge;
+
+    if (column < end) {
+      new_width = limit_width (self, width > 0 ? width : fit (self, column, sample));
+      ws_document_set_column_width (self->document, column, (int) ceil (new_width / self->zoom));
+    }
+    old_edge = edges[column + 1];
+    edges[column + 1] = edges[column] + new_width;
+  }
   ws_grid_geometry_changed (self);
 }
 
 void
-ws_grid_fit_column (WsGrid *self, int column)
+ws_grid_resize_column (WsGrid *self, int column, int width)
 {
-  WsRows visible = ws_geometry_get_visible (self->geometry).rows;
+  resize_columns (self, column, column + 1, MAX (width, 1));
+}
 
-  ws_grid_resize_column (self, column, measure_cells (self, column, visible));
+/* Of whole rows, only the columns that have data. */
+static WsArea
+get_selected_columns (WsGrid *self)
+{
+  WsArea area = ws_selection_get_area (self->selection);
+
+  if (ws_area_is_rows (area))
+    area.end_column =
+        ws_extent_get_last (self->sheet, ws_model_get_results (self->model)).column + 1;
+  return area;
+}
+
+void
+ws_grid_resize_with_selection (WsGrid *self, int column, int width)
+{
+  WsArea area = get_selected_columns (self);
+
+  if (ws_area_is_columns (area) && ws_area_holds (area, (WsPlace){ column, 0 }))
+    resize_columns (self, area.first_column, area.end_column, width);
+  else
+    resize_columns (self, column, column + 1, width);
+}
+
+void
+ws_grid_fit_selected_columns (WsGrid *self)
+{
+  WsArea area = get_selected_columns (self);
+
+  resize_columns (self, area.first_column, area.end_column, 0);
 }

@@ -1,9 +1,14 @@
 /* Draws one frame of the grid. */
 
+#include <math.h>
+
 #include "app/grid/frame.h"
 
 #define RUN_MARK_WIDTH 2
 #define RUN_MARK_GAP 3
+
+#define UNFOLDED_LINE_HEIGHTS 24 /* its greatest width */
+#define UNFOLDED_CHARACTERS 4000
 
 /* A number keeps to the part of its cell that shows, lest some of its digits pass for all. */
 static WsLabelFlags
@@ -32,6 +37,18 @@ find_room_for_text (const WsFrame *frame, WsPlace place)
   return ws_geometry_get_bounds (frame->geometry, area);
 }
 
+/* Far from the top, a device may not have sent the first row. */
+static gboolean
+is_over_numbers (const WsFrame *frame, WsPlace name)
+{
+  WsCell below = ws_model_get_cell (frame->grid->model, name.column, name.row + 1);
+
+  if (below.stale && below.value == WS_BLANK)
+    below = ws_model_get_cell (frame->grid->model, name.column,
+                               ws_geometry_get_visible (frame->geometry).rows.first);
+  return ws_is_number (below.value);
+}
+
 static void
 draw_cell (const WsFrame *frame, WsPlace place, gboolean is_header)
 {
@@ -51,13 +68,13 @@ draw_cell (const WsFrame *frame, WsPlace place, gboolean is_header)
     alignment = 1;
   } else if (ws_is_error (cell.value) || ws_is_boolean (cell.value) || text[0] == '\0') {
     alignment = 0.5F;
+  } else if (ws_text_is_right_to_left (text)) {
+    flags |= WS_LABEL_RIGHT_TO_LEFT;
+    alignment = 1;
   } else if (!is_header) {
     bounds = find_room_for_text (frame, place);
   } else {
-    /* A name stands over its numbers. */
-    WsRow below = ws_geometry_next_row (frame->geometry, place.row);
-
-    alignment = ws_is_number (ws_model_get_cell (frame->grid->model, place.column, below).value);
+    alignment = is_over_numbers (frame, place) ? 1 : 0;
   }
   if (cell.stale) {
     flags |= WS_LABEL_STALE;
@@ -169,6 +186,52 @@ draw_frozen_row (WsFrame frame)
                  ws_color_fade (frame.text, 0.25F));
 }
 
+static char *
+get_lines_to_unfold (const WsFrame *frame)
+{
+  WsText text =
+      ws_model_get_cell (frame->grid->model, frame->cursor.column, frame->cursor.row).text;
+  g_autofree char *all = NULL;
+
+  if (text.length == 0 || memchr (text.bytes, '\n', text.length) == NULL ||
+      !ws_area_holds (frame->visible, frame->cursor) ||
+      !ws_selection_is_single (frame->grid->selection) ||
+      ws_editor_is_editing (frame->grid->editor))
+    return NULL;
+  all =
+      ws_document_get_display_text (frame->grid->document, frame->cursor.column, frame->cursor.row);
+  return ws_text_abridge (all, UNFOLDED_CHARACTERS, G_MAXINT);
+}
+
+/* Rows are one line high, so the cursor's cell opens over its neighbours if it has more. */
+static void
+draw_unfolded_cell (const WsFrame *frame)
+{
+  const WsGeometry *geometry = frame->geometry;
+  g_autofree char *text = get_lines_to_unfold (frame);
+  g_autoptr (PangoLayout) layout = NULL;
+  graphene_rect_t body = ws_geometry_get_body (geometry);
+  graphene_rect_t card = ws_geometry_get_bounds (geometry, ws_place_area (frame->cursor));
+  int margin = (geometry->row_height - ws_labels_get_line_height (frame->grid->labels)) / 2;
+  int widest = MIN (UNFOLDED_LINE_HEIGHTS * geometry->row_height, (int) body.size.width);
+  PangoRectangle extents;
+
+  if (text == NULL)
+    return;
+  layout = ws_labels_wrap (frame->grid->labels, text, MAX (widest - 2 * WS_CELL_PADDING, 1),
+                           MAX ((int) body.size.height - 2 * margin, 1));
+  pango_layout_get_pixel_extents (layout, NULL, &extents);
+  card.size.width = MAX (card.size.width, extents.width + 2 * WS_CELL_PADDING + 1);
+  card.size.height *= ceilf ((float) (extents.height + 2 * margin) / card.size.height);
+  card.origin.x = MAX (MIN (card.origin.x, geometry->width - card.size.width), body.origin.x);
+  card.origin.y = MAX (MIN (card.origin.y, geometry->height - card.size.height), body.origin.y);
+
+  ws_frame_fill (frame, card, frame->background);
+  ws_frame_outline (frame, card, 2, frame->accent);
+  ws_frame_draw_layout (frame, layout, card.origin.x + (float) (WS_CELL_PADDING - extents.x),
+                        card.origin.y + (float) margin, frame->text);
+}
+
 void
 ws_grid_snapshot (GtkWidget *widget, GtkSnapshot *snapshot)
 {
@@ -189,6 +252,7 @@ ws_grid_snapshot (GtkWidget *widget, GtkSnapshot *snapshot)
     frame.visible.rows.first = ws_geometry_get_place (geometry, 0, top).row;
   }
   draw_pane (&frame, top, geometry->height);
+  draw_unfolded_cell (&frame);
   gtk_widget_snapshot_child (widget, self->assistant, snapshot);
   ws_labels_end_frame (self->labels);
 }

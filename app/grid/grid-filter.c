@@ -10,10 +10,11 @@ ws_grid_has_filter_button (WsGrid *self, int column)
 {
   WsSheet *sheet = ws_model_get_sheet (self->model);
   graphene_rect_t button = ws_geometry_get_button (self->geometry, column);
+  int least_width = LEAST_BUTTONS_WIDE * (int) button.size.width;
 
-  return (column < ws_sheet_get_n_columns (sheet) &&
-          ws_geometry_get_column_width (self->geometry, column) >=
-              LEAST_BUTTONS_WIDE * (int) button.size.width);
+  return ws_sheet_is_filtered (sheet, column) ||
+         (column < ws_sheet_get_n_columns (sheet) &&
+          ws_geometry_get_column_width (self->geometry, column) >= least_width);
 }
 
 WsHover

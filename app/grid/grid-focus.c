@@ -37,7 +37,7 @@ name_cursor (WsGrid *self)
   WsRow header = self->geometry->frozen_row;
   g_autofree char *address = ws_area_name (ws_place_area (cursor));
   g_autofree char *text = ws_document_get_display_text (self->document, cursor.column, cursor.row);
-  g_autofree char *start = ws_text_abridge (text, MAX_SPOKEN_CHARACTERS);
+  g_autofree char *start = ws_text_abridge (text, MAX_SPOKEN_CHARACTERS, G_MAXINT);
   const char *value = text[0] != '\0' ? start : _ ("empty");
   g_autofree char *column = NULL;
 
@@ -70,13 +70,16 @@ ws_grid_name_focus (WsGrid *self)
 {
   WsPlace cursor = ws_selection_get_cursor (self->selection);
   g_autofree char *name = name_selection (self);
+  const char *cause = ws_grid_get_cause (self, &self->cursor_cause, cursor);
   g_autofree char *formula = NULL;
+  g_autofree char *description = NULL;
 
   if (ws_model_get_cell (self->model, cursor.column, cursor.row).run != NULL)
     formula = ws_document_get_input_text (self->document, cursor.column, cursor.row);
+  description = cause != NULL ? g_strjoin (" ", cause, formula, NULL) : g_strdup (formula);
   gtk_accessible_update_property (
       GTK_ACCESSIBLE (self->focus_cells[0]), GTK_ACCESSIBLE_PROPERTY_LABEL, name,
-      GTK_ACCESSIBLE_PROPERTY_DESCRIPTION, formula != NULL ? formula : "", -1);
+      GTK_ACCESSIBLE_PROPERTY_DESCRIPTION, description != NULL ? description : "", -1);
 }
 
 void

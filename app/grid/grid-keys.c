@@ -101,6 +101,8 @@ on_key_pressed (GtkEventControllerKey *keys, guint keyval, guint keycode, GdkMod
     select_whole (self, control, shift);
   } else if (control && gdk_keyval_to_lower (keyval) == GDK_KEY_a) {
     select_whole (self, TRUE, TRUE);
+  } else if (keyval == GDK_KEY_Menu || (shift && keyval == GDK_KEY_F10)) {
+    ws_grid_show_menu (self);
   } else if (keyval == GDK_KEY_F2) {
     ws_grid_edit_cell (self);
   } else if (keyval == GDK_KEY_Delete || keyval == GDK_KEY_KP_Delete ||

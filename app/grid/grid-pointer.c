@@ -159,14 +159,32 @@ on_drag_update (GtkGestureDrag *gesture, double dx, double dy, WsGrid *self)
 }
 
 static void
+forget_drag (WsGrid *self)
+{
+  if (self->drag.autoscroll != 0)
+    gtk_widget_remove_tick_callback (GTK_WIDGET (self), self->drag.autoscroll);
+  self->drag = (WsDrag){ .kind = WS_DRAG_NONE };
+}
+
+/* Other selected columns follow only now, or they would push the edge away from the pointer. */
+static void
 end_drag (WsGrid *self, double dx, double dy, GtkEventController *gesture)
 {
   if (self->drag.kind == WS_DRAG_FILL)
     ws_grid_fill (self, self->drag.fill_target,
                   gtk_event_controller_get_current_event_state (gesture));
-  if (self->drag.autoscroll != 0)
-    gtk_widget_remove_tick_callback (GTK_WIDGET (self), self->drag.autoscroll);
-  self->drag = (WsDrag){ .kind = WS_DRAG_NONE };
+  else if (self->drag.kind == WS_DRAG_EDGE && dx != 0)
+    ws_grid_resize_with_selection (
+        self, self->drag.column, ws_geometry_get_column_width (self->geometry, self->drag.column));
+  forget_drag (self);
+}
+
+void
+ws_grid_select_at (WsGrid *self, double x, double y)
+{
+  forget_drag (self);
+  begin_selecting (self, x, y, FALSE);
+  forget_drag (self);
 }
 
 /* On release, when the drag that the same press began can no longer move the cursor. */
@@ -184,7 +202,7 @@ on_released (WsGrid *self, int n_presses, double x, double y, GtkEventController
     return;
 
   if (edge != NO_EDGE)
-    ws_grid_fit_column (self, edge);
+    ws_grid_resize_with_selection (self, edge, 0);
   else if (ws_grid_is_over_fill_handle (self, x, y))
     ws_grid_fill_to_data_end (self, gtk_event_controller_get_current_event_state (gesture));
   else if (!ws_editor_is_editing (self->editor) && x >= self->geometry->header_width &&

@@ -30,6 +30,15 @@ typedef struct {
 
 #define WS_NO_HOVER ((WsHover){ -1, FALSE })
 
+/* The cause of one cell's error, which a worker finds. */
+typedef struct {
+  WsGrid *grid;
+  WsPlace place;
+  guint64 generation;
+  GCancellable *cancellable;
+  char *text;
+} WsCause;
+
 struct _WsGrid {
   GtkWidget parent_instance;
 
@@ -37,6 +46,7 @@ struct _WsGrid {
   WsSelection *selection;
   WsDocument *document;
   WsModel *model;
+  WsSheet *sheet; /* the last one seen, to tell what an edit did */
 
   GtkText *entry;
   GtkWidget *assistant;
@@ -47,6 +57,10 @@ struct _WsGrid {
   WsLabels *labels;
   WsDrag drag;
   WsHover hover;
+  WsCause hovered_cause, cursor_cause;
+  GtkWidget *menu;
+  double zoom, zoom_before_pinch, zoom_scrolled;
+  GtkCssProvider *entry_style;
   GtkWidget *focus_cells[2]; /* the first stands for the cursor */
   WsGeometry *geometry;
 };
@@ -77,8 +91,26 @@ gboolean ws_grid_move_focus (GtkWidget *widget, GtkDirectionType direction);
 /* grid-columns.c */
 void ws_grid_size_columns (WsGrid *self);
 void ws_grid_widen_for_numbers (WsGrid *self);
-void ws_grid_fit_column (WsGrid *self, int column);
+void ws_grid_follow_columns (WsGrid *self, const WsSheet *before);
 void ws_grid_resize_column (WsGrid *self, int column, int width);
+
+/* With the other selected columns, if it is among whole ones. A width of 0 fits each. */
+void ws_grid_resize_with_selection (WsGrid *self, int column, int width);
+
+/* grid-menu.c */
+void ws_grid_init_menu (WsGrid *self);
+void ws_grid_show_menu (WsGrid *self);
+
+/* grid-tooltip.c. The cause is NULL if the cell has no error, and general until it is found. */
+gboolean ws_grid_query_tooltip (GtkWidget *widget, int x, int y, gboolean keyboard,
+                                GtkTooltip *tooltip);
+const char *ws_grid_get_cause (WsGrid *self, WsCause *cause, WsPlace place);
+void ws_cause_clear (WsCause *cause);
+
+/* grid-zoom.c */
+void ws_grid_init_zoom (WsGrid *self);
+void ws_grid_load_font (WsGrid *self);
+void ws_grid_change_font (WsGrid *self);
 
 /* grid-draw.c */
 void ws_grid_snapshot (GtkWidget *widget, GtkSnapshot *snapshot);
@@ -109,3 +141,6 @@ void ws_grid_init_keys (WsGrid *self);
 
 /* grid-pointer.c */
 void ws_grid_init_pointer (WsGrid *self);
+
+/* What a click there would select. */
+void ws_grid_select_at (WsGrid *self, double x, double y);

@@ -1,10 +1,5 @@
-#include "config.h"
-
-#include <glib/gi18n.h>
-
 #include "app/grid/grid-private.h"
 
-#define ROW_PADDING 4
 #define CONTEXT_ROWS 3
 
 enum {
@@ -12,6 +7,7 @@ enum {
   PROP_VADJUSTMENT,
   PROP_HSCROLL_POLICY,
   PROP_VSCROLL_POLICY,
+  PROP_ZOOM,
 };
 
 static gboolean
@@ -34,20 +30,10 @@ G_DEFINE_FINAL_TYPE_WITH_CODE (WsGrid, ws_grid, GTK_TYPE_WIDGET,
                                G_IMPLEMENT_INTERFACE (GTK_TYPE_SCROLLABLE, scrollable_init))
 
 static void
-load_font (WsGrid *self)
-{
-  g_clear_pointer (&self->labels, ws_labels_free);
-  self->labels = ws_labels_new (GTK_WIDGET (self));
-  self->geometry->row_height = ws_labels_get_line_height (self->labels) + 2 * ROW_PADDING;
-  self->geometry->header_height = self->geometry->row_height;
-}
-
-static void
 ws_grid_system_setting_changed (GtkWidget *widget, GtkSystemSetting setting)
 {
   GTK_WIDGET_CLASS (ws_grid_parent_class)->system_setting_changed (widget, setting);
-  load_font (WS_GRID (widget));
-  ws_grid_geometry_changed (WS_GRID (widget));
+  ws_grid_change_font (WS_GRID (widget));
 }
 
 static void
@@ -70,33 +56,14 @@ ws_grid_size_allocate (GtkWidget *widget, int width, int height, int baseline)
       gtk_popover_present (GTK_POPOVER (child));
 }
 
-static gboolean
-ws_grid_query_tooltip (GtkWidget *widget, int x, int y, gboolean keyboard, GtkTooltip *tooltip)
-{
-  WsGrid *self = WS_GRID (widget);
-  WsPlace place = ws_geometry_get_place (self->geometry, x, y);
-  const WsLabel *label = ws_labels_find (self->labels, place);
-  const char *text = NULL;
-
-  if (self->document == NULL || keyboard || y < self->geometry->header_height)
-    return FALSE;
-
-  if (x >= self->geometry->header_width)
-    text = label != NULL && label->is_cut ? label->text : NULL;
-  else if (ws_grid_is_ragged_row (self, place.row))
-    text = _ ("This row has more or fewer fields than most");
-  else if (ws_grid_is_header_row (self, place.row))
-    text = _ ("This row names the columns");
-  gtk_tooltip_set_text (tooltip, text);
-  return text != NULL;
-}
-
 static void
 ws_grid_get_property (GObject *object, guint id, GValue *value, GParamSpec *pspec)
 {
   WsGrid *self = WS_GRID (object);
 
-  if (id < PROP_HSCROLL_POLICY)
+  if (id == PROP_ZOOM)
+    g_value_set_double (value, self->zoom);
+  else if (id < PROP_HSCROLL_POLICY)
     g_value_set_object (value, self->adjustments[id - PROP_HADJUSTMENT]);
   else
     g_value_set_enum (value, (int) self->policies[id - PROP_HSCROLL_POLICY]);
@@ -107,7 +74,9 @@ ws_grid_set_property (GObject *object, guint id, const GValue *value, GParamSpec
 {
   WsGrid *self = WS_GRID (object);
 
-  if (id < PROP_HSCROLL_POLICY)
+  if (id == PROP_ZOOM)
+    ws_grid_set_zoom (self, g_value_get_double (value));
+  else if (id < PROP_HSCROLL_POLICY)
     ws_grid_set_adjustment (self, id - PROP_HADJUSTMENT, g_value_get_object (value));
   else
     self->policies[id - PROP_HSCROLL_POLICY] = g_value_get_enum (value);
@@ -119,6 +88,9 @@ forget_document (WsGrid *self)
   if (self->model != NULL)
     g_signal_handlers_disconnect_by_data (self->model, self);
   self->model = NULL;
+  ws_cause_clear (&self->hovered_cause);
+  ws_cause_clear (&self->cursor_cause);
+  g_clear_pointer (&self->sheet, ws_sheet_unref);
   g_clear_object (&self->document);
 }
 
@@ -132,6 +104,9 @@ ws_grid_dispose (GObject *object)
   ws_grid_set_adjustment (self, GTK_ORIENTATION_VERTICAL, NULL);
   g_clear_handle_id (&self->announce_rows_source, g_source_remove);
   g_clear_pointer (&self->assistant, gtk_widget_unparent);
+  if (self->menu != NULL)
+    g_signal_handlers_disconnect_by_data (self->menu, self);
+  g_clear_pointer (&self->menu, gtk_widget_unparent);
   if (self->entry != NULL)
     gtk_widget_unparent (GTK_WIDGET (g_steal_pointer (&self->entry)));
   for (guint i = 0; i < G_N_ELEMENTS (self->focus_cells); i++)
@@ -146,6 +121,7 @@ ws_grid_finalize (GObject *object)
   WsGrid *self = WS_GRID (object);
 
   ws_labels_free (self->labels);
+  g_object_unref (self->entry_style);
   ws_row_mask_unref (self->geometry->hidden);
   g_free (self->geometry);
   G_OBJECT_CLASS (ws_grid_parent_class)->finalize (object);
@@ -172,6 +148,10 @@ ws_grid_class_init (WsGridClass *klass)
   g_object_class_override_property (object_class, PROP_VADJUSTMENT, "vadjustment");
   g_object_class_override_property (object_class, PROP_HSCROLL_POLICY, "hscroll-policy");
   g_object_class_override_property (object_class, PROP_VSCROLL_POLICY, "vscroll-policy");
+  g_object_class_install_property (
+      object_class, PROP_ZOOM,
+      g_param_spec_double ("zoom", NULL, NULL, WS_MIN_ZOOM, WS_MAX_ZOOM, 1,
+                           G_PARAM_READWRITE | G_PARAM_EXPLICIT_NOTIFY));
 
   gtk_widget_class_set_css_name (widget_class, "sheetgrid");
   gtk_widget_class_set_accessible_role (widget_class, GTK_ACCESSIBLE_ROLE_GRID);
@@ -185,7 +165,6 @@ ws_grid_init (WsGrid *self)
   self->geometry = g_new0 (WsGeometry, 1);
   self->geometry->frozen_row = -1;
   self->hover = WS_NO_HOVER;
-  load_font (self);
 
   gtk_widget_set_has_tooltip (widget, TRUE);
   gtk_widget_set_overflow (widget, GTK_OVERFLOW_HIDDEN);
@@ -194,6 +173,8 @@ ws_grid_init (WsGrid *self)
   ws_grid_init_focus (self);
   ws_grid_init_keys (self);
   ws_grid_init_pointer (self);
+  ws_grid_init_menu (self);
+  ws_grid_init_zoom (self);
 }
 
 /* A lone cursor always shows. Whoever selects a range knows which end of it to show. */
@@ -216,6 +197,9 @@ ws_grid_set_editor (WsGrid *self, WsEditor *editor)
   g_signal_connect_object (self->selection, "changed", G_CALLBACK (on_selection_changed), self,
                            G_CONNECT_SWAPPED);
   ws_grid_init_entry (self);
+  gtk_style_context_add_provider (gtk_widget_get_style_context (GTK_WIDGET (self->entry)),
+                                  GTK_STYLE_PROVIDER (self->entry_style),
+                                  GTK_STYLE_PROVIDER_PRIORITY_APPLICATION);
 }
 
 static void
@@ -226,10 +210,35 @@ on_cells_changed (WsGrid *self)
   ws_grid_name_focus (self);
 }
 
+/* Undo and redo show what they did: the cursor goes to the nearest of the cells that changed. */
 static void
-on_edited (WsGrid *self)
+follow_change (WsGrid *self, WsArea change)
 {
+  WsPlace cursor = ws_selection_get_cursor (self->selection);
+
+  if (ws_editor_is_editing (self->editor) ||
+      ws_row_mask_count (self->geometry->hidden, change.rows) == ws_rows_count (change.rows))
+    return;
+  if (ws_area_holds (change, cursor))
+    return;
+  cursor.column = CLAMP (cursor.column, change.first_column, change.end_column - 1);
+  if (cursor.row < change.rows.first)
+    cursor.row = change.rows.first;
+  else if (cursor.row >= change.rows.end)
+    cursor.row = ws_visible_row_until (self->geometry->hidden, change.rows.end - 1);
+  ws_selection_move (self->selection, cursor);
+}
+
+static void
+on_edited (WsGrid *self, GVariant *command)
+{
+  g_autoptr (WsSheet) before = self->sheet;
+
+  self->sheet = ws_sheet_ref (ws_model_get_sheet (self->model));
   ws_grid_update_rows (self);
+  ws_grid_follow_columns (self, before);
+  if (command == NULL)
+    follow_change (self, ws_change_find (before, self->sheet));
   on_cells_changed (self);
 }
 
@@ -239,11 +248,12 @@ ws_grid_set_document (WsGrid *self, WsDocument *document)
   forget_document (self);
   self->document = g_object_ref (document);
   self->model = ws_document_get_model (document);
+  self->sheet = ws_sheet_ref (ws_model_get_sheet (self->model));
   g_signal_connect_swapped (self->model, "edited", G_CALLBACK (on_edited), self);
   g_signal_connect_swapped (self->model, "refreshed", G_CALLBACK (on_cells_changed), self);
   g_signal_connect_swapped (self->model, "phase-changed", G_CALLBACK (gtk_widget_queue_draw), self);
 
-  load_font (self);
+  ws_grid_load_font (self);
   ws_grid_update_rows (self);
   ws_grid_size_columns (self);
   ws_grid_geometry_changed (self);

@@ -1,8 +1,13 @@
-/* The cells of a document. It draws only those in view, and keeps nothing for the others. */
+/* The cells of a document. It draws only those in view, and keeps nothing for the others.
+ *
+ * Properties, which notify: "zoom" (a double, where 1 is the size of other text). */
 
 #pragma once
 
 #include "app/edit/editor.h"
+
+#define WS_MIN_ZOOM 0.5
+#define WS_MAX_ZOOM 3.0
 
 #define WS_TYPE_GRID (ws_grid_get_type ())
 G_DECLARE_FINAL_TYPE (WsGrid, ws_grid, WS, GRID, GtkWidget)
@@ -13,6 +18,12 @@ void ws_grid_set_document (WsGrid *self, WsDocument *document);
 
 /* Selects `area`, scrolls to its first cell and takes the focus. */
 void ws_grid_go_to (WsGrid *self, WsArea area);
+
+void ws_grid_set_zoom (WsGrid *self, double zoom);
+void ws_grid_step_zoom (WsGrid *self, int n_steps);
+
+/* To their names and the cells from the top of the view on, as many as are quick to measure. */
+void ws_grid_fit_selected_columns (WsGrid *self);
 
 /* In place of gtk_widget_has_focus(): the focus goes to a child that stands for the cursor's cell.
  * FALSE while a cell is edited. */

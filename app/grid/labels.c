@@ -3,11 +3,17 @@
 /* More than the widest column shows. A field may have megabytes. */
 #define MAX_CHARACTERS 400
 #define N_ASCII 128
+#define N_STYLES ((WS_LABEL_NUMBER | WS_LABEL_BOLD | WS_LABEL_STALE) + 1)
+
+/* It stands for all wide characters, which are thousands. */
+#define IDEOGRAPH 0x4E00
 
 struct WsLabels {
-  GtkWidget *widget;
+  PangoContext *contexts[2]; /* left to right, and right to left */
+  PangoAttrList *attributes[N_STYLES];
   GHashTable *drawn, *drawing;
-  int advances[2][N_ASCII]; /* plain and bold, in Pango units; 0 until measured */
+  int advances[2][N_ASCII];   /* plain and bold, in Pango units; 0 until measured */
+  GHashTable *other_advances; /* by character, negative for bold */
   int line_height, baseline;
 };
 
@@ -21,11 +27,27 @@ label_free (gpointer data)
   g_free (label);
 }
 
-static PangoLayout *
-create_layout (WsLabels *labels, const char *text, WsLabelFlags flags)
+static PangoContext *
+create_context (GtkWidget *widget, double zoom, PangoDirection direction)
 {
-  PangoLayout *layout = gtk_widget_create_pango_layout (labels->widget, text);
-  g_autoptr (PangoAttrList) attributes = pango_attr_list_new ();
+  PangoContext *context = gtk_widget_create_pango_context (widget);
+  g_autoptr (PangoFontDescription) font =
+      pango_font_description_copy (pango_context_get_font_description (context));
+  double size = pango_font_description_get_size (font) * zoom;
+
+  if (pango_font_description_get_size_is_absolute (font))
+    pango_font_description_set_absolute_size (font, size);
+  else
+    pango_font_description_set_size (font, (int) size);
+  pango_context_set_font_description (context, font);
+  pango_context_set_base_dir (context, direction);
+  return context;
+}
+
+static PangoAttrList *
+create_attributes (WsLabelFlags flags)
+{
+  PangoAttrList *attributes = pango_attr_list_new ();
 
   if (flags & WS_LABEL_NUMBER)
     pango_attr_list_insert (attributes, pango_attr_font_features_new ("tnum"));
@@ -33,7 +55,30 @@ create_layout (WsLabels *labels, const char *text, WsLabelFlags flags)
     pango_attr_list_insert (attributes, pango_attr_weight_new (PANGO_WEIGHT_BOLD));
   if (flags & WS_LABEL_STALE)
     pango_attr_list_insert (attributes, pango_attr_style_new (PANGO_STYLE_ITALIC));
-  pango_layout_set_attributes (layout, attributes);
+  return attributes;
+}
+
+/* Each line break becomes one sign that every font has. */
+static char *
+join_lines (const char *text)
+{
+  GString *line = g_string_new (text);
+
+  g_string_replace (line, "\r\n", "\n", 0);
+  g_strdelimit (line->str, "\r", '\n');
+  g_string_replace (line, "\n", " ¶ ", 0);
+  g_strdelimit (line->str, "\t", ' ');
+  return g_string_free (line, FALSE);
+}
+
+static PangoLayout *
+create_layout (WsLabels *labels, const char *text, WsLabelFlags flags)
+{
+  PangoLayout *layout = pango_layout_new (labels->contexts[(flags & WS_LABEL_RIGHT_TO_LEFT) != 0]);
+  g_autofree char *line = join_lines (text);
+
+  pango_layout_set_text (layout, line, -1);
+  pango_layout_set_attributes (layout, labels->attributes[flags % N_STYLES]);
   pango_layout_set_single_paragraph_mode (layout, TRUE);
   pango_layout_set_auto_dir (layout, FALSE);
   return layout;
@@ -49,12 +94,17 @@ measure (PangoLayout *layout)
 }
 
 WsLabels *
-ws_labels_new (GtkWidget *widget)
+ws_labels_new (GtkWidget *widget, double zoom)
 {
   WsLabels *labels = g_new0 (WsLabels, 1);
-  g_autoptr (PangoLayout) layout = gtk_widget_create_pango_layout (widget, "0");
+  g_autoptr (PangoLayout) layout = NULL;
 
-  labels->widget = widget;
+  labels->contexts[0] = create_context (widget, zoom, PANGO_DIRECTION_LTR);
+  labels->contexts[1] = create_context (widget, zoom, PANGO_DIRECTION_RTL);
+  for (int style = 0; style < N_STYLES; style++)
+    labels->attributes[style] = create_attributes (style);
+  layout = create_layout (labels, "0", WS_LABEL_PLAIN);
+  labels->other_advances = g_hash_table_new (NULL, NULL);
   labels->drawn = g_hash_table_new_full (g_int64_hash, g_int64_equal, NULL, label_free);
   labels->drawing = g_hash_table_new_similar (labels->drawn);
   labels->baseline = PANGO_PIXELS (pango_layout_get_baseline (layout));
@@ -65,6 +115,11 @@ ws_labels_new (GtkWidget *widget)
 void
 ws_labels_free (WsLabels *labels)
 {
+  g_object_unref (labels->contexts[0]);
+  g_object_unref (labels->contexts[1]);
+  for (int style = 0; style < N_STYLES; style++)
+    pango_attr_list_unref (labels->attributes[style]);
+  g_hash_table_unref (labels->other_advances);
   g_hash_table_unref (labels->drawn);
   g_hash_table_unref (labels->drawing);
   g_free (labels);
@@ -112,13 +167,42 @@ shorten_number (PangoLayout *layout, const char *text, int room, WsLabelFlags fl
 }
 
 char *
-ws_text_abridge (const char *text, int max_characters)
+ws_text_abridge (const char *text, int max_characters, int max_lines)
 {
   const char *end = text;
 
-  for (int i = 0; i < max_characters && *end != '\0'; i++)
+  for (int i = 0; i < max_characters && *end != '\0'; i++) {
+    if (*end == '\n' && --max_lines == 0)
+      break;
     end = g_utf8_next_char (end);
+  }
   return *end == '\0' ? g_strdup (text) : g_strdup_printf ("%.*s…", (int) (end - text), text);
+}
+
+gboolean
+ws_text_is_right_to_left (const char *text)
+{
+  for (int i = 0; i < MAX_CHARACTERS && *text != '\0'; i++, text = g_utf8_next_char (text)) {
+    gunichar character = g_utf8_get_char (text);
+
+    if (g_unichar_isalpha (character))
+      return hb_script_get_horizontal_direction (g_unicode_script_to_iso15924 (
+                 g_unichar_get_script (character))) == HB_DIRECTION_RTL;
+  }
+  return FALSE;
+}
+
+PangoLayout *
+ws_labels_wrap (WsLabels *labels, const char *text, int width, int height)
+{
+  PangoLayout *layout = pango_layout_new (labels->contexts[0]);
+
+  pango_layout_set_text (layout, text, -1);
+  pango_layout_set_width (layout, width * PANGO_SCALE);
+  pango_layout_set_height (layout, height * PANGO_SCALE);
+  pango_layout_set_wrap (layout, PANGO_WRAP_WORD_CHAR);
+  pango_layout_set_ellipsize (layout, PANGO_ELLIPSIZE_END);
+  return layout;
 }
 
 static WsLabel *
@@ -152,7 +236,7 @@ make_key (WsPlace place)
 const WsLabel *
 ws_labels_fit (WsLabels *labels, WsPlace place, const char *text, int room, WsLabelFlags flags)
 {
-  g_autofree char *start = ws_text_abridge (text, MAX_CHARACTERS);
+  g_autofree char *start = ws_text_abridge (text, MAX_CHARACTERS, G_MAXINT);
   gint64 key = make_key (place);
   WsLabel *label = g_hash_table_lookup (labels->drawn, &key);
 
@@ -186,18 +270,37 @@ ws_labels_find (WsLabels *labels, WsPlace place)
 }
 
 static int
-get_advance (WsLabels *labels, char character, gboolean bold)
+measure_character (WsLabels *labels, gunichar character, gboolean bold)
 {
-  int *advance = &labels->advances[bold][(guchar) character];
+  char text[8] = { 0 };
+  g_autoptr (PangoLayout) layout = NULL;
+  int advance;
 
-  if (*advance == 0) {
-    char text[] = { character, '\0' };
-    g_autoptr (PangoLayout) layout =
-        create_layout (labels, text, bold ? WS_LABEL_NUMBER | WS_LABEL_BOLD : WS_LABEL_NUMBER);
+  g_unichar_to_utf8 (character, text);
+  layout = create_layout (labels, text, bold ? WS_LABEL_NUMBER | WS_LABEL_BOLD : WS_LABEL_NUMBER);
+  pango_layout_get_size (layout, &advance, NULL);
+  return advance;
+}
 
-    pango_layout_get_size (layout, advance, NULL);
+static int
+get_advance (WsLabels *labels, gunichar character, gboolean bold)
+{
+  gpointer key, advance;
+
+  if (character < N_ASCII) {
+    if (labels->advances[bold][character] == 0)
+      labels->advances[bold][character] = measure_character (labels, character, bold);
+    return labels->advances[bold][character];
   }
-  return *advance;
+  if (g_unichar_iszerowidth (character))
+    return 0;
+  character = g_unichar_iswide (character) ? IDEOGRAPH : character;
+  key = GINT_TO_POINTER (bold ? -(int) character : (int) character);
+  if (!g_hash_table_lookup_extended (labels->other_advances, key, NULL, &advance)) {
+    advance = GINT_TO_POINTER (measure_character (labels, character, bold));
+    g_hash_table_insert (labels->other_advances, key, advance);
+  }
+  return GPOINTER_TO_INT (advance);
 }
 
 int
@@ -206,12 +309,8 @@ ws_labels_estimate_width (WsLabels *labels, const char *text, WsLabelFlags flags
   gboolean bold = (flags & WS_LABEL_BOLD) != 0;
   int width = 0;
 
-  for (int i = 0; i < MAX_CHARACTERS && *text != '\0'; i++, text = g_utf8_next_char (text)) {
-    if (g_ascii_isprint (*text))
-      width += get_advance (labels, *text, bold);
-    else
-      width += get_advance (labels, g_unichar_iswide (g_utf8_get_char (text)) ? 'W' : 'N', bold);
-  }
+  for (int i = 0; i < MAX_CHARACTERS && *text != '\0'; i++, text = g_utf8_next_char (text))
+    width += get_advance (labels, g_utf8_get_char (text), bold);
   return PANGO_PIXELS_CEIL (width);
 }
 

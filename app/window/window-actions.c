@@ -69,13 +69,9 @@ const WsAction ws_window_actions[] = {
 };
 
 static const WsAction *const tables[] = {
-  ws_chart_actions,
-  ws_window_actions,
-  ws_fill_actions,
-  ws_window_clipboard_actions,
-  ws_window_numbers_actions,
-  ws_window_rows_actions,
-  ws_slider_actions,
+  ws_chart_actions,       ws_window_actions,           ws_window_grid_actions,
+  ws_fill_actions,        ws_window_clipboard_actions, ws_window_numbers_actions,
+  ws_window_rows_actions, ws_slider_actions,
 };
 
 static const WsAction *

@@ -30,6 +30,7 @@ typedef struct {
 /* A new table is declared here, and listed in window-actions.c. */
 extern const WsAction ws_chart_actions[];
 extern const WsAction ws_window_actions[];
+extern const WsAction ws_window_grid_actions[];
 extern const WsAction ws_fill_actions[];
 extern const WsAction ws_window_clipboard_actions[];
 extern const WsAction ws_window_numbers_actions[];

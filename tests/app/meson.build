@@ -19,6 +19,7 @@ window_tests = [
   'files',
   'formats',
   'grid',
+  'grid-view',
   'help',
   'no-opencl',
   'program',
@@ -41,3 +42,11 @@ foreach name : window_tests
     kwargs: test_options,
   )
 endforeach
+
+test(
+  'window-screen-reader',
+  twice,
+  args: [in_session.full_path(), files('test-screen-reader'), warpsheet],
+  suite: 'window',
+  kwargs: test_options,
+)

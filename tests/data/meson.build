@@ -1,6 +1,8 @@
 data_tests = [
   'paste',
   'statistics',
+  'cause',
+  'change',
   'extent',
   'arrange',
   'comparison',
