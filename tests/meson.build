@@ -18,6 +18,7 @@ subdir('data')
 subdir('csv')
 subdir('document')
 subdir('cli')
+subdir('faults')
 subdir('app')
 
 if get_option('fuzzers')

@@ -1,0 +1,45 @@
+/* A bad OpenCL driver, made from a good one: a library that stands in front of the ICD loader.
+ * Test programs link with it, and other programs get it through LD_PRELOAD.
+ *
+ * $WARPSHEET_FAULTS lists the faults, with spaces between them. N counts the uses of a call in one
+ * process from 1, and N+ means that use and all later ones.
+ *
+ *   fail=CALL:N[:STATUS]  it returns the status, by default CL_OUT_OF_RESOURCES
+ *   failed-event=CALL:N   the command is accepted, does nothing, and its event has failed
+ *   endless=CALL:N        the command is accepted, and does not end before faults_release()
+ *   hang=CALL:N           it does not return before faults_release()
+ *   crash=CALL:N          it touches memory that is not there
+ *   abort=CALL:N          it aborts
+ *   exit=CALL:N           it ends the program, as LLVM does on a fatal error
+ *   crash-later=CALL:N    as endless, and then a thread of the driver's crashes
+ *   hang-at-exit          the driver's exit handler never returns
+ *   impatient             while something hangs, $WARPSHEET_DRIVER_TIMEOUT is short; so a test need
+ *                         not guess how slow a healthy call can be
+ *   wrong-answers         numbers that are read back are a little off
+ *   no-doubles            it offers none, and builds no program that mentions them
+ *   memory=BYTES          it has that much, and a quarter of it for one buffer
+ *   second-device         each platform's first device has a twin, whose name starts with "Second"
+ *   gpu                   devices say that they are GPUs
+ *   only=probe            faults of calls, and wrong answers, strike only in the probe's process
+ *   only=program          or only outside it
+ *
+ * The file $WARPSHEET_FAULTS_LOG gets a line for each call, "clFinish", and for each fault that
+ * strikes, "!hang". In the probe's process they start with "probe ". */
+
+#pragma once
+
+#include <glib.h>
+
+/* Replaces the faults, for this process and those that it starts, and counts uses from 0 again. */
+void faults_set (const char *faults);
+
+/* Lets all that hangs go on. */
+void faults_release (void);
+
+/* In this process, since faults_set(). */
+guint faults_count_uses (const char *call);
+guint faults_count_strikes (void);
+GStrv faults_list_used_calls (void);
+
+/* Contexts of this process that are not yet released. */
+guint faults_count_contexts (void);

@@ -1,0 +1,44 @@
+faults = shared_library(
+  'faults',
+  'calls-device.c',
+  'calls-queue.c',
+  'faults.c',
+  dependencies: [
+    dependency('glib-2.0'),
+    dependency('dl'),
+    dependency('OpenCL').partial_dependency(compile_args: true),
+  ],
+  # Clang leaves a sanitizer's symbols to the program.
+  override_options: ['b_lundef=false'],
+)
+
+scenario = declare_dependency(
+  link_with: [
+    static_library(
+      'scenario',
+      'scenario.c',
+      c_args: [
+        '-DCLI_PATH="@0@"'.format(cli.full_path()),
+        '-DFAULTS_PATH="@0@"'.format(faults.full_path()),
+      ],
+      dependencies: calculate_fixture,
+    ),
+    faults,
+  ],
+  dependencies: calculate_fixture,
+  include_directories: include_directories('.'),
+)
+
+fault_tests = [
+  'layer',
+]
+
+foreach name : fault_tests
+  test(
+    'faults-' + name,
+    executable('test-' + name, 'test-' + name + '.c', dependencies: scenario),
+    depends: cli,
+    suite: 'faults',
+    kwargs: test_options,
+  )
+endforeach
