@@ -23,6 +23,10 @@
     <file>sliders/slider-row.ui</file>
     <file>start/recent-files.ui</file>
     <file>start/start-page.ui</file>
+    <file>tools/duplicates-dialog.ui</file>
+    <file>tools/find-bar.ui</file>
+    <file>tools/split-dialog.ui</file>
+    <file>tools/summarise-dialog.ui</file>
     <file>window/window.ui</file>
   </gresource>
 </gresources>

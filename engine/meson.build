@@ -16,6 +16,7 @@ subdir('opencl')
 subdir('sheet')
 subdir('data')
 subdir('csv')
+subdir('tools')
 
 engine = declare_dependency(
   link_with: static_library(

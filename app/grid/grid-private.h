@@ -69,7 +69,6 @@ struct _WsGrid {
 void ws_grid_set_adjustment (WsGrid *self, GtkOrientation orientation, GtkAdjustment *adjustment);
 void ws_grid_configure_adjustments (WsGrid *self);
 void ws_grid_geometry_changed (WsGrid *self);
-void ws_grid_reveal (WsGrid *self, WsPlace place);
 
 /* The cursor's row if all of it shows, else the first that does. */
 WsRow ws_grid_get_row_in_view (WsGrid *self);

@@ -16,6 +16,9 @@ G_DECLARE_FINAL_TYPE (WsGrid, ws_grid, WS, GRID, GtkWidget)
 void ws_grid_set_editor (WsGrid *self, WsEditor *editor);
 void ws_grid_set_document (WsGrid *self, WsDocument *document);
 
+/* Scrolls as little as shows the cell. */
+void ws_grid_reveal (WsGrid *self, WsPlace place);
+
 /* Selects `area`, scrolls to its first cell and takes the focus. */
 void ws_grid_go_to (WsGrid *self, WsArea area);
 

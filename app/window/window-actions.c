@@ -60,7 +60,7 @@ const WsAction ws_window_actions[] = {
   { "win.recalculate", recalculate, WS_WITH_SHEET, .trigger = "F5" },
   { "win.show-functions", show_functions, WS_ALWAYS, .trigger = "F1" },
   { "win.next-notice", ws_window_show_next_notice, WS_WITH_SHEET, .trigger = NULL },
-  { "win.next-ragged-row", ws_window_go_to_ragged_row, WS_WITH_SHEET, .trigger = NULL },
+  { "win.next-ragged-row", ws_window_go_to_ragged_row, WS_WITH_SHEET, .trigger = "F7" },
   { "win.apply-sidecar", ws_window_apply_sidecar, WS_WITH_SHEET_AT_REST, .trigger = NULL },
   { "win.drop-sidecar", ws_window_drop_sidecar, WS_WITH_SHEET_AT_REST, .trigger = NULL },
   { "win.restore-recovery", ws_window_restore_recovery, WS_ALWAYS, .trigger = NULL },
@@ -71,7 +71,8 @@ const WsAction ws_window_actions[] = {
 static const WsAction *const tables[] = {
   ws_chart_actions,       ws_window_actions,           ws_window_grid_actions,
   ws_fill_actions,        ws_window_clipboard_actions, ws_window_numbers_actions,
-  ws_window_rows_actions, ws_slider_actions,
+  ws_window_rows_actions, ws_slider_actions,           ws_find_actions,
+  ws_tool_actions,
 };
 
 static const WsAction *

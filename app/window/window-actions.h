@@ -31,6 +31,8 @@ typedef struct {
 extern const WsAction ws_chart_actions[];
 extern const WsAction ws_window_actions[];
 extern const WsAction ws_window_grid_actions[];
+extern const WsAction ws_find_actions[];
+extern const WsAction ws_tool_actions[];
 extern const WsAction ws_fill_actions[];
 extern const WsAction ws_window_clipboard_actions[];
 extern const WsAction ws_window_numbers_actions[];

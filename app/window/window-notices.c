@@ -70,17 +70,56 @@ ws_window_show_next_notice (WsWindow *self)
   show_notice (self, self->notice + 1);
 }
 
+typedef struct {
+  WsSource *source;
+  WsRow row;
+} RaggedQuestion;
+
+static void
+ragged_question_free (gpointer data)
+{
+  ws_source_unref (((RaggedQuestion *) data)->source);
+  g_free (data);
+}
+
+static gpointer
+find_ragged_row (const WsResults *results, gconstpointer data, GCancellable *cancellable,
+                 GError **error)
+{
+  const RaggedQuestion *question = data;
+  WsRow row = ws_find_ragged_row (ws_results_get_sheet (results), question->source, question->row);
+
+  return g_memdup2 (&row, sizeof row);
+}
+
+static void
+on_ragged_row_found (GObject *model, GAsyncResult *result, gpointer user_data)
+{
+  g_autoptr (WsWindow) self = user_data;
+  g_autofree WsRow *row = ws_model_query_finish (WS_MODEL (model), result, NULL, NULL);
+
+  if (row == NULL || self->document == NULL || ws_window_get_model (self) != WS_MODEL (model) ||
+      ws_editor_is_editing (self->editor))
+    return;
+  if (*row >= 0)
+    ws_grid_go_to (self->grid, (WsArea){ 0, WS_MAX_COLUMNS, { *row, *row + 1 } });
+  else
+    ws_window_show_toast (self, _ ("No visible row has too few or too many fields"));
+}
+
 void
 ws_window_go_to_ragged_row (WsWindow *self)
 {
-  const WsRowSet *ragged = ws_source_get_ragged_rows (ws_document_get_source (self->document));
-  WsRow row = ws_selection_get_cursor (ws_window_get_selection (self)).row;
-  WsRows next = ws_row_set_first_in (ragged, (WsRows){ row + 1, WS_MAX_ROWS });
+  static const WsQuery query = { find_ragged_row, ragged_question_free, g_free };
+  RaggedQuestion *question;
 
-  if (ws_rows_count (next) == 0)
-    next = ws_row_set_first_in (ragged, WS_ALL_ROWS);
-  if (ws_rows_count (next) > 0)
-    ws_grid_go_to (self->grid, (WsArea){ 0, WS_MAX_COLUMNS, { next.first, next.first + 1 } });
+  if (!ws_editor_commit (self->editor))
+    return;
+  question = g_new (RaggedQuestion, 1);
+  question->source = ws_source_ref (ws_document_get_source (self->document));
+  question->row = ws_selection_get_cursor (ws_window_get_selection (self)).row;
+  ws_model_query_async (ws_window_get_model (self), &query, question, NULL, on_ragged_row_found,
+                        g_object_ref (self));
 }
 
 void

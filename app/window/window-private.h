@@ -11,6 +11,7 @@
 #include "app/panel/panel.h"
 #include "app/sliders/slider-bar.h"
 #include "app/start/start-page.h"
+#include "app/tools/find-bar.h"
 #include "app/window/window-actions.h"
 
 typedef enum {
@@ -54,6 +55,7 @@ struct _WsWindow {
   GtkWidget *panel_button;
   WsBanner *recovery_banner, *sidecar_banner, *notice_banner, *calculation_banner;
   WsJobBar *calculation_bar, *edit_bar, *file_bar;
+  WsFindBar *find_bar;
   WsFormulaBar *formula_bar;
   WsGrid *grid;
   WsChartPane *chart_pane;
@@ -149,6 +151,9 @@ gboolean ws_window_close_request (GtkWindow *window);
 
 /* window-chart.c. In place of the chart that is open. */
 void ws_window_show_chart (WsWindow *self, const WsChartSpec *spec);
+
+/* window-find.c */
+void ws_window_connect_find_bar (WsWindow *self);
 
 /* window-format.c */
 void ws_window_add_format_actions (WsWindow *self);

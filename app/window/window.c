@@ -124,6 +124,7 @@ ws_window_set_document (WsWindow *self, WsDocument *document)
 
   ws_window_watch_edits (self);
   ws_editor_set_document (self->editor, document);
+  ws_find_bar_set_document (self->find_bar, document, ws_window_get_selection (self));
   ws_grid_set_document (self->grid, document);
   ws_chart_pane_set_document (self->chart_pane, document);
   ws_status_bar_set_document (self->status_bar, document, ws_window_get_selection (self));
@@ -229,6 +230,7 @@ bind_template (GtkWidgetClass *widget_class)
 {
   g_type_ensure (WS_TYPE_BANNER);
   g_type_ensure (WS_TYPE_CHART_PANE);
+  g_type_ensure (WS_TYPE_FIND_BAR);
   g_type_ensure (WS_TYPE_FORMAT_BAR);
   g_type_ensure (WS_TYPE_FORMULA_BAR);
   g_type_ensure (WS_TYPE_GRID);
@@ -252,6 +254,7 @@ bind_template (GtkWidgetClass *widget_class)
   gtk_widget_class_bind_template_child (widget_class, WsWindow, calculation_bar);
   gtk_widget_class_bind_template_child (widget_class, WsWindow, edit_bar);
   gtk_widget_class_bind_template_child (widget_class, WsWindow, file_bar);
+  gtk_widget_class_bind_template_child (widget_class, WsWindow, find_bar);
   gtk_widget_class_bind_template_child (widget_class, WsWindow, formula_bar);
   gtk_widget_class_bind_template_child (widget_class, WsWindow, grid);
   gtk_widget_class_bind_template_child (widget_class, WsWindow, format_bar);
@@ -291,6 +294,7 @@ ws_window_init (WsWindow *self)
                            G_CONNECT_SWAPPED);
   ws_grid_set_editor (self->grid, self->editor);
   ws_formula_bar_set_editor (self->formula_bar, self->editor);
+  ws_window_connect_find_bar (self);
   g_signal_connect_object (ws_window_get_selection (self), "changed",
                            G_CALLBACK (ws_window_update_format), self, G_CONNECT_SWAPPED);
 

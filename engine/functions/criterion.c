@@ -96,12 +96,19 @@ ws_exact_key (WsTexts *texts, WsValue value)
 }
 
 WsValue
+ws_group_key (WsTexts *texts, WsValue value)
+{
+  WsValue key = ws_exact_key (texts, value);
+
+  return key == WS_TEXT ? WS_BLANK : key;
+}
+
+WsValue
 ws_criterion_key (WsTexts *texts, WsValue value)
 {
   WsValue number = ws_is_text (value) ? ws_texts_coerce (texts, WS_TO_NUMBER, value) : value;
-  WsValue key = ws_exact_key (texts, ws_is_number (number) ? number : value);
 
-  return key == WS_TEXT ? WS_BLANK : key;
+  return ws_group_key (texts, ws_is_number (number) ? number : value);
 }
 
 int

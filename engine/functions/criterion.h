@@ -16,6 +16,9 @@ gboolean ws_criterion_matches (WsTexts *texts, WsCriterion criterion, WsValue ce
 /* Values that a lookup takes for the same have the same bits here. */
 WsValue ws_exact_key (WsTexts *texts, WsValue value);
 
+/* Likewise for rows that are grouped, where empty text is blank. */
+WsValue ws_group_key (WsTexts *texts, WsValue value);
+
 /* Likewise for a criterion, to which "5" is 5 and empty text is blank. */
 WsValue ws_criterion_key (WsTexts *texts, WsValue value);
 

@@ -8,7 +8,7 @@
 static WsValue
 literal_value (const WsEvaluator *evaluator, const WsNode *node)
 {
-  return node->kind == WS_NODE_TEXT
+  return node->kind == WS_NODE_TEXT || node->kind == WS_NODE_NAME
              ? ws_texts_intern (evaluator->cells->texts, node->text, strlen (node->text))
              : node->value;
 }
@@ -135,6 +135,16 @@ add_union (WsEvaluator *evaluator, const WsNode *call, guint index, GArray *argu
     add_argument (evaluator, node, ws_argument_from_value (WS_ERROR_VALUE), arguments);
 }
 
+/* As SUM in GROUPBY(A:A,B:B,SUM). The function that takes it gets the name as text. */
+static gboolean
+names_function (const WsEvaluator *evaluator, const WsNode *call, guint index)
+{
+  const WsNode *node = call->children[index];
+
+  return node->kind == WS_NODE_NAME && ws_evaluator_traits (evaluator, node)->binding == NULL &&
+         index == 2 && g_str_equal (call->text, "GROUPBY");
+}
+
 /* `first`, if not NULL, is the first argument's result. */
 static WsArgument
 call_with_arguments (WsEvaluator *evaluator, const WsNode *call, const WsArgument *first)
@@ -147,6 +157,9 @@ call_with_arguments (WsEvaluator *evaluator, const WsNode *call, const WsArgumen
 
     if (i == 0 && first != NULL)
       add_argument (evaluator, node, *first, arguments);
+    else if (names_function (evaluator, call, i))
+      add_argument (evaluator, node, ws_argument_from_value (literal_value (evaluator, node)),
+                    arguments);
     else if (ws_node_is_operator (ws_node_ungroup (node), WS_OP_UNION))
       add_union (evaluator, call, i, arguments);
     else

@@ -26,13 +26,13 @@ static const struct {
   const char *name;
   guint first, step;
 } choosers[] = {
-  { "AVERAGE", 0, 1 }, { "CHOOSE", 1, 1 },   { "IF", 1, 1 },    { "IFERROR", 0, 1 },
-  { "IFNA", 0, 1 },    { "IFS", 1, 2 },      { "INDEX", 0, 0 }, { "LARGE", 0, 0 },
-  { "LOOKUP", 2, 0 },  { "MAX", 0, 1 },      { "MAXA", 0, 1 },  { "MAXIFS", 0, 0 },
-  { "MEDIAN", 0, 1 },  { "MIN", 0, 1 },      { "MINA", 0, 1 },  { "MINIFS", 0, 0 },
-  { "MODE", 0, 1 },    { "SINGLE", 0, 0 },   { "SMALL", 0, 0 }, { "SWITCH", 2, 2 },
-  { "XLOOKUP", 2, 0 }, { "FILTER", 0, 0 },   { "SORT", 0, 0 },  { "SORTBY", 0, 0 },
-  { "UNIQUE", 0, 0 },  { "SEQUENCE", 2, 0 },
+  { "AVERAGE", 0, 1 }, { "CHOOSE", 1, 1 },   { "IF", 1, 1 },     { "IFERROR", 0, 1 },
+  { "IFNA", 0, 1 },    { "IFS", 1, 2 },      { "INDEX", 0, 0 },  { "LARGE", 0, 0 },
+  { "LOOKUP", 2, 0 },  { "MAX", 0, 1 },      { "MAXA", 0, 1 },   { "MAXIFS", 0, 0 },
+  { "MEDIAN", 0, 1 },  { "MIN", 0, 1 },      { "MINA", 0, 1 },   { "MINIFS", 0, 0 },
+  { "MODE", 0, 1 },    { "SINGLE", 0, 0 },   { "SMALL", 0, 0 },  { "SWITCH", 2, 2 },
+  { "XLOOKUP", 2, 0 }, { "FILTER", 0, 0 },   { "SORT", 0, 0 },   { "SORTBY", 0, 0 },
+  { "UNIQUE", 0, 0 },  { "SEQUENCE", 2, 0 }, { "VSTACK", 0, 1 },
 };
 
 static WsNumberStyle style_of_node (Search *search, const Place *place, const WsNode *node);
@@ -133,6 +133,26 @@ style_of_vlookup (Search *search, const Place *place, const WsNode *call)
   return style_of_reference (search, place, call->children[1], (int) index - 1);
 }
 
+/* The keys are like their column, and so are totals that pick among the values. */
+static WsNumberStyle
+style_of_groups (Search *search, const Place *place, const WsNode *call)
+{
+  Place of_values = *place;
+  WsArea keys;
+
+  if (call->n_children < 3 || call->children[0]->kind != WS_NODE_RANGE)
+    return WS_STYLE_GENERAL;
+  keys = ws_reference_area (&call->children[0]->reference, place->column, place->run->rows);
+  of_values.offset -= keys.end_column - keys.first_column;
+  if (of_values.offset < 0)
+    return style_of_node (search, place, call->children[0]);
+  for (gsize i = 0; call->children[2]->kind == WS_NODE_NAME && i < G_N_ELEMENTS (choosers); i++) {
+    if (g_ascii_strcasecmp (call->children[2]->text, choosers[i].name) == 0)
+      return style_of_node (search, &of_values, call->children[1]);
+  }
+  return WS_STYLE_GENERAL;
+}
+
 static WsNumberStyle
 style_of_call (Search *search, const Place *place, const WsNode *call)
 {
@@ -146,6 +166,8 @@ style_of_call (Search *search, const Place *place, const WsNode *call)
   }
   if (g_str_equal (call->text, "VLOOKUP"))
     return style_of_vlookup (search, place, call);
+  if (g_str_equal (call->text, "GROUPBY"))
+    return style_of_groups (search, place, call);
   if (g_str_equal (call->text, "INT") || g_str_equal (call->text, "TRUNC"))
     return has_date (style_of_arguments (search, place, call, 0, 0)) ? WS_STYLE_DATE
                                                                      : WS_STYLE_GENERAL;

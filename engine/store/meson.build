@@ -1,4 +1,5 @@
 engine_sources += files(
+  'alike.c',
   'column.c',
   'date-text.c',
   'error.c',

@@ -155,6 +155,15 @@ file_holds (const char *name, const char *contents)
   return g_file_get_contents (name, &found, NULL, NULL) && g_str_equal (found, contents);
 }
 
+gboolean
+is_in_a_journal (const char *text)
+{
+  const char *argv[] = { "grep", "-rqsF", text, g_get_user_state_dir (), NULL };
+  g_autoptr (GSubprocess) grep = g_subprocess_newv (argv, G_SUBPROCESS_FLAGS_NONE, NULL);
+
+  return g_subprocess_wait_check (grep, NULL, NULL);
+}
+
 void
 open_file (const char *name)
 {

@@ -29,6 +29,7 @@ void catch_up (GtkWidget *widget);
 
 void write_file (const char *name, const char *contents);
 gboolean file_holds (const char *name, const char *contents);
+gboolean is_in_a_journal (const char *text);
 guint count_windows (void);
 
 /* As from the command line. The second also writes the file, and waits for its cells. */

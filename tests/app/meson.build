@@ -27,6 +27,8 @@ window_tests = [
   'status',
   'walk-statement',
   'walk-options',
+  'tools',
+  'walk-cleaning',
 ]
 
 foreach name : window_tests

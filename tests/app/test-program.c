@@ -6,15 +6,6 @@
 
 #define SAMPLE "name,n\nbolt,1\n"
 
-static gboolean
-is_in_a_journal (const char *text)
-{
-  const char *argv[] = { "grep", "-rqsF", text, g_get_user_state_dir (), NULL };
-  g_autoptr (GSubprocess) grep = g_subprocess_newv (argv, G_SUBPROCESS_FLAGS_NONE, NULL);
-
-  return g_subprocess_wait_check (grep, NULL, NULL);
-}
-
 static void
 edit_and_kill (const char *name, const char *text, int signal_number)
 {

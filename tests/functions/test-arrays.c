@@ -62,6 +62,28 @@ test_whole_columns (void)
 }
 
 static void
+test_stacking_and_grouping (void)
+{
+  static const Case cases[] = {
+    { ALL ("IFNA(VSTACK({1,2},A1:A2,7),\"-\")"), "1 2 apple - pear - 7 -" },
+    { ALL ("IFNA(HSTACK(B1:B2,{8,9}),\"-\")"), "1 8 9 2 - -" },
+    { ALL ("GROUPBY(A1:A4,B1:B4,SUM)"), "apple 1 pear 6 plum 3 Total 10" },
+    { ALL ("GROUPBY(A:A,B:B,average,0,0)"), "apple 1 pear 3 plum 3" },
+    { ALL ("GROUPBY(A:A,B:C,COUNTA,0,0)"), "apple 1 1 pear 2 1 plum 1 1" },
+    { ALL ("GROUPBY(A:A,B:B,MAX,3,-1,-2)"), "apple 1 Total 4 pear 4 plum 3" },
+    { ALL ("GROUPBY(A1:A4,B1:B4,ROWS,0,0,,B1:B4>1)"), "pear 2 plum 1" },
+    { ALL ("GROUPBY({1,2;1,1;1,2},{5;6;7},SUM,0,0)"), "1 1 6 1 2 12" },
+    { ALL ("GROUPBY(C:C,B:B,SUM,0,0)"), "5 1 7 3 x 4  2" },
+    { "=GROUPBY(A1:A4,B1:B3,SUM)", "#VALUE!" },
+    { "=GROUPBY(A1:A4,B1:B4,LEFT)", "#VALUE!" },
+    { "=GROUPBY(A1:A4,B1:B4,NOSUCH)", "#NAME?" },
+    { "=GROUPBY(A1:A4,B1:B4,SUM,0,0,,B1:B4>9)", "#CALC!" },
+  };
+
+  assert_cases (DATA, cases, G_N_ELEMENTS (cases), 0);
+}
+
+static void
 test_references (void)
 {
   static const Case cases[] = {
@@ -269,6 +291,7 @@ main (int argc, char **argv)
   g_test_add_func ("/arrays/let", test_let);
   g_test_add_func ("/arrays/lookups", test_lookups);
   g_test_add_func ("/arrays/reshaping", test_reshaping);
+  g_test_add_func ("/arrays/stacking-and-grouping", test_stacking_and_grouping);
   g_test_add_func ("/arrays/matrices", test_matrices);
   g_test_add_func ("/arrays/long-chains", test_long_chains);
   return g_test_run ();

@@ -6,7 +6,9 @@
 
 #include "functions/array.h"
 #include "functions/criterion.h"
+#include "functions/arrays/group.h"
 #include "functions/arrays/split.h"
+#include "store/alike.h"
 #include "store/order.h"
 
 #define BYTES_PER_LINE 48
@@ -139,39 +141,21 @@ filter (WsCall *call)
   return return_lines (&lines, picked, n_picked, truth != 0 ? lines.count - n_own : 0);
 }
 
-static guint32
-hash_keys (const WsValue *keys, int n_keys)
-{
-  guint64 hash = 0;
-
-  for (int i = 0; i < n_keys; i++) {
-    hash = (hash ^ (guint64) keys[i]) * 0x9E3779B97F4A7C15U;
-    hash ^= hash >> 32;
-  }
-  return (hash * 0x9E3779B97F4A7C15U) >> 32;
-}
-
 /* Sets, for the first line of each kind, how many there are; the others get 0. */
 static void
-count_alike (const Lines *lines, WsArray *keys, guint32 *counts)
+count_alike (const Lines *lines, int n_lines, guint32 *counts)
 {
-  guint32 mask = (2U << g_bit_storage (keys->height)) - 1;
-  g_autofree guint32 *slots = g_new0 (guint32, (gsize) mask + 1); /* a line + 1, or 0 */
+  g_autofree WsValue *keys = g_new (WsValue, n_lines);
+  g_autofree guint32 *firsts = g_new0 (guint32, n_lines);
 
-  for (int line = 0; line < keys->height; line++) {
-    WsValue *own = ws_array_row (keys, line);
-    guint32 slot;
-
-    for (int place = 0; place < keys->width; place++)
-      own[place] = ws_exact_key (lines->call->cells->texts, line_at (lines, line, place));
-    slot = hash_keys (own, keys->width) & mask;
-    while (slots[slot] != 0 && memcmp (ws_array_row (keys, (WsRow) slots[slot] - 1), own,
-                                       keys->width * sizeof (WsValue)) != 0)
-      slot = (slot + 1) & mask;
-    if (slots[slot] == 0)
-      slots[slot] = line + 1;
-    counts[slots[slot] - 1]++;
+  for (int place = 0; place < lines->length; place++) {
+    for (int line = 0; line < n_lines; line++)
+      keys[line] = ws_exact_key (lines->call->cells->texts, line_at (lines, line, place));
+    if (ws_alike_refine (firsts, keys, n_lines) == (guint32) n_lines)
+      break;
   }
+  for (int line = 0; line < n_lines; line++)
+    counts[firsts[line]]++;
 }
 
 static WsValue
@@ -180,18 +164,59 @@ unique (WsCall *call)
   Lines lines = lines_of (call, &call->arguments[0], number_or (call, 1, 0) != 0);
   gboolean only_once = number_or (call, 2, 0) != 0;
   int n_lines = MIN (lines.n_own + 1, lines.count), n_picked = 0;
-  g_autoptr (WsArray) keys = ws_array_new (call->allowance, n_lines, lines.length);
   g_autofree guint32 *picked = NULL;
 
-  if (keys == NULL || !ws_allowance_take (call->allowance, (guint64) n_lines * BYTES_PER_LINE))
+  if (!ws_allowance_check_size (call->allowance, n_lines, lines.length) ||
+      !ws_allowance_take (call->allowance, (guint64) n_lines * BYTES_PER_LINE))
     return WS_ERROR_NUM;
   picked = g_new0 (guint32, n_lines);
-  count_alike (&lines, keys, picked);
+  count_alike (&lines, n_lines, picked);
   for (int line = 0; line < n_lines; line++) {
     if (only_once ? picked[line] == 1 : picked[line] > 0)
       picked[n_picked++] = line;
   }
   return return_lines (&lines, picked, n_picked, 0);
+}
+
+/* The lines of all the arguments, one after another. Short ones are padded with #N/A. */
+static WsValue
+stack (WsCall *call, gboolean across)
+{
+  double count = 0;
+  int length = 0, next = 0;
+  WsArray *result;
+
+  for (guint i = 0; i < call->n_arguments; i++) {
+    Lines lines = lines_of (call, &call->arguments[i], across);
+
+    count += lines.count;
+    length = MAX (length, lines.length);
+  }
+  result = ws_call_make_array (call, across ? length : count, across ? count : length);
+  if (result == NULL)
+    return WS_ERROR_NUM;
+  for (guint i = 0; i < call->n_arguments; i++) {
+    Lines lines = lines_of (call, &call->arguments[i], across);
+
+    for (int line = 0; line < lines.count; line++, next++) {
+      for (int place = 0; place < length; place++)
+        ws_array_row (result, across ? place : next)[across ? next : place] =
+            place < lines.length ? line_at (&lines, line, place) : WS_ERROR_NA;
+    }
+  }
+  return WS_BLANK;
+}
+
+static WsValue
+vstack (WsCall *call)
+{
+  return stack (call, FALSE);
+}
+
+static WsValue
+hstack (WsCall *call)
+{
+  return stack (call, TRUE);
 }
 
 typedef struct {
@@ -338,6 +363,14 @@ const WsFunction ws_reshape_functions[] = {
   WS_ARRAY_FUNCTION ("SORTBY", sortby, 2, WS_MAX_ARGUMENTS, "r:r*rn", "array, by, [order], …",
                      N_ ("An array in the order of others"), "=INDEX(SORTBY(A1:A4,B1:B4,-1),2)",
                      "plum"),
+  WS_ARRAY_FUNCTION ("VSTACK", vstack, 1, WS_MAX_ARGUMENTS, "r:*r", "array, …",
+                     N_ ("Arrays one below another"), "=ROWS(VSTACK(A1:B2,A1:B4))", "6"),
+  WS_ARRAY_FUNCTION ("HSTACK", hstack, 1, WS_MAX_ARGUMENTS, "r:*r", "array, …",
+                     N_ ("Arrays side by side"), "=COLUMNS(HSTACK(A1:B4,A1:A4))", "3"),
+  WS_ARRAY_FUNCTION ("GROUPBY", ws_group_by, 3, 7, "r:rrtnnnr",
+                     "keys, values, function, [headers], [totals], [sort_order], [filter]",
+                     N_ ("Each different key, with a total of its values such as SUM or AVERAGE"),
+                     "=INDEX(GROUPBY(A1:A4,B1:B4,SUM),2,2)", "6"),
   WS_ARRAY_FUNCTION ("TEXTSPLIT", ws_split_text, 2, 6, "t:trrbbv",
                      "text, column_delimiter, [row_delimiter], [skip_empty], [ignore_case], [pad]",
                      N_ ("Splits text into columns and rows"), "=INDEX(TEXTSPLIT(\"a,b\",\",\"),2)",

@@ -1,5 +1,7 @@
 /* Functions of regular expressions. A bad pattern, or one that takes too many steps, is #VALUE!. */
 
+#include "functions/text/regex.h"
+
 #include <glib/gi18n.h>
 #include <string.h>
 
@@ -9,14 +11,14 @@
 
 /* PCRE2 counts steps afresh at each starting place, so longer texts get fewer for each. */
 #define STEP_BITS 30
-#define MIN_LENGTH_BITS 10
+#define MIN_LENGTH_BITS (STEP_BITS + 1 - WS_REGEX_N_LENGTHS)
 #define MAX_HEAP_KIB 65536
 
 #define MAX_KEPT_PATTERNS 64
 
 typedef struct {
   WsValue pattern;
-  guint32 ignores_case, length_bits;
+  guint32 ignores_case, length_class;
 } Key;
 
 typedef struct {
@@ -50,28 +52,37 @@ patterns_free (gpointer data)
   g_free (patterns);
 }
 
+guint
+ws_regex_classify_length (gsize length)
+{
+  return CLAMP (g_bit_storage (length), MIN_LENGTH_BITS, STEP_BITS) - MIN_LENGTH_BITS;
+}
+
+GRegex *
+ws_regex_compile (WsText pattern, guint length_class, gboolean ignores_case, GError **error)
+{
+  g_autofree char *limited = g_strdup_printf ("(*LIMIT_MATCH=%u)(*LIMIT_HEAP=%d)%.*s",
+                                              1U << (STEP_BITS - MIN_LENGTH_BITS - length_class),
+                                              MAX_HEAP_KIB, (int) pattern.length, pattern.bytes);
+
+  /* Not G_REGEX_OPTIMIZE: its small stack fails a group that repeats a thousand times. */
+  return g_regex_new (limited, ignores_case ? G_REGEX_CASELESS : 0, 0, error);
+}
+
 static GRegex *
 compile (WsText pattern, const Key *key)
 {
-  g_autofree char *limited = NULL;
-
   if (pattern.length > WS_MAX_TEXT_BYTES || memchr (pattern.bytes, '\0', pattern.length) != NULL)
     return NULL;
-  limited = g_strdup_printf ("(*LIMIT_MATCH=%u)(*LIMIT_HEAP=%d)%.*s",
-                             1U << (STEP_BITS - key->length_bits), MAX_HEAP_KIB,
-                             (int) pattern.length, pattern.bytes);
-
-  /* Not G_REGEX_OPTIMIZE: its small stack fails a group that repeats a thousand times. */
-  return g_regex_new (limited, key->ignores_case ? G_REGEX_CASELESS : 0, 0, NULL);
+  return ws_regex_compile (pattern, key->length_class, (gboolean) key->ignores_case, NULL);
 }
 
 static const GRegex *
 get_regex (WsCall *call, gboolean ignores_case)
 {
   Patterns *patterns = ws_call_get_memo (call, sizeof (Patterns), patterns_free);
-  guint length_bits = g_bit_storage (ws_call_text (call, 0).length);
   Key key = { call->arguments[1].value, ignores_case,
-              CLAMP (length_bits, MIN_LENGTH_BITS, STEP_BITS) };
+              ws_regex_classify_length (ws_call_text (call, 0).length) };
   guint slot;
 
   for (guint i = 0; i < MIN (patterns->n_compiled, MAX_KEPT_PATTERNS); i++) {

@@ -1,0 +1,285 @@
+/* The tools that ask a question about the table at the cursor, then edit it in a worker. */
+
+#include "config.h"
+
+#include <glib/gi18n.h>
+
+#include "app/tools/duplicates-dialog.h"
+#include "app/tools/split-dialog.h"
+#include "app/tools/summarise-dialog.h"
+#include "app/window/window-private.h"
+
+/* How much of a column the dialogs look at for their guesses. */
+#define SAMPLE_ROWS 500
+#define MAX_SAMPLES 50
+
+/* What a tool is asked, and its outcome; each uses its own members. */
+typedef struct {
+  WsSource *source;
+  WsRow header;
+  int column;
+
+  GArray *keys;
+  WsDuplicates duplicates;
+
+  WsSplit split;
+  int n_parts;
+
+  WsGrouping grouping;
+  WsArea summary;
+} Tool;
+
+static int
+get_cursor_column (WsWindow *self)
+{
+  return ws_selection_get_cursor (ws_window_get_selection (self)).column;
+}
+
+static Tool *
+tool_new (WsWindow *self)
+{
+  Tool tool = { .source = ws_source_ref (ws_document_get_source (self->document)),
+                .header = ws_document_get_header_row (self->document),
+                .column = get_cursor_column (self) };
+
+  return g_memdup2 (&tool, sizeof tool);
+}
+
+static void
+tool_free (gpointer data)
+{
+  Tool *tool = data;
+
+  ws_source_unref (tool->source);
+  g_clear_pointer (&tool->keys, g_array_unref);
+  g_free ((char *) tool->split.separator);
+  g_free (tool);
+}
+
+static WsTable
+find_table (const Tool *tool, const WsResults *results)
+{
+  return ws_table_find (ws_results_get_sheet (results), results, tool->header, tool->column);
+}
+
+/* Ends any editing, and gives the table's rows. FALSE if there is nothing to work on. */
+static gboolean
+prepare (WsWindow *self, WsArea *body)
+{
+  if (!ws_editor_commit (self->editor))
+    return FALSE;
+  *body = ws_document_get_table (self->document, get_cursor_column (self)).body;
+  if (ws_rows_count (body->rows) == 0)
+    ws_window_show_toast (self, _ ("There are no rows of data"));
+  return ws_rows_count (body->rows) > 0;
+}
+
+static GListModel *
+name_columns (WsWindow *self, WsArea body)
+{
+  WsSheet *sheet = ws_model_get_sheet (ws_window_get_model (self));
+  WsRow header = ws_document_get_header_row (self->document);
+  GtkStringList *names = gtk_string_list_new (NULL);
+
+  for (int column = body.first_column; column < body.end_column; column++)
+    gtk_string_list_take (names, ws_table_name_column (sheet, header, column));
+  return G_LIST_MODEL (names);
+}
+
+static void
+present (WsWindow *self, AdwMessageDialog *dialog, WsResponseFunc on_apply)
+{
+  g_signal_connect_object (dialog, "response::apply", G_CALLBACK (on_apply), self,
+                           G_CONNECT_SWAPPED);
+  gtk_window_set_transient_for (GTK_WINDOW (dialog), GTK_WINDOW (self));
+  gtk_window_present (GTK_WINDOW (dialog));
+}
+
+static GVariant *
+make_removal (WsSheet *sheet, const WsResults *results, gpointer data, GCancellable *cancellable,
+              GError **error)
+{
+  Tool *tool = data;
+
+  return ws_command_remove_duplicates (results, find_table (tool, results).body,
+                                       &g_array_index (tool->keys, int, 0), tool->keys->len,
+                                       &tool->duplicates, cancellable, error);
+}
+
+static void
+on_removed (WsWindow *self, gpointer data)
+{
+  WsDuplicates found = ((Tool *) data)->duplicates;
+  g_autofree char *text = g_strdup_printf (
+      found.takes_other_cells
+          ? ngettext ("Removed %'d duplicate row, and cells beside it",
+                      "Removed %'d duplicate rows, and cells beside them", found.n_rows)
+          : ngettext ("Removed %'d duplicate row", "Removed %'d duplicate rows", found.n_rows),
+      found.n_rows);
+
+  if (found.n_rows > 0)
+    ws_window_show_undo_toast (self, text);
+  else
+    ws_window_show_toast (self, _ ("There are no duplicates"));
+}
+
+static void
+on_keys_chosen (WsWindow *self, const char *response, AdwMessageDialog *dialog)
+{
+  Tool *tool = tool_new (self);
+
+  tool->keys = ws_duplicates_dialog_get_columns (WS_DUPLICATES_DIALOG (dialog));
+  ws_window_edit (self, _ ("Removing duplicates…"),
+                  &(WsEdit){ make_removal, tool, tool_free, TRUE }, on_removed);
+}
+
+static void
+remove_duplicates (WsWindow *self)
+{
+  g_autoptr (GListModel) names = NULL;
+  WsArea body;
+
+  if (!prepare (self, &body))
+    return;
+  names = name_columns (self, body);
+  present (self,
+           ws_duplicates_dialog_new (names, body,
+                                     ws_selection_get_area (ws_window_get_selection (self))),
+           on_keys_chosen);
+}
+
+static GVariant *
+make_split (WsSheet *sheet, const WsResults *results, gpointer data, GCancellable *cancellable,
+            GError **error)
+{
+  Tool *tool = data;
+
+  return ws_command_split_column (results, tool->source, find_table (tool, results), tool->column,
+                                  &tool->split, &tool->n_parts, cancellable, error);
+}
+
+static void
+on_split (WsWindow *self, gpointer data)
+{
+  int count = ((Tool *) data)->n_parts;
+  g_autofree char *text =
+      g_strdup_printf (ngettext ("Split into %d column", "Split into %d columns", count), count);
+
+  if (count > 0)
+    ws_window_show_undo_toast (self, text);
+  else
+    ws_window_show_toast (self, _ ("No cell of the column has that separator"));
+}
+
+static void
+on_separator_chosen (WsWindow *self, const char *response, AdwMessageDialog *dialog)
+{
+  Tool *tool = tool_new (self);
+
+  tool->split = ws_split_dialog_get_split (WS_SPLIT_DIALOG (dialog));
+  tool->split.separator = g_strdup (tool->split.separator);
+  ws_window_edit (self, _ ("Splitting the column…"), &(WsEdit){ make_split, tool, tool_free, TRUE },
+                  on_split);
+}
+
+static GStrv
+take_samples (WsWindow *self, int column, WsRows rows)
+{
+  g_autoptr (GStrvBuilder) samples = g_strv_builder_new ();
+  int n_samples = 0;
+
+  rows.end = MIN (rows.end, rows.first + SAMPLE_ROWS);
+  for (WsRow row = rows.first; row < rows.end && n_samples < MAX_SAMPLES; row++) {
+    g_autofree char *text = ws_document_get_display_text (self->document, column, row);
+
+    if (text[0] != '\0') {
+      g_strv_builder_add (samples, text);
+      n_samples++;
+    }
+  }
+  return g_strv_builder_end (samples);
+}
+
+static void
+split_column (WsWindow *self)
+{
+  g_autofree char *name = NULL;
+  WsArea body;
+  int column = get_cursor_column (self);
+
+  if (!prepare (self, &body))
+    return;
+  if (column < body.first_column || column >= body.end_column) {
+    ws_window_show_toast (self, _ ("Select a cell in the column to split"));
+    return;
+  }
+  name = ws_document_name_column (self->document, column);
+  present (self, ws_split_dialog_new (name, take_samples (self, column, body.rows)),
+           on_separator_chosen);
+}
+
+static GVariant *
+make_summary (WsSheet *sheet, const WsResults *results, gpointer data, GCancellable *cancellable,
+              GError **error)
+{
+  Tool *tool = data;
+
+  return ws_command_summarise (results, find_table (tool, results), &tool->grouping,
+                               &tool->summary);
+}
+
+static void
+on_summarised (WsWindow *self, gpointer data)
+{
+  WsArea area = ((Tool *) data)->summary;
+
+  ws_grid_go_to (self->grid, area);
+  ws_grid_reveal (self->grid, (WsPlace){ area.end_column - 1, area.rows.first + 1 });
+}
+
+static void
+on_grouping_chosen (WsWindow *self, const char *response, AdwMessageDialog *dialog)
+{
+  Tool *tool = tool_new (self);
+
+  tool->grouping = ws_summarise_dialog_get_grouping (WS_SUMMARISE_DIALOG (dialog));
+  ws_window_edit (self, _ ("Summarising…"), &(WsEdit){ make_summary, tool, tool_free, TRUE },
+                  on_summarised);
+}
+
+/* By the cursor's column, the sum of the last one that starts with a plain number. */
+static WsGrouping
+suggest_grouping (WsWindow *self, WsArea body)
+{
+  WsModel *model = ws_window_get_model (self);
+  int key = CLAMP (get_cursor_column (self), body.first_column, body.end_column - 1);
+
+  for (int column = body.end_column - 1; column >= body.first_column; column--) {
+    if (column != key && ws_is_number (ws_model_get_cell (model, column, body.rows.first).value) &&
+        ws_model_get_format (model, column, body.rows.first).style == WS_STYLE_GENERAL)
+      return (WsGrouping){ key, WS_TOTAL_SUM, column };
+  }
+  return (WsGrouping){ key, WS_TOTAL_COUNT, key };
+}
+
+static void
+summarise (WsWindow *self)
+{
+  g_autoptr (GListModel) names = NULL;
+  WsGrouping suggested;
+  WsArea body;
+
+  if (!prepare (self, &body))
+    return;
+  names = name_columns (self, body);
+  suggested = suggest_grouping (self, body);
+  present (self, ws_summarise_dialog_new (names, body.first_column, &suggested),
+           on_grouping_chosen);
+}
+
+const WsAction ws_tool_actions[] = {
+  { "win.remove-duplicates", remove_duplicates, WS_WITH_SHEET, .trigger = NULL },
+  { "win.split-column", split_column, WS_WITH_SHEET, .trigger = NULL },
+  { "win.summarise-by", summarise, WS_WITH_SHEET, .trigger = NULL },
+  { 0 },
+};

@@ -1,0 +1,329 @@
+/* GROUPBY. Unlike the criteria of SUMIFS its keys are exact: no wildcards, and 007 is not 7. */
+
+#include "functions/arrays/group.h"
+
+#include "functions/array.h"
+#include "functions/criterion.h"
+#include "functions/running.h"
+#include "store/alike.h"
+#include "store/order.h"
+
+#define BYTES_PER_ROW (WS_ALIKE_BYTES_PER_ROW + 28)
+
+enum {
+  KEYS,
+  VALUES,
+  FUNCTION,
+  HEADERS,
+  TOTALS,
+  SORT_ORDER,
+  FILTER
+};
+enum {
+  HEADERS_NONE,
+  HEADERS_HIDDEN,
+  HEADERS_MADE_UP,
+  HEADERS_SHOWN
+};
+
+typedef struct {
+  WsCall *call;
+  const WsArgument *keys, *values;
+  int n_keys, width;
+  const WsFunction *aggregate; /* NULL for ROWS */
+  WsScalarFunc element;
+  int headers, totals, sort_order;
+
+  guint32 *rows; /* those that count */
+  guint32 n_rows, n_groups;
+  guint32 *groups; /* of each of them */
+  WsArray *lines;  /* one for each group, then the total */
+} Grouping;
+
+static void
+grouping_clear (Grouping *self)
+{
+  g_free (self->rows);
+  g_free (self->groups);
+  g_clear_pointer (&self->lines, ws_array_unref);
+}
+
+G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC (Grouping, grouping_clear)
+
+/* The keys and the values side by side. */
+static inline WsValue
+cell_at (const Grouping *self, WsRow row, int column)
+{
+  return column < self->n_keys
+             ? ws_argument_at (self->call, self->keys, row, column)
+             : ws_argument_at (self->call, self->values, row, column - self->n_keys);
+}
+
+static WsValue
+text_of (const Grouping *self, const char *text)
+{
+  return ws_call_return_text (self->call, text, strlen (text));
+}
+
+static WsValue
+find_aggregate (Grouping *self)
+{
+  WsText text = self->call->arguments[FUNCTION].text;
+  g_autofree char *name = g_ascii_strup (text.bytes, (gssize) text.length);
+
+  if (g_str_equal (name, "ROWS"))
+    return WS_BLANK;
+  if (ws_catalog_find (name) == NULL)
+    return WS_ERROR_NAME;
+  self->aggregate = ws_function_find (name);
+  if (self->aggregate->form != WS_FORM_AGGREGATE || self->aggregate->mismatch != 0)
+    return WS_ERROR_VALUE;
+  if (self->aggregate->element != NULL)
+    self->element = ws_function_find (self->aggregate->element)->scalar;
+  return WS_BLANK;
+}
+
+static int
+get_option (const WsCall *call, guint argument, int otherwise)
+{
+  return ws_call_has (call, argument)
+             ? (int) CLAMP (ws_call_number (call, argument, 0), -G_MAXINT, G_MAXINT)
+             : otherwise;
+}
+
+static gboolean
+read_options (Grouping *self)
+{
+  const WsCall *call = self->call;
+  WsRow height = ws_argument_height (self->keys);
+  gboolean has_names;
+
+  if (ws_argument_height (self->values) != height ||
+      (ws_call_has (call, FILTER) && (ws_argument_height (&call->arguments[FILTER]) != height ||
+                                      ws_argument_width (&call->arguments[FILTER]) != 1)))
+    return FALSE;
+  has_names = height > 1 && ws_is_text (cell_at (self, 0, self->n_keys)) &&
+              ws_is_number (cell_at (self, 1, self->n_keys));
+  self->headers = get_option (call, HEADERS, has_names ? HEADERS_HIDDEN : HEADERS_NONE);
+  self->totals = get_option (call, TOTALS, 1);
+  self->sort_order = get_option (call, SORT_ORDER, 1);
+  return self->headers >= HEADERS_NONE && self->headers <= HEADERS_SHOWN &&
+         ABS (self->totals) <= 1 && self->sort_order != 0 && ABS (self->sort_order) <= self->width;
+}
+
+/* Without the blank rows at the end, so that whole columns will do. */
+static WsRow
+count_used_rows (const Grouping *self)
+{
+  WsRow end = MAX (ws_argument_get_used (self->call, self->keys).height,
+                   ws_argument_get_used (self->call, self->values).height);
+
+  for (; end > 0; end--) {
+    for (int column = 0; column < self->width; column++) {
+      if (cell_at (self, end - 1, column) != WS_BLANK)
+        return end;
+    }
+  }
+  return 0;
+}
+
+static WsValue
+list_rows (Grouping *self)
+{
+  WsCall *call = self->call;
+  WsRow end = count_used_rows (self);
+  gboolean has_names = self->headers == HEADERS_HIDDEN || self->headers == HEADERS_SHOWN;
+
+  if (!ws_allowance_take (call->allowance, (guint64) end * BYTES_PER_ROW))
+    return WS_ERROR_NUM;
+  self->rows = g_new (guint32, end + 1);
+  for (WsRow row = has_names; row < end; row++) {
+    WsValue kept = ws_call_has (call, FILTER)
+                       ? ws_texts_coerce (call->cells->texts, WS_TO_LOGICAL,
+                                          ws_argument_at (call, &call->arguments[FILTER], row, 0))
+                       : WS_TRUE;
+
+    if (ws_is_error (kept))
+      return kept;
+    if (kept != 0)
+      self->rows[self->n_rows++] = row;
+  }
+  return self->n_rows > 0 ? WS_BLANK : WS_ERROR_CALC;
+}
+
+/* Numbers the groups as they first appear, and makes their lines with the keys filled in. */
+static WsValue
+find_groups (Grouping *self)
+{
+  g_autofree WsValue *keys = g_new (WsValue, self->n_rows);
+  guint32 n_numbered = 0;
+
+  self->groups = g_new0 (guint32, self->n_rows);
+  for (int column = 0; column < self->n_keys; column++) {
+    if (!ws_allowance_take (self->call->allowance, 0))
+      return WS_ERROR_NUM;
+    for (guint32 i = 0; i < self->n_rows; i++)
+      keys[i] =
+          ws_group_key (self->call->cells->texts, cell_at (self, (WsRow) self->rows[i], column));
+    self->n_groups = ws_alike_refine (self->groups, keys, self->n_rows);
+  }
+  self->lines = ws_array_new (self->call->allowance, self->n_groups + 1, self->width);
+  if (self->lines == NULL)
+    return WS_ERROR_NUM;
+  for (guint32 i = 0; i < self->n_rows; i++) {
+    if (self->groups[i] != i) {
+      self->groups[i] = self->groups[self->groups[i]];
+      continue;
+    }
+    for (int column = 0; column < self->n_keys; column++)
+      ws_array_row (self->lines, (WsRow) n_numbered)[column] =
+          cell_at (self, (WsRow) self->rows[i], column);
+    self->groups[i] = n_numbered++;
+  }
+  for (int column = 0; column < self->n_keys; column++)
+    ws_array_row (self->lines, (WsRow) self->n_groups)[column] =
+        column == 0 ? text_of (self, "Total") : WS_BLANK;
+  return WS_BLANK;
+}
+
+static WsValue
+total (const Grouping *self, const WsValue *values, guint32 n_values)
+{
+  WsRunning running;
+
+  if (self->aggregate == NULL)
+    return ws_number (n_values);
+  ws_running_start (&running, self->aggregate);
+  for (guint32 i = 0; i < n_values; i++)
+    ws_running_add (&running, self->element != NULL ? self->element (&values[i]) : values[i]);
+  return ws_running_get (&running);
+}
+
+static void
+total_column (const Grouping *self, int column)
+{
+  g_autofree guint32 *ends = g_new0 (guint32, self->n_groups + 1);
+  g_autofree WsValue *members = g_new (WsValue, self->n_rows);
+
+  /* Each group's start, which moves on to its end as the group is filled. */
+  for (guint32 i = 0; i < self->n_rows; i++)
+    ends[self->groups[i] + 1]++;
+  for (guint32 group = 0; group < self->n_groups; group++)
+    ends[group + 1] += ends[group];
+  for (guint32 i = 0; i < self->n_rows; i++)
+    members[ends[self->groups[i]]++] = cell_at (self, (WsRow) self->rows[i], column);
+
+  for (guint32 group = 0, first = 0; group < self->n_groups; first = ends[group++])
+    ws_array_row (self->lines, (WsRow) group)[column] =
+        total (self, members + first, ends[group] - first);
+  if (self->totals != 0)
+    ws_array_row (self->lines, (WsRow) self->n_groups)[column] =
+        total (self, members, self->n_rows);
+}
+
+static WsText
+get_text (gpointer texts, WsValue value)
+{
+  return ws_texts_get (texts, value);
+}
+
+static gboolean
+sort_by (const Grouping *self, guint32 *order, int column, gboolean descending)
+{
+  WsAllowance *allowance = self->call->allowance;
+  WsOrdering ordering = { .get_text = get_text,
+                          .text_data = self->call->cells->texts,
+                          .cancellable = allowance->cancellable };
+  g_autofree WsValue *values = g_new (WsValue, self->n_groups);
+
+  for (guint32 group = 0; group < self->n_groups; group++)
+    values[group] = ws_array_at (self->lines, (WsRow) group, column);
+  return ws_order_by_values (&ordering, order, self->n_groups, values, descending,
+                             &allowance->failure);
+}
+
+/* By the chosen column, and among its ties by the keys. */
+static gboolean
+sort_groups (const Grouping *self, guint32 *order)
+{
+  int chosen = ABS (self->sort_order) - 1;
+
+  for (guint32 group = 0; group < self->n_groups; group++)
+    order[group] = group;
+  for (int column = self->n_keys - 1; column >= 0; column--) {
+    if (column != chosen && !sort_by (self, order, column, FALSE))
+      return FALSE;
+  }
+  return sort_by (self, order, chosen, self->sort_order < 0);
+}
+
+static WsValue
+name_column (const Grouping *self, int column)
+{
+  g_autofree char *name = NULL;
+
+  if (self->headers == HEADERS_SHOWN)
+    return cell_at (self, 0, column);
+  name = column < self->n_keys ? g_strdup_printf ("Row Field %d", column + 1)
+                               : g_strdup_printf ("Value %d", column - self->n_keys + 1);
+  return text_of (self, name);
+}
+
+static WsValue *
+copy_line (const Grouping *self, guint32 line, WsValue *out)
+{
+  memcpy (out, ws_array_row (self->lines, (WsRow) line), self->width * sizeof (WsValue));
+  return out + self->width;
+}
+
+static WsValue
+return_lines (const Grouping *self)
+{
+  g_autofree guint32 *order = g_new (guint32, self->n_groups);
+  gboolean shows_names = self->headers >= HEADERS_MADE_UP;
+  WsArray *result = NULL;
+  WsValue *out, empty = text_of (self, "");
+
+  if (sort_groups (self, order))
+    result = ws_call_make_array (self->call, self->n_groups + shows_names + ABS (self->totals),
+                                 self->width);
+  if (result == NULL)
+    return WS_ERROR_NUM;
+  out = result->values;
+  for (int column = 0; shows_names && column < self->width; column++)
+    *out++ = name_column (self, column);
+  if (self->totals < 0)
+    out = copy_line (self, self->n_groups, out);
+  for (guint32 i = 0; i < self->n_groups; i++)
+    out = copy_line (self, order[i], out);
+  if (self->totals > 0)
+    out = copy_line (self, self->n_groups, out);
+
+  /* A blank key would spill as 0, which may be a key too. */
+  while (out-- > result->values)
+    *out = *out == WS_BLANK ? empty : *out;
+  return WS_BLANK;
+}
+
+WsValue
+ws_group_by (WsCall *call)
+{
+  g_auto (Grouping) self = { call, .keys = &call->arguments[KEYS],
+                             .values = &call->arguments[VALUES] };
+  WsValue problem = find_aggregate (&self);
+
+  self.n_keys = ws_argument_width (self.keys);
+  self.width = self.n_keys + ws_argument_width (self.values);
+  if (problem == WS_BLANK)
+    problem = read_options (&self) ? list_rows (&self) : WS_ERROR_VALUE;
+  if (problem == WS_BLANK)
+    problem = find_groups (&self);
+  if (problem != WS_BLANK)
+    return problem;
+  for (int column = self.n_keys; column < self.width; column++) {
+    if (!ws_allowance_take (call->allowance, 0))
+      return WS_ERROR_NUM;
+    total_column (&self, column);
+  }
+  return return_lines (&self);
+}

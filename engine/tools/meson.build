@@ -1,0 +1,7 @@
+engine_sources += files(
+  'find.c',
+  'ragged.c',
+  'replace.c',
+  'speller.c',
+  'split.c',
+)

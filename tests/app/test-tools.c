@@ -1,0 +1,106 @@
+/* The find bar, and the dialogs that split and summarise. */
+
+#include "app/tools/split-dialog.h"
+#include "app/tools/summarise-dialog.h"
+#include "tests/app/driver.h"
+
+#define SAMPLE                                                                                     \
+  "name,region,amount\n"                                                                           \
+  "\"King, Ada\",North,10\n"                                                                       \
+  "\"Hopper, Grace\",South,20\n"                                                                   \
+  "\"Noether, Emmy\",north,30\n"                                                                   \
+  "\"Wu, Chien-Shiung\",West,40\n"
+
+static void
+choose_option (WsWindow *window, const char *label)
+{
+  click (find_widget (window->find_bar, GTK_TYPE_MENU_BUTTON));
+  click_label (label);
+  wait_until (!is_shown (label));
+  catch_up (GTK_WIDGET (window));
+  wait_for_focus (window);
+}
+
+static void
+test_find_and_replace (WsWindow *window)
+{
+  open_sheet (window, "sample.csv", SAMPLE);
+  press ("ctrl+f");
+  type_text ("north");
+  wait_until (is_shown ("1 of 2"));
+  expect_selection (window, "B2");
+  screenshot ("find");
+  press ("Return");
+  expect_selection (window, "B4");
+  press ("Return shift+Return");
+  wait_until (is_shown ("2 of 2"));
+  choose_option (window, "Match Case");
+  wait_until (is_shown ("1 of 1"));
+
+  choose_option (window, "Regular Expression");
+  press ("ctrl+h");
+  type_text ("(.+), (.+");
+  wait_until (is_shown ("missing terminating"));
+  screenshot ("find-bad-pattern");
+  type_text (")");
+  wait_until (is_shown ("4 of 4"));
+  press ("Tab");
+  type_text ("$2 $1\n");
+  expect_cell (window, "A5", "Chien-Shiung Wu");
+  wait_until (is_shown ("1 of 3"));
+
+  press ("Escape");
+  go_to (window, "A3:B4");
+  press ("ctrl+h");
+  wait_until (is_shown ("1 of 2"));
+  screenshot ("replace-in-selection");
+  click_label ("Replace All");
+  wait_until (is_shown ("Replaced in 2 cells") && is_shown ("No results"));
+  expect_cell (window, "A2", "King, Ada");
+  expect_cell (window, "A4", "Emmy Noether");
+  click_label ("Undo");
+  expect_cell (window, "A4", "Noether, Emmy");
+  expect_cell (window, "A5", "Chien-Shiung Wu");
+}
+
+static void
+test_split_and_summarise (WsWindow *window)
+{
+  gpointer dialog;
+
+  open_sheet (window, "sample.csv", SAMPLE);
+  click_label ("Data");
+  click_label ("Split Column…");
+  dialog = wait_for_dialog (WS_TYPE_SPLIT_DIALOG);
+  wait_until (is_shown_in (dialog, "Comma") && is_shown_in (dialog, "Grace"));
+  g_assert_false (is_shown_in (dialog, "Hopper,"));
+  screenshot ("split");
+  click_label ("Split");
+  expect_cell (window, "C1", "name 2");
+  expect_cell (window, "C3", "Grace");
+  expect_cell (window, "D3", "South");
+
+  go_to (window, "D3");
+  click_label ("Data");
+  click_label ("Summarise By…");
+  wait_for_dialog (WS_TYPE_SUMMARISE_DIALOG);
+  screenshot ("summarise");
+  press ("alt+s");
+  expect_cell (window, "H1", "Sum of amount");
+  expect_cell (window, "G2", "North");
+  expect_cell (window, "H2", "40");
+  go_to (window, "D4");
+  type_text ("East\n");
+  expect_cell (window, "G2", "East");
+  expect_cell (window, "H3", "10");
+  screenshot ("summary");
+}
+
+int
+main (int argc, char **argv)
+{
+  driver_init (&argc, &argv);
+  add_window_test ("/tools/find-and-replace", test_find_and_replace);
+  add_window_test ("/tools/split-and-summarise", test_split_and_summarise);
+  return g_test_run ();
+}

@@ -1,0 +1,11 @@
+foreach name : ['find', 'tables']
+  test(
+    'tools-' + name,
+    executable(
+      'test-' + name,
+      ['test-' + name + '.c', 'cells.c', '../document/documents.c'],
+      dependencies: [engine, test_files],
+    ),
+    kwargs: test_options,
+  )
+endforeach
