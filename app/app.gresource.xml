@@ -1,6 +1,10 @@
 <?xml version="1.0" encoding="UTF-8"?>
 <gresources>
   <gresource prefix="/warpsheet/app">
+    <file>arrange/filter-popover.ui</file>
+    <file>arrange/sort-dialog.ui</file>
+    <file>arrange/sort-level.ui</file>
+    <file>arrange/value-list.ui</file>
     <file>bars/banner.ui</file>
     <file>bars/format-bar.ui</file>
     <file>bars/formula-bar.ui</file>

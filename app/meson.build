@@ -2,6 +2,9 @@ subdir('cli')
 
 window_sources = files(
   'application.c',
+  'arrange/filter-popover.c',
+  'arrange/sort-dialog.c',
+  'arrange/value-list.c',
   'bars/banner.c',
   'bars/format-bar.c',
   'bars/formula-bar.c',
@@ -68,8 +71,10 @@ window_sources = files(
   'window/window-actions.c',
   'window/window-chart.c',
   'window/window-clipboard.c',
+  'window/window-arrange.c',
   'window/window-dialogs.c',
   'window/window-edit.c',
+  'window/window-export.c',
   'window/window-fill.c',
   'window/window-find.c',
   'window/window-format.c',

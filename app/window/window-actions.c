@@ -73,6 +73,9 @@ static const WsAction *const tables[] = {
   ws_fill_actions,        ws_window_clipboard_actions, ws_window_numbers_actions,
   ws_window_rows_actions, ws_slider_actions,           ws_find_actions,
   ws_tool_actions,
+  ws_chart_actions,       ws_window_actions,           ws_arrange_actions,
+  ws_fill_actions,        ws_window_clipboard_actions, ws_window_numbers_actions,
+  ws_window_rows_actions, ws_slider_actions,
 };
 
 static const WsAction *
@@ -131,6 +134,8 @@ is_available (WsWindow *self, WsAvailability availability)
   switch (availability) {
   case WS_WITH_SHEET_AT_REST:
     return self->job.kind == WS_JOB_NONE;
+  case WS_WITH_FILTERS:
+    return ws_sheet_has_filters (ws_model_get_sheet (ws_window_get_model (self)));
   case WS_WITH_UNDO:
     return ws_model_can_undo (ws_window_get_model (self));
   case WS_WITH_REDO:

@@ -8,6 +8,7 @@ typedef enum {
   WS_ALWAYS,
   WS_WITH_SHEET,
   WS_WITH_SHEET_AT_REST, /* while no file is being read or saved */
+  WS_WITH_FILTERS,
   WS_WITH_UNDO,
   WS_WITH_REDO,
 } WsAvailability;
@@ -33,6 +34,7 @@ extern const WsAction ws_window_actions[];
 extern const WsAction ws_window_grid_actions[];
 extern const WsAction ws_find_actions[];
 extern const WsAction ws_tool_actions[];
+extern const WsAction ws_arrange_actions[];
 extern const WsAction ws_fill_actions[];
 extern const WsAction ws_window_clipboard_actions[];
 extern const WsAction ws_window_numbers_actions[];

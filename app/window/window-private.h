@@ -155,6 +155,9 @@ void ws_window_show_chart (WsWindow *self, const WsChartSpec *spec);
 /* window-find.c */
 void ws_window_connect_find_bar (WsWindow *self);
 
+/* window-export.c */
+void ws_window_export_visible (WsWindow *self);
+
 /* window-format.c */
 void ws_window_add_format_actions (WsWindow *self);
 void ws_window_update_format (WsWindow *self);

@@ -28,6 +28,12 @@ add_filter (GArray *filters, int column, GVariant *condition, WsRowMask *rejecte
   g_array_append_val (filters, filter);
 }
 
+gboolean
+ws_sheet_has_filters (const WsSheet *sheet)
+{
+  return sheet->filters != NULL && sheet->filters->len > 0;
+}
+
 const WsFilter *
 ws_sheet_get_filters (const WsSheet *sheet, guint *n_filters)
 {

@@ -13,6 +13,8 @@ typedef struct {
   WsRowMask *rejected;
 } WsFilter;
 
+gboolean ws_sheet_has_filters (const WsSheet *sheet);
+
 /* In the order of their columns. */
 const WsFilter *ws_sheet_get_filters (const WsSheet *sheet, guint *n_filters);
 

@@ -41,6 +41,9 @@ void press (const char *keys);
 void type_text (const char *text);
 void go_to (WsWindow *window, const char *name);
 
+/* Types a file of the current folder into the file chooser, and accepts it. */
+void type_path (const char *name);
+
 /* Moves the pointer to a point of `widget`, then runs more xdotool commands. */
 void point_at (gpointer widget, double x, double y, const char *commands);
 void point_at_cell (WsWindow *window, const char *name, const char *commands);

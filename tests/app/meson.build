@@ -6,6 +6,7 @@ driver = static_library(
   'screen.c',
   'stalls.c',
   'walk-options.c',
+  'walk-sales.c',
   'walk.c',
   dependencies: app.partial_dependency(compile_args: true, includes: true),
 )
@@ -13,6 +14,7 @@ driver = static_library(
 window_tests = [
   'charts',
   'clipboard',
+  'arrange',
   'devices',
   'editing',
   'entry',
@@ -25,6 +27,7 @@ window_tests = [
   'program',
   'shell',
   'status',
+  'walk-sales',
   'walk-statement',
   'walk-options',
   'tools',

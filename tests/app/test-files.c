@@ -24,20 +24,6 @@ wait_until_saved (WsWindow *window)
 }
 
 static void
-type_path (const char *name)
-{
-  g_autofree char *path = g_canonicalize_filename (name, NULL);
-  GtkDialog *dialog = wait_for_dialog (GTK_TYPE_FILE_CHOOSER_DIALOG);
-  GtkWidget *accept = gtk_dialog_get_widget_for_response (dialog, GTK_RESPONSE_ACCEPT);
-
-  type_text (path);
-  /* The dialog looks at the name in its own time, and until then Return does nothing. */
-  wait_until (gtk_widget_is_sensitive (accept) &&
-              g_str_equal (gtk_editable_get_text (find_widget (dialog, GTK_TYPE_ENTRY)), path));
-  press ("Return");
-}
-
-static void
 add_formula (WsWindow *window)
 {
   go_to (window, "C2");

@@ -3,6 +3,7 @@
 #include <locale.h>
 #include <stdlib.h>
 
+#include "arrange.h"
 #include "libreoffice.h"
 #include "measure.h"
 #include "sheets.h"
@@ -18,7 +19,8 @@ static const char *const compared_sheets[] = { "orders", "options", NULL };
 
 typedef struct {
   GStrv sheets;
-  int n_rows, repeat, n_threads;
+  gboolean only_sheets, only_arrange;
+  int n_rows, n_arranged_rows, repeat, n_threads;
   char *device, *timer;
   gboolean no_libreoffice;
 } Options;
@@ -58,6 +60,8 @@ check_options (const Options *options, GError **error)
     return refuse (error, "--sheets names no sheet");
   if (options->n_rows < BENCH_MIN_ROWS || options->n_rows > 200000000)
     return refuse (error, "--rows goes from " G_STRINGIFY (BENCH_MIN_ROWS) " to 200000000");
+  if (options->n_arranged_rows < 1 || options->n_arranged_rows > 200000000)
+    return refuse (error, "--arrange-rows goes from 1 to 200000000");
   if (options->repeat < 1 || options->repeat > MAX_REPEAT)
     return refuse (error, "--repeat goes from 1 to " G_STRINGIFY (MAX_REPEAT));
   if (options->n_threads < 0 || options->n_threads > 1024)
@@ -74,6 +78,10 @@ parse_options (Options *options, int argc, char **argv, GError **error)
   const GOptionEntry entries[] = {
     { "sheets", 0, 0, G_OPTION_ARG_STRING, &sheets, sheets_help, "NAME,..." },
     { "rows", 0, 0, G_OPTION_ARG_INT, &options->n_rows, "Rows of data (1000000)", "N" },
+    { "arrange", 0, 0, G_OPTION_ARG_NONE, &options->only_arrange,
+      "Time only sorting and filtering, which --sheets leaves out", NULL },
+    { "arrange-rows", 0, 0, G_OPTION_ARG_INT, &options->n_arranged_rows,
+      "Rows to sort and filter (10000000)", "N" },
     { "device", 0, 0, G_OPTION_ARG_STRING, &options->device,
       "None, the best, or one of `warpsheet-cli devices` (the best, if any)", "host|opencl|N" },
     { "repeat", 0, 0, G_OPTION_ARG_INT, &options->repeat, "Take the median of this many (5)", "N" },
@@ -91,6 +99,7 @@ parse_options (Options *options, int argc, char **argv, GError **error)
     return FALSE;
   if (argc > 1)
     return refuse (error, "There are only options; --help lists them");
+  options->only_sheets = sheets != NULL;
   options->sheets = g_strsplit (sheets != NULL ? sheets : all_sheets, ",", -1);
   return check_options (options, error);
 }
@@ -223,7 +232,7 @@ compare_with_libreoffice (const Options *options, GError **error)
 }
 
 static gboolean
-run (const Options *options, GError **error)
+time_sheets (const Options *options, GError **error)
 {
   g_autoptr (WsDevice) device = NULL;
   gint64 n_different = 0;
@@ -246,10 +255,23 @@ run (const Options *options, GError **error)
          compare_with_libreoffice (options, error);
 }
 
+static gboolean
+run (const Options *options, GError **error)
+{
+  if (!options->only_arrange) {
+    if (!time_sheets (options, error))
+      return FALSE;
+    if (options->only_sheets)
+      return TRUE;
+    g_print ("\n");
+  }
+  return bench_arrange (options->n_arranged_rows, options->repeat, error);
+}
+
 int
 main (int argc, char **argv)
 {
-  g_auto (Options) options = { .n_rows = 1000000, .repeat = 5 };
+  g_auto (Options) options = { .n_rows = 1000000, .n_arranged_rows = 10000000, .repeat = 5 };
   g_autoptr (GError) error = NULL;
 
   setlocale (LC_CTYPE, "");

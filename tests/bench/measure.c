@@ -75,8 +75,8 @@ compare_doubles (const void *a, const void *b)
   return (x > y) - (x < y);
 }
 
-static double
-median (double *values, int count)
+double
+bench_median (double *values, int count)
 {
   qsort (values, count, sizeof *values, compare_doubles);
   return (values[(count - 1) / 2] + values[count / 2]) / 2;
@@ -100,7 +100,7 @@ bench_repeat (BenchRunner *runner, WsSheet *sheet, const char *name, int repeat,
     recalc_ms[i] = times.recalc_ms;
     fetch_ms[i] = times.fetch_ms;
   }
-  *medians = (BenchTimes){ median (recalc_ms, repeat), median (fetch_ms, repeat) };
+  *medians = (BenchTimes){ bench_median (recalc_ms, repeat), bench_median (fetch_ms, repeat) };
   return TRUE;
 }
 

@@ -31,6 +31,9 @@ gboolean bench_repeat (BenchRunner *runner, WsSheet *sheet, const char *name, in
 /* Text is compared by its bytes, and all else by its bits. */
 gint64 bench_count_differences (const WsResults *a, const WsResults *b);
 
+/* It sorts `values`. */
+double bench_median (double *values, int count);
+
 double bench_ms_since (gint64 monotonic_time);
 
 G_DEFINE_AUTOPTR_CLEANUP_FUNC (BenchRunner, bench_runner_free)

@@ -12,6 +12,7 @@ test(
 
 warpsheet_bench = executable(
   'warpsheet-bench',
+  'arrange.c',
   'libreoffice.c',
   'main.c',
   'measure.c',

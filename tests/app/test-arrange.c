@@ -1,0 +1,131 @@
+/* The filter popover and the sort dialog. */
+
+#include "app/arrange/filter-popover.h"
+#include "app/arrange/sort-dialog.h"
+#include "tests/app/driver.h"
+
+#define SHOPS                                                                                      \
+  "shop;amount\nBakery;4,50\n<b>Rent;800,00\nbakery;3,20\nBookshop;12,00\n;1.234,56\nCafé;2,80\n"
+
+static void
+expect_rows (WsWindow *window, const char *text)
+{
+  wait_until (is_shown_in (window->status_bar, text) &&
+              find_widget (window->grid, WS_TYPE_FILTER_POPOVER) == NULL);
+}
+
+static void
+open_popover (WsWindow *window, const char *cell)
+{
+  GtkWidget *popover;
+
+  go_to (window, cell);
+  press ("alt+Down");
+  wait_until ((popover = find_widget (window->grid, WS_TYPE_FILTER_POPOVER)) != NULL);
+  catch_up (popover);
+}
+
+static void
+test_values (WsWindow *window)
+{
+  open_sheet (window, "shops.csv", SHOPS);
+  open_popover (window, "A1");
+  wait_until (is_shown ("5 values") && is_shown ("(Blank)"));
+  press ("Tab Down space");
+  screenshot ("filter-values");
+  press ("alt+a");
+  expect_rows (window, "4 of 6 rows");
+  g_assert_false (ws_document_get_modified (window->document));
+
+  open_popover (window, "A1");
+  click_label ("(Blank)");
+  click_label ("Apply");
+  expect_rows (window, "3 of 6 rows");
+
+  open_popover (window, "A1");
+  type_text ("BA\n");
+  expect_rows (window, "2 of 6 rows");
+  go_to (window, "A4");
+  type_text ("Deli\n");
+  press ("ctrl+alt+r");
+  expect_rows (window, "1 of 6 rows");
+  press ("ctrl+shift+l");
+  expect_cell (window, "A7", "Café");
+
+  /* The window may close under it. */
+  open_popover (window, "A1");
+}
+
+static void
+test_condition (WsWindow *window)
+{
+  open_sheet (window, "shops.csv", SHOPS);
+  open_popover (window, "B1");
+  click_label ("Condition");
+  click_label ("Between");
+  click_label ("Apply");
+  wait_until (is_shown ("Enter a value"));
+  type_text ("3,2\tlots\n");
+  wait_until (is_shown ("“lots” is not a number"));
+  screenshot ("filter-condition");
+  press ("ctrl+a");
+  type_text ("1.000\n");
+  expect_rows (window, "4 of 6 rows");
+
+  open_popover (window, "B1");
+  g_assert_true (is_shown ("Between"));
+  g_assert_cmpstr (gtk_editable_get_text (GTK_EDITABLE (gtk_root_get_focus (GTK_ROOT (window)))),
+                   ==, "3,2");
+  click_label ("Clear Filter");
+  expect_cell (window, "A7", "Café");
+}
+
+static void
+test_many_values (WsWindow *window)
+{
+  g_autoptr (GString) csv = g_string_new ("id\n");
+
+  for (int i = 1; i <= 12000; i++)
+    g_string_append_printf (csv, "order %d\n", i);
+  open_sheet (window, "orders.csv", csv->str);
+  gtk_window_set_default_size (GTK_WINDOW (window), 360, 600);
+  open_popover (window, "A1");
+  wait_until (is_shown ("10,000 of 12,000"));
+  screenshot ("filter-many");
+  type_text ("r 1199");
+  wait_until (is_shown ("11 values"));
+  click_label ("order 11991");
+  click_label ("Apply");
+  expect_rows (window, "10 of 12,000 rows");
+}
+
+static void
+test_sort_dialog (WsWindow *window)
+{
+  open_sheet (window, "shops.csv", SHOPS);
+  press ("ctrl+shift+r");
+  wait_for_dialog (WS_TYPE_SORT_DIALOG);
+  click_label ("Add Column");
+  wait_until (is_shown ("Then by"));
+  screenshot ("sort-dialog");
+  click_label ("Sort");
+  expect_cell (window, "A2", "<b>Rent");
+  expect_cell (window, "B3", "3,20");
+  expect_cell (window, "B4", "4,50");
+  expect_cell (window, "A1", "shop");
+
+  go_to (window, "D1");
+  press ("ctrl+shift+r");
+  wait_until (is_shown ("no rows of data"));
+}
+
+int
+main (int argc, char **argv)
+{
+  driver_init (&argc, &argv);
+  add_window_test ("/arrange/values", test_values);
+  add_window_test ("/arrange/condition", test_condition);
+  add_window_test ("/arrange/many-values", test_many_values);
+  add_window_test ("/arrange/sort-dialog", test_sort_dialog);
+  return g_test_run ();
+}

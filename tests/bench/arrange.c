@@ -1,0 +1,212 @@
+#include "arrange.h"
+
+#include <time.h>
+
+#include "data/arrange.h"
+#include "measure.h"
+#include "sheet/command.h"
+#include "store/memory.h"
+
+#define SEED 1
+#define BYTES_PER_ROW 128
+#define LISTED_VALUES 10000
+
+enum {
+  FRACTION,
+  QUANTITY,
+  PRICE,
+  TOTAL,
+  SUBTOTAL = TOTAL + 2
+};
+
+typedef struct {
+  WsSheet *all, *filtered; /* the second keeps one quantity of five */
+  BenchRunner *runner;
+} Scene;
+
+typedef struct {
+  const char *name;
+  gboolean starts_filtered;
+  gboolean (*run) (const Scene *scene, GError **error);
+} Task;
+
+static void
+add_random_column (WsSheet *sheet, GRand *rand, int n_values, double scale)
+{
+  WsRow n_rows = ws_sheet_get_n_rows (sheet);
+  WsColumn *column = ws_column_new (n_rows);
+
+  for (WsRows rows = { 1, n_rows }; rows.first < rows.end;) {
+    WsRows part = ws_rows_in_chunk (rows);
+
+    for (WsValue *out = ws_column_overwrite (column, part); rows.first < part.end; rows.first++)
+      *out++ = ws_number (n_values > 0 ? g_rand_int_range (rand, 1, n_values + 1) / scale
+                                       : g_rand_double (rand));
+  }
+  ws_sheet_append_file_column (sheet, column, ws_runs_new (), &(WsColumnFormat){ 0 });
+}
+
+static WsSheet *
+make_sheet (int n_rows, GError **error)
+{
+  g_autoptr (WsStrings) strings = ws_strings_new ();
+  g_autoptr (WsSheet) sheet = ws_sheet_new (strings, &(WsColumnFormat){ 0 });
+  g_autoptr (GRand) rand = g_rand_new_with_seed (SEED);
+  GVariant *formulas[] = {
+    ws_command_set ((WsArea){ TOTAL, TOTAL + 1, { 1, n_rows + 1 } }, "=B2*C2"),
+    ws_command_set ((WsArea){ SUBTOTAL, SUBTOTAL + 1, { 0, 1 } }, "=SUBTOTAL(9,D:D)"),
+  };
+
+  ws_sheet_set_file_rows (sheet, n_rows + 1);
+  add_random_column (sheet, rand, 0, 1);
+  add_random_column (sheet, rand, 5, 1);
+  add_random_column (sheet, rand, 100000, 100);
+  return ws_sheet_apply (sheet, ws_command_batch (formulas, G_N_ELEMENTS (formulas)), error);
+}
+
+static WsSheet *
+apply (const Scene *scene, GVariant *command, GError **error)
+{
+  return command != NULL
+             ? ws_sheet_apply (ws_results_get_sheet (scene->runner->results), command, error)
+             : NULL;
+}
+
+static gboolean
+sort (const Scene *scene, const WsSortColumn *columns, guint n_columns, GError **error)
+{
+  g_autoptr (WsSheet) sorted = apply (
+      scene, ws_arrange_sort (scene->runner->results, 0, columns, n_columns, NULL, error), error);
+
+  return sorted != NULL;
+}
+
+static gboolean
+sort_by_fraction (const Scene *scene, GError **error)
+{
+  return sort (scene, &(WsSortColumn){ FRACTION, FALSE }, 1, error);
+}
+
+static gboolean
+sort_by_two (const Scene *scene, GError **error)
+{
+  return sort (scene, (WsSortColumn[]){ { QUANTITY, FALSE }, { PRICE, TRUE } }, 2, error);
+}
+
+static WsSheet *
+filter (const Scene *scene, int column, WsConditionTest test, double operand, GError **error)
+{
+  g_autoptr (GPtrArray) operands = g_ptr_array_new ();
+
+  g_ptr_array_add (operands, g_variant_new_double (operand));
+  return apply (scene,
+                ws_arrange_filter (scene->runner->results, 0, column,
+                                   ws_condition_new (test, operands, NULL), NULL, error),
+                error);
+}
+
+static gboolean
+filter_fractions (const Scene *scene, GError **error)
+{
+  g_autoptr (WsSheet) filtered = filter (scene, FRACTION, WS_CONDITION_GREATER, 0.5, error);
+
+  return filtered != NULL;
+}
+
+static gboolean
+filter_quantities (const Scene *scene, GError **error)
+{
+  g_autoptr (WsSheet) filtered = filter (scene, QUANTITY, WS_CONDITION_ONE_OF, 5, error);
+
+  return filtered != NULL;
+}
+
+static gboolean
+list_values (const Scene *scene, int column, GError **error)
+{
+  g_autoptr (WsChoices) choices =
+      ws_arrange_list_choices (scene->runner->results, 0, column, "", LISTED_VALUES, NULL, error);
+
+  return choices != NULL;
+}
+
+static gboolean
+list_fractions (const Scene *scene, GError **error)
+{
+  return list_values (scene, FRACTION, error);
+}
+
+static gboolean
+list_quantities (const Scene *scene, GError **error)
+{
+  return list_values (scene, QUANTITY, error);
+}
+
+static gboolean
+recalculate_filtered (const Scene *scene, GError **error)
+{
+  return bench_run (scene->runner, scene->filtered, FALSE, &(BenchTimes){ 0 }, error);
+}
+
+static const Task tasks[] = {
+  { "sort by distinct numbers", FALSE, sort_by_fraction },
+  { "sort by two columns", FALSE, sort_by_two },
+  { "sort a filtered fifth", TRUE, sort_by_fraction },
+  { "filter distinct numbers", FALSE, filter_fractions },
+  { "filter five values", FALSE, filter_quantities },
+  { "SUBTOTAL after a filter", FALSE, recalculate_filtered },
+  { "list distinct numbers", FALSE, list_fractions },
+  { "list five values", FALSE, list_quantities },
+};
+
+static gboolean
+time_task (const Scene *scene, const Task *task, int repeat, GError **error)
+{
+  g_autofree double *wall_ms = g_new (double, repeat);
+  g_autofree double *cpu_ms = g_new (double, repeat);
+
+  for (int i = 0; i < repeat; i++) {
+    gint64 start;
+    clock_t cpu_start;
+
+    if (!bench_run (scene->runner, task->starts_filtered ? scene->filtered : scene->all, FALSE,
+                    &(BenchTimes){ 0 }, error))
+      return FALSE;
+    start = g_get_monotonic_time ();
+    cpu_start = clock ();
+    if (!task->run (scene, error))
+      return FALSE;
+    wall_ms[i] = bench_ms_since (start);
+    cpu_ms[i] = (double) (clock () - cpu_start) * 1000 / CLOCKS_PER_SEC;
+  }
+  g_print ("%-26s %10.0f %10.0f\n", task->name, bench_median (wall_ms, repeat),
+           bench_median (cpu_ms, repeat));
+  return TRUE;
+}
+
+gboolean
+bench_arrange (int n_rows, int repeat, GError **error)
+{
+  g_autoptr (BenchRunner) runner = bench_runner_new (NULL, 0);
+  g_autoptr (WsSheet) all = NULL;
+  g_autoptr (WsSheet) filtered = NULL;
+  Scene scene = { .runner = runner };
+
+  if (!ws_memory_check ((guint64) n_rows * BYTES_PER_ROW, error))
+    return FALSE;
+  scene.all = all = make_sheet (n_rows, error);
+  if (all == NULL || !bench_run (runner, all, TRUE, &(BenchTimes){ 0 }, error))
+    return FALSE;
+  scene.filtered = filtered = filter (&scene, QUANTITY, WS_CONDITION_ONE_OF, 5, error);
+  if (filtered == NULL)
+    return FALSE;
+
+  g_print ("Sorting and filtering %d rows of three random columns and a formula, on %u threads:\n\n"
+           "%-26s %10s %10s\n",
+           n_rows, g_get_num_processors (), "task", "wall_ms", "cpu_ms");
+  for (gsize i = 0; i < G_N_ELEMENTS (tasks); i++) {
+    if (!time_task (&scene, &tasks[i], repeat, error))
+      return FALSE;
+  }
+  return TRUE;
+}
