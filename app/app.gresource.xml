@@ -12,6 +12,7 @@
     <file>bars/toolbar.ui</file>
     <file>bars/status-bar.ui</file>
     <file>chart/chart-pane.ui</file>
+    <file>chart/summary-window.ui</file>
     <file>edit/assistant.ui</file>
     <file>edit/column-dialog.ui</file>
     <file>grid/grid-menu.ui</file>

@@ -17,6 +17,7 @@ window_sources = files(
   'chart/export.c',
   'chart/paint-marks.c',
   'chart/paint.c',
+  'chart/summary-window.c',
   'edit/assistant.c',
   'edit/clip-content.c',
   'edit/column-dialog.c',

@@ -7,6 +7,7 @@
 #include "data/bars.h"
 #include "data/chart-tracker.h"
 #include "data/duplicates.h"
+#include "data/column-summary.h"
 #include "data/figure.h"
 #include "data/marks.h"
 #include "data/statistics.h"

@@ -1,10 +1,11 @@
-/* Opening, closing and exporting the window's chart. */
+/* Opening, closing and exporting the window's chart; and the summary of a column. */
 
 #include "config.h"
 
 #include <glib/gi18n.h>
 
 #include "app/chart/export.h"
+#include "app/chart/summary-window.h"
 #include "app/window/window-private.h"
 
 /* The chart's share of the height when it first opens. */
@@ -121,10 +122,19 @@ export_chart (WsWindow *self, const char *suffix)
   gtk_native_dialog_show (GTK_NATIVE_DIALOG (chooser));
 }
 
+static void
+summarise_column (WsWindow *self)
+{
+  if (ws_editor_commit (self->editor))
+    ws_summary_window_present (GTK_WINDOW (self), self->document,
+                               ws_selection_get_cursor (ws_window_get_selection (self)).column);
+}
+
 const WsAction ws_chart_actions[] = {
   { "win.chart", NULL, WS_WITH_SHEET, .trigger = "F11", .choose = chart_selection,
     .trigger_choice = "line" },
   { "win.close-chart", close_chart, WS_WITH_SHEET, .trigger = NULL },
   { "win.export-chart", NULL, WS_WITH_SHEET, .choose = export_chart },
+  { "win.column-summary", summarise_column, WS_WITH_SHEET, .trigger = "<Shift>F11" },
   { 0 },
 };

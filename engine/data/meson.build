@@ -6,6 +6,7 @@ engine_sources += files(
   'chart.c',
   'clip.c',
   'duplicates.c',
+  'column-summary.c',
   'figure.c',
   'formatting.c',
   'marks.c',

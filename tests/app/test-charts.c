@@ -1,6 +1,7 @@
 /* Charts and the column summary. */
 
 #include "app/chart/export.h"
+#include "app/chart/summary-window.h"
 #include "tests/app/driver.h"
 
 static WsChartView *
@@ -145,6 +146,33 @@ test_export (WsWindow *window)
   g_assert_error (error, G_IO_ERROR, G_IO_ERROR_NOT_FOUND);
 }
 
+static void
+test_summary (WsWindow *window)
+{
+  GtkWidget *dialog;
+  WsChartView *histogram;
+
+  open_sales (window);
+  go_to (window, "B2");
+  press ("shift+F11");
+  dialog = wait_for_dialog (WS_TYPE_SUMMARY_WINDOW);
+  wait_until ((histogram = find_widget (dialog, WS_TYPE_CHART_VIEW)) != NULL);
+  wait_until (strstr (ws_chart_view_get_description (histogram), "4 values") != NULL);
+  g_assert_true (is_shown_in (dialog, "38.72983346"));
+  screenshot ("summary-numbers");
+  press ("Escape");
+  wait_for_focus (window);
+
+  go_to (window, "D2");
+  press ("shift+F11");
+  dialog = wait_for_dialog (WS_TYPE_SUMMARY_WINDOW);
+  wait_until (is_shown_in (dialog, "<b>East"));
+  g_assert_false (is_shown_in (dialog, "Median"));
+  screenshot ("summary-texts");
+  press ("Escape");
+  wait_for_focus (window);
+}
+
 int
 main (int argc, char **argv)
 {
@@ -152,5 +180,6 @@ main (int argc, char **argv)
   add_window_test ("/charts/choices", test_choices);
   add_window_test ("/charts/many-points", test_many_points);
   add_window_test ("/charts/export", test_export);
+  add_window_test ("/charts/summary", test_summary);
   return g_test_run ();
 }

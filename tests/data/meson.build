@@ -1,5 +1,7 @@
 data_tests = [
   'paste',
+  'axis',
+  'chart',
   'statistics',
   'cause',
   'change',

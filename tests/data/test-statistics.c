@@ -1,8 +1,8 @@
-/* The figures of the status bar. */
+/* The figures of the status bar and the column summary. */
 
 #include <math.h>
 
-#include "fixture.h"
+#include "hiding.h"
 
 static WsStatistics
 take (WsResults *results, const char *range)
@@ -63,6 +63,66 @@ test_agrees_with_sum (void)
 }
 
 static void
+test_hidden_rows (void)
+{
+  g_autoptr (WsSheet) sheet = sheet_from_csv ("n\n");
+  g_autoptr (WsResults) results = NULL;
+  WsStatistics even;
+
+  sheet_set (&sheet, "A2:A10001", "=IF(ROW()=4,1/0,ROW()-1)");
+  hide_rows (&sheet, 1, 10001, 2);
+  results = calculate (sheet, NULL);
+  even = take (results, "A:A");
+  g_assert_cmpint (even.n_filled, ==, 5001);
+  g_assert_cmpint (even.n_errors, ==, 0);
+  g_assert_cmpfloat (even.sum, ==, 5000 * 5001);
+  g_assert_cmpfloat (even.min, ==, 2);
+}
+
+static void
+test_summary (void)
+{
+  g_autoptr (WsSheet) sheet = sheet_from_csv (
+      "a,b\n2,1\n4,1\npear,1\n4,1\n,1\nPear,1\n4,1\n99,1\n5,1\n5,1\n7,1\n9,1\nTRUE,1\n=1/0,1\n");
+  g_autoptr (WsResults) results = NULL;
+  g_autoptr (WsColumnSummary) summary = NULL;
+
+  hide_rows (&sheet, 8, 9, 1);
+  results = calculate (sheet, NULL);
+  summary = ws_column_summary_new (results, 0, (WsRows){ 1, 15 }, NULL, NULL);
+  g_assert_cmpint (summary->n_rows, ==, 13);
+  g_assert_cmpint (summary->statistics.n_numbers, ==, 8);
+  g_assert_cmpint (summary->statistics.n_errors, ==, 1);
+  g_assert_cmpint (summary->n_texts, ==, 2);
+  g_assert_cmpint (summary->n_booleans, ==, 1);
+  g_assert_cmpint (summary->n_blanks, ==, 1);
+  g_assert_cmpint (summary->n_distinct, ==, 8);
+  g_assert_cmpfloat (summary->median, ==, 4.5);
+  g_assert_cmpfloat_with_epsilon (summary->deviation, sqrt (32.0 / 7), 1e-14);
+  g_assert_cmpint (summary->n_top, ==, 8);
+  g_assert_cmpstr (summary->top[1].text, ==, "pear");
+  g_assert_cmpint (summary->top[1].count, ==, 2);
+}
+
+static void
+test_summary_agrees_with_functions (void)
+{
+  static const char *const formulas[] = { "=SIN(ROW())", "=1E9+MOD(ROW()^2,17)", "=-ROW()*1E100" };
+
+  for (guint i = 0; i < G_N_ELEMENTS (formulas); i++) {
+    g_autoptr (WsSheet) sheet = sheet_from_csv ("=MEDIAN(C:C),=STDEV(C:C)\n");
+    g_autoptr (WsResults) results = NULL;
+    g_autoptr (WsColumnSummary) summary = NULL;
+
+    sheet_set (&sheet, i == 0 ? "C1:C5001" : "C1:C5000", formulas[i]);
+    results = calculate (sheet, NULL);
+    summary = ws_column_summary_new (results, 2, (WsRows){ 0, 5001 }, NULL, NULL);
+    g_assert_cmpfloat_with_epsilon (summary->median / number_at (results, 0, 0), 1, 1e-14);
+    g_assert_cmpfloat_with_epsilon (summary->deviation / number_at (results, 1, 0), 1, 1e-11);
+  }
+}
+
+static void
 test_figures (void)
 {
   static const struct {
@@ -100,6 +160,9 @@ main (int argc, char **argv)
   g_test_init (&argc, &argv, NULL);
   g_test_add_func ("/statistics/kinds-of-cells", test_kinds_of_cells);
   g_test_add_func ("/statistics/agrees-with-sum", test_agrees_with_sum);
+  g_test_add_func ("/statistics/hidden-rows", test_hidden_rows);
+  g_test_add_func ("/statistics/summary", test_summary);
+  g_test_add_func ("/statistics/summary-agrees-with-functions", test_summary_agrees_with_functions);
   g_test_add_func ("/statistics/figures", test_figures);
   return g_test_run ();
 }
