@@ -266,7 +266,7 @@ paint_x_axis (WsCanvas *canvas)
   int n_steps = (int) canvas->plot.width / X_TICK_SPACING;
 
   canvas->x = make_x_axis (canvas, n_steps);
-  while (n_steps > 2 &&
+  while (n_steps > WS_AXIS_FEWEST_STEPS &&
          measure_labels (canvas, canvas->x) + 2 * MARGIN > get_tick_spacing (canvas)) {
     ws_axis_free (canvas->x);
     canvas->x = make_x_axis (canvas, --n_steps);

@@ -106,7 +106,7 @@ add_calendar_ticks (WsAxis *axis, WsColumnFormat format, int n_steps)
                                  900, 1800, 3600, 7200, 10800, 21600, 43200, 0 };
   static const int days[] = { 1, 2, 7, 14, 0 };
   static const int months[] = { 1, 2, 3, 6, 12, 0 };
-  double least = (axis->high - axis->low) / MAX (n_steps, 2);
+  double least = (axis->high - axis->low) / n_steps;
   int step = choose_step (seconds, least * SECONDS_A_DAY * (1 - SLACK));
 
   if (step != 0 && (format.style != WS_STYLE_DATE || axis->high - axis->low < 1)) {
@@ -147,6 +147,7 @@ ws_axis_new (double low, double high, const WsColumnFormat *format, int n_steps,
 
   *axis = (WsAxis){ low, high, g_array_new (FALSE, FALSE, sizeof (WsTick)) };
   g_array_set_clear_func (axis->ticks, tick_clear);
+  n_steps = MAX (n_steps, WS_AXIS_FEWEST_STEPS);
   if (is_on_calendar (format, low, high)) {
     double margin = format->style == WS_STYLE_DATE ? 1 : 1 / SECONDS_A_DAY;
 

@@ -4,6 +4,9 @@
 
 #include "store/field.h"
 
+/* With fewer, a round step could be longer than the axis. */
+#define WS_AXIS_FEWEST_STEPS 3
+
 typedef struct {
   double value;
   char *label;

@@ -186,8 +186,13 @@ ws_bars_new (const WsChart *chart)
   return find_span (bars != NULL ? bars : average_rows (chart, hidden, places));
 }
 
-/* Sets the edges and the number of bins, and gives their width. */
-static double
+typedef struct {
+  double width;
+  double first; /* the lowest edge, in widths */
+} Bins;
+
+/* It also sets the edges and the number of bins. */
+static Bins
 lay_out_bins (WsBars *bars, const WsChart *chart)
 {
   int most = CLAMP ((int) (2 * sqrt ((double) chart->n_points)), FEWEST_BINS, MOST_BINS);
@@ -198,7 +203,7 @@ lay_out_bins (WsBars *bars, const WsChart *chart)
   if (chart->y_is_whole && span.high - span.low < most && MAX (-span.low, span.high) < 1e12) {
     bars->edges = (WsBounds){ span.low - 0.5, span.high + 0.5 };
     bars->n_groups = (int) (span.high - span.low) + 1;
-    return 1;
+    return (Bins){ 1, bars->edges.low };
   }
   ws_range_widen (&span.low, &span.high);
   width = ws_range_get_step (span.low, span.high, most);
@@ -207,22 +212,21 @@ lay_out_bins (WsBars *bars, const WsChart *chart)
   bars->edges =
       (WsBounds){ MAX (first * width, -G_MAXDOUBLE), MIN ((last + 1) * width, G_MAXDOUBLE) };
   bars->n_groups = (int) (last - first) + 1;
-  return width;
+  return (Bins){ width, first };
 }
 
 WsBars *
 ws_bars_new_histogram (const WsChart *chart)
 {
   WsBars *bars = bars_new (0);
-  double width = lay_out_bins (bars, chart);
-  double first = round (bars->edges.low / width * 2) / 2;
-  g_autofree char *shown = ws_figure_print (width, WS_FIGURE_DIGITS);
+  Bins bins = lay_out_bins (bars, chart);
+  g_autofree char *shown = ws_figure_print (bins.width, WS_FIGURE_DIGITS);
   WsPoints points;
 
   for (int series = 0; series < chart->n_series; series++) {
     for (ws_points_init (&points, chart, chart->series[series].column); ws_points_next (&points);) {
       for (int i = 0; i < points.count; i++) {
-        int bin = (int) (points.y[i] / width + BIN_SLACK - first);
+        int bin = (int) (points.y[i] / bins.width + BIN_SLACK - bins.first);
 
         bars->heights[CLAMP (bin, 0, bars->n_groups - 1)][series]++;
       }
