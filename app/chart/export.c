@@ -4,6 +4,7 @@
 
 #define WIDTH 960
 #define HEIGHT 540
+#define BORDER 12
 #define PNG_SCALE 2
 #define FONT_PIXELS 14
 
@@ -40,6 +41,7 @@ encode (const WsChart *chart, const WsChartLook *look, WsChartFileType type, GBy
   cairo_scale (cr, look->scale, look->scale);
   cairo_set_source_rgb (cr, 1, 1, 1);
   cairo_paint (cr);
+  cairo_translate (cr, BORDER, BORDER);
   ws_chart_paint (chart, look, cr);
   status = cairo_status (cr);
   cairo_destroy (cr);
@@ -80,8 +82,8 @@ ws_chart_export_async (WsModel *model, const WsChartOrder *order, GFile *file, W
   WsChartLook *look = &export->order.look;
 
   *export = (Export){ *order, g_object_ref (file), type };
-  look->width = WIDTH;
-  look->height = HEIGHT;
+  look->width = WIDTH - 2 * BORDER;
+  look->height = HEIGHT - 2 * BORDER;
   look->scale = type == WS_CHART_PNG ? PNG_SCALE : 1;
   look->text = (GdkRGBA){ 0, 0, 0, 0.9F };
   look->font_size = FONT_PIXELS * PANGO_SCALE;

@@ -12,9 +12,11 @@
 #define GAP 6
 #define SWATCH 10
 #define SMALLEST_PLOT 8
+#define NARROWEST_LABEL 45
 #define WIDEST_LABEL 150
 #define X_TICK_SPACING 70
 #define Y_TICK_LINES 1.7
+#define MOST_Y_STEPS 12
 
 /* Shaping a longer text would only waste time, as it is cut short anyway. */
 #define LONGEST_TEXT 600
@@ -205,7 +207,7 @@ make_y_axis (const WsCanvas *canvas)
   WsColumnFormat format =
       chart->kind == WS_CHART_HISTOGRAM ? (WsColumnFormat){ 0 } : chart->y_format;
 
-  return ws_axis_new (bounds.low, bounds.high, &format, n_steps, flags);
+  return ws_axis_new (bounds.low, bounds.high, &format, MIN (n_steps, MOST_Y_STEPS), flags);
 }
 
 static void
@@ -292,7 +294,7 @@ paint_group_labels (const WsCanvas *canvas)
 
   for (int group = 0; group < bars->n_groups; group++)
     widest = fmax (widest, lay_out (canvas, bars->labels[group], WIDEST_LABEL));
-  if (pitch < X_TICK_SPACING)
+  if (pitch < NARROWEST_LABEL)
     stride = (int) ceil ((widest + MARGIN) / pitch);
   for (int group = 0; group < bars->n_groups; group += stride)
     paint_x_label (canvas, bars->labels[group], (group + 0.5) / bars->n_groups,
@@ -350,6 +352,8 @@ ws_chart_paint (const WsChart *chart, const WsChartLook *look, cairo_t *cr)
   pango_font_description_set_absolute_size (font, look->font_size);
   pango_layout_set_font_description (layout, font);
   pango_layout_set_ellipsize (layout, PANGO_ELLIPSIZE_END);
+  /* An empty layout has the wrong height on a scaled surface. */
+  pango_layout_set_text (layout, "0", -1);
   pango_layout_get_pixel_size (layout, NULL, &line_height);
   canvas.line_height = MAX (line_height, 1);
 

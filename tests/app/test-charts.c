@@ -71,6 +71,11 @@ test_choices (WsWindow *window)
   ws_model_undo (ws_window_get_model (window));
   expect_chart (window, "Bar chart: sales by region.", NULL);
 
+  gtk_window_set_default_size (GTK_WINDOW (window), 360, 700);
+  wait_until (gtk_widget_get_width (GTK_WIDGET (window)) < 600);
+  set (window, "D2", "300");
+  expect_chart (window, "Bar chart: sales by region. 4 values, from -40 to 300.", "chart-narrow");
+
   gtk_widget_grab_focus (GTK_WIDGET (get_view (window)));
   press ("Escape");
   wait_until (!gtk_widget_get_visible (GTK_WIDGET (window->chart_pane)));
