@@ -6,6 +6,7 @@
 #include <glib/gi18n.h>
 
 #include "app/edit/clip-content.h"
+#include "app/edit/clip-text.h"
 #include "app/window/window-private.h"
 
 typedef struct {
@@ -159,7 +160,7 @@ on_text_read (GObject *clipboard, GAsyncResult *result, gpointer user_data)
   g_autoptr (GError) error = NULL;
   Paste *paste = reading->paste;
 
-  paste->text = gdk_clipboard_read_text_finish (GDK_CLIPBOARD (clipboard), result, &error);
+  paste->text = ws_clip_text_read_finish (result, &error);
   if (self->document == document && paste->text != NULL) {
     start_paste (self, paste);
     return;
@@ -167,7 +168,7 @@ on_text_read (GObject *clipboard, GAsyncResult *result, gpointer user_data)
   paste_free (paste);
   if (self->document != document)
     return;
-  if (error == NULL || g_error_matches (error, G_IO_ERROR, G_IO_ERROR_NOT_SUPPORTED) ||
+  if (g_error_matches (error, G_IO_ERROR, G_IO_ERROR_NOT_SUPPORTED) ||
       g_error_matches (error, G_IO_ERROR, G_IO_ERROR_NOT_FOUND))
     ws_window_show_toast (self, _ ("The clipboard holds no cells or text"));
   else
@@ -186,7 +187,7 @@ paste_as (WsWindow *self, WsPasteKind kind)
   if (content == NULL) {
     Reading reading = { g_object_ref (self), g_object_ref (self->document), paste };
 
-    gdk_clipboard_read_text_async (gtk_widget_get_clipboard (GTK_WIDGET (self)), NULL, on_text_read,
+    ws_clip_text_read_async (gtk_widget_get_clipboard (GTK_WIDGET (self)), on_text_read,
                                    g_memdup2 (&reading, sizeof reading));
     return;
   }

@@ -78,6 +78,12 @@ test_within_a_sheet (WsWindow *window)
   press ("4 shift+Home ctrl+c End ctrl+v");
   wait_until (g_str_equal (ws_editor_get_text (window->editor), "44"));
   g_assert_null (ws_clip_content_find (GTK_WIDGET (window)));
+  press ("Escape ctrl+v");
+  expect_cell (window, "D3", "4");
+
+  /* And a cell is text to an entry. */
+  press ("ctrl+Home ctrl+c Down F2 ctrl+v");
+  wait_until (g_str_equal (ws_editor_get_text (window->editor), "boltname"));
 }
 
 static void
@@ -110,6 +116,9 @@ test_other_programs (WsWindow *window)
   g_autofree char *long_again = NULL;
 
   open_sheet (window, "sample.csv", SAMPLE);
+  gdk_clipboard_set_content (gtk_widget_get_clipboard (GTK_WIDGET (window)), NULL);
+  press ("ctrl+v");
+  wait_until (is_shown ("The clipboard holds no cells or text"));
   press ("ctrl+a ctrl+c");
   wait_until (is_marked (window));
   text = read_with_xclip ();
