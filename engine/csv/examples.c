@@ -6,6 +6,7 @@
 #include <math.h>
 #include <string.h>
 
+#include "sheet/display-spans.h"
 #include "store/error.h"
 #include "store/memory.h"
 #include "store/number-text.h"
@@ -24,11 +25,12 @@
 typedef struct {
   const char *name, *input;
   WsSliderRange range; /* if it is a setting */
+  const char *display; /* its number format, or NULL */
 } Entry;
 
 typedef struct {
   const char *title, *summary;
-  const char *const *fields;
+  const Entry *fields;
   void (*write_record) (GString *csv, GRand *random, WsRow number);
   const Entry *formulas; /* the columns after the fields */
   const Entry *figures;  /* a list beyond an empty column, from row 2 */
@@ -78,6 +80,18 @@ put_cell (WsExample *example, int column, WsRow row, const char *input, WsRow n_
   put (example, column, (WsRows){ row, row + 1 }, input, n_rows);
 }
 
+static void
+set_display (WsExample *example, int column, WsRows rows, const char *text)
+{
+  g_autoptr (GArray) spans = ws_display_spans_new ();
+  WsDisplay display;
+
+  if (text == NULL || !ws_display_parse (text, &display))
+    return;
+  ws_display_spans_append (spans, rows, &display);
+  g_ptr_array_add (example->commands, g_variant_ref_sink (ws_command_set_displays (column, spans)));
+}
+
 /* Shares from 50 to 150, with strikes in fives within a fifth of that, for 1 to 24 months. */
 static void
 write_option (GString *csv, GRand *random, WsRow number)
@@ -92,20 +106,20 @@ write_option (GString *csv, GRand *random, WsRow number)
 static const Recipe options = {
   N_ ("Option Pricing"),
   N_ ("Calls and puts by the Black–Scholes formula"),
-  (const char *const[]){ N_ ("Spot"), N_ ("Strike"), N_ ("Years"), NULL },
+  (const Entry[]){ { .name = N_ ("Spot"), .display = "number 2" }, { .name = N_ ("Strike") }, { .name = N_ ("Years"), .display = "fixed 2" }, { 0 }, },
   write_option,
   (const Entry[]){
-      { .name = "d1", "=(LN(A2/B2)+($J$3+$J$2^2/2)*C2)/($J$2*SQRT(C2))" },
-      { .name = "d2", "=D2-$J$2*SQRT(C2)" },
-      { .name = N_ ("Call"), "=A2*NORMSDIST(D2)-B2*EXP(-$J$3*C2)*NORMSDIST(E2)" },
-      { .name = N_ ("Put"), "=B2*EXP(-$J$3*C2)*NORMSDIST(-E2)-A2*NORMSDIST(-D2)" },
+      { .name = "d1", "=(LN(A2/B2)+($J$3+$J$2^2/2)*C2)/($J$2*SQRT(C2))", .display = "fixed 4" },
+      { .name = "d2", "=D2-$J$2*SQRT(C2)", .display = "fixed 4" },
+      { .name = N_ ("Call"), "=A2*NORMSDIST(D2)-B2*EXP(-$J$3*C2)*NORMSDIST(E2)", .display = "number 2" },
+      { .name = N_ ("Put"), "=B2*EXP(-$J$3*C2)*NORMSDIST(-E2)-A2*NORMSDIST(-D2)", .display = "number 2" },
       { 0 },
   },
   (const Entry[]){
-      { N_ ("Volatility"), "0.3", { 0.05, 1, 0.005 } },
-      { N_ ("Interest rate"), "0.03", { 0, 0.15, 0.001 } },
-      { .name = N_ ("Mean call"), "=AVERAGE(F2:F#)" },
-      { .name = N_ ("Mean put"), "=AVERAGE(G2:G#)" },
+      { .name = N_ ("Volatility"), "0.3", { 0.05, 1, 0.005 }, .display = "percent 1" },
+      { .name = N_ ("Interest rate"), "0.03", { 0, 0.15, 0.001 }, .display = "percent 1" },
+      { .name = N_ ("Mean call"), "=AVERAGE(F2:F#)", .display = "fixed 4" },
+      { .name = N_ ("Mean put"), "=AVERAGE(G2:G#)", .display = "fixed 4" },
       { 0 },
   },
   NULL,
@@ -124,24 +138,24 @@ write_trial (GString *csv, GRand *random, WsRow number)
 static const Recipe monte_carlo = {
   N_ ("Monte Carlo Estimate"),
   N_ ("What an investment may come to, with a trial in each row"),
-  (const char *const[]){ N_ ("Trial"), N_ ("Draw"), NULL },
+  (const Entry[]){ { .name = N_ ("Trial") }, { .name = N_ ("Draw"), .display = "fixed 6" }, { 0 } },
   write_trial,
   (const Entry[]){
-      { .name = N_ ("Shock"), "=NORM.S.INV(B2)" },
-      { .name = N_ ("Outcome"), "=$H$5*EXP(($H$2-$H$3^2/2)*$H$4+$H$3*SQRT($H$4)*C2)" },
+      { .name = N_ ("Shock"), "=NORM.S.INV(B2)", .display = "fixed 4" },
+      { .name = N_ ("Outcome"), "=$H$5*EXP(($H$2-$H$3^2/2)*$H$4+$H$3*SQRT($H$4)*C2)", .display = "number 2" },
       { .name = N_ ("Loss"), "=IF(D2<$H$5,1,0)" },
       { 0 },
   },
   (const Entry[]){
-      { N_ ("Yearly return"), "0.06", { -0.05, 0.15, 0.001 } },
-      { N_ ("Volatility"), "0.15", { 0.01, 0.5, 0.005 } },
-      { N_ ("Years"), "10", { 1, 40, 1 } },
-      { .name = N_ ("Invested"), "10000" },
-      { .name = N_ ("Mean outcome"), "=AVERAGE(D2:D#)" },
-      { .name = N_ ("Standard error"), "=STDEV(D2:D#)/SQRT(COUNT(D2:D#))" },
-      { .name = N_ ("Exact mean"), "=$H$5*EXP($H$2*$H$4)" },
-      { .name = N_ ("Chance of a loss"), "=AVERAGE(E2:E#)" },
-      { .name = N_ ("Exact chance"), "=NORMSDIST(($H$3^2/2-$H$2)*SQRT($H$4)/$H$3)" },
+      { .name = N_ ("Yearly return"), "0.06", { -0.05, 0.15, 0.001 }, .display = "percent 1" },
+      { .name = N_ ("Volatility"), "0.15", { 0.01, 0.5, 0.005 }, .display = "percent 1" },
+      { .name = N_ ("Years"), "10", { 1, 40, 1 } },
+      { .name = N_ ("Invested"), "10000", .display = "number 2" },
+      { .name = N_ ("Mean outcome"), "=AVERAGE(D2:D#)", .display = "number 2" },
+      { .name = N_ ("Standard error"), "=STDEV(D2:D#)/SQRT(COUNT(D2:D#))", .display = "number 2" },
+      { .name = N_ ("Exact mean"), "=$H$5*EXP($H$2*$H$4)", .display = "number 2" },
+      { .name = N_ ("Chance of a loss"), "=AVERAGE(E2:E#)", .display = "percent 2" },
+      { .name = N_ ("Exact chance"), "=NORMSDIST(($H$3^2/2-$H$2)*SQRT($H$4)/$H$3)", .display = "percent 2" },
       { 0 },
   },
   NULL,
@@ -180,28 +194,30 @@ add_price_list (WsExample *example, WsRow n_rows)
     put_cell (example, first + 1, i + 1, products[i].input, n_rows);
   }
   put (example, first + 2, (WsRows){ 1, N_PRODUCTS + 1 }, "=SUMIF($A$2:$A$#,I2,$D$2:$D$#)", n_rows);
+  set_display (example, first + 1, WS_ALL_ROWS, "number 2");
+  set_display (example, first + 2, WS_ALL_ROWS, "number 0");
 }
 
 static const Recipe sales = {
   N_ ("Sales with Lookups"),
   N_ ("Orders priced from a list, and totals for each product"),
-  (const char *const[]){ N_ ("Product"), N_ ("Quantity"), NULL },
+  (const Entry[]){ { .name = N_ ("Product") }, { .name = N_ ("Quantity") }, { 0 } },
   write_sale,
   (const Entry[]){
-      { .name = N_ ("Price"), "=ROUND(VLOOKUP(A2,$I:$J,2,FALSE)*(1+$G$2),2)" },
-      { .name = N_ ("Revenue"), "=ROUND(B2*C2*IF(B2>=$G$4,1-$G$3,1),2)" },
+      { .name = N_ ("Price"), "=ROUND(VLOOKUP(A2,$I:$J,2,FALSE)*(1+$G$2),2)", .display = "number 2" },
+      { .name = N_ ("Revenue"), "=ROUND(B2*C2*IF(B2>=$G$4,1-$G$3,1),2)", .display = "number 2" },
       { 0 },
   },
   (const Entry[]){
-      { N_ ("Price change"), "0.05", { -0.5, 0.5, 0.01 } },
-      { N_ ("Bulk discount"), "0.1", { 0, 0.5, 0.01 } },
-      { N_ ("Bulk from"), "10", { 1, 40, 1 } },
-      { .name = N_ ("Total revenue"), "=SUM(D2:D#)" },
-      { .name = N_ ("Mean order"), "=AVERAGE(D2:D#)" },
+      { .name = N_ ("Price change"), "0.05", { -0.5, 0.5, 0.01 }, .display = "percent 0" },
+      { .name = N_ ("Bulk discount"), "0.1", { 0, 0.5, 0.01 }, .display = "percent 0" },
+      { .name = N_ ("Bulk from"), "10", { 1, 40, 1 } },
+      { .name = N_ ("Total revenue"), "=SUM(D2:D#)", .display = "number 0" },
+      { .name = N_ ("Mean order"), "=AVERAGE(D2:D#)", .display = "number 2" },
       { 0 },
   },
   add_price_list,
-  (const int[]){ 100, 90, 72, 90, 28, 124, 130, 28, 100, 90, 130, 0 },
+  (const int[]){ 96, 84, 72, 88, 24, 120, 116, 24, 96, 84, 116, 0 },
 };
 
 static const Recipe *const recipes[WS_N_EXAMPLES] = { &options, &monte_carlo, &sales };
@@ -228,7 +244,7 @@ check_size (const Recipe *recipe, WsRow n_rows, GError **error)
                  WS_EXAMPLE_MIN_ROWS, WS_MAX_ROWS - 1);
     return FALSE;
   }
-  for (const char *const *field = recipe->fields; *field != NULL; field++)
+  for (const Entry *field = recipe->fields; field->name != NULL; field++)
     row_bytes += sizeof (WsValue);
   for (const Entry *formula = recipe->formulas; formula->name != NULL; formula++)
     row_bytes += BYTES_PER_FORMULA;
@@ -242,8 +258,8 @@ write_csv (const Recipe *recipe, WsRow n_rows, WsProgress *progress, GCancellabl
   g_autoptr (GRand) random = g_rand_new_with_seed (SEED);
   g_autoptr (GString) csv = g_string_new (NULL);
 
-  for (const char *const *field = recipe->fields; *field != NULL; field++)
-    write_text (csv, _ (*field), field[1] != NULL ? ',' : '\n');
+  for (const Entry *field = recipe->fields; field->name != NULL; field++)
+    write_text (csv, _ (field->name), field[1].name != NULL ? ',' : '\n');
   for (WsRow row = 0; row < n_rows; row++) {
     if (row % WS_CHUNK_ROWS == 0) {
       if (g_cancellable_set_error_if_cancelled (cancellable, error))
@@ -265,6 +281,7 @@ add_figures (WsExample *example, const Entry *figures, int column, WsRow n_rows)
 
     put_cell (example, column, row, _ (figures->name), n_rows);
     put_cell (example, column + 1, row, figures->input, n_rows);
+    set_display (example, column + 1, (WsRows){ row, row + 1 }, figures->display);
     if (slider.range.step > 0)
       g_array_append_val (example->sliders, slider);
   }
@@ -275,7 +292,7 @@ ws_example_new (WsExampleKind kind, WsRow n_rows, WsProgress *progress, GCancell
                 GError **error)
 {
   const Recipe *recipe = recipes[kind];
-  int column = (int) g_strv_length ((char **) recipe->fields);
+  int column = 0;
   GBytes *bytes = check_size (recipe, n_rows, error)
                       ? write_csv (recipe, n_rows, progress, cancellable, error)
                       : NULL;
@@ -290,9 +307,12 @@ ws_example_new (WsExampleKind kind, WsRow n_rows, WsProgress *progress, GCancell
     .sliders = g_array_new (FALSE, FALSE, sizeof (WsExampleSlider)),
     .widths = recipe->widths,
   };
+  for (; recipe->fields[column].name != NULL; column++)
+    set_display (example, column, WS_ALL_ROWS, recipe->fields[column].display);
   for (const Entry *formula = recipe->formulas; formula->name != NULL; formula++, column++) {
     put_cell (example, column, 0, _ (formula->name), n_rows);
     put (example, column, (WsRows){ 1, n_rows + 1 }, formula->input, n_rows);
+    set_display (example, column, WS_ALL_ROWS, formula->display);
   }
   add_figures (example, recipe->figures, column + 1, n_rows);
   if (recipe->add_more != NULL)

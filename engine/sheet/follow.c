@@ -45,6 +45,32 @@ follow_drop (GVariant *arguments, gboolean undone, WsRow *row)
 }
 
 static gboolean
+holds (WsArea area, int column, WsRow row)
+{
+  return column >= area.first_column && column < area.end_column && row >= area.rows.first &&
+         row < area.rows.end;
+}
+
+static gboolean
+follow_move (GVariant *arguments, gboolean undone, int *column, WsRow *row)
+{
+  WsArea source, target;
+  int right, down;
+
+  g_variant_get (arguments, "((iiii)ii)", &source.first_column, &source.rows.first,
+                 &source.end_column, &source.rows.end, &target.first_column, &target.rows.first);
+  right = target.first_column - source.first_column;
+  down = target.rows.first - source.rows.first;
+  target.end_column = source.end_column + right;
+  target.rows.end = source.rows.end + down;
+  if (!holds (undone ? target : source, *column, *row))
+    return !holds (undone ? source : target, *column, *row);
+  *column += undone ? -right : right;
+  *row += undone ? -down : down;
+  return TRUE;
+}
+
+static gboolean
 follow (GVariant *command, gboolean undone, int *column, WsRow *row)
 {
   g_autoptr (GVariant) arguments = NULL;
@@ -57,6 +83,8 @@ follow (GVariant *command, gboolean undone, int *column, WsRow *row)
     return follow_shift (arguments, g_str_has_prefix (name, "delete") != undone, column);
   if (g_str_equal (name, "drop-rows"))
     return follow_drop (arguments, undone, row);
+  if (g_str_equal (name, "move-cells"))
+    return follow_move (arguments, undone, column, row);
   if (g_str_equal (name, "reorder-rows"))
     follow_order (arguments, undone, row);
 

@@ -4,6 +4,7 @@
 #include <math.h>
 
 #include "app/panel/comparison-window.h"
+#include "app/panel/device-chooser.h"
 #include "tests/app/walk-options.h"
 
 static double
@@ -91,6 +92,45 @@ test_slider_by_keys (WsWindow *window)
   wait_until (!gtk_widget_get_visible (GTK_WIDGET (window->slider_bar)));
 }
 
+static gboolean
+is_on_device (WsWindow *window)
+{
+  WsReport *report = ws_model_get_last_report (ws_window_get_model (window));
+
+  return report != NULL && report->device != NULL;
+}
+
+/* Once the application has found the devices, a window that is made by hand is not given them. */
+static void
+test_devices_come_late (WsWindow *first)
+{
+  WsDeviceChooser *chooser = NULL;
+  WsWindow *window;
+
+  ws_window_open_example (first, WS_EXAMPLE_SALES, 100);
+  wait_until (first->document != NULL && is_on_device (first));
+  screenshot ("example-sales");
+  wait_until ((chooser = find_widget (first->panel, WS_TYPE_DEVICE_CHOOSER)) != NULL);
+
+  window = g_object_new (WS_TYPE_WINDOW, "application", ws_window_get_application (first), NULL);
+  gtk_window_present (GTK_WINDOW (window));
+  wait_for_focus (window);
+  ws_window_open_example (window, WS_EXAMPLE_SALES, 100);
+  expect_cell (window, "J2", "4.50");
+  wait_until (ws_model_get_phase (ws_window_get_model (window)) == WS_PHASE_DONE);
+  g_assert_false (is_on_device (window));
+  ws_window_set_devices (window, ws_device_chooser_get_devices (chooser));
+  wait_until (is_on_device (window));
+
+  /* Tab goes on to the next slider's name, range, remove button and scale. */
+  go_to (window, "G2");
+  press ("ctrl+l Tab Tab Tab Tab Right");
+  expect_cell (window, "G3", "11%");
+  gtk_window_set_default_size (GTK_WINDOW (window), 360, 700);
+  wait_until (gtk_widget_get_width (GTK_WIDGET (window)) < 500);
+  screenshot ("example-narrow");
+}
+
 static void
 test_recent_files (WsWindow *first)
 {
@@ -128,6 +168,7 @@ main (int argc, char **argv)
   driver_init (&argc, &argv);
   add_window_test ("/walk-options/walk", test_walk);
   add_window_test ("/walk-options/slider-by-keys", test_slider_by_keys);
+  add_window_test ("/walk-options/devices-come-late", test_devices_come_late);
   add_window_test ("/walk-options/recent-files", test_recent_files);
   return g_test_run ();
 }

@@ -71,6 +71,7 @@ test_options (void)
     total += call;
   }
   g_assert_cmpfloat_with_epsilon (at (results, 'J', 4), total / N_ROWS, 1e-9);
+  assert_text (shown_at (document, "J2"), "30.0%");
 }
 
 static void

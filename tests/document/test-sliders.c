@@ -179,7 +179,8 @@ test_follows_cell (void)
     { ws_command_batch (both, 2), "D5" },
     { ws_command_drop_rows (first_row), "D4" },
     { ws_command_delete_columns (0, 1), "C4" },
-    { ws_command_delete_rows ((WsRows){ 3, 4 }), "gone" },
+    { ws_command_move_cells ((WsArea){ 2, 3, { 2, 4 } }, 4, 1), "E3" },
+    { ws_command_delete_rows ((WsRows){ 2, 3 }), "gone" },
     { ws_command_insert_rows ((WsRows){ 0, 1 }), "gone" },
   };
   double value;
