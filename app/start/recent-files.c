@@ -74,6 +74,19 @@ check_in_thread (GTask *task, gpointer source, gpointer data, GCancellable *canc
   g_task_return_boolean (task, TRUE);
 }
 
+static gboolean
+has_files (WsRecentFiles *self, GPtrArray *files, guint n_files)
+{
+  for (guint i = 0; i < n_files; i++) {
+    g_autoptr (GFile) listed = g_list_model_get_item (G_LIST_MODEL (self->files), i);
+
+    if (listed == NULL || !g_file_equal (listed, files->pdata[i]))
+      return FALSE;
+  }
+  return g_list_model_get_n_items (G_LIST_MODEL (self->files)) == n_files;
+}
+
+/* Other programs change the desktop's list too, and new rows would lose the focus. */
 static void
 on_checked (GObject *source, GAsyncResult *result, gpointer user_data)
 {
@@ -82,7 +95,7 @@ on_checked (GObject *source, GAsyncResult *result, gpointer user_data)
   guint n_files = MIN (files->len, MAX_FILES);
 
   /* Cancelled, the widget may be gone. */
-  if (!g_task_propagate_boolean (G_TASK (result), NULL))
+  if (!g_task_propagate_boolean (G_TASK (result), NULL) || has_files (self, files, n_files))
     return;
   g_list_store_splice (self->files, 0, g_list_model_get_n_items (G_LIST_MODEL (self->files)),
                        files->pdata, n_files);

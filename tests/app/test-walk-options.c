@@ -107,25 +107,24 @@ test_devices_come_late (WsWindow *first)
   WsDeviceChooser *chooser = NULL;
   WsWindow *window;
 
-  ws_window_open_example (first, WS_EXAMPLE_SALES, 100);
+  ws_window_open_example (first, WS_EXAMPLE_OPTIONS, 100);
   wait_until (first->document != NULL && is_on_device (first));
-  screenshot ("example-sales");
   wait_until ((chooser = find_widget (first->panel, WS_TYPE_DEVICE_CHOOSER)) != NULL);
 
-  window = g_object_new (WS_TYPE_WINDOW, "application", ws_window_get_application (first), NULL);
+  window = g_object_new (WS_TYPE_WINDOW, "application", ws_window_get_application (first), "default-width", 1200, "default-height", 700, NULL);
   gtk_window_present (GTK_WINDOW (window));
   wait_for_focus (window);
-  ws_window_open_example (window, WS_EXAMPLE_SALES, 100);
-  expect_cell (window, "J2", "4.50");
+  ws_window_open_example (window, WS_EXAMPLE_OPTIONS, 100);
+  expect_cell (window, "J2", "30.0%");
   wait_until (ws_model_get_phase (ws_window_get_model (window)) == WS_PHASE_DONE);
   g_assert_false (is_on_device (window));
   ws_window_set_devices (window, ws_device_chooser_get_devices (chooser));
   wait_until (is_on_device (window));
 
   /* Tab goes on to the next slider's name, range, remove button and scale. */
-  go_to (window, "G2");
+  go_to (window, "J2");
   press ("ctrl+l Tab Tab Tab Tab Right");
-  expect_cell (window, "G3", "11%");
+  expect_cell (window, "J3", "3.1%");
   gtk_window_set_default_size (GTK_WINDOW (window), 360, 700);
   wait_until (gtk_widget_get_width (GTK_WIDGET (window)) < 500);
   screenshot ("example-narrow");
