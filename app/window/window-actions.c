@@ -72,10 +72,7 @@ static const WsAction *const tables[] = {
   ws_chart_actions,       ws_window_actions,           ws_window_grid_actions,
   ws_fill_actions,        ws_window_clipboard_actions, ws_window_numbers_actions,
   ws_window_rows_actions, ws_slider_actions,           ws_find_actions,
-  ws_tool_actions,
-  ws_chart_actions,       ws_window_actions,           ws_arrange_actions,
-  ws_fill_actions,        ws_window_clipboard_actions, ws_window_numbers_actions,
-  ws_window_rows_actions, ws_slider_actions,
+  ws_tool_actions,        ws_arrange_actions,
 };
 
 static const WsAction *
