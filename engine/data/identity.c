@@ -1,7 +1,6 @@
 #include "data/identity.h"
 
-#include "kernels/exponential.cl"
-#include "kernels/decimal.cl"
+#include "store/digits.h"
 
 /* Unlike g_ascii_tolower(), it is inlined. */
 static inline guchar
@@ -42,7 +41,7 @@ ws_identity_hash (WsTexts *texts, WsValue value)
     for (gsize i = 0; i < text.length; i++)
       hash = (hash + lower (text.bytes[i]) + 1) * 0x100000001B3U;
   } else {
-    hash = ws_is_number (value) ? ws_number (ws_round_to_15 (ws_real_of (value))) : value;
+    hash = ws_is_number (value) ? ws_number (ws_round_to_15_quickly (ws_real_of (value))) : value;
   }
   return mix (mix (hash)) >> 32;
 }

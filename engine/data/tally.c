@@ -79,7 +79,7 @@ make_room (Counter *counter, gsize n_entries, GError **error)
   if (!ws_memory_check ((sizeof *old + sizeof (WsTallyEntry)) << counter->table_bits, error))
     return FALSE;
   old = counter->slots;
-  counter->slots = g_new0 (guint64, (gsize) 1 << counter->table_bits);
+  counter->slots = ws_memory_new_large (sizeof *old << counter->table_bits);
   for (gsize i = 0; i < n_old; i++) {
     gsize slot = home_of (counter, old[i] >> 32);
 

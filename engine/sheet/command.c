@@ -73,8 +73,11 @@ ws_command_drop_rows (const WsRowMask *rows)
 GVariant *
 ws_command_reorder_rows (WsRow first, const guint32 *sources, WsRow n_rows)
 {
-  GVariant *order =
-      g_variant_new_fixed_array (G_VARIANT_TYPE_UINT32, sources, n_rows, sizeof *sources);
+  gsize size = n_rows * sizeof *sources;
+  gpointer copy = g_memdup2 (sources, size);
+
+  /* Trusted, or each of its numbers would be checked for its form. */
+  GVariant *order = g_variant_new_from_data (G_VARIANT_TYPE ("au"), copy, size, TRUE, g_free, copy);
 
   return command_new ("reorder-rows", g_variant_new ("(i@au)", first, order));
 }
@@ -82,7 +85,8 @@ ws_command_reorder_rows (WsRow first, const guint32 *sources, WsRow n_rows)
 GVariant *
 ws_command_move_cells (WsArea area, int column, WsRow row)
 {
-  return command_new ("move-cells", g_variant_new ("(@(iiii)ii)", area_serialize (area), column, row));
+  return command_new ("move-cells",
+                      g_variant_new ("(@(iiii)ii)", area_serialize (area), column, row));
 }
 
 static GVariant *

@@ -22,19 +22,14 @@ typedef struct {
   guint32 n_rows;
   const guint32 *sources; /* where each row comes from */
   guint32 *places;        /* where each row goes */
-  Tag *tags;
+  WsValue *scratch;
+  Tag *tags; /* in the scratch, which serves one purpose at a time */
   WsWorkers *workers;
 } Order;
 
-/* The rows of a chunk that are stored. */
-typedef struct {
-  const WsValue *values;
-  WsRow n_rows;
-} Stored;
-
 typedef struct {
   const Order *order;
-  const Stored *chunks; /* of the old column, from its first */
+  const WsValue *values;
   WsColumn *column;
 } Gather;
 
@@ -87,28 +82,8 @@ gather_chunk (gpointer data, guint task, guint worker)
   const guint32 *sources = gather->order->sources + (rows.first - all.first);
   WsValue *out = ws_column_overwrite (gather->column, rows);
 
-  for (WsRow i = 0; i < rows.end - rows.first; i++) {
-    guint32 row = all.first + sources[i];
-    const Stored *chunk = &gather->chunks[row / WS_CHUNK_ROWS];
-    WsRow offset = (WsRow) (row % WS_CHUNK_ROWS);
-
-    out[i] = offset < chunk->n_rows ? chunk->values[offset] : WS_BLANK;
-  }
-}
-
-static void
-gather_values (const Order *order, const WsColumn *source, WsColumn *column)
-{
-  guint n_chunks = ws_rows_count_chunks ((WsRows){ 0, order->rows.end });
-  g_autofree Stored *chunks = g_new (Stored, n_chunks);
-
-  for (guint i = 0; i < n_chunks; i++) {
-    WsRow base = (WsRow) i * WS_CHUNK_ROWS, end;
-
-    chunks[i].values = ws_column_peek (source, base, &end);
-    chunks[i].n_rows = chunks[i].values != NULL ? end - base : 0;
-  }
-  for_each_chunk (order, gather_chunk, &(Gather){ order, chunks, column });
+  for (WsRow i = 0; i < rows.end - rows.first; i++)
+    out[i] = gather->values[sources[i]];
 }
 
 /* The next stored rows of `column` from `row` on; empty if the order has no more. */
@@ -161,7 +136,9 @@ reorder_values (const Order *order, WsColumn **column, GError **error)
   if (is_sparse (order, source))
     scatter_values (order, source, *column);
   else
-    gather_values (order, source, *column);
+    for_each_chunk (
+        order, gather_chunk,
+        &(Gather){ order, ws_column_read (source, order->rows, order->scratch), *column });
   return TRUE;
 }
 
@@ -384,14 +361,15 @@ ws_edit_reorder_rows (WsSheet *sheet, WsRows rows, const guint32 *sources, GErro
   g_autoptr (WsWorkers) workers = ws_workers_new (0);
   Order order = { rows, ws_rows_count (rows), sources, .workers = workers };
   g_autofree guint32 *places = NULL;
-  g_autofree Tag *tags = NULL;
+  g_autofree WsValue *scratch = NULL;
 
   if (order.n_rows == 0)
     return TRUE;
-  if (!ws_memory_check ((guint64) order.n_rows * (sizeof *places + sizeof *tags), error))
+  if (!ws_memory_check ((guint64) order.n_rows * (sizeof *places + sizeof *scratch), error))
     return FALSE;
-  order.places = places = g_new (guint32, order.n_rows);
-  order.tags = tags = g_new (Tag, order.n_rows);
+  order.places = places = ws_memory_new_large (order.n_rows * sizeof *places);
+  order.scratch = scratch = ws_memory_new_large (order.n_rows * sizeof *scratch);
+  order.tags = (Tag *) scratch;
   if (!find_places (&order))
     return ws_edit_refuse_command (error);
   ws_edit_move_filtered_rows (sheet, order.n_rows, get_place, &order);

@@ -22,8 +22,8 @@ ws_sort_to_command (const WsSort *sort, GCancellable *cancellable, GError **erro
     return ws_command_reorder_rows (0, NULL, 0);
   if (!ws_memory_check ((guint64) n_rows * BYTES_PER_ROW, error))
     return NULL;
-  scratch = g_new (WsValue, n_rows);
-  rows = g_new0 (guint32, n_rows);
+  scratch = ws_memory_new_large (n_rows * sizeof *scratch);
+  rows = ws_memory_new_large (n_rows * sizeof *rows);
   for (guint32 row = 0; row < n_rows; row++) {
     if (!is_hidden (sort, row))
       rows[n_shown++] = row;

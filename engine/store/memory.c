@@ -4,11 +4,14 @@
 
 #include <glib/gi18n-lib.h>
 #include <string.h>
+#include <sys/mman.h>
 #include <sys/resource.h>
 
 #include "store/error.h"
 
 /* Asking takes several system calls, which small requests are not worth. */
+#define HUGE_PAGE_BYTES ((gsize) 2 << 20)
+
 #define UNCHECKED_BYTES ((guint64) 16 << 20)
 
 /* Left for the window, threads' stacks and everything else that nobody counts. */
@@ -97,4 +100,15 @@ ws_memory_check (guint64 bytes, GError **error)
   g_set_error (error, WS_ERROR, WS_FAILED_LIMIT,
                _ ("Not enough memory: %s is needed, and %s is free"), needed_size, available_size);
   return FALSE;
+}
+
+gpointer
+ws_memory_new_large (gsize bytes)
+{
+  char *memory = g_malloc0 (bytes);
+  gsize lead = -(guintptr) memory % HUGE_PAGE_BYTES;
+
+  if (bytes >= lead + HUGE_PAGE_BYTES)
+    madvise (memory + lead, (bytes - lead) / HUGE_PAGE_BYTES * HUGE_PAGE_BYTES, MADV_HUGEPAGE);
+  return memory;
 }

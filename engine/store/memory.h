@@ -8,3 +8,7 @@ guint64 ws_memory_available (void);
 /* Fails with WS_FAILED_LIMIT unless `bytes` more are to be had. Call it before large work: an
  * allocation that fails aborts, and one that the kernel overcommits gets the process killed. */
 gboolean ws_memory_check (guint64 bytes, GError **error);
+
+/* Zeroed, for g_free(). It is for large arrays that are read at random: where the system has huge
+ * pages to give, those take a fraction of the time. */
+gpointer ws_memory_new_large (gsize bytes);

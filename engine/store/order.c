@@ -5,12 +5,10 @@
 #include <stdlib.h>
 #include <string.h>
 
+#include "store/digits.h"
 #include "store/memory.h"
 #include "store/radix.h"
 #include "store/texts.h"
-
-#include "kernels/exponential.cl"
-#include "kernels/decimal.cl"
 
 /* Every number ranks below the first of these. */
 #define RANK_TEXT 0xFFF0000000000000U
@@ -148,7 +146,7 @@ static guint64
 rank_value (WsValue value, const guint32 *text_ranks)
 {
   if (ws_is_number (value)) {
-    WsValue bits = ws_number (ws_round_to_15 (ws_real_of (value)));
+    WsValue bits = ws_number (ws_round_to_15_quickly (ws_real_of (value)));
 
     return bits < 0 ? ~(guint64) bits : (guint64) bits | (guint64) G_MININT64;
   }
@@ -192,7 +190,7 @@ ws_order_by_values (const WsOrdering *ordering, guint32 *rows, guint32 n_rows,
 {
   guint n_tasks = n_rows / TASK_SIZE + 1;
   g_autoptr (WsWorkers) workers = ws_workers_new (n_tasks > 1 ? 0 : 1);
-  g_autofree guint64 *ranks = g_new (guint64, n_rows);
+  g_autofree guint64 *ranks = ws_memory_new_large (n_rows * sizeof *ranks);
   g_autofree guint32 *text_ends = g_new (guint32, n_tasks);
   g_autofree guint32 *text_ranks = NULL;
   Sorter sorter = {

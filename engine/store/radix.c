@@ -6,6 +6,8 @@
 
 #include <string.h>
 
+#include "store/memory.h"
+
 #define DIGIT_BITS 11
 #define N_BUCKETS (1 << DIGIT_BITS)
 #define MAX_INSERTION_SORT 32
@@ -229,8 +231,8 @@ gboolean
 ws_radix_sort (guint64 *keys, guint32 *rows, guint32 n_rows, WsWorkers *workers,
                GCancellable *cancellable, GError **error)
 {
-  g_autofree guint64 *spare_keys = g_new (guint64, n_rows);
-  g_autofree guint32 *spare_rows = g_new (guint32, n_rows);
+  g_autofree guint64 *spare_keys = ws_memory_new_large (n_rows * sizeof *keys);
+  g_autofree guint32 *spare_rows = ws_memory_new_large (n_rows * sizeof *rows);
   g_autoptr (GArray) small = g_array_new (FALSE, FALSE, sizeof (Range));
   Sorter sorter = {
     .keys = { keys, spare_keys },

@@ -1,5 +1,6 @@
 #include "fixture.h"
 #include "sheet/sort.h"
+#include "store/digits.h"
 #include "store/radix.h"
 
 #define SEED 5
@@ -187,6 +188,26 @@ test_radix (void)
   }
 }
 
+/* Around halves of the last digit, and around powers of ten. */
+static void
+test_digits (void)
+{
+  g_autoptr (GRand) rand = g_rand_new_with_seed (SEED);
+
+  for (int i = 0; i < 20000; i++) {
+    double digits = i % 8 == 0 ? 1e15 - 1 : floor (g_rand_double_range (rand, 1e14, 1e15));
+    double middle = (digits + 0.5) * pow (10, g_rand_int_range (rand, -26, 4)) * (i % 3 ? 1 : -1);
+
+    for (int step = -4; step <= 4; step++) {
+      double number = ws_real_of (ws_number (middle) + step);
+      char text[G_ASCII_DTOSTR_BUF_SIZE];
+
+      g_ascii_formatd (text, sizeof text, "%.14e", number);
+      g_assert_cmpfloat (ws_round_to_15_quickly (number), ==, g_ascii_strtod (text, NULL));
+    }
+  }
+}
+
 /* The usual sheet: one run down the data, which refers to a rate in an otherwise empty column. */
 static void
 test_rate_beside_data (void)
@@ -228,6 +249,7 @@ main (int argc, char **argv)
   g_test_add_func ("/sort/references", test_references);
   g_test_add_func ("/sort/against-comparison-sort", test_against_comparison_sort);
   g_test_add_func ("/sort/radix", test_radix);
+  g_test_add_func ("/sort/digits", test_digits);
   g_test_add_func ("/sort/rate-beside-data", test_rate_beside_data);
   g_test_add_func ("/sort/cancel", test_cancel);
   return g_test_run ();
