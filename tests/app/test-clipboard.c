@@ -28,7 +28,7 @@ read_with_xclip (void)
   char *output = NULL;
 
   g_subprocess_communicate_utf8_async (xclip, NULL, NULL, keep_output, &output);
-  wait_until (output != NULL);
+  wait_until (g_atomic_pointer_get (&output) != NULL);
   return output;
 }
 
@@ -40,11 +40,11 @@ offer_with_xclip (WsWindow *window, const char *text)
   GSubprocess *xclip;
 
   write_file ("offered.txt", text);
-  xclip = g_subprocess_new (G_SUBPROCESS_FLAGS_STDERR_SILENCE, NULL, "xclip", "-quiet", "-selection",
-                            "clipboard", "-in", "offered.txt", NULL);
-  wait_until (!gdk_clipboard_is_local (clipboard) &&
-              gdk_content_formats_contain_gtype (gdk_clipboard_get_formats (clipboard),
-                                                 G_TYPE_STRING));
+  xclip = g_subprocess_new (G_SUBPROCESS_FLAGS_STDERR_SILENCE, NULL, "xclip", "-quiet",
+                            "-selection", "clipboard", "-in", "offered.txt", NULL);
+  wait_until (
+      !gdk_clipboard_is_local (clipboard) &&
+      gdk_content_formats_contain_gtype (gdk_clipboard_get_formats (clipboard), G_TYPE_STRING));
   return xclip;
 }
 
