@@ -15,6 +15,7 @@ struct WsPattern {
   char initials[2];
   gboolean compares_bytes; /* that finds the literal, far faster than an expression */
 
+  char needed;      /* a letter that every match of the expression has, or NUL */
   char *expression; /* NULL if nothing needs one */
   GRegex *regexes[WS_REGEX_N_LENGTHS];
 };
@@ -52,6 +53,31 @@ set_expression (WsPattern *self, const char *expression, GError **error)
   return self->regexes[0] != NULL;
 }
 
+/* It gives up at alternatives, groups, sets, counts and long escapes. */
+static char
+find_needed_letter (const char *expression)
+{
+  if (strchr (expression, '|') != NULL || strchr (expression, '(') != NULL)
+    return '\0';
+  for (const char *at = expression; *at != '\0' && strchr ("[{", *at) == NULL; at++) {
+    if (*at == '\\' && (*++at == '\0' || (g_ascii_isalnum (*at) && strchr ("bdsw", *at) == NULL)))
+      break;
+    if (g_ascii_isalpha (*at) && (at == expression || at[-1] != '\\') &&
+        (at[1] == '\0' || strchr ("?*{\\", at[1]) == NULL))
+      return *at;
+  }
+  return '\0';
+}
+
+/* Only in numbers, where no other character is this letter in another case. */
+static gboolean
+lacks_needed_letter (const WsPattern *self, WsText text)
+{
+  return self->needed != '\0' &&
+         memchr (text.bytes, g_ascii_tolower (self->needed), text.length) == NULL &&
+         memchr (text.bytes, g_ascii_toupper (self->needed), text.length) == NULL;
+}
+
 WsPattern *
 ws_pattern_new (const char *text, WsPatternFlags flags, GError **error)
 {
@@ -62,8 +88,10 @@ ws_pattern_new (const char *text, WsPatternFlags flags, GError **error)
   self->flags = flags;
   if ((flags & WS_PATTERN_REGEX) && !set_expression (self, text, error))
     return NULL;
-  if ((flags & WS_PATTERN_REGEX) && !g_str_equal (escaped, text))
+  if ((flags & WS_PATTERN_REGEX) && !g_str_equal (escaped, text)) {
+    self->needed = find_needed_letter (text);
     return g_steal_pointer (&self);
+  }
 
   self->literal = g_strdup (text);
   self->length = strlen (text);
@@ -115,8 +143,9 @@ find_bytes (const WsPattern *self, const char *at, const char *end)
 gboolean
 ws_pattern_may_be_in (const WsPattern *pattern, WsText text)
 {
-  return !pattern->compares_bytes ||
-         find_bytes (pattern, text.bytes, text.bytes + text.length) != NULL;
+  if (!pattern->compares_bytes)
+    return !lacks_needed_letter (pattern, text);
+  return find_bytes (pattern, text.bytes, text.bytes + text.length) != NULL;
 }
 
 gboolean
@@ -129,7 +158,7 @@ ws_pattern_may_be_of (const WsPattern *pattern, const char *alphabet)
         g_utf8_strchr (alphabet, -1, g_unichar_toupper (character)) == NULL)
       return FALSE;
   }
-  return TRUE;
+  return !lacks_needed_letter (pattern, (WsText){ alphabet, strlen (alphabet) });
 }
 
 static gboolean

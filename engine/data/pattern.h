@@ -20,8 +20,8 @@ void ws_pattern_unref (WsPattern *pattern);
 /* FALSE with an error if a regular expression takes too many steps. */
 gboolean ws_pattern_matches (WsPattern *pattern, WsText text, GError **error);
 
-/* Quick tests, which say FALSE only when it is sure: whether some part of `text` may match, and
- * whether a text made of the characters of `alphabet` may. */
+/* Quick tests for numbers, which say FALSE only when it is sure: whether some part of `text` may
+ * match, and whether a text made of the characters of `alphabet` may. */
 gboolean ws_pattern_may_be_in (const WsPattern *pattern, WsText text);
 gboolean ws_pattern_may_be_of (const WsPattern *pattern, const char *alphabet);
 

@@ -96,6 +96,8 @@ test_numbers_are_found_as_shown (void)
   assert_found (document, ALL, "true", CASE, "A4");
   assert_found (document, ALL, "#DIV", 0, "C4");
   assert_found (document, ALL, "^7\\b", REGEX, "A3 B4");
+  assert_found (document, ALL, "^x?\\d+q*9$", REGEX, "C2");
+  assert_found (document, ALL, "^\\d.FEB", REGEX, "B3 C3");
 
   set (document, "A3", "0,5");
   apply (document, ws_command_insert_rows ((WsRows){ 0, 1 }));
