@@ -98,6 +98,17 @@ read_look (GtkWidget *widget, WsChartLook *look)
   gtk_style_context_get_color (gtk_widget_get_style_context (widget), &look->text);
 }
 
+static gboolean
+is_same_order (const WsChartOrder *a, const WsChartOrder *b)
+{
+  const WsChartLook *one = &a->look, *other = &b->look;
+
+  return memcmp (&a->spec, &b->spec, sizeof a->spec) == 0 && a->header == b->header &&
+         one->width == other->width && one->height == other->height && one->scale == other->scale &&
+         gdk_rgba_equal (&one->text, &other->text) && one->has_title == other->has_title &&
+         one->font_size == other->font_size && g_str_equal (one->font_family, other->font_family);
+}
+
 /* Asks for another picture if anything but the cells has changed: the watch sees to those. */
 static void
 update (WsChartView *self)
@@ -114,7 +125,7 @@ update (WsChartView *self)
     return;
   }
   read_look (widget, &self->order.look);
-  if (memcmp (&self->order, &self->asked, sizeof self->order) == 0)
+  if (is_same_order (&self->order, &self->asked))
     return;
   self->asked = self->order;
   ws_watch_ask (self->watch, g_memdup2 (&self->order, sizeof self->order));
