@@ -9,7 +9,8 @@
 void
 ws_filler_clear (WsFiller *filler)
 {
-  g_clear_pointer (&filler->runs, g_array_unref);
+  if (filler->runs != NULL)
+    g_array_unref (g_steal_pointer (&filler->runs));
   ws_row_set_clear (&filler->written);
   filler->target = NULL;
   filler->n_writes = 0;

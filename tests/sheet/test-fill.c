@@ -1,5 +1,6 @@
 /* Filling. The series are those that Excel's fill handle gives. */
 
+#include "data/formula-column.h"
 #include "fixture.h"
 #include "store/error.h"
 
@@ -185,6 +186,18 @@ test_scattered_rows (void)
 }
 
 static void
+test_formula_column (void)
+{
+  g_autoptr (WsSheet) sheet = sheet_from_csv ("n\n1\n2\n3\n");
+
+  hide_rows (&sheet, 2, 1);
+  apply (&sheet, ws_command_formula_column (area_of ("B2:B4"), "=1", "=abs(a2)", NULL));
+  assert_cells (sheet, "B1:B4", "=1\n=ABS(A2)\n=ABS(A3)\n=ABS(A4)");
+  g_assert_cmpuint (count_runs (sheet, 1), ==, 1);
+  g_assert_null (ws_command_formula_column (area_of ("C2:C4"), "", "=ABS()", NULL));
+}
+
+static void
 test_damaged_commands (void)
 {
   g_autoptr (WsSheet) sheet = sheet_from_csv ("1|2\n");
@@ -207,6 +220,7 @@ main (int argc, char **argv)
   g_test_add_func ("/fill/long", test_long_fills);
   g_test_add_func ("/fill/hidden-rows", test_hidden_rows);
   g_test_add_func ("/fill/scattered-rows", test_scattered_rows);
+  g_test_add_func ("/fill/formula-column", test_formula_column);
   g_test_add_func ("/fill/damaged-commands", test_damaged_commands);
   return g_test_run ();
 }
