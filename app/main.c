@@ -8,7 +8,8 @@
 int
 main (int argc, char **argv)
 {
-  g_autoptr (WsApplication) application = NULL;
+  WsApplication *application;
+  int status;
 
   /* Else PoCL steps over every integer division by zero in the program, not only its kernels'. */
   g_setenv ("POCL_SIGFPE_HANDLER", "0", FALSE);
@@ -20,5 +21,8 @@ main (int argc, char **argv)
   g_set_application_name (_ ("Warpsheet"));
 
   application = ws_application_new ();
-  return g_application_run (G_APPLICATION (application), argc, argv);
+  ws_crash_guard_start ();
+  status = g_application_run (G_APPLICATION (application), argc, argv);
+  g_object_unref (application);
+  ws_crash_guard_exit (status);
 }

@@ -24,6 +24,7 @@
 #include "formula/address.h"
 #include "formula/typing.h"
 #include "functions/catalog.h"
+#include "opencl/crash-guard.h"
 #include "sheet/put.h"
 #include "sheet/watch.h"
 #include "store/error.h"

@@ -76,11 +76,23 @@ reserve_standard_descriptors (void)
   }
 }
 
-int
-main (int argc, char **argv)
+static int
+run_and_tell (char **arguments)
 {
   g_autoptr (GError) error = NULL;
 
+  if (run (arguments, &error))
+    return CLI_SUCCESS;
+  cli_tell ("%s", error->message);
+  if (error->domain != G_OPTION_ERROR)
+    return CLI_FAILURE;
+  cli_tell (_ ("For help, run “warpsheet-cli --help”."));
+  return CLI_WRONG_CALL;
+}
+
+int
+main (int argc, char **argv)
+{
   reserve_standard_descriptors ();
   setlocale (LC_ALL, "");
   bindtextdomain (GETTEXT_PACKAGE, LOCALEDIR);
@@ -94,11 +106,6 @@ main (int argc, char **argv)
   signal (SIGPIPE, SIG_IGN);
   signal (SIGXFSZ, SIG_IGN);
 
-  if (run (argv + MIN (argc, 1), &error))
-    return CLI_SUCCESS;
-  cli_tell ("%s", error->message);
-  if (error->domain != G_OPTION_ERROR)
-    return CLI_FAILURE;
-  cli_tell (_ ("For help, run “warpsheet-cli --help”."));
-  return CLI_WRONG_CALL;
+  ws_crash_guard_start ();
+  ws_crash_guard_exit (run_and_tell (argv + MIN (argc, 1)));
 }

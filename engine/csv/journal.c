@@ -7,6 +7,7 @@
 #include <unistd.h>
 
 #include "csv/replacement.h"
+#include "opencl/crash-guard.h"
 
 /* Starting over may copy a large file. */
 #define RETRY_DELAY G_TIME_SPAN_MINUTE
@@ -89,6 +90,7 @@ job_free (Job *job)
   ws_draft_clear (&job->draft);
   g_clear_pointer (&job->command, g_variant_unref);
   g_free (job);
+  ws_crash_guard_release ();
 }
 
 static void
@@ -239,6 +241,7 @@ job_new (JobKind kind, const WsDraft *draft, GVariant *command)
   WsDraft part = *draft;
   Job *job = g_new (Job, 1);
 
+  ws_crash_guard_hold ();
   if (kind != RECORD_ALL)
     part.commands = NULL;
   *job = (Job){ kind, ws_draft_copy (&part), command != NULL ? g_variant_ref (command) : NULL };

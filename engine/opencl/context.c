@@ -38,6 +38,7 @@ ws_context_new (WsDevice *device)
 {
   WsContext *context = g_atomic_rc_box_new0 (WsContext);
 
+  ws_watchdog_suspect (device);
   context->device = ws_device_ref (device);
   g_mutex_init (&context->build_lock);
   g_mutex_init (&context->lock);
@@ -174,17 +175,17 @@ ws_context_build (WsContext *context, const GPtrArray *kernels, GError **error)
     if (find_program (context, kernels->pdata[i]) == NULL)
       g_ptr_array_add (missing, kernels->pdata[i]);
   }
+  ws_watchdog_allow (missing->len, 0);
   return missing->len == 0 ||
          (open_context (context, error) && build_program (context, missing, error));
 }
 
-/* It lets go of the context here, since the task itself ends on the main thread. */
 static void
-build_in_thread (GTask *task, gpointer source, gpointer data, GCancellable *cancellable)
+build_aside (gpointer data)
 {
-  Build *build = data;
+  g_autofree Build *build = data;
 
-  g_task_return_boolean (task, ws_context_build (build->context, build->kernels, NULL));
+  ws_context_build (build->context, build->kernels, NULL);
   g_atomic_int_set (&build->context->building_in_background, FALSE);
   g_ptr_array_unref (build->kernels);
   ws_context_unref (build->context);
@@ -193,16 +194,13 @@ build_in_thread (GTask *task, gpointer source, gpointer data, GCancellable *canc
 void
 ws_context_build_in_background (WsContext *context, GPtrArray *kernels)
 {
-  g_autoptr (GTask) task = NULL;
   Build *build;
 
   if (!g_atomic_int_compare_and_exchange (&context->building_in_background, FALSE, TRUE))
     return;
   build = g_new (Build, 1);
   *build = (Build){ ws_context_ref (context), g_ptr_array_ref (kernels) };
-  task = g_task_new (NULL, NULL, NULL, NULL);
-  g_task_set_task_data (task, build, g_free);
-  g_task_run_in_thread (task, build_in_thread);
+  ws_watchdog_send_aside (build_aside, build);
 }
 
 cl_kernel

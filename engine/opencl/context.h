@@ -26,7 +26,7 @@ guint ws_context_count_programs (WsContext *context, const GPtrArray *kernels, g
 /* Builds those that it does not have, as one program. */
 gboolean ws_context_build (WsContext *context, const GPtrArray *kernels, GError **error);
 
-/* The same in a GTask worker, unless one is at it already. A failure is left for a later
+/* The same on a thread of its own, unless one is at it already. A failure is left for a later
  * ws_context_build() to meet. */
 void ws_context_build_in_background (WsContext *context, GPtrArray *kernels);
 

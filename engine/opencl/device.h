@@ -11,7 +11,7 @@ typedef struct {
   gboolean is_cpu;
   guint compute_units;
   guint64 memory, max_buffer;
-  gpointer id; /* its cl_device_id */
+  gpointer id; /* its cl_device_id; NULL in an entry that only says why the search failed */
 } WsDevice;
 
 WsDevice *ws_device_ref (WsDevice *device);

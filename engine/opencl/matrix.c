@@ -10,6 +10,7 @@
 
 typedef struct {
   WsMatrixRunner *runner;
+  WsCaller *caller;
   WsKernel program;
   WsQueue *queue;
   WsBuffer matrix, other, product;
@@ -22,16 +23,18 @@ size_of (const WsArray *array)
 }
 
 static gboolean
-task_start (Task *task, WsMatrixRunner *runner)
+task_start (Task *task, WsMatrixRunner *runner, double work)
 {
   g_autoptr (GPtrArray) kernels = g_ptr_array_new ();
 
   g_mutex_lock (&runner->lock);
   *task = (Task){
     .runner = runner,
+    .caller = ws_watchdog_attach (runner->watchdog),
     .program = { .name = (char *) "matrix",
                  .source = (char *) ws_library_get_file ("matrix.cl.in") },
   };
+  ws_watchdog_allow (1, work);
   g_ptr_array_add (kernels, &task->program);
   if (runner->failure == NULL && ws_context_build (runner->context, kernels, &runner->failure))
     task->queue = ws_queue_new (runner->context, &runner->failure);
@@ -45,6 +48,7 @@ task_end (Task *task, gboolean succeeded)
   ws_buffer_clear (&task->other);
   ws_buffer_clear (&task->product);
   g_clear_pointer (&task->queue, ws_queue_free);
+  ws_watchdog_detach (task->caller);
   task->runner->was_used |= succeeded;
   g_mutex_unlock (&task->runner->lock);
   return succeeded;
@@ -106,12 +110,13 @@ static gboolean
 multiply (WsMatrixDevice *device, const WsArray *left, const WsArray *right, WsArray *product)
 {
   WsMatrixRunner *runner = (WsMatrixRunner *) device;
+  double work = (double) left->height * left->width * right->width;
   Task task;
 
-  if ((double) left->height * left->width * right->width < runner->least_work)
+  if (work < runner->least_work)
     return FALSE;
   return task_end (&task,
-                   task_start (&task, runner) &&
+                   task_start (&task, runner, work) &&
                        upload (&task, &task.matrix, left->values, size_of (left)) &&
                        upload (&task, &task.other, right->values, size_of (right)) &&
                        upload (&task, &task.product, NULL, size_of (product)) &&
@@ -140,13 +145,14 @@ invert (WsMatrixDevice *device, WsArray *matrix, const double *largest, gboolean
   gsize n_words = STATE_WORDS + (gsize) matrix->width;
   g_autofree WsValue *state = NULL;
   gboolean inverted;
+  double work = (double) matrix->height * matrix->height * matrix->height;
   Task task;
 
-  if ((double) matrix->height * matrix->height * matrix->height < runner->least_work)
+  if (work < runner->least_work)
     return FALSE;
   state = g_new0 (WsValue, n_words);
   memcpy (state + STATE_WORDS, largest, matrix->width * sizeof (double));
-  inverted = task_end (&task, task_start (&task, runner) &&
+  inverted = task_end (&task, task_start (&task, runner, work) &&
                                   upload (&task, &task.matrix, matrix->values, size_of (matrix)) &&
                                   upload (&task, &task.other, state, n_words * sizeof (WsValue)) &&
                                   upload (&task, &task.product, NULL, 0) &&
@@ -166,6 +172,7 @@ ws_matrix_runner_init (WsMatrixRunner *runner, WsContext *context, double least_
     .context = context,
     .least_work = least_work,
     .cancellable = cancellable,
+    .watchdog = ws_watchdog_get_current (),
   };
   g_mutex_init (&runner->lock);
 }

@@ -11,6 +11,7 @@ typedef struct {
   WsContext *context;
   double least_work; /* in multiplications */
   GCancellable *cancellable;
+  WsWatchdog *watchdog;
 
   GMutex lock;
   gboolean was_used;

@@ -1,5 +1,7 @@
 engine_sources += files(
   'context.c',
+  'crash-guard.c',
+  'crash-mark.c',
   'device.c',
   'generate-call.c',
   'generate-instruction.c',
@@ -10,5 +12,6 @@ engine_sources += files(
   'mirror.c',
   'queue.c',
   'status.c',
+  'watchdog.c',
 )
 engine_sources += kernel_resources

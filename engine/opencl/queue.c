@@ -45,8 +45,9 @@ ws_queue_new (WsContext *context, GError **error)
 void
 ws_queue_free (WsQueue *queue)
 {
-  if (queue->events->len > 0)
-    clFinish (queue->handle);
+  /* If that fails, the driver may yet touch the memory, so it is never given back. */
+  if (queue->events->len > 0 && !ws_watchdog_note_status (clFinish (queue->handle), "clFinish"))
+    g_array_set_clear_func (queue->in_use, NULL);
   g_array_unref (queue->events);
   g_array_unref (queue->in_use);
   clReleaseCommandQueue (queue->handle);

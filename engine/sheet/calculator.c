@@ -1,36 +1,71 @@
+/* Keeps a driver that hangs from holding up the caller, and a lost device from changing answers. */
+
 #include "sheet/calculator.h"
 
-#include "sheet/job.h"
-#include "sheet/results-private.h"
-#include "sheet/revision.h"
+#include "opencl/watchdog.h"
+#include "sheet/calculator-core.h"
+#include "sheet/workspace.h"
 #include "store/error.h"
+
+/* What volatile functions depend on. */
+typedef struct {
+  guint64 seed, number;
+  double now;
+} Draw;
 
 struct WsCalculator {
   GMutex lock;
-  WsWorkspace workspace;
-  WsReport *report; /* of the last recalculation */
-  guint64 generation;
-  gboolean unfinished; /* the sheet has no generation yet */
-  gboolean full;       /* and all its formulas are being computed */
+  guint n_threads;
+  WsCore *core;
+  WsWatchdog *watchdog;
 
-  /* The user's choice, and what came of it. A device that failed is tried again when that changes.
+  /* Of the last call. While the core is away on an errand, only the watchdog's thread may use it.
    */
-  WsMode mode;
   WsDevice *device;
-  WsAuto auto_memory;
-  char *failure;
+  gboolean core_is_away;
+
+  /* Of the last results; the sheet is NULL once there has been a call for others. */
+  WsSheet *sheet;
+  guint64 generation, n_draws;
+  Draw draw;
 };
 
-/* One call's work, over all its passes. */
+/* One run of the core on the watchdog's thread. It may outlive its caller. */
 typedef struct {
-  guint programs_built, programs_cached;
-  gint64 compile_time;
-  guint64 bytes_uploaded, bytes_read;
-  gint64 start;
-  WsRevision revision;
-  gboolean has_begun;  /* further plans keep the first one's clock and seed */
-  gboolean has_passed; /* the calculator's report is of an earlier pass */
-} Effort;
+  WsCore *core;
+  WsSheet *sheet;
+  WsRequest request;
+  guint64 draw;
+  GCancellable *cancellable;
+  WsResults *results;
+  GError *error;
+
+  GMutex lock;
+  const WsRequest *original; /* NULL once the caller has left */
+} Errand;
+
+static void
+take_new_core (WsCalculator *calculator)
+{
+  calculator->core = ws_core_new (calculator->n_threads, calculator->generation);
+  calculator->watchdog = ws_watchdog_new ();
+  calculator->core_is_away = FALSE;
+}
+
+/* A core that is stuck is freed if its thread ever comes back. */
+static void
+retire_core (WsCalculator *calculator)
+{
+  g_autoptr (WsWatchdog) watchdog = g_steal_pointer (&calculator->watchdog);
+  WsCore *core = g_steal_pointer (&calculator->core);
+
+  if (calculator->core_is_away || ws_core_has_device (core)) {
+    ws_watchdog_send (watchdog, (WsErrandFunc) ws_core_free, core);
+    ws_watchdog_wait_briefly (watchdog);
+  } else {
+    ws_core_free (core);
+  }
+}
 
 WsCalculator *
 ws_calculator_new (guint n_threads)
@@ -38,183 +73,165 @@ ws_calculator_new (guint n_threads)
   WsCalculator *calculator = g_new0 (WsCalculator, 1);
 
   g_mutex_init (&calculator->lock);
-  ws_workspace_init (&calculator->workspace, n_threads);
+  calculator->n_threads = n_threads;
+  take_new_core (calculator);
   return calculator;
 }
 
 void
 ws_calculator_free (WsCalculator *calculator)
 {
-  ws_workspace_clear (&calculator->workspace);
-  g_clear_pointer (&calculator->report, ws_report_unref);
+  retire_core (calculator);
   g_clear_pointer (&calculator->device, ws_device_unref);
-  g_free (calculator->failure);
+  g_clear_pointer (&calculator->sheet, ws_sheet_unref);
   g_mutex_clear (&calculator->lock);
   g_free (calculator);
 }
 
 static void
-follow_choice (WsCalculator *calculator, const WsRequest *request)
+forward_phase (WsPhase phase, WsReport *plan, gpointer data)
 {
-  WsWorkspace *workspace = &calculator->workspace;
+  Errand *errand = data;
+  g_autoptr (GMutexLocker) locker G_GNUC_UNUSED = g_mutex_locker_new (&errand->lock);
+
+  if (errand->original != NULL)
+    errand->original->phase_func (phase, plan, errand->original->user_data);
+}
+
+static Errand *
+errand_new (WsCalculator *calculator, WsSheet *sheet, const WsRequest *request)
+{
+  Errand *errand = g_atomic_rc_box_new (Errand);
+
+  *errand = (Errand){
+    .core = calculator->core,
+    .sheet = ws_sheet_ref (sheet),
+    .request = *request,
+    .draw = calculator->draw.number,
+    .cancellable = g_cancellable_new (),
+    .original = request,
+  };
+  g_mutex_init (&errand->lock);
+  if (request->device != NULL)
+    ws_device_ref (request->device);
+  if (request->progress != NULL)
+    ws_progress_ref (request->progress);
+  if (request->phase_func != NULL)
+    errand->request.phase_func = forward_phase;
+  errand->request.user_data = errand;
+  return errand;
+}
+
+static void
+errand_clear (gpointer data)
+{
+  Errand *errand = data;
+
+  ws_sheet_unref (errand->sheet);
+  g_clear_pointer (&errand->request.device, ws_device_unref);
+  g_clear_pointer (&errand->request.progress, ws_progress_unref);
+  g_object_unref (errand->cancellable);
+  g_clear_pointer (&errand->results, ws_results_unref);
+  g_clear_error (&errand->error);
+  g_mutex_clear (&errand->lock);
+}
+
+static void
+run_errand (gpointer data)
+{
+  Errand *errand = data;
+
+  errand->results = ws_core_run (errand->core, errand->sheet, &errand->request, errand->draw,
+                                 errand->cancellable, &errand->error);
+  g_atomic_rc_box_release_full (errand, errand_clear);
+}
+
+static void
+pass_on_cancellation (GCancellable *cancellable, gpointer inner)
+{
+  g_cancellable_cancel (inner);
+}
+
+static void
+leave_errand (Errand *errand)
+{
+  g_mutex_lock (&errand->lock);
+  errand->original = NULL;
+  g_mutex_unlock (&errand->lock);
+  g_cancellable_cancel (errand->cancellable);
+  g_atomic_rc_box_release_full (errand, errand_clear);
+}
+
+static gboolean
+wait_for_core (WsCalculator *calculator, GCancellable *cancellable, GError **error)
+{
+  calculator->core_is_away = !ws_watchdog_wait (calculator->watchdog, cancellable, error);
+  return !calculator->core_is_away;
+}
+
+static WsResults *
+run_watched (WsCalculator *calculator, WsSheet *sheet, const WsRequest *request,
+             GCancellable *cancellable, GError **error)
+{
+  Errand *errand = errand_new (calculator, sheet, request);
+  WsResults *results = NULL;
+  gulong handler = 0;
+
+  if (cancellable != NULL)
+    handler = g_cancellable_connect (cancellable, G_CALLBACK (pass_on_cancellation),
+                                     errand->cancellable, NULL);
+  ws_watchdog_send (calculator->watchdog, run_errand, g_atomic_rc_box_acquire (errand));
+  if (wait_for_core (calculator, cancellable, error)) {
+    results = g_steal_pointer (&errand->results);
+    if (results == NULL)
+      g_propagate_error (error, g_steal_pointer (&errand->error));
+  }
+  g_cancellable_disconnect (cancellable, handler);
+  leave_errand (errand);
+  return results;
+}
+
+/* A cancelled call may have left the core in a long build, which is worth waiting for. */
+static WsResults *
+run_core (WsCalculator *calculator, WsSheet *sheet, const WsRequest *request,
+          GCancellable *cancellable, GError **error)
+{
+  if (calculator->core_is_away && !wait_for_core (calculator, cancellable, error))
+    return NULL;
+  if (ws_core_may_call_driver (calculator->core, request))
+    return run_watched (calculator, sheet, request, cancellable, error);
+  return ws_core_run (calculator->core, sheet, request, calculator->draw.number, cancellable,
+                      error);
+}
+
+/* Even to let go of a device is to call its driver, which the next device need not wait for. */
+static void
+follow_device (WsCalculator *calculator, const WsRequest *request)
+{
   WsDevice *device = request->mode != WS_MODE_HOST ? request->device : NULL;
 
-  if (request->mode == calculator->mode && device == calculator->device)
+  if (device == calculator->device)
     return;
-  if (device == NULL || device != calculator->device)
-    ws_workspace_drop_device (workspace);
-  if (device != NULL && workspace->context == NULL)
-    workspace->context = ws_context_new (device);
-
-  g_clear_pointer (&calculator->device, ws_device_unref);
-  g_clear_pointer (&calculator->failure, g_free);
-  calculator->mode = request->mode;
-  calculator->device = device != NULL ? ws_device_ref (device) : NULL;
-  calculator->auto_memory = (WsAuto){ 0 };
-}
-
-static WsReport *
-make_report (const WsCalculator *calculator, const WsJob *job)
-{
-  WsReport *report = ws_plan_report (job->plan, calculator->report);
-  WsContext *context = calculator->workspace.context;
-
-  if (context != NULL && report->device_runs > 0)
-    report->device = g_strdup (ws_context_get_device (context)->name);
-  report->failure = g_strdup (calculator->failure);
-  return report;
-}
-
-static void
-announce (const WsCalculator *calculator, const WsJob *job, WsPhase phase)
-{
-  g_autoptr (WsReport) plan = NULL;
-
-  if (job->request->phase_func == NULL)
-    return;
-  plan = make_report (calculator, job);
-  job->request->phase_func (phase, plan, job->request->user_data);
-}
-
-static gboolean
-make_plan (WsCalculator *calculator, WsJob *job, Effort *effort, GError **error)
-{
-  WsWorkspace *workspace = &calculator->workspace;
-
-  if (!ws_revision_prepare (&effort->revision, workspace, job->cancellable, error))
-    return FALSE;
-  if (!effort->has_begun)
-    ws_workspace_begin (workspace, job->request->seed, calculator->generation, job->request->now != 0 ? job->request->now : ws_read_clock ());
-  effort->has_begun = TRUE;
-  job->plan = ws_plan_new (workspace->graph, workspace->unsettled, workspace->n_slots);
-  if (calculator->failure != NULL)
-    ws_job_keep_on_host (job, WS_HOST_DEVICE_FAILED);
-  else
-    ws_job_place (job, &calculator->auto_memory);
-  return TRUE;
-}
-
-static gboolean
-compile (WsCalculator *calculator, WsJob *job, Effort *effort, GError **error)
-{
-  WsContext *context = calculator->workspace.context;
-  gint64 start = g_get_monotonic_time ();
-  gboolean is_built;
-
-  if (job->kernels == NULL || job->kernels->len == 0)
-    return TRUE;
-  effort->programs_cached += ws_context_count_programs (context, job->kernels, &is_built);
-  if (is_built)
-    return TRUE;
-
-  announce (calculator, job, WS_PHASE_COMPILING);
-  is_built = ws_context_build (context, job->kernels, error);
-  effort->compile_time += g_get_monotonic_time () - start;
-  effort->programs_built += is_built;
-  if (is_built)
-    announce (calculator, job, WS_PHASE_READY);
-  return is_built && !g_cancellable_set_error_if_cancelled (job->cancellable, error);
-}
-
-static void
-keep_report (WsCalculator *calculator, const WsJob *job, Effort *effort)
-{
-  WsLauncher *launcher = calculator->workspace.launcher;
-  WsReport *report = make_report (calculator, job);
-
-  if (effort->has_passed)
-    ws_report_add_pass (report, calculator->report);
-  effort->has_passed = TRUE;
-  if (launcher != NULL) {
-    effort->bytes_uploaded += launcher->queue->bytes_uploaded;
-    effort->bytes_read += launcher->queue->bytes_read;
+  if (calculator->core_is_away || ws_core_has_device (calculator->core)) {
+    retire_core (calculator);
+    take_new_core (calculator);
   }
-  g_clear_pointer (&calculator->report, ws_report_unref);
-  calculator->report = report;
+  g_clear_pointer (&calculator->device, ws_device_unref);
+  calculator->device = device != NULL ? ws_device_ref (device) : NULL;
 }
 
+/* Results that a device loses are computed again with the same random numbers and time, so that
+ * what is saved is what was shown. */
 static void
-record (WsCalculator *calculator, const Effort *effort)
+choose_draw (WsCalculator *calculator, WsSheet *sheet, WsRequest *request)
 {
-  WsWorkspace *workspace = &calculator->workspace;
-  WsReport *report = calculator->report;
-
-  if (calculator->full)
-    workspace->live_text_bytes = ws_texts_get_computed_bytes (workspace->cells.texts);
-  calculator->generation++;
-  calculator->unfinished = calculator->full = FALSE;
-
-  report->programs_built = effort->programs_built;
-  report->programs_cached = effort->programs_cached;
-  report->bytes_uploaded = effort->bytes_uploaded;
-  report->bytes_read = effort->bytes_read;
-  report->compile_ms = (double) effort->compile_time / G_TIME_SPAN_MILLISECOND;
-  report->recalc_ms = (double) (g_get_monotonic_time () - effort->start) / G_TIME_SPAN_MILLISECOND -
-                      report->compile_ms;
-}
-
-static gboolean
-run_pass (WsCalculator *calculator, WsJob *job, Effort *effort, GError **error)
-{
-  WsLauncher *launcher = calculator->workspace.launcher;
-
-  if (launcher != NULL)
-    launcher->queue->bytes_uploaded = launcher->queue->bytes_read = 0;
-  if (!make_plan (calculator, job, effort, error) || !compile (calculator, job, effort, error))
-    return FALSE;
-  announce (calculator, job, WS_PHASE_RUNNING);
-  if (!ws_job_run (job, error))
-    return FALSE;
-  keep_report (calculator, job, effort);
-  ws_job_clear (job);
-  return ws_revision_conclude (&effort->revision, &calculator->workspace, error);
-}
-
-static gboolean
-attempt (WsCalculator *calculator, WsJob *job, Effort *effort, GError **error)
-{
-  if (!calculator->unfinished && ws_workspace_is_settled (&calculator->workspace))
-    return ws_job_fetch (job, error);
-
-  calculator->unfinished = TRUE;
-  do {
-    if (!run_pass (calculator, job, effort, error))
-      return FALSE;
-  } while (!ws_workspace_is_settled (&calculator->workspace));
-  record (calculator, effort);
-  return TRUE;
-}
-
-/* After a failure, nothing that came from the device in this attempt can be trusted either. */
-static void
-give_up_device (WsCalculator *calculator, const GError *cause)
-{
-  WsWorkspace *workspace = &calculator->workspace;
-
-  calculator->failure = g_strdup (cause->message);
-  ws_workspace_drop_device (workspace);
-  calculator->full = ws_workspace_set_sheet (workspace, workspace->sheet, TRUE);
-  calculator->unfinished = TRUE;
+  if (sheet != calculator->sheet || request->full) {
+    g_clear_pointer (&calculator->sheet, ws_sheet_unref);
+    calculator->draw = (Draw){ request->seed, calculator->n_draws,
+                               request->now != 0 ? request->now : ws_read_clock () };
+  }
+  request->seed = calculator->draw.seed;
+  request->now = calculator->draw.now;
 }
 
 WsResults *
@@ -222,49 +239,29 @@ ws_calculator_run (WsCalculator *calculator, WsSheet *sheet, const WsRequest *re
                    GCancellable *cancellable, GError **error)
 {
   g_autoptr (GMutexLocker) locker G_GNUC_UNUSED = g_mutex_locker_new (&calculator->lock);
-  WsWorkspace *workspace = &calculator->workspace;
-  Effort effort = { .start = g_get_monotonic_time () };
+  g_autoptr (GError) cause = NULL;
+  WsRequest drawn = *request;
+  WsResults *results;
 
-  follow_choice (calculator, request);
-  calculator->unfinished |= sheet != workspace->sheet || request->full;
-  calculator->full |= ws_workspace_set_sheet (workspace, sheet, request->full);
-
-  for (;;) {
-    g_auto (WsJob) job = { .workspace = workspace, .request = request, .cancellable = cancellable };
-    g_autoptr (GError) cause = NULL;
-
-    if (attempt (calculator, &job, &effort, &cause))
-      break;
-    if (!g_error_matches (cause, WS_ERROR, WS_FAILED_DEVICE)) {
-      g_propagate_error (error, g_steal_pointer (&cause));
-      return NULL;
-    }
-    give_up_device (calculator, cause);
+  follow_device (calculator, request);
+  choose_draw (calculator, sheet, &drawn);
+  results = run_core (calculator, sheet, &drawn, cancellable, &cause);
+  if (g_error_matches (cause, WS_ERROR, WS_FAILED_DEVICE)) {
+    retire_core (calculator);
+    take_new_core (calculator);
+    ws_core_set_failure (calculator->core, request, cause->message);
+    drawn.retry_device = FALSE;
+    results = run_core (calculator, sheet, &drawn, cancellable, error);
+  } else if (cause != NULL) {
+    g_propagate_error (error, g_steal_pointer (&cause));
   }
-  if (g_cancellable_set_error_if_cancelled (cancellable, error))
+  if (results == NULL)
     return NULL;
-  return ws_results_new (workspace, calculator->generation, calculator->report);
-}
 
-WsReport *
-ws_calculator_explain (WsSheet *sheet, const WsRequest *request, char **source)
-{
-  g_autoptr (WsCalculator) calculator = ws_calculator_new (0);
-  WsWorkspace *workspace = &calculator->workspace;
-  g_auto (WsJob) job = { .workspace = workspace, .request = request };
-  WsReport *report;
-
-  follow_choice (calculator, request);
-  ws_workspace_set_sheet (workspace, sheet, TRUE);
-  if (!make_plan (calculator, &job, &(Effort){ 0 }, NULL))
-    return ws_report_new ();
-  report = make_report (calculator, &job);
-
-  if (source != NULL) {
-    ws_job_clear (&job);
-    job.plan = ws_plan_new (workspace->graph, workspace->unsettled, workspace->n_slots);
-    ws_job_generate (&job, request->device != NULL && request->device->is_cpu);
-    *source = job.kernels->len > 0 ? ws_kernels_join (job.kernels) : g_strdup ("");
+  if (calculator->sheet == NULL) {
+    calculator->sheet = ws_sheet_ref (sheet);
+    calculator->n_draws++;
   }
-  return report;
+  calculator->generation = ws_results_get_generation (results);
+  return results;
 }

@@ -21,13 +21,14 @@ typedef enum {
   WS_PHASE_DONE,
 } WsPhase;
 
-/* Called on the calculating thread, with the plan as it stands. */
+/* Called on any thread while the call lasts, with the plan as it stands. */
 typedef void (*WsPhaseFunc) (WsPhase phase, WsReport *plan, gpointer user_data);
 
 typedef struct {
   WsMode mode;
   WsDevice *device;     /* may be NULL */
   gboolean find_device; /* with no device, Auto looks for one if the work is worth the wait */
+  gboolean retry_device; /* one that has failed gets another chance */
   gboolean interactive; /* Auto may build kernels in the background for later edits */
   gboolean full;        /* recompute everything, keeping no result or index */
   WsRows wanted;        /* rows to bring to the host, besides the lone cells */
@@ -43,11 +44,11 @@ typedef struct WsCalculator WsCalculator;
 /* 0 threads means one for each core. */
 WsCalculator *ws_calculator_new (guint n_threads);
 
-/* It waits for the driver, so a window frees it on another thread. */
+/* It waits a moment for the driver, so a window frees it on another thread. */
 void ws_calculator_free (WsCalculator *calculator);
 
-/* Given the same sheet again, it only fetches the wanted rows. A device that fails is no error:
- * the host takes over, and the report says why. It fails if cancelled or out of memory, and the
+/* Given the same sheet again, it only fetches the wanted rows. A device that fails or hangs is
+ * no error: the host takes over, with the same random numbers, and the report says why. It fails if cancelled or out of memory, and the
  * next call then finishes the work. */
 WsResults *ws_calculator_run (WsCalculator *calculator, WsSheet *sheet, const WsRequest *request,
                               GCancellable *cancellable, GError **error);

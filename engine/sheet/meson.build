@@ -1,4 +1,5 @@
 engine_sources += files(
+  'calculator-core.c',
   'calculator.c',
   'command.c',
   'display-spans.c',

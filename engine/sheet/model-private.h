@@ -15,7 +15,7 @@ struct _WsModel {
   WsMode mode;
   WsDevice *device;
   WsRows visible;
-  gboolean wants_full, stopped;
+  gboolean wants_full, wants_retry, stopped;
   GPtrArray *fetches; /* GTask */
 
   guint64 last_steady_edit;

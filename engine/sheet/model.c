@@ -112,6 +112,7 @@ on_calculated (GObject *source, GAsyncResult *result, gpointer user_data)
     ws_model_answer_fetches (self, job->n_edits, NULL);
   } else {
     self->wants_full |= job->request.full;
+    self->wants_retry |= job->request.retry_device;
     if (!g_error_matches (error, G_IO_ERROR, G_IO_ERROR_CANCELLED) && job->sheet == self->sheet) {
       self->stopped = TRUE;
       g_signal_emit_by_name (self, "failed", error);
@@ -140,6 +141,7 @@ start_job (gpointer data)
   job->request = (WsRequest){
     .mode = self->mode,
     .device = self->device != NULL ? ws_device_ref (self->device) : NULL,
+    .retry_device = self->wants_retry,
     .interactive = TRUE,
     .full = self->wants_full,
     .wanted = { MAX (self->visible.first - MARGIN_ROWS, 0), self->visible.end + MARGIN_ROWS },
@@ -151,7 +153,7 @@ start_job (gpointer data)
   if (self->fetches->len > 0)
     job->request.wanted = WS_ALL_ROWS;
 
-  self->wants_full = FALSE;
+  self->wants_full = self->wants_retry = FALSE;
   self->job = job;
   g_task_set_check_cancellable (task, FALSE);
   g_task_set_task_data (task, job, job_free);
@@ -353,6 +355,13 @@ ws_model_set_device (WsModel *self, WsMode mode, WsDevice *device)
     self->wants_full = TRUE;
   else
     ws_model_recalculate (self);
+}
+
+void
+ws_model_retry_device (WsModel *self)
+{
+  self->wants_retry = TRUE;
+  ws_model_recalculate (self);
 }
 
 void

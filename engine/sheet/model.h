@@ -75,6 +75,9 @@ void ws_model_redo (WsModel *self);
 /* Recalculates everything there. It starts as Auto with no device. */
 void ws_model_set_device (WsModel *self, WsMode mode, WsDevice *device);
 
+/* Recalculates, and gives a device that has failed another chance. */
+void ws_model_retry_device (WsModel *self);
+
 /* These rows come to the host with each recalculation, and now if they are missing. */
 void ws_model_set_visible_rows (WsModel *self, WsRows rows);
 

@@ -1,0 +1,240 @@
+/* This program's marks, and the ways in which it ends. */
+
+#include "opencl/crash-mark.h"
+
+#include <fcntl.h>
+#include <glib/gstdio.h>
+#include <poll.h>
+#include <signal.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <sys/file.h>
+#include <sys/mman.h>
+#include <unistd.h>
+
+#include "opencl/crash-guard.h"
+
+#define MAX_HOLD_MS 10000
+#define HOLD_STEP_MS 10
+
+struct WsCrashMark {
+  WsCrashMark *next;
+  char *key, *path;
+  WsCrashRecord *record;
+};
+
+/* Signal handlers have no other way to it. */
+static struct {
+  GMutex lock;
+  gboolean is_started, has_drivers;
+  WsCrashMark *marks;
+  int n_holds, n_aborts;
+  struct sigaction replaced[NSIG];
+} guard;
+
+/* The sanitizer's own check is an exit handler. */
+/* NOLINTNEXTLINE(bugprone-reserved-identifier,cert-dcl37-c,cert-dcl51-cpp,readability-identifier-naming) */
+void __lsan_do_leak_check (void) __attribute__ ((weak));
+
+static void
+delete_marks (void)
+{
+  for (const WsCrashMark *mark = g_atomic_pointer_get (&guard.marks); mark; mark = mark->next)
+    unlink (mark->path);
+}
+
+static gboolean
+is_driver_at_work (void)
+{
+  for (const WsCrashMark *mark = g_atomic_pointer_get (&guard.marks); mark; mark = mark->next) {
+    if (g_atomic_int_get (&mark->record->n_at_work) > 0)
+      return TRUE;
+  }
+  return FALSE;
+}
+
+static void
+wait_for_holds (void)
+{
+  if (!is_driver_at_work ())
+    return;
+  for (int ms = 0; ms < MAX_HOLD_MS && g_atomic_int_get (&guard.n_holds) > 0; ms += HOLD_STEP_MS)
+    poll (NULL, 0, HOLD_STEP_MS);
+}
+
+static void
+on_request_to_end (int number, siginfo_t *info, void *context)
+{
+  delete_marks ();
+  sigaction (number, &guard.replaced[number], NULL);
+  raise (number);
+}
+
+/* A real fault comes again on return, with its address, for the handler that was there before. A
+ * driver's handler may hand an abort back. */
+static void
+on_crash (int number, siginfo_t *info, void *context)
+{
+  wait_for_holds ();
+  if (number == SIGABRT && g_atomic_int_add (&guard.n_aborts, 1) > 0)
+    signal (number, SIG_DFL);
+  else
+    sigaction (number, &guard.replaced[number], NULL);
+  if (info->si_code <= 0)
+    raise (number);
+}
+
+static void
+catch_signal (int number, void (*handler) (int, siginfo_t *, void *))
+{
+  struct sigaction action = { .sa_sigaction = handler, .sa_flags = SA_SIGINFO | SA_ONSTACK }, old;
+
+  sigaction (number, NULL, &old);
+  if (old.sa_handler == SIG_IGN || old.sa_sigaction == handler)
+    return;
+  guard.replaced[number] = old;
+  sigaction (number, &action, NULL);
+}
+
+/* Before any driver is loaded. Those with handlers of their own pass signals on to these. */
+static void
+catch_all_ends (void)
+{
+  static const int requests[] = { SIGHUP, SIGINT, SIGPIPE, SIGQUIT, SIGTERM };
+  static const int crashes[] = { SIGABRT, SIGBUS, SIGFPE, SIGILL, SIGSEGV };
+
+  for (gsize i = 0; i < G_N_ELEMENTS (requests); i++)
+    catch_signal (requests[i], on_request_to_end);
+  for (gsize i = 0; i < G_N_ELEMENTS (crashes); i++)
+    catch_signal (crashes[i], on_crash);
+
+  /* A compiler may meet a fatal error with exit(). */
+  atexit (wait_for_holds);
+}
+
+void
+ws_crash_marks_reclaim_abort (void)
+{
+  g_autoptr (GMutexLocker) locker G_GNUC_UNUSED = g_mutex_locker_new (&guard.lock);
+
+  if (guard.marks != NULL)
+    catch_signal (SIGABRT, on_crash);
+}
+
+void
+ws_crash_guard_start (void)
+{
+  g_autoptr (GMutexLocker) locker G_GNUC_UNUSED = g_mutex_locker_new (&guard.lock);
+
+  guard.is_started = TRUE;
+}
+
+void
+ws_crash_guard_exit (int status)
+{
+  /* It stays locked, so that no thread starts on a driver now. */
+  g_mutex_lock (&guard.lock);
+  if (!guard.has_drivers)
+    exit (status);
+  delete_marks ();
+  fflush (stdout);
+  if (__lsan_do_leak_check != NULL)
+    __lsan_do_leak_check ();
+  _exit (status);
+}
+
+void
+ws_crash_guard_hold (void)
+{
+  g_atomic_int_inc (&guard.n_holds);
+}
+
+void
+ws_crash_guard_release (void)
+{
+  g_atomic_int_add (&guard.n_holds, -1);
+}
+
+char *
+ws_crash_marks_build_folder (void)
+{
+  return g_build_filename (g_get_user_cache_dir (), "warpsheet", "crashes", NULL);
+}
+
+char *
+ws_crash_marks_build_key (const WsDevice *device)
+{
+  g_autofree char *name =
+      device != NULL ? g_strconcat (device->platform, "\n", device->name, NULL) : g_strdup ("");
+
+  return g_compute_checksum_for_string (G_CHECKSUM_SHA256, name, -1);
+}
+
+/* It is locked before it has contents; other programs leave an empty file alone. It stays open. */
+static WsCrashRecord *
+map_new_record (char *path_template, const WsDevice *device)
+{
+  int fd = g_mkstemp_full (path_template, O_RDWR | O_CLOEXEC, S_IRUSR | S_IWUSR);
+  WsCrashRecord record = { 0 };
+  void *mapped = MAP_FAILED;
+
+  if (fd < 0)
+    return NULL;
+  if (device != NULL)
+    g_strlcpy (record.name, device->name, sizeof record.name);
+  if (flock (fd, LOCK_EX) == 0 && write (fd, &record, sizeof record) == sizeof record)
+    mapped = mmap (NULL, sizeof record, PROT_READ | PROT_WRITE, MAP_SHARED, fd, 0);
+  if (mapped != MAP_FAILED)
+    return mapped;
+  unlink (path_template);
+  close (fd);
+  return NULL;
+}
+
+static WsCrashMark *
+add_mark (const char *key, const WsDevice *device)
+{
+  g_autofree char *folder = ws_crash_marks_build_folder ();
+  g_autofree char *path = g_strconcat (folder, "/", key, "-XXXXXX", NULL);
+  WsCrashRecord *record;
+  WsCrashMark *mark;
+
+  g_mkdir_with_parents (folder, S_IRWXU);
+  record = map_new_record (path, device);
+  if (record == NULL)
+    return NULL;
+  if (guard.marks == NULL)
+    catch_all_ends ();
+  mark = g_new (WsCrashMark, 1);
+  *mark = (WsCrashMark){ guard.marks, g_strdup (key), g_steal_pointer (&path), record };
+  g_atomic_pointer_set (&guard.marks, mark);
+  return mark;
+}
+
+WsCrashMark *
+ws_crash_mark_get (const WsDevice *device)
+{
+  g_autoptr (GMutexLocker) locker G_GNUC_UNUSED = g_mutex_locker_new (&guard.lock);
+  g_autofree char *key = ws_crash_marks_build_key (device);
+
+  guard.has_drivers = TRUE;
+  for (WsCrashMark *mark = guard.marks; mark != NULL; mark = mark->next) {
+    if (g_str_equal (mark->key, key))
+      return mark;
+  }
+  return guard.is_started ? add_mark (key, device) : NULL;
+}
+
+WsCrashMark *
+ws_crash_mark_raise (WsCrashMark *mark)
+{
+  if (mark != NULL)
+    g_atomic_int_inc (&mark->record->n_at_work);
+  return mark;
+}
+
+void
+ws_crash_mark_lower (WsCrashMark *mark)
+{
+  g_atomic_int_add (&mark->record->n_at_work, -1);
+}

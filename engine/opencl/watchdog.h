@@ -1,0 +1,62 @@
+/* Deadlines for a driver, which may hang in any call. Work that calls it runs on the watchdog's
+ * thread, and whoever waits for that work looks in now and then. Nothing can stop a stuck thread,
+ * so the work must own all that it touches. */
+
+#pragma once
+
+#include "opencl/device.h"
+
+typedef struct WsWatchdog WsWatchdog;
+typedef void (*WsErrandFunc) (gpointer data);
+
+WsWatchdog *ws_watchdog_new (void);
+
+/* It does not wait: errands that are left still run. */
+void ws_watchdog_unref (WsWatchdog *watchdog);
+
+/* Errands run in turn, on one thread. */
+void ws_watchdog_send (WsWatchdog *watchdog, WsErrandFunc func, gpointer data);
+
+/* Waits for all of them. It fails with WS_FAILED_DEVICE once any call has passed its deadline; and
+ * if cancelled, as soon as a call has kept it for a moment. */
+gboolean ws_watchdog_wait (WsWatchdog *watchdog, GCancellable *cancellable, GError **error);
+
+/* The same for one who wants nothing from them: it gives a call only that moment. */
+void ws_watchdog_wait_briefly (WsWatchdog *watchdog);
+
+/* Fails with the first status that ws_watchdog_note_status() has kept, and forgets it. */
+gboolean ws_watchdog_take_status (WsWatchdog *watchdog, GError **error);
+
+/* The rest is for errands. On a thread that no watchdog watches, it does nothing. */
+
+/* The device that a crash is blamed on from now on; NULL for the search for devices. */
+void ws_watchdog_suspect (const WsDevice *device);
+
+/* Extends this thread's deadlines, for kernels to compile and for work counted in additions. */
+void ws_watchdog_allow (guint n_kernels, double work);
+
+/* Runs another errand at the same time, with the same deadlines. No one waits for it. */
+void ws_watchdog_send_aside (WsErrandFunc func, gpointer data);
+
+/* For a worker that calls the driver on an errand's behalf. `watchdog` may be NULL. */
+typedef struct WsCaller WsCaller;
+
+WsWatchdog *ws_watchdog_get_current (void);
+WsCaller *ws_watchdog_attach (WsWatchdog *watchdog);
+void ws_watchdog_detach (WsCaller *caller);
+
+/* See driver.h. */
+typedef enum {
+  WS_CALL_PLAIN,
+  WS_CALL_LOADS, /* a driver or its compiler, which may bring signal handlers */
+  WS_CALL_ENQUEUES,
+  WS_CALL_WAITS,
+} WsCallKind;
+
+void ws_watchdog_enter_call (const char *call, WsCallKind kind);
+void ws_watchdog_leave_call (WsCallKind kind);
+
+/* Keeps the status of a call whose caller has no way to fail, and returns whether it is good. */
+gboolean ws_watchdog_note_status (int status, const char *call);
+
+G_DEFINE_AUTOPTR_CLEANUP_FUNC (WsWatchdog, ws_watchdog_unref)
