@@ -29,7 +29,7 @@ struct WsChartTracker {
 static void
 shift_clear (gpointer shift)
 {
-  g_clear_pointer (&((Shift *) shift)->dropped, ws_row_mask_unref);
+  ws_row_mask_unref (((Shift *) shift)->dropped);
 }
 
 static void

@@ -146,7 +146,7 @@ test_export (WsWindow *window)
 
   ws_chart_export_async (ws_window_get_model (window), ws_chart_view_get_order (get_view (window)),
                          nowhere, WS_CHART_PNG, keep_result, &result);
-  wait_until (result != NULL);
+  wait_until (G_IS_ASYNC_RESULT (result));
   g_assert_false (ws_chart_export_finish (ws_window_get_model (window), result, &error));
   g_assert_error (error, G_IO_ERROR, G_IO_ERROR_NOT_FOUND);
 }
