@@ -64,6 +64,7 @@ test_completion (WsWindow *window)
   wait_until (has_bold_argument (window, "(<b>number</b>, "));
 
   type_text ("C2/3,ab");
+  expect_text (window, "=ROUNDDOWN(C2/3,ab");
   wait_until (is_shown ("ABS"));
   click (find_widget (window->grid->assistant, GTK_TYPE_LIST_BOX_ROW));
   expect_text (window, "=ROUNDDOWN(C2/3,ABS(");
