@@ -18,6 +18,7 @@
     <file>grid/grid-menu.ui</file>
     <file>help/function-row.ui</file>
     <file>help/functions-window.ui</file>
+    <file alias="gtk/help-overlay.ui">help/shortcuts.ui</file>
     <file>panel/comparison-window.ui</file>
     <file>panel/device-chooser.ui</file>
     <file>panel/panel.ui</file>

@@ -40,6 +40,8 @@ ws_window_keep_state (WsWindow *self, GSettings *settings)
     gtk_window_maximize (GTK_WINDOW (self));
   g_signal_connect (self, "unrealize", G_CALLBACK (save_size), NULL);
 
+  g_settings_bind (settings, "zoom", self->grid, "zoom", G_SETTINGS_BIND_DEFAULT);
+
   adw_flap_set_locked (self->flap, TRUE);
   on_folded (self);
   g_signal_connect_swapped (self->flap, "notify::folded", G_CALLBACK (on_folded), self);

@@ -55,3 +55,5 @@ test(
   suite: 'window',
   kwargs: test_options,
 )
+
+executable('bench-window', 'bench-window.c', link_with: driver, dependencies: app)

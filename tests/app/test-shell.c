@@ -65,11 +65,13 @@ test_state_is_kept (WsWindow *window)
 {
   WsWindow *next = ws_application_add_window (ws_window_get_application (window));
   WsApplication *application = ws_window_get_application (window);
+  double zoom;
 
   wait_for_focus (next);
   open_sheet (next, "sample.csv", "name,n\nbolt,1\n");
   press ("F9");
   wait_until (!adw_flap_get_reveal_flap (next->flap));
+  press ("ctrl+plus");
   resize (next, "900");
   press ("ctrl+w");
   wait_until (count_windows () == 1);
@@ -78,6 +80,8 @@ test_state_is_kept (WsWindow *window)
   wait_for_focus (next);
   g_assert_cmpint (gtk_widget_get_width (GTK_WIDGET (next)), <=, 900);
   g_assert_false (adw_flap_get_reveal_flap (next->flap));
+  g_object_get (next->grid, "zoom", &zoom, NULL);
+  g_assert_cmpfloat (zoom, >, 1);
 }
 
 static void
@@ -133,6 +137,66 @@ test_drop (WsWindow *window)
   gtk_window_destroy (GTK_WINDOW (gtk_widget_get_root (icon)));
 }
 
+static gboolean
+lists_keys (GtkWidget *widget, GtkShortcutTrigger *trigger)
+{
+  g_autoptr (GtkShortcutTrigger) listed = NULL;
+  g_autofree char *keys = NULL;
+
+  if (GTK_IS_ALTERNATIVE_TRIGGER (trigger))
+    return lists_keys (widget,
+                       gtk_alternative_trigger_get_first (GTK_ALTERNATIVE_TRIGGER (trigger)));
+  if (GTK_IS_SHORTCUTS_SHORTCUT (widget)) {
+    g_object_get (widget, "accelerator", &keys, NULL);
+    listed = gtk_shortcut_trigger_parse_string (keys);
+    return listed != NULL && gtk_shortcut_trigger_equal (listed, trigger);
+  }
+  for (GtkWidget *child = gtk_widget_get_first_child (widget); child != NULL;
+       child = gtk_widget_get_next_sibling (child))
+    if (lists_keys (child, trigger))
+      return TRUE;
+  return FALSE;
+}
+
+static guint
+check_keys_are_listed (GListModel *shortcuts, GtkWidget *help)
+{
+  guint n_checked = 0;
+
+  for (guint i = 0; i < g_list_model_get_n_items (shortcuts); i++) {
+    g_autoptr (GtkShortcut) shortcut = g_list_model_get_item (shortcuts, i);
+    g_autofree char *action = gtk_shortcut_action_to_string (gtk_shortcut_get_action (shortcut));
+
+    if (!g_str_has_prefix (action, "action(win."))
+      continue;
+    if (!lists_keys (help, gtk_shortcut_get_trigger (shortcut)))
+      g_test_fail_printf ("The shortcuts window lacks %s", action);
+    n_checked++;
+  }
+  return n_checked;
+}
+
+static void
+test_shortcuts (WsWindow *window)
+{
+  g_autoptr (GListModel) controllers = gtk_widget_observe_controllers (GTK_WIDGET (window));
+  guint n_checked = 0;
+  GtkWidget *help;
+
+  press ("ctrl+question");
+  help = wait_for_dialog (GTK_TYPE_SHORTCUTS_WINDOW);
+  screenshot ("shortcuts");
+  for (guint i = 0; i < g_list_model_get_n_items (controllers); i++) {
+    g_autoptr (GObject) controller = g_list_model_get_item (controllers, i);
+
+    if (GTK_IS_SHORTCUT_CONTROLLER (controller))
+      n_checked += check_keys_are_listed (G_LIST_MODEL (controller), help);
+  }
+  g_assert_cmpuint (n_checked, >, 30);
+  press ("Escape");
+  wait_for_focus (window);
+}
+
 int
 main (int argc, char **argv)
 {
@@ -142,5 +206,6 @@ main (int argc, char **argv)
   add_window_test ("/shell/state-is-kept", test_state_is_kept);
   add_window_test ("/shell/narrow", test_narrow);
   add_window_test ("/shell/drop", test_drop);
+  add_window_test ("/shell/shortcuts", test_shortcuts);
   return g_test_run ();
 }
