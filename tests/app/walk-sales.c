@@ -145,9 +145,9 @@ undo_all (WsWindow *window, WsRow n_rows)
   press ("ctrl+z");
   expect_cell (window, "E6", "1.2");
   press ("ctrl+z");
-  expect_status (window, "Sum ", n_rows / 40 * 198, "");
+  expect_sum (window, n_rows, 198);
   press ("ctrl+z ctrl+z ctrl+z");
-  expect_status (window, "Sum ", n_rows / 40 * 165, "");
+  expect_sum (window, n_rows, 165);
   press ("ctrl+z");
   expect_cell (window, "C1", "");
   g_assert_false (ws_model_can_undo (ws_window_get_model (window)));
