@@ -148,11 +148,32 @@ cli_input_parse (CliInput *input, GOptionContext *context, char **arguments, GEr
   return TRUE;
 }
 
+static gboolean
+tell_of_crashes (void)
+{
+  g_auto (GStrv) crashes = ws_crash_guard_list ();
+
+  for (GStrv crash = crashes; *crash != NULL; crash++)
+    cli_tell ("%s", *crash);
+  return crashes[0] != NULL;
+}
+
+/* Like any other failure of a device, a crash leaves the work to the host. */
+static gboolean
+is_lost_to_crash (const WsDevice *device)
+{
+  g_autofree char *in_search = ws_crash_guard_find (NULL);
+  g_autofree char *in_device = device != NULL ? ws_crash_guard_find (device) : NULL;
+
+  return in_search != NULL || in_device != NULL;
+}
+
 gboolean
 cli_input_find_device (CliInput *input, GError **error)
 {
   guint number = input->device_number;
   g_autoptr (GPtrArray) devices = NULL;
+  gboolean has_crashed = input->request.mode != WS_MODE_HOST && tell_of_crashes ();
   WsDevice *device = NULL;
 
   if (input->request.mode != WS_MODE_DEVICE)
@@ -163,6 +184,8 @@ cli_input_find_device (CliInput *input, GError **error)
   else if (number <= devices->len)
     device = devices->pdata[number - 1];
 
+  if (has_crashed && ((device == NULL && number == 0) || is_lost_to_crash (device)))
+    return TRUE;
   if (device == NULL && number == 0)
     g_set_error_literal (error, WS_ERROR, WS_FAILED_DEVICE,
                          _ ("There is no usable OpenCL device; see “warpsheet-cli devices”"));

@@ -74,6 +74,8 @@ watchdog_clear (gpointer data)
     g_thread_pool_free (watchdog->pool, FALSE, FALSE);
   g_ptr_array_unref (watchdog->callers);
   g_clear_error (&watchdog->overdue);
+  if (watchdog->bad_status != NULL) /* from letting go of a device, after the last report */
+    g_message ("%s", watchdog->bad_status->message);
   g_clear_error (&watchdog->bad_status);
   g_cond_clear (&watchdog->errand_ended);
   g_mutex_clear (&watchdog->lock);

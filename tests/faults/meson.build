@@ -16,6 +16,7 @@ scenario = declare_dependency(
   link_with: [
     static_library(
       'scenario',
+      'ledger.c',
       'scenario.c',
       c_args: [
         '-DCLI_PATH="@0@"'.format(cli.full_path()),
@@ -30,6 +31,9 @@ scenario = declare_dependency(
 )
 
 fault_tests = [
+  'crashes',
+  'errors',
+  'hangs',
   'layer',
 ]
 

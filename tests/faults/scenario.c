@@ -30,6 +30,13 @@ set_path (const char *variable, const char *folder, const char *name)
   g_setenv (variable, path, TRUE);
 }
 
+void
+remove_tree (const char *path)
+{
+  g_spawn_sync (NULL, (char *[]){ "rm", "-rf", (char *) path, NULL }, NULL, G_SPAWN_SEARCH_PATH,
+                NULL, NULL, NULL, NULL, NULL, NULL);
+}
+
 static void
 play (const Scenario *scenario)
 {
@@ -56,8 +63,7 @@ run_scenario (gconstpointer scenario)
   set_path ("XDG_STATE_HOME", folder, "state");
   set_path ("WARPSHEET_FAULTS_LOG", folder, "faults.log");
   g_test_trap_subprocess (NULL, 0, G_TEST_SUBPROCESS_INHERIT_STDERR);
-  g_spawn_sync (NULL, (char *[]){ "rm", "-rf", folder, NULL }, NULL, G_SPAWN_SEARCH_PATH, NULL,
-                NULL, NULL, NULL, NULL, NULL);
+  remove_tree (folder);
   g_test_trap_assert_passed ();
 }
 
@@ -91,6 +97,12 @@ spin_once (gint64 started, const char *what)
     g_error ("Gave up waiting at %s", what);
   if (!g_main_context_iteration (NULL, FALSE))
     g_usleep (2 * G_TIME_SPAN_MILLISECOND);
+}
+
+void
+keep_result (GObject *source, GAsyncResult *result, gpointer slot)
+{
+  *(GAsyncResult **) slot = g_object_ref (result);
 }
 
 GSubprocess *

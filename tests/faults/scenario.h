@@ -23,6 +23,11 @@ guint count_logged (const char *line);
 
 void spin_once (gint64 started, const char *what);
 
+/* A GAsyncReadyCallback whose data is a GAsyncResult **. */
+void keep_result (GObject *source, GAsyncResult *result, gpointer slot);
+
+void remove_tree (const char *path);
+
 typedef struct {
   char *out, *err;
   int status; /* negative for a signal */
