@@ -76,6 +76,7 @@ test_export (void)
   g_assert_true (try_export (document, "b.csv", NULL, NULL));
   assert_file ("b.csv", "sep=;\r\nname;price\r\n\"tea\";1,50\r\njam;0,25");
 
+  filter (document, "");
   set (document, "C2:C5", "=B2*2");
   filter (document, "m");
   g_assert_true (try_export (document, "b.csv", NULL, NULL));
