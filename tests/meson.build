@@ -4,6 +4,8 @@ test_env = environment({
   'G_DEBUG': 'gc-friendly',
   'LC_ALL': 'C.UTF-8',
   'POCL_CACHE_DIR': meson.current_build_dir() / 'pocl-cache',
+  # Under a sanitizer or a simulator, a slow driver is not one that hangs.
+  'WARPSHEET_DRIVER_TIMEOUT': '3600',
 })
 test_options = {'env': test_env, 'protocol': 'tap', 'timeout': 300}
 

@@ -11,7 +11,7 @@
 
 /* Far beyond what a processor's driver needs on a busy machine. */
 #define SECONDS_PER_CALL 30.0
-#define SECONDS_PER_KERNEL 10.0
+#define SECONDS_PER_KERNEL 5.0
 #define SECONDS_PER_ADDITION 20e-9
 
 #define MOMENT_SECONDS 0.5
