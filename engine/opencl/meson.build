@@ -1,4 +1,5 @@
 engine_sources += files(
+  'budget.c',
   'context.c',
   'crash-guard.c',
   'crash-mark.c',

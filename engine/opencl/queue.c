@@ -22,6 +22,14 @@ kept_clear (gpointer data)
   ((Kept *) data)->release (((Kept *) data)->owner);
 }
 
+/* Some drivers allocate a buffer only when a command first uses it. */
+static gboolean
+check_status (WsQueue *queue, cl_int status, const char *call, GError **error)
+{
+  queue->ran_out |= status == CL_MEM_OBJECT_ALLOCATION_FAILURE;
+  return ws_cl_check (status, call, error);
+}
+
 WsQueue *
 ws_queue_new (WsContext *context, GError **error)
 {
@@ -35,6 +43,7 @@ ws_queue_new (WsContext *context, GError **error)
   queue = g_new0 (WsQueue, 1);
   queue->context = ws_context_ref (context);
   queue->handle = handle;
+  queue->budget = ws_budget_for_device (ws_context_get_device (context));
   queue->events = g_array_new (FALSE, FALSE, sizeof (Command));
   queue->in_use = g_array_new (FALSE, FALSE, sizeof (Kept));
   g_array_set_clear_func (queue->events, command_clear);
@@ -63,7 +72,7 @@ ws_queue_track (WsQueue *queue, cl_int status, const char *call, const cl_event 
 
   if (status == CL_SUCCESS)
     g_array_append_val (queue->events, command);
-  return ws_cl_check (status, call, error);
+  return check_status (queue, status, call, error);
 }
 
 void
@@ -110,7 +119,7 @@ ws_queue_launch (WsQueue *queue, const WsLaunch *launch, GError **error)
 gboolean
 ws_queue_flush (WsQueue *queue, GError **error)
 {
-  return ws_cl_check (clFlush (queue->handle), "clFlush", error);
+  return check_status (queue, clFlush (queue->handle), "clFlush", error);
 }
 
 gboolean
@@ -134,8 +143,35 @@ ws_queue_check_events (WsQueue *queue, GError **error)
 gboolean
 ws_queue_finish (WsQueue *queue, GError **error)
 {
-  return ws_cl_check (clFinish (queue->handle), "clFinish", error) &&
+  return check_status (queue, clFinish (queue->handle), "clFinish", error) &&
          ws_queue_check_events (queue, error);
+}
+
+gboolean
+ws_queue_wait (WsQueue *queue, GError **error)
+{
+  const Command *last;
+
+  if (queue->events->len == 0)
+    return TRUE;
+  last = &g_array_index (queue->events, Command, queue->events->len - 1);
+  return ws_queue_flush (queue, error) &&
+         check_status (queue, clWaitForEvents (1, &last->event), "clWaitForEvents", error) &&
+         ws_queue_check_events (queue, error);
+}
+
+gboolean
+ws_queue_has_run_out (const WsQueue *queue)
+{
+  cl_int outcome = CL_COMPLETE;
+
+  for (guint i = 0; i < queue->events->len && outcome >= CL_COMPLETE; i++) {
+    if (clGetEventInfo (g_array_index (queue->events, Command, i).event,
+                        CL_EVENT_COMMAND_EXECUTION_STATUS, sizeof outcome, &outcome,
+                        NULL) != CL_SUCCESS)
+      break;
+  }
+  return queue->ran_out || outcome == CL_MEM_OBJECT_ALLOCATION_FAILURE;
 }
 
 gboolean
@@ -151,11 +187,18 @@ ws_buffer_reserve (WsBuffer *buffer, WsQueue *queue, gsize size, gboolean keep_c
   size = MAX (size, sizeof (WsValue));
   if (size <= old.size)
     return TRUE;
+  if (!keep_contents) {
+    ws_buffer_clear (buffer);
+    old = *buffer;
+  }
+
+  /* Counted even if it fails, as the measure of what was too much. */
+  queue->budget.in_use += size;
   handle = clCreateBuffer (ws_context_get_handle (queue->context), CL_MEM_READ_WRITE, size, NULL,
                            &status);
-  if (!ws_cl_check (status, "clCreateBuffer", error))
+  if (!check_status (queue, status, "clCreateBuffer", error))
     return FALSE;
-  *buffer = (WsBuffer){ handle, size };
+  *buffer = (WsBuffer){ handle, size, &queue->budget };
 
   keep_contents &= old.handle != NULL;
   if (keep_contents)
@@ -168,7 +211,9 @@ ws_buffer_reserve (WsBuffer *buffer, WsQueue *queue, gsize size, gboolean keep_c
 void
 ws_buffer_clear (WsBuffer *buffer)
 {
-  if (buffer->handle != NULL)
+  if (buffer->handle != NULL) {
     clReleaseMemObject (buffer->handle);
+    buffer->budget->in_use -= buffer->size;
+  }
   *buffer = (WsBuffer){ 0 };
 }

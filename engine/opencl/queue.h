@@ -2,6 +2,7 @@
 
 #pragma once
 
+#include "opencl/budget.h"
 #include "opencl/context.h"
 
 typedef struct {
@@ -10,6 +11,8 @@ typedef struct {
   GArray *events; /* of the commands that are not known to have succeeded */
   GArray *in_use; /* host memory that they may still read */
   guint64 bytes_uploaded, bytes_read;
+  WsBudget budget;
+  gboolean ran_out; /* a call said that the device has no more memory */
 } WsQueue;
 
 /* One size for all launches of a kernel: PoCL compiles it again for each. */
@@ -32,6 +35,7 @@ typedef struct {
 typedef struct {
   cl_mem handle;
   gsize size;
+  WsBudget *budget; /* that counts it */
 } WsBuffer;
 
 /* The context must have built something. */
@@ -59,6 +63,12 @@ gboolean ws_queue_finish (WsQueue *queue, GError **error);
 
 /* What follows it: for a caller that has already waited for the last command. */
 gboolean ws_queue_check_events (WsQueue *queue, GError **error);
+
+/* Flushes, waits for the last command alone, and checks the events. */
+gboolean ws_queue_wait (WsQueue *queue, GError **error);
+
+/* After a failure: whether it was for want of device memory. */
+gboolean ws_queue_has_run_out (const WsQueue *queue);
 
 /* Makes the buffer hold at least `size` bytes, with its contents only if asked. */
 gboolean ws_buffer_reserve (WsBuffer *buffer, WsQueue *queue, gsize size, gboolean keep_contents,

@@ -35,6 +35,7 @@ static const Name placement_names[WS_N_PLACEMENTS] = {
   [WS_HOST_TOO_MANY_INPUTS] = { "too-many-inputs",
                                 N_ ("It reads too many columns for one kernel") },
   [WS_HOST_DEVICE_FAILED] = { "device-failed", N_ ("The device failed") },
+  [WS_HOST_TOO_LARGE] = { "too-large", N_ ("What it searches does not fit the device’s memory") },
 };
 
 static void

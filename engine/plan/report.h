@@ -32,6 +32,7 @@ typedef enum {
   WS_HOST_PATTERN,  /* the kernel met a row that no index answers */
   WS_HOST_TOO_MANY_INPUTS,
   WS_HOST_DEVICE_FAILED,
+  WS_HOST_TOO_LARGE, /* not even a tile of it fits the device's memory */
   WS_N_PLACEMENTS,
 } WsPlacement;
 
@@ -52,8 +53,9 @@ typedef struct {
   guint device_runs;
   guint programs_built, programs_cached;
   guint64 bytes_uploaded, bytes_read;
-  double compile_ms; /* finding the device and building kernels */
-  double recalc_ms;  /* all else, until the wanted rows and the lone cells are on the host */
+  guint64 memory_in_use, memory_budget; /* on the device, in bytes; 0 if no kernel has run */
+  double compile_ms;                    /* finding the device and building kernels */
+  double recalc_ms; /* all else, until the wanted rows and the lone cells are on the host */
 } WsReport;
 
 WsReport *ws_report_new (void);

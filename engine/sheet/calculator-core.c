@@ -186,6 +186,8 @@ keep_report (WsCore *core, const WsJob *job, Effort *effort)
   if (launcher != NULL) {
     effort->bytes_uploaded += launcher->queue->bytes_uploaded;
     effort->bytes_read += launcher->queue->bytes_read;
+    report->memory_in_use = launcher->queue->budget.in_use;
+    report->memory_budget = launcher->queue->budget.limit;
   }
   g_clear_pointer (&core->report, ws_report_unref);
   core->report = report;
@@ -286,7 +288,7 @@ give_up_device (WsCore *core, const GError *cause)
 
 WsResults *
 ws_core_run (WsCore *core, WsSheet *sheet, const WsRequest *request, guint64 draw,
-                   GCancellable *cancellable, GError **error)
+             GCancellable *cancellable, GError **error)
 {
   WsWorkspace *workspace = &core->workspace;
   Effort effort = { .start = g_get_monotonic_time (), .draw = draw };
