@@ -13,6 +13,7 @@ main (int argc, char **argv)
 
   /* Else PoCL steps over every integer division by zero in the program, not only its kernels'. */
   g_setenv ("POCL_SIGFPE_HANDLER", "0", FALSE);
+  ws_probe_serve (argc, argv);
 
   setlocale (LC_ALL, "");
   bindtextdomain (GETTEXT_PACKAGE, LOCALEDIR);

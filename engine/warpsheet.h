@@ -25,6 +25,7 @@
 #include "formula/typing.h"
 #include "functions/catalog.h"
 #include "opencl/crash-guard.h"
+#include "sheet/device-probe.h"
 #include "sheet/put.h"
 #include "sheet/watch.h"
 #include "store/error.h"

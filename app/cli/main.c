@@ -93,6 +93,7 @@ run_and_tell (char **arguments)
 int
 main (int argc, char **argv)
 {
+  ws_probe_serve (argc, argv);
   reserve_standard_descriptors ();
   setlocale (LC_ALL, "");
   bindtextdomain (GETTEXT_PACKAGE, LOCALEDIR);

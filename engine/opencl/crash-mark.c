@@ -33,7 +33,8 @@ static struct {
 } guard;
 
 /* The sanitizer's own check is an exit handler. */
-/* NOLINTNEXTLINE(bugprone-reserved-identifier,cert-dcl37-c,cert-dcl51-cpp,readability-identifier-naming) */
+/* NOLINTNEXTLINE(bugprone-reserved-identifier,cert-dcl37-c,cert-dcl51-cpp,readability-identifier-naming)
+ */
 void __lsan_do_leak_check (void) __attribute__ ((weak));
 
 static void
@@ -164,10 +165,8 @@ ws_crash_marks_build_folder (void)
 char *
 ws_crash_marks_build_key (const WsDevice *device)
 {
-  g_autofree char *name =
-      device != NULL ? g_strconcat (device->platform, "\n", device->name, NULL) : g_strdup ("");
-
-  return g_compute_checksum_for_string (G_CHECKSUM_SHA256, name, -1);
+  return g_compute_checksum_for_string (G_CHECKSUM_SHA256, device != NULL ? device->identity : "",
+                                        -1);
 }
 
 /* It is locked before it has contents; other programs leave an empty file alone. It stays open. */

@@ -8,9 +8,20 @@
 
 #include "opencl/crash-guard.h"
 #include "opencl/status.h"
+#include "opencl/verdict.h"
 
 #define MAX_PLATFORMS 16
 #define MAX_DEVICES 64
+
+/* Memory keeps more cores from helping. */
+#define MAX_HOST_SPEEDUP 8
+
+/* Older headers lack these. */
+#define KHR_PCI_BUS_INFO 0x410F
+#define NV_PCI_BUS_ID 0x4008
+#define AMD_TOPOLOGY 0x4037
+#define AMD_TOPOLOGY_SIZE 24
+#define AMD_TOPOLOGY_BUS 21
 
 /* A detail that the driver won't give is empty or zero, and makes the device unusable. */
 static char *
@@ -30,7 +41,8 @@ get_uint (cl_device_id id, cl_device_info detail)
 {
   cl_uint figure = 0;
 
-  ws_watchdog_note_status (clGetDeviceInfo (id, detail, sizeof figure, &figure, NULL), "clGetDeviceInfo");
+  ws_watchdog_note_status (clGetDeviceInfo (id, detail, sizeof figure, &figure, NULL),
+                           "clGetDeviceInfo");
   return figure;
 }
 
@@ -39,7 +51,8 @@ get_ulong (cl_device_id id, cl_device_info detail)
 {
   cl_ulong figure = 0;
 
-  ws_watchdog_note_status (clGetDeviceInfo (id, detail, sizeof figure, &figure, NULL), "clGetDeviceInfo");
+  ws_watchdog_note_status (clGetDeviceInfo (id, detail, sizeof figure, &figure, NULL),
+                           "clGetDeviceInfo");
   return figure;
 }
 
@@ -47,7 +60,6 @@ static const char *
 find_problem (cl_device_id id)
 {
   g_autofree char *version = get_text (id, CL_DEVICE_VERSION);
-  g_autofree char *extensions = get_text (id, CL_DEVICE_EXTENSIONS);
 
   if (!get_uint (id, CL_DEVICE_AVAILABLE))
     return _ ("It is not available");
@@ -55,26 +67,64 @@ find_problem (cl_device_id id)
     return _ ("Its driver has no compiler");
   if (strcmp (version, "OpenCL 1.2") < 0)
     return _ ("It is older than OpenCL 1.2");
-  if (strstr (extensions, "cl_khr_fp64") == NULL)
-    return _ ("It has no double precision");
   if (get_uint (id, CL_DEVICE_ENDIAN_LITTLE) != (G_BYTE_ORDER == G_LITTLE_ENDIAN))
     return _ ("Its byte order is not the host’s");
   return NULL;
 }
 
-static WsDevice *
-device_new (cl_platform_id platform, cl_device_id id)
+/* Its number on the PCI bus, or -1 if the driver does not tell. */
+static int
+find_bus (cl_device_id id, const char *extensions)
 {
+  cl_uint address[4] = { 0 }; /* domain, bus, device, function */
+  guint8 topology[AMD_TOPOLOGY_SIZE] = { 0 };
+
+  if (strstr (extensions, "cl_khr_pci_bus_info") != NULL &&
+      clGetDeviceInfo (id, KHR_PCI_BUS_INFO, sizeof address, address, NULL) == CL_SUCCESS)
+    return (int) address[1];
+  if (strstr (extensions, "cl_nv_device_attribute_query") != NULL &&
+      clGetDeviceInfo (id, NV_PCI_BUS_ID, sizeof *address, address, NULL) == CL_SUCCESS)
+    return (int) address[0];
+  if (strstr (extensions, "cl_amd_device_attribute_query") != NULL &&
+      clGetDeviceInfo (id, AMD_TOPOLOGY, sizeof topology, topology, NULL) == CL_SUCCESS)
+    return topology[AMD_TOPOLOGY_BUS];
+  return -1;
+}
+
+static char *
+make_identity (const WsDevice *device, int bus, GPtrArray *earlier)
+{
+  GString *identity = g_string_new (NULL);
+  gsize length;
+
+  g_string_printf (identity, "%s/%s", device->platform, device->name);
+  if (bus >= 0)
+    g_string_append_printf (identity, "@%02x", bus);
+  length = identity->len;
+  for (guint twin = 2; ws_devices_get_by_identity (earlier, identity->str) != NULL; twin++)
+    g_string_append_printf (g_string_truncate (identity, length), "#%u", twin);
+  return g_string_free (identity, FALSE);
+}
+
+static WsDevice *
+device_new (cl_platform_id platform, cl_device_id id, GPtrArray *earlier)
+{
+  g_autofree char *extensions = get_text (id, CL_DEVICE_EXTENSIONS);
   WsDevice *device = g_atomic_rc_box_new0 (WsDevice);
   char platform_name[256] = "";
 
-  ws_watchdog_note_status (clGetPlatformInfo (platform, CL_PLATFORM_NAME, sizeof platform_name - 1, platform_name, NULL), "clGetPlatformInfo");
+  ws_watchdog_note_status (
+      clGetPlatformInfo (platform, CL_PLATFORM_NAME, sizeof platform_name - 1, platform_name, NULL),
+      "clGetPlatformInfo");
   *device = (WsDevice){
     .name = get_text (id, CL_DEVICE_NAME),
     .vendor = get_text (id, CL_DEVICE_VENDOR),
     .platform = g_utf8_make_valid (platform_name, -1),
     .driver = get_text (id, CL_DRIVER_VERSION),
-    .problem = g_strdup (find_problem (id)),
+    .version = get_text (id, CL_DEVICE_VERSION),
+    .single_problem = g_strdup (find_problem (id)),
+    .has_doubles =
+        strstr (extensions, "cl_khr_fp64") != NULL || strstr (extensions, "cl_amd_fp64") != NULL,
     .is_cpu = (get_ulong (id, CL_DEVICE_TYPE) & (CL_DEVICE_TYPE_CPU | CL_DEVICE_TYPE_GPU)) ==
               CL_DEVICE_TYPE_CPU,
     .compute_units = get_uint (id, CL_DEVICE_MAX_COMPUTE_UNITS),
@@ -82,7 +132,39 @@ device_new (cl_platform_id platform, cl_device_id id)
     .max_buffer = get_ulong (id, CL_DEVICE_MAX_MEM_ALLOC_SIZE),
     .id = id,
   };
+  device->identity = make_identity (device, find_bus (id, extensions), earlier);
+  device->speeds = ws_speeds_get_typical (device->is_cpu);
+  device->problem = g_strdup (device->single_problem != NULL || device->has_doubles
+                                  ? device->single_problem
+                                  : _ ("It has no double precision"));
   return device;
+}
+
+WsDevice *
+ws_device_copy (const WsDevice *device)
+{
+  WsDevice *copy = g_atomic_rc_box_dup (sizeof *device, device);
+
+  copy->name = g_strdup (device->name);
+  copy->vendor = g_strdup (device->vendor);
+  copy->platform = g_strdup (device->platform);
+  copy->driver = g_strdup (device->driver);
+  copy->version = g_strdup (device->version);
+  copy->identity = g_strdup (device->identity);
+  copy->problem = g_strdup (device->problem);
+  copy->single_problem = g_strdup (device->single_problem);
+  return copy;
+}
+
+void
+ws_device_refuse (WsDevice *device, WsRefusal refusal, const char *cause)
+{
+  g_free (device->problem);
+  g_free (device->single_problem);
+  device->problem = g_strdup (cause);
+  device->single_problem = g_strdup (cause);
+  device->refusal = refusal;
+  device->has_passed = FALSE;
 }
 
 WsDevice *
@@ -100,7 +182,10 @@ device_clear (gpointer data)
   g_free (device->vendor);
   g_free (device->platform);
   g_free (device->driver);
+  g_free (device->version);
+  g_free (device->identity);
   g_free (device->problem);
+  g_free (device->single_problem);
 }
 
 void
@@ -126,24 +211,27 @@ placeholder_new (const char *problem)
     .vendor = g_strdup (""),
     .platform = g_strdup (""),
     .driver = g_strdup (""),
+    .version = g_strdup (""),
+    .identity = g_strdup (""),
     .problem = g_strdup (problem),
+    .single_problem = g_strdup (problem),
   };
   return device;
 }
 
 static WsDevice *
-examine (cl_platform_id platform, cl_device_id id)
+examine (cl_platform_id platform, cl_device_id id, GPtrArray *earlier)
 {
-  WsDevice *device = device_new (platform, id);
+  WsDevice *device = device_new (platform, id, earlier);
   g_autoptr (GError) error = NULL;
-  char *problem = ws_watchdog_take_status (ws_watchdog_get_current (), &error)
-                      ? ws_crash_guard_find (device)
-                      : g_strdup (error->message);
+  g_autofree char *crash = ws_crash_guard_find (device);
 
-  if (problem != NULL) {
-    g_free (device->problem);
-    device->problem = problem;
-  }
+  if (!ws_watchdog_take_status (ws_watchdog_get_current (), &error))
+    ws_device_refuse (device, WS_REFUSAL_NONE, error->message);
+  else if (crash != NULL)
+    ws_device_refuse (device, WS_REFUSAL_CRASHED_IN_USE, crash);
+  else if (device->single_problem == NULL)
+    ws_verdict_recall (device);
   return device;
 }
 
@@ -167,7 +255,7 @@ list_devices (GPtrArray *devices, GError **error)
         !ws_cl_check (status, "clGetDeviceIDs", *error == NULL ? error : NULL))
       continue;
     for (cl_uint j = 0; j < MIN (n_ids, MAX_DEVICES); j++)
-      g_ptr_array_add (devices, examine (platforms[i], ids[j]));
+      g_ptr_array_add (devices, examine (platforms[i], ids[j], devices));
   }
 }
 
@@ -223,18 +311,79 @@ ws_devices_find_finish (GAsyncResult *result, GError **error)
   return g_task_propagate_pointer (G_TASK (result), error);
 }
 
-WsDevice *
-ws_devices_get_best (GPtrArray *devices)
+/* Between cards of one model, chance in a measurement must not decide. */
+static gboolean
+is_better (const WsDevice *device, const WsDevice *other)
+{
+  gboolean are_measured = device->has_passed && other->has_passed;
+
+  if (device->is_cpu != other->is_cpu)
+    return other->is_cpu;
+  if (are_measured && !g_str_equal (device->name, other->name))
+    return ws_speeds_get_row_ms (&device->speeds) < ws_speeds_get_row_ms (&other->speeds);
+  return device->compute_units > other->compute_units;
+}
+
+static WsDevice *
+get_best (GPtrArray *devices, gboolean for_single)
 {
   WsDevice *best = NULL;
 
   for (guint i = 0; i < devices->len; i++) {
     WsDevice *device = devices->pdata[i];
 
-    if (device->problem == NULL &&
-        (best == NULL || device->is_cpu < best->is_cpu ||
-         (device->is_cpu == best->is_cpu && device->compute_units > best->compute_units)))
+    if ((for_single ? device->single_problem : device->problem) == NULL &&
+        (best == NULL || is_better (device, best)))
       best = device;
   }
   return best;
+}
+
+WsDevice *
+ws_devices_get_best (GPtrArray *devices)
+{
+  return get_best (devices, FALSE);
+}
+
+WsDevice *
+ws_devices_get_best_for_single (GPtrArray *devices)
+{
+  return get_best (devices, TRUE);
+}
+
+WsDevice *
+ws_devices_get_by_identity (GPtrArray *devices, const char *identity)
+{
+  for (guint i = 0; i < devices->len; i++) {
+    WsDevice *device = devices->pdata[i];
+
+    if (device->id != NULL && g_strcmp0 (device->identity, identity) == 0)
+      return device;
+  }
+  return NULL;
+}
+
+/* Rough figures, from one server GPU and two processors. */
+WsSpeeds
+ws_speeds_get_typical (gboolean is_cpu)
+{
+  double speedup = MIN (g_get_num_processors (), MAX_HOST_SPEEDUP);
+  WsPace host = { 0.4e-6 / speedup, 1e-6 / speedup, 0.005 };
+  WsPace processor = { 2 * host.addition_ms, 2 * host.value_ms, 0.1 };
+  WsPace gpu = { 0.005e-6, 0.01e-6, 0.1 };
+
+  return (WsSpeeds){
+    .host = host,
+    .device = is_cpu ? processor : gpu,
+    .upload_ms = 1.5e-6,
+    .download_ms = 1e-6,
+    .open_ms = 250,
+    .build_ms = is_cpu ? 1000 : 400,
+  };
+}
+
+double
+ws_speeds_get_row_ms (const WsSpeeds *speeds)
+{
+  return 32 * speeds->device.addition_ms + 4 * speeds->device.value_ms;
 }

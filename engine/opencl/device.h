@@ -4,21 +4,59 @@
 
 #include <gio/gio.h>
 
-/* Not changed once found. */
+/* Why a device that claims to be usable is not used. Testing it again may lift that. */
+typedef enum {
+  WS_REFUSAL_NONE,
+  WS_REFUSAL_CRASHED, /* in the probe */
+  WS_REFUSAL_HUNG,
+  WS_REFUSAL_WRONG,
+  WS_REFUSAL_ERROR,          /* a call failed in the probe; this may pass, so it is not kept */
+  WS_REFUSAL_CRASHED_IN_USE, /* says the crash guard */
+} WsRefusal;
+
+/* How long the parts of a recalculation take on one side. */
 typedef struct {
-  char *name, *vendor, *platform, *driver;
-  char *problem; /* why it is unusable, translated; or NULL */
-  gboolean is_cpu;
+  double addition_ms; /* a unit of ws_plan_get_cost() */
+  double value_ms;    /* reading or writing one */
+  double launch_ms;   /* a step of a few rows, from start to end */
+} WsPace;
+
+typedef struct {
+  WsPace host, device;
+  double upload_ms, download_ms; /* of one value */
+  double open_ms, build_ms;
+} WsSpeeds;
+
+/* Not changed once found: testing one gives another. */
+typedef struct {
+  char *name, *vendor, *platform, *driver, *version;
+
+  /* The same from one start to the next, whatever the order of devices and the driver's version.
+   * Identical cards differ by their place on the bus, or failing that by their order. */
+  char *identity;
+
+  char *problem;        /* why it is unusable, translated; or NULL */
+  char *single_problem; /* the same for single precision */
+  WsRefusal refusal;    /* if any, both problems give its cause */
+  gboolean has_passed;  /* the probe. If not, its speeds are only typical of its kind */
+  WsSpeeds speeds;
+
+  gboolean is_cpu, has_doubles;
   guint compute_units;
   guint64 memory, max_buffer;
   gpointer id; /* its cl_device_id; NULL in an entry that only says why the search failed */
 } WsDevice;
 
+WsDevice *ws_device_copy (const WsDevice *device);
 WsDevice *ws_device_ref (WsDevice *device);
 void ws_device_unref (WsDevice *device);
 
-/* Every device, as an array of WsDevice. With no OpenCL platform it is empty. This loads the
- * drivers, so the main thread of a window uses the asynchronous form. */
+/* For a device that is not yet shared. */
+void ws_device_refuse (WsDevice *device, WsRefusal refusal, const char *cause);
+
+/* Every device, as an array of WsDevice, with the verdicts that are kept; sheet/device-probe.h gets
+ * those that are missing. With no OpenCL platform it is empty. This loads the drivers, so the main
+ * thread of a window uses the asynchronous form. */
 GPtrArray *ws_devices_find (void);
 void ws_devices_find_async (GCancellable *cancellable, GAsyncReadyCallback callback,
                             gpointer user_data);
@@ -26,5 +64,15 @@ GPtrArray *ws_devices_find_finish (GAsyncResult *result, GError **error);
 
 /* The usable device that promises most, or NULL. */
 WsDevice *ws_devices_get_best (GPtrArray *devices);
+WsDevice *ws_devices_get_best_for_single (GPtrArray *devices);
+
+/* NULL if it is not there. */
+WsDevice *ws_devices_get_by_identity (GPtrArray *devices, const char *identity);
+
+/* What to expect of a GPU, or of a processor's driver, that has not been measured. */
+WsSpeeds ws_speeds_get_typical (gboolean is_cpu);
+
+/* The time of a common row's work, to rank devices by. */
+double ws_speeds_get_row_ms (const WsSpeeds *speeds);
 
 G_DEFINE_AUTOPTR_CLEANUP_FUNC (WsDevice, ws_device_unref)

@@ -13,6 +13,7 @@ engine_sources += files(
   'mirror.c',
   'queue.c',
   'status.c',
+  'verdict.c',
   'watchdog.c',
 )
 engine_sources += kernel_resources

@@ -2,6 +2,8 @@ engine_sources += files(
   'calculator-core.c',
   'calculator.c',
   'command.c',
+  'device-probe.c',
+  'device-trial.c',
   'display-spans.c',
   'display.c',
   'drop.c',

@@ -1,0 +1,9 @@
+/* What the probe's child does: it calculates small sheets on a device and on the host, compares
+ * the answers and times both. */
+
+#pragma once
+
+#include "opencl/verdict.h"
+
+/* It must be the first to load the drivers, as it times that too. */
+void ws_device_try (const char *identity, WsVerdict *verdict);
