@@ -143,7 +143,7 @@ device_new (cl_platform_id platform, cl_device_id id, GPtrArray *earlier)
 WsDevice *
 ws_device_copy (const WsDevice *device)
 {
-  WsDevice *copy = g_atomic_rc_box_dup (sizeof *device, device);
+  WsDevice *copy = g_atomic_rc_box_dup (sizeof *device, (WsDevice *) device);
 
   copy->name = g_strdup (device->name);
   copy->vendor = g_strdup (device->vendor);
