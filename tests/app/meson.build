@@ -49,6 +49,24 @@ foreach name : window_tests
 endforeach
 
 test(
+  'window-bad-driver',
+  twice,
+  args: [
+    in_session.full_path(),
+    executable(
+      'test-bad-driver',
+      'test-bad-driver.c',
+      c_args: '-DFAULTS_PATH="@0@"'.format(faults.full_path()),
+      link_with: [driver, faults],
+      dependencies: app,
+    ),
+  ],
+  depends: warpsheet,
+  suite: 'window',
+  kwargs: test_options,
+)
+
+test(
   'window-screen-reader',
   twice,
   args: [in_session.full_path(), files('test-screen-reader'), warpsheet],

@@ -48,6 +48,7 @@ start (int argc, char **argv)
 
   /* Only a variable that is there already can be changed while other threads read it. */
   g_setenv (TIMEOUT_VARIABLE, "", FALSE);
+  g_setenv ("WARPSHEET_FAULTS", "", FALSE);
 }
 
 void
