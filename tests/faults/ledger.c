@@ -28,10 +28,8 @@ ledger_set_factor (WsSheet **sheet, int factor)
 }
 
 void
-assert_ledger (const WsResults *published, int factor)
+assert_ledger (WsResults *results, int factor)
 {
-  WsResults *results = (WsResults *) published;
-
   g_assert_true (ws_results_has_rows (results, WS_ALL_ROWS));
   for (WsRow row = 0; row < LEDGER_ROWS; row++) {
     double n = row + 1;

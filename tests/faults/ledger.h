@@ -9,7 +9,7 @@
 /* Its factor, in F1, is 2. */
 WsSheet *ledger_new (void);
 void ledger_set_factor (WsSheet **sheet, int factor);
-void assert_ledger (const WsResults *results, int factor);
+void assert_ledger (WsResults *results, int factor);
 
 /* On `device`, or on the host if that is NULL. The device may fail, but not the calculation. */
 WsResults *calculate_rows (WsCalculator *calculator, WsSheet *sheet, WsDevice *device, WsRows rows);

@@ -171,7 +171,7 @@ expect_edit_to_survive (const char *fault)
   g_assert_cmpuint (count_crashes (), ==, 1);
 
   ws_recovery_list_async (NULL, keep_result, &result);
-  spin_until (result != NULL);
+  spin_until (g_atomic_pointer_get (&result) != NULL);
   recoveries = ws_recovery_list_finish (result, NULL);
   g_clear_object (&result);
   g_assert_cmpuint (recoveries->len, ==, 1);

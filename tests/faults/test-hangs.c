@@ -1,7 +1,6 @@
 /* Drivers that do not come back. */
 
 #include "ledger.h"
-#include "opencl/driver.h"
 
 /* The host answers and edits go on; and once the driver is back, it can be tried again. */
 static void
@@ -72,41 +71,34 @@ test_worker (void)
   g_assert_cmpfloat (number_at (results, 1, 3), ==, 4 * 64 * 64 * 64);
 }
 
-static void
-hang_aside (gpointer data)
+static WsPlacement
+place_with_auto (WsCalculator *calculator, WsSheet *sheet, WsDevice *device)
 {
-  clGetPlatformIDs (0, NULL, &(cl_uint){ 0 });
+  WsRequest request = { .device = device, .interactive = TRUE, .full = TRUE, .wanted = { 0, 100 } };
+  g_autoptr (WsResults) results = ws_calculator_run (calculator, sheet, &request, NULL, NULL);
+
+  g_assert_cmpfloat (number_at (results, 1, 99), ==, 1000);
+  return run_at (results, "B1")->placement;
 }
 
+/* Auto's build for later edits holds up none of them, and has its deadline too. */
 static void
-send_aside (gpointer data)
+test_background_build (void)
 {
-  ws_watchdog_send_aside (hang_aside, NULL);
-}
+  g_autoptr (WsDevice) device = find_device ();
+  g_autoptr (WsCalculator) calculator = ws_calculator_new (1);
+  g_autoptr (WsSheet) sheet = sheet_from_csv ("10\n");
 
-static void
-set_flag (gpointer flag)
-{
-  *(gboolean *) flag = TRUE;
-}
-
-/* As Auto's builds in the background are. */
-static void
-test_aside (void)
-{
-  g_autoptr (WsWatchdog) watchdog = ws_watchdog_new ();
-  g_autoptr (GError) error = NULL;
-  gboolean has_run = FALSE;
-
-  ws_watchdog_send (watchdog, send_aside, NULL);
+  g_setenv ("WARPSHEET_DRIVER_TIMEOUT", "100000", TRUE);
+  sheet_set (&sheet, "B1:B500000", "=ROUND(EXP(LN($A$1*ROW())),0)");
+  g_assert_cmpint (place_with_auto (calculator, sheet, device), ==, WS_HOST_COMPILING);
   spin_until (faults_count_strikes () == 1);
-  ws_watchdog_send (watchdog, set_flag, &has_run);
-  g_assert_true (ws_watchdog_wait (watchdog, NULL, NULL));
-  g_assert_true (has_run);
+  g_assert_cmpint (place_with_auto (calculator, sheet, device), ==, WS_HOST_COMPILING);
 
   g_setenv ("WARPSHEET_DRIVER_TIMEOUT", "0.1", TRUE);
-  spin_until (!ws_watchdog_wait (watchdog, NULL, &error));
-  assert_mentions (error->message, "clGetPlatformIDs did not return");
+  spin_until (place_with_auto (calculator, sheet, device) == WS_HOST_DEVICE_FAILED);
+  faults_release ();
+  spin_until (faults_count_contexts () == 0);
 }
 
 static WsReport *
@@ -116,7 +108,7 @@ expect_ledger (WsModel *model, int factor)
   g_autoptr (WsResults) results = NULL;
 
   ws_model_fetch_async (model, NULL, keep_result, &result);
-  spin_until (result != NULL);
+  spin_until (g_atomic_pointer_get (&result) != NULL);
   results = ws_model_fetch_finish (model, result, NULL);
   assert_ledger (results, factor);
   return ws_model_get_last_report (model);
@@ -242,7 +234,8 @@ main (int argc, char **argv)
                 test_kernel);
   add_scenario ("/hangs/release", "only=program impatient hang=clReleaseEvent:3", test_release);
   add_scenario ("/hangs/matrix", "only=program impatient hang=clWaitForEvents:2", test_worker);
-  add_scenario ("/hangs/aside", "hang=clGetPlatformIDs:1", test_aside);
+  add_scenario ("/hangs/background-build", "only=program gpu hang=clBuildProgram:1",
+                test_background_build);
   add_scenario ("/hangs/switch", "only=program second-device endless=clEnqueueNDRangeKernel:1",
                 test_switch);
   add_scenario ("/hangs/close", "only=program hang=clFlush:2", test_close);
