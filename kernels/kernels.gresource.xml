@@ -24,12 +24,14 @@
     <file>matrix.cl</file>
     <file>normal.cl</file>
     <file>operators.cl</file>
+    <file>platform-single.cl</file>
     <file>platform.cl</file>
     <file>random.cl</file>
     <file>regression.cl</file>
     <file>rounding.cl</file>
     <file>samples.cl</file>
     <file>securities.cl</file>
+    <file>single.cl</file>
     <file>special.cl</file>
     <file>summary.cl</file>
     <file>tree.cl</file>

@@ -208,6 +208,13 @@ calculate (Calc *calc, WsSheet *sheet, GError **error)
     ws_results_unref (results);
     results = calculate_once (calc, calculator, sheet, error);
   }
+  if (results != NULL && calc->input.request.precision == WS_PRECISION_SINGLE)
+    cli_tell (
+        "%s",
+        ws_results_get_report (results)->approximate
+            ? _ ("Results are approximate: the device calculated in single precision, with about 7 "
+                 "digits.")
+            : _ ("Results are not approximate: nothing ran on a device in single precision."));
   return results;
 }
 

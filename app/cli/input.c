@@ -78,9 +78,9 @@ check_request (CliInput *input, GError **error)
   input->device_number = number;
 
   if (g_strcmp0 (input->precision, "single") == 0)
-    return cli_refuse (error, _ ("--precision single is not available in this version"));
-  if (input->precision != NULL && !g_str_equal (input->precision, "double"))
-    return cli_refuse (error, _ ("--precision takes double, not “%s”"), input->precision);
+    request->precision = WS_PRECISION_SINGLE;
+  else if (input->precision != NULL && !g_str_equal (input->precision, "double"))
+    return cli_refuse (error, _ ("--precision takes double or single, not “%s”"), input->precision);
 
   request->seed = (guint64) g_random_int () << 32 | g_random_int ();
   return cli_parse_number ("--seed", input->seed, G_MAXUINT64, &request->seed, error);
@@ -119,7 +119,8 @@ cli_input_parse (CliInput *input, GOptionContext *context, char **arguments, GEr
     { "set", 0, 0, G_OPTION_ARG_FILENAME_ARRAY, &input->sets,
       N_ ("Type INPUT in the first cell of RANGE, and fill the rest"), N_ ("RANGE=INPUT") },
     { "device", 0, 0, bytes, &input->device, N_ ("Where to calculate"), "auto|host|opencl|N" },
-    { "precision", 0, 0, bytes, &input->precision, N_ ("The arithmetic of the device"), "double" },
+    { "precision", 0, 0, bytes, &input->precision, N_ ("The arithmetic of the device"),
+      "double|single" },
     { "seed", 0, 0, bytes, &input->seed, N_ ("The seed of random numbers"), "N" },
     { "delimiter", 0, 0, bytes, &input->delimiter, N_ ("The character between fields, or tab"),
       "C" },

@@ -89,5 +89,7 @@ cli_stats_print (const CliStats *stats)
   append_time (out, ", \"save_ms\": ", stats->save_ms);
   append_times (out, "recalc_ms", stats->recalc_ms);
   append_times (out, "fetch_ms", stats->fetch_ms);
+  g_string_append_printf (out, ", \"precision\": \"%s\"",
+                          report->approximate ? "single" : "double");
   return g_string_append (out, "}\n");
 }

@@ -47,6 +47,7 @@ print_lists (WsGenerator *generator, const WsInstruction *call)
   guint n_lists = ws_function_count_lists (call->function);
   int starts[WS_MAX_KERNEL_ARGUMENTS + 1] = { 0 };
   gsize declaration = generator->out->len;
+  const char *fit = ws_generator_get_fit (generator, call->function, 0);
   g_autofree char *values = NULL;
 
   for (guint i = 0; i < call->n_operands; i++) {
@@ -64,6 +65,10 @@ print_lists (WsGenerator *generator, const WsInstruction *call)
     while (++list <= n_lists)
       starts[list] += count;
   }
+  if (*fit != '\0')
+    ws_print (generator,
+              "      for (int i = 0; i < %d; i++)\n        values[i] = %s (values[i]);\n",
+              starts[n_lists], fit);
   values = g_strdup_printf ("      ws_value values[%d];\n", starts[n_lists]);
   g_string_insert (generator->out, (gssize) declaration, values);
 

@@ -1,6 +1,7 @@
 #include "opencl/generator.h"
 
 #include "opencl/library.h"
+#include "plan/precision.h"
 
 guint
 ws_generator_add_parameter (WsGenerator *generator, WsValue value)
@@ -49,6 +50,29 @@ ws_generator_find_table (WsGenerator *generator, int coercion)
   return tables->len - 1;
 }
 
+const char *
+ws_generator_get_fit (const WsGenerator *generator, const WsFunction *function, guint argument)
+{
+  const WsSingleForm *form;
+
+  if (generator->kernel->precision == WS_PRECISION_DOUBLE)
+    return "";
+  form = ws_function_get_single_form (function);
+  if (argument == 0 && form->first_fit != NULL)
+    return form->first_fit;
+  return form->fit != NULL ? form->fit : "";
+}
+
+/* "v1", or "ws_fit (v1)". */
+static void
+print_argument (WsGenerator *generator, const char *before, const WsFunction *function,
+                guint argument, guint value, const char *after)
+{
+  const char *fit = ws_generator_get_fit (generator, function, argument);
+
+  ws_print (generator, *fit != '\0' ? "%s%s (v%u)%s" : "%s%sv%u%s", before, fit, value, after);
+}
+
 void
 ws_print_column (WsGenerator *generator, int column)
 {
@@ -89,9 +113,10 @@ fill_in (GString *text, const char *word, char *replacement)
 
 /* Returns the range's number. */
 static guint
-print_range_helpers (WsGenerator *generator, int kind, const WsOperand *source)
+print_range_helpers (WsGenerator *generator, const WsFunction *aggregate, const WsOperand *source)
 {
   WsKernel *kernel = generator->kernel;
+  int kind = aggregate->summary;
   WsKernelTree tree = { kind, *source, ws_generator_add_parameter (generator, 0), -1 };
   guint number = kernel->trees->len;
   g_autofree guint8 *roles = ws_code_assign_roles (source->element, TRUE, generator->cells->texts);
@@ -103,9 +128,10 @@ print_range_helpers (WsGenerator *generator, int kind, const WsOperand *source)
   g_array_append_val (kernel->trees, tree);
   for (guint i = 0; i < source->element->instructions->len; i++)
     ws_print_instruction (&inner, i, roles[i]);
-  ws_print (&inner, "    return ws_summary_of ($kind, v%u, v%u);\n}\n%s",
-            ws_code_get_result (source->element, 0), ws_code_get_result (source->element, 1),
-            ws_library_get_file ("range.cl.in"));
+  print_argument (&inner, "    return ws_summary_of ($kind, ", aggregate, 0,
+                  ws_code_get_result (source->element, 0), ", ");
+  print_argument (&inner, "", aggregate, 1, ws_code_get_result (source->element, 1), ");\n}\n");
+  g_string_append (text, ws_library_get_file ("range.cl.in"));
 
   fill_in (text, "$name", g_strdup_printf (WS_NAME "_range%u", number));
   fill_in (text, "$kind", g_strdup_printf ("%d", kind));
@@ -121,24 +147,29 @@ print_aggregate (WsGenerator *generator, guint index)
 {
   const WsInstruction *instruction = ws_code_at (generator->code, index);
   const WsOperand *operands = ws_code_operands (generator->code, instruction);
-  int kind = instruction->function->summary;
+  const WsFunction *function = instruction->function;
+  int kind = function->summary;
 
   ws_print (generator, "    ws_summary s%u = ws_summary_empty (%d);\n", index, kind);
   for (guint i = 0; i < instruction->n_operands; i++) {
     ws_print (generator, "    s%u = ws_summary_merge (%d, s%u, ", index, kind, index);
     if (operands[i].kind == WS_OPERAND_SOURCE) {
       ws_print (generator, WS_NAME "_range%u_summary (" WS_NAME "_ARGUMENTS, ",
-                print_range_helpers (generator, kind, &operands[i]));
+                print_range_helpers (generator, function, &operands[i]));
       ws_print_rows (generator, &operands[i].range);
     } else {
-      ws_print (generator, "ws_summary_of (%d, v%u", kind, operands[i].value);
+      ws_print (generator, "ws_summary_of (%d", kind);
+      print_argument (generator, ", ", function, 0, operands[i].value, "");
       i += kind == WS_SUMMARY_PAIRS;
-      ws_print (generator, ", v%u", operands[i].value);
+      print_argument (generator, ", ", function, 1, operands[i].value, "");
     }
     ws_print (generator, "));\n");
   }
-  ws_print (generator, "    const ws_value v%u = ws_error_or (s%u.error, %s (s%u));\n", index,
-            index, instruction->function->symbol, index);
+  ws_print (generator, "    const ws_value v%u = ws_error_or (s%u.error, ", index, index);
+  if (generator->kernel->precision == WS_PRECISION_SINGLE && ws_aggregate_only_counts (function))
+    ws_print (generator, "ws_counted (s%u, %s (s%u)));\n", index, function->symbol, index);
+  else
+    ws_print (generator, "%s (s%u));\n", function->symbol, index);
 }
 
 static void
@@ -149,11 +180,13 @@ print_kernel_call (WsGenerator *generator, const WsInstruction *instruction)
   guint n_strict = function->takes_values ? 0 : instruction->n_operands;
 
   for (guint i = 0; i < n_strict; i++)
-    ws_print (generator, "ws_error_or (v%u, ", operands[i].value);
+    print_argument (generator, "ws_error_or (", function, i, operands[i].value, ", ");
   ws_print (generator, "%s (", function->symbol);
-  for (guint i = 0; i < instruction->n_operands; i++)
-    ws_print (generator, function->takes_values ? "%sv%u" : "%sws_real_of (v%u)", i > 0 ? ", " : "",
-              operands[i].value);
+  for (guint i = 0; i < instruction->n_operands; i++) {
+    ws_print (generator, "%s", i > 0 ? ", " : "");
+    print_argument (generator, n_strict > 0 ? "ws_real_of (" : "", function, i, operands[i].value,
+                    n_strict > 0 ? ")" : "");
+  }
   for (guint i = 0; i <= n_strict; i++)
     ws_print (generator, ")");
 }
@@ -162,6 +195,7 @@ static void
 print_expression (WsGenerator *generator, const WsInstruction *instruction)
 {
   const WsOperand *operands = ws_code_operands (generator->code, instruction);
+  gboolean is_single = generator->kernel->precision == WS_PRECISION_SINGLE;
 
   switch (instruction->opcode) {
   case WS_CODE_CONSTANT:
@@ -176,9 +210,9 @@ print_expression (WsGenerator *generator, const WsInstruction *instruction)
     ws_print (generator, ")");
     break;
   case WS_CODE_ROW:
-    ws_print (generator, "ws_number ((ws_real) (1 + ");
+    ws_print (generator, is_single ? "ws_scaled_count (1 + " : "ws_number ((ws_real) (1 + ");
     print_row (generator, instruction->row);
-    ws_print (generator, "))");
+    ws_print (generator, is_single ? ", 0)" : "))");
     break;
   case WS_CODE_COERCE:
     ws_print (generator, "ws_coerce_by_table (%d, table%u, v%u)", instruction->coercion,

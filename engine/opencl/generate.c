@@ -30,7 +30,10 @@ print_row_loop (WsGenerator *generator, const guint8 *roles)
   const WsCode *code = generator->code;
   gboolean for_cpu = generator->kernel->for_cpu;
   int rows_per_item = for_cpu ? WS_CPU_ROWS_PER_ITEM : 1;
+  gboolean is_single = generator->kernel->precision == WS_PRECISION_SINGLE;
 
+  if (is_single)
+    ws_print (generator, "  int needs_host = 0;\n");
   ws_print (generator,
             "  const int start = first + (int) get_global_id (0) * %d;\n"
             "  const int stop = min (start + %d, end);\n\n"
@@ -45,8 +48,15 @@ print_row_loop (WsGenerator *generator, const guint8 *roles)
 
     ws_print (generator, "    column%u[row] = v%u;\n",
               ws_generator_find_column (generator, store->column), store->value);
+    if (is_single)
+      ws_print (generator, "    needs_host |= v%u == WS_NEEDS_HOST;\n", store->value);
   }
   ws_print (generator, "  }\n");
+  if (is_single) {
+    generator->kernel->needs_host_parameter = (int) ws_generator_add_parameter (generator, 0);
+    ws_print (generator, "  if (needs_host)\n    parameters[%d] = 1;\n",
+              generator->kernel->needs_host_parameter);
+  }
 }
 
 static void
@@ -77,7 +87,7 @@ print_buffer_list (const WsKernel *kernel, const char *macro, gboolean typed, GS
 }
 
 WsKernel *
-ws_kernel_new (WsCode *code, const WsCells *cells, gboolean for_cpu)
+ws_kernel_new (WsCode *code, const WsCells *cells, gboolean for_cpu, WsPrecision precision)
 {
   WsKernel *kernel = g_new0 (WsKernel, 1);
   g_autoptr (GString) helpers = g_string_new (NULL);
@@ -90,6 +100,7 @@ ws_kernel_new (WsCode *code, const WsCells *cells, gboolean for_cpu)
 
   kernel->code = ws_code_ref (code);
   kernel->for_cpu = for_cpu;
+  kernel->precision = precision;
   kernel->parameters = g_array_new (FALSE, FALSE, sizeof (WsValue));
   kernel->tables = g_array_new (FALSE, FALSE, sizeof (int));
   kernel->trees = g_array_new (FALSE, FALSE, sizeof (WsKernelTree));
@@ -136,12 +147,14 @@ ws_kernels_join (const GPtrArray *kernels)
 {
   g_autoptr (GHashTable) seen = g_hash_table_new (g_str_hash, g_str_equal);
   g_autoptr (GString) glue = g_string_new (NULL);
+  WsPrecision precision = WS_PRECISION_DOUBLE;
 
   for (guint i = 0; i < kernels->len; i++) {
     WsKernel *kernel = kernels->pdata[i];
 
+    precision = kernel->precision;
     if (g_hash_table_add (seen, kernel->name))
       g_string_append_printf (glue, "\n%s", kernel->source);
   }
-  return ws_library_complete (glue->str);
+  return ws_library_complete (glue->str, precision);
 }

@@ -33,6 +33,7 @@ typedef struct {
   WsCode *code;
   char *name; /* from the hash of its source */
   char *source;
+  WsPrecision precision;
   gboolean for_cpu, has_invariants;
   GArray *parameters;
   GArray *tables; /* int: a coercion */
@@ -41,10 +42,11 @@ typedef struct {
 } WsKernel;
 
 /* The code must have roles; see ws_code_assign_roles(). */
-WsKernel *ws_kernel_new (WsCode *code, const WsCells *cells, gboolean for_cpu);
+WsKernel *ws_kernel_new (WsCode *code, const WsCells *cells, gboolean for_cpu,
+                         WsPrecision precision);
 void ws_kernel_free (WsKernel *kernel);
 
-/* One program for an array of WsKernel, with each distinct source once. */
+/* One program for an array of WsKernel of one precision, with each distinct source once. */
 char *ws_kernels_join (const GPtrArray *kernels);
 
 G_DEFINE_AUTOPTR_CLEANUP_FUNC (WsKernel, ws_kernel_free)

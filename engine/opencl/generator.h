@@ -26,6 +26,10 @@ guint ws_generator_find_table (WsGenerator *generator, int coercion);
 /* "column0, parameters[1]": a column and its length, even one past the sheet's last. */
 void ws_print_column (WsGenerator *generator, int column);
 
+/* What that argument of the function has to pass through first, in single precision; else "". */
+const char *ws_generator_get_fit (const WsGenerator *generator, const WsFunction *function,
+                                  guint argument);
+
 /* An int2 of the range's first and last row. */
 void ws_print_rows (WsGenerator *generator, const WsRange *range);
 void ws_print_instruction (WsGenerator *generator, guint index, WsRole role);

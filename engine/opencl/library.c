@@ -7,10 +7,14 @@
 
 #define PREFIX "/kernels/"
 
-/* It comes first in every program, and whole. */
+/* One of them comes first in every program, and whole. */
 #define PRELUDE "platform.cl"
+#define SINGLE_PRELUDE "platform-single.cl"
+
+#define SINGLE_DEFINITIONS "single.cl"
 
 typedef struct {
+  const char *prelude;
   GRegex *names;           /* any of ours */
   GHashTable *definitions; /* a name's text; a block of #defines is there under each */
 } Library;
@@ -48,18 +52,23 @@ add_definitions (Library *library, const char *source)
 }
 
 static gpointer
-load_library (gpointer unused)
+load_library (gpointer precision)
 {
+  gboolean is_single = GPOINTER_TO_INT (precision) == WS_PRECISION_SINGLE;
+  const char *const apart[] = { PRELUDE, SINGLE_PRELUDE, SINGLE_DEFINITIONS, NULL };
   Library *library = g_new (Library, 1);
   g_auto (GStrv) files =
       g_resource_enumerate_children (ws_kernels_get_resource (), PREFIX, 0, NULL);
 
+  library->prelude = ws_library_get_file (is_single ? SINGLE_PRELUDE : PRELUDE);
   library->names = g_regex_new ("\\b(?:ws|WS)_\\w+", G_REGEX_RAW, 0, NULL);
   library->definitions = g_hash_table_new (g_str_hash, g_str_equal);
   for (char **file = files; *file != NULL; file++) {
-    if (g_str_has_suffix (*file, ".cl") && !g_str_equal (*file, PRELUDE))
+    if (g_str_has_suffix (*file, ".cl") && !g_strv_contains (apart, *file))
       add_definitions (library, ws_library_get_file (*file));
   }
+  if (is_single)
+    add_definitions (library, ws_library_get_file (SINGLE_DEFINITIONS));
   return library;
 }
 
@@ -80,12 +89,13 @@ append_with_needs (const Library *library, const char *text, GHashTable *include
 }
 
 char *
-ws_library_complete (const char *glue)
+ws_library_complete (const char *glue, WsPrecision precision)
 {
-  static GOnce once = G_ONCE_INIT;
+  static GOnce once[] = { G_ONCE_INIT, G_ONCE_INIT };
+  const Library *library = g_once (&once[precision], load_library, GINT_TO_POINTER (precision));
   g_autoptr (GHashTable) included = g_hash_table_new (NULL, NULL);
-  GString *program = g_string_new (ws_library_get_file (PRELUDE));
+  GString *program = g_string_new (library->prelude);
 
-  append_with_needs (g_once (&once, load_library, NULL), glue, included, program);
+  append_with_needs (library, glue, included, program);
   return g_string_free (program, FALSE);
 }

@@ -5,10 +5,11 @@
 
 #pragma once
 
-#include <glib.h>
+#include "plan/report.h"
 
-/* `glue`, after all the definitions that it needs. */
-char *ws_library_complete (const char *glue);
+/* `glue`, after all the definitions that it needs. In single precision, those of single.cl replace
+ * their namesakes. */
+char *ws_library_complete (const char *glue, WsPrecision precision);
 
 /* A file of kernels/. It is there for good. */
 const char *ws_library_get_file (const char *name);

@@ -5,6 +5,7 @@
 #include "formula/runs.h"
 #include "plan/assess.h"
 #include "plan/lower.h"
+#include "plan/precision.h"
 #include "plan/serial.h"
 
 /* Build time grows faster than a kernel does, and more fusion than this saves next to nothing. */
@@ -14,6 +15,8 @@ typedef struct {
   WsGraph *graph;
   guint *n_buffers; /* by run: at most how many its kernel takes */
   guint n_group_buffers;
+  const WsNarrowing *narrowing;
+  GArray *keys; /* WsArea */
   GCancellable *cancellable;
   GError *error;
 } Builder;
@@ -41,6 +44,8 @@ add_run (Builder *builder, const WsCells *cells, int column, const WsRun *run)
     if (node.obstacle == WS_ON_DEVICE)
       node.obstacle = WS_HOST_FUNCTION;
   }
+  if (builder->narrowing != NULL)
+    ws_narrowing_assess (builder->narrowing, &node, code, builder->keys);
   node.n_reads = graph->reads->len - node.first_read;
   g_array_append_val (graph->runs, node);
 }
@@ -163,11 +168,15 @@ group_clear (gpointer data)
 }
 
 WsGraph *
-ws_graph_new (const WsCells *cells, GCancellable *cancellable, GError **error)
+ws_graph_new (const WsCells *cells, const WsNarrowing *narrowing, GCancellable *cancellable,
+              GError **error)
 {
   g_autoptr (WsGraph) graph = g_new0 (WsGraph, 1);
   g_autofree guint *n_buffers = NULL;
-  Builder builder = { .graph = graph, .cancellable = cancellable };
+  g_autoptr (GArray) keys = g_array_new (FALSE, FALSE, sizeof (WsArea));
+  Builder builder = {
+    .graph = graph, .narrowing = narrowing, .keys = keys, .cancellable = cancellable
+  };
 
   graph->n_columns = cells->n_columns;
   graph->runs = g_array_new (FALSE, FALSE, sizeof (WsGraphRun));
@@ -188,6 +197,7 @@ ws_graph_new (const WsCells *cells, GCancellable *cancellable, GError **error)
       add_run (&builder, cells, column, &g_array_index (cells->runs[column], WsRun, i));
     }
   }
+  ws_graph_keep_exact (graph, keys);
   ws_components_find (graph->runs->len, run_needs, add_component, &builder, cancellable);
   if (builder.error != NULL) {
     g_propagate_error (error, builder.error);

@@ -18,6 +18,7 @@ typedef struct {
   guint first_read, n_reads;
   WsStepKind kind;
   gboolean is_volatile;
+  gboolean is_exact;        /* in single precision: dates or keys depend on it */
   WsPlacement obstacle;     /* what keeps it off any device, or WS_ON_DEVICE */
   float row_cost, run_cost; /* in additions: for each row, and once */
 } WsGraphRun;
@@ -50,7 +51,11 @@ typedef struct {
   GArray *groups;
 } WsGraph;
 
-WsGraph *ws_graph_new (const WsCells *cells, GCancellable *cancellable, GError **error);
+typedef struct WsNarrowing WsNarrowing;
+
+/* `narrowing` is NULL in double precision; see plan/precision.h. */
+WsGraph *ws_graph_new (const WsCells *cells, const WsNarrowing *narrowing,
+                       GCancellable *cancellable, GError **error);
 void ws_graph_free (WsGraph *graph);
 
 /* The runs of `column` that overlap `rows`. */

@@ -14,6 +14,7 @@ engine_sources += files(
   'offload.c',
   'outline.c',
   'plan.c',
+  'precision.c',
   'probe.c',
   'range.c',
   'report.c',

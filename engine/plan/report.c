@@ -35,6 +35,11 @@ static const Name placement_names[WS_N_PLACEMENTS] = {
   [WS_HOST_TOO_MANY_INPUTS] = { "too-many-inputs",
                                 N_ ("It reads too many columns for one kernel") },
   [WS_HOST_DEVICE_FAILED] = { "device-failed", N_ ("The device failed") },
+  [WS_HOST_EXACT] = { "exact", N_ ("It needs exact dates or keys") },
+  [WS_HOST_NEEDS_DOUBLES] = { "needs-doubles",
+                              N_ ("It uses a function that needs double precision") },
+  [WS_HOST_BEYOND_SINGLE] = { "beyond-single",
+                              N_ ("Some of its numbers are beyond single precision") },
   [WS_HOST_TOO_LARGE] = { "too-large", N_ ("What it searches does not fit the device’s memory") },
 };
 

@@ -5,6 +5,12 @@
 
 #include "formula/formula.h"
 
+/* Of a device's arithmetic. The host's is always double. */
+typedef enum {
+  WS_PRECISION_DOUBLE,
+  WS_PRECISION_SINGLE,
+} WsPrecision;
+
 /* In rising order: a formula with several is named after the last. */
 typedef enum {
   WS_STEP_MAP,
@@ -32,7 +38,10 @@ typedef enum {
   WS_HOST_PATTERN,  /* the kernel met a row that no index answers */
   WS_HOST_TOO_MANY_INPUTS,
   WS_HOST_DEVICE_FAILED,
-  WS_HOST_TOO_LARGE, /* not even a tile of it fits the device's memory */
+  WS_HOST_TOO_LARGE,     /* not even a tile of it fits the device's memory */
+  WS_HOST_EXACT,         /* in single precision: it needs, or makes, exact dates or keys */
+  WS_HOST_NEEDS_DOUBLES, /* likewise: it calls a function that floats cannot be trusted with */
+  WS_HOST_BEYOND_SINGLE, /* likewise: the kernel met a number that does not suit a float */
   WS_N_PLACEMENTS,
 } WsPlacement;
 
@@ -51,6 +60,7 @@ typedef struct {
   char *failure; /* why the device was given up, or NULL */
   gint64 formula_cells, computed_cells;
   guint device_runs;
+  gboolean approximate; /* some results may rest on single precision */
   guint programs_built, programs_cached;
   guint64 bytes_uploaded, bytes_read;
   guint64 memory_in_use, memory_budget; /* on the device, in bytes; 0 if no kernel has run */

@@ -120,6 +120,7 @@ make_report (const WsCore *core, const WsJob *job)
   if (context != NULL && report->device_runs > 0)
     report->device = g_strdup (ws_context_get_device (context)->name);
   report->failure = g_strdup (core->failure);
+  report->approximate = core->workspace.approximate;
   return report;
 }
 
@@ -246,6 +247,8 @@ run_pass (WsCore *core, WsJob *job, Effort *effort, GError **error)
     launcher->queue->bytes_uploaded = launcher->queue->bytes_read = 0;
   if (!make_plan (core, job, effort, error) || !compile (core, job, effort, error))
     return FALSE;
+  core->workspace.approximate |= core->workspace.precision == WS_PRECISION_SINGLE &&
+                                 job->kernels != NULL && job->kernels->len > 0;
   announce (core, job, WS_PHASE_RUNNING);
   allow_time (job);
   if (!ws_job_run (job, error))
@@ -292,10 +295,11 @@ ws_core_run (WsCore *core, WsSheet *sheet, const WsRequest *request, guint64 dra
 {
   WsWorkspace *workspace = &core->workspace;
   Effort effort = { .start = g_get_monotonic_time (), .draw = draw };
+  gboolean full = ws_workspace_set_precision (workspace, request->precision) || request->full;
 
   follow_choice (core, request);
-  core->unfinished |= sheet != workspace->sheet || request->full;
-  core->full |= ws_workspace_set_sheet (workspace, sheet, request->full);
+  core->unfinished |= sheet != workspace->sheet || full;
+  core->full |= ws_workspace_set_sheet (workspace, sheet, full);
 
   for (;;) {
     g_auto (WsJob) job = { .workspace = workspace, .request = request, .cancellable = cancellable };
@@ -323,6 +327,7 @@ ws_calculator_explain (WsSheet *sheet, const WsRequest *request, char **source)
   WsReport *report;
 
   follow_choice (core, request);
+  ws_workspace_set_precision (workspace, request->precision);
   ws_workspace_set_sheet (workspace, sheet, TRUE);
   if (!make_plan (core, &job, &(Effort){ 0 }, NULL))
     return ws_report_new ();

@@ -26,15 +26,16 @@ typedef void (*WsPhaseFunc) (WsPhase phase, WsReport *plan, gpointer user_data);
 
 typedef struct {
   WsMode mode;
-  WsDevice *device;     /* may be NULL */
-  gboolean find_device; /* with no device, Auto looks for one if the work is worth the wait */
+  WsPrecision precision; /* in double, no approximate result of an earlier call is left */
+  WsDevice *device;      /* may be NULL */
+  gboolean find_device;  /* with no device, Auto looks for one if the work is worth the wait */
   gboolean retry_device; /* one that has failed gets another chance */
-  gboolean interactive; /* Auto may build kernels in the background for later edits */
-  gboolean full;        /* recompute everything, keeping no result or index */
-  WsRows wanted;        /* rows to bring to the host, besides the lone cells */
-  guint64 seed;         /* for random numbers */
-  double now;           /* for NOW and TODAY; 0 reads the clock */
-  WsProgress *progress; /* may be NULL */
+  gboolean interactive;  /* Auto may build kernels in the background for later edits */
+  gboolean full;         /* recompute everything, keeping no result or index */
+  WsRows wanted;         /* rows to bring to the host, besides the lone cells */
+  guint64 seed;          /* for random numbers */
+  double now;            /* for NOW and TODAY; 0 reads the clock */
+  WsProgress *progress;  /* may be NULL */
   WsPhaseFunc phase_func;
   gpointer user_data;
 } WsRequest;
@@ -48,8 +49,8 @@ WsCalculator *ws_calculator_new (guint n_threads);
 void ws_calculator_free (WsCalculator *calculator);
 
 /* Given the same sheet again, it only fetches the wanted rows. A device that fails or hangs is
- * no error: the host takes over, with the same random numbers, and the report says why. It fails if cancelled or out of memory, and the
- * next call then finishes the work. */
+ * no error: the host takes over, with the same random numbers, and the report says why. It fails if
+ * cancelled or out of memory, and the next call then finishes the work. */
 WsResults *ws_calculator_run (WsCalculator *calculator, WsSheet *sheet, const WsRequest *request,
                               GCancellable *cancellable, GError **error);
 

@@ -29,7 +29,8 @@ ws_job_generate (WsJob *job, gboolean for_cpu)
     if (step->placement == WS_ON_DEVICE) {
       g_autoptr (WsCode) code = ws_plan_lower_step (job->plan, step, TRUE, &job->workspace->cells);
 
-      g_ptr_array_add (job->kernels, ws_kernel_new (code, &job->workspace->cells, for_cpu));
+      g_ptr_array_add (job->kernels, ws_kernel_new (code, &job->workspace->cells, for_cpu,
+                                                    job->workspace->precision));
     }
   }
 }
@@ -174,6 +175,8 @@ ws_job_get_least_matrix_work (const WsJob *job)
 {
   WsContext *context = job->workspace->context;
 
+  if (job->workspace->precision == WS_PRECISION_SINGLE)
+    return INFINITY;
   if (context != NULL && job->request->mode == WS_MODE_DEVICE)
     return LARGE_MATRIX_WORK;
   if (context != NULL && !ws_context_get_device (context)->is_cpu)

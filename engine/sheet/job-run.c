@@ -281,6 +281,9 @@ run_once (WsJob *job, GError **error)
 static gboolean
 move_unanswered_step (WsJob *job)
 {
+  WsPlacement reason =
+      job->workspace->precision == WS_PRECISION_SINGLE ? WS_HOST_BEYOND_SINGLE : WS_HOST_PATTERN;
+
   for (guint i = 0; i < job->verdicts->len; i++) {
     const Verdict *verdict = job->verdicts->pdata[i];
     const WsGroup *group = verdict->step->group;
@@ -291,10 +294,10 @@ move_unanswered_step (WsJob *job)
     for (const WsStep *step = ws_plan_step (job->plan, 0); step < verdict->step; step++)
       n_before += step->placement == WS_ON_DEVICE;
     g_ptr_array_remove_index (job->kernels, n_before);
-    verdict->step->placement = WS_HOST_PATTERN;
+    verdict->step->placement = reason;
     for (guint j = 0; j < group->n_members; j++)
       ws_graph_run (job->plan->graph, ws_group_members (job->plan->graph, group)[j])->obstacle =
-          WS_HOST_PATTERN;
+          reason;
     return TRUE;
   }
   return FALSE;

@@ -22,13 +22,36 @@ take_fetch (WsModel *self, guint index)
   return task;
 }
 
+static gboolean
+is_exact (GTask *fetch)
+{
+  return g_task_get_source_tag (fetch) != ws_model_glance_async;
+}
+
+gboolean
+ws_model_wants_exact (WsModel *self)
+{
+  for (guint i = 0; i < self->fetches->len; i++) {
+    if (is_exact (self->fetches->pdata[i]))
+      return TRUE;
+  }
+  return FALSE;
+}
+
+static gboolean
+can_answer (WsModel *self, GTask *fetch)
+{
+  return ws_results_has_rows (self->results, WS_ALL_ROWS) &&
+         !(is_exact (fetch) && ws_results_get_report (self->results)->approximate);
+}
+
 /* Their callbacks may start other fetches, so each pass looks afresh. */
 void
 ws_model_answer_fetches (WsModel *self, guint64 n_edits, const GError *error)
 {
   while (self->fetches->len > 0 &&
          ((Fetch *) g_task_get_task_data (self->fetches->pdata[0]))->n_edits <= n_edits &&
-         (error != NULL || ws_results_has_rows (self->results, WS_ALL_ROWS))) {
+         (error != NULL || can_answer (self, self->fetches->pdata[0]))) {
     g_autoptr (GTask) task = take_fetch (self, 0);
 
     if (error != NULL)
@@ -128,17 +151,33 @@ on_query_fetched (GObject *source, GAsyncResult *result, gpointer user_data)
     g_task_run_in_thread (task, query_in_thread);
 }
 
+/* Takes `task`. `tag` tells the kind of its fetch. */
+static void
+start_query (WsModel *self, const WsQuery *kind, gpointer question, GTask *task, gpointer tag)
+{
+  GTask *fetch = g_task_new (self, g_task_get_cancellable (task), on_query_fetched, task);
+  Query *query = g_new (Query, 1);
+
+  *query = (Query){ kind, question, NULL };
+  g_task_set_source_tag (fetch, tag);
+  g_task_set_task_data (task, query, query_free);
+  ws_model_fetch_after_edits (self, fetch);
+}
+
 void
 ws_model_query_async (WsModel *self, const WsQuery *kind, gpointer question,
                       GCancellable *cancellable, GAsyncReadyCallback callback, gpointer user_data)
 {
-  GTask *task = g_task_new (self, cancellable, callback, user_data);
-  Query *query = g_new (Query, 1);
+  start_query (self, kind, question, g_task_new (self, cancellable, callback, user_data),
+               ws_model_query_async);
+}
 
-  *query = (Query){ kind, question, NULL };
-  g_task_set_source_tag (task, ws_model_query_async);
-  g_task_set_task_data (task, query, query_free);
-  ws_model_fetch_async (self, cancellable, on_query_fetched, task);
+void
+ws_model_glance_async (WsModel *self, const WsQuery *kind, gpointer question,
+                       GCancellable *cancellable, GAsyncReadyCallback callback, gpointer user_data)
+{
+  start_query (self, kind, question, g_task_new (self, cancellable, callback, user_data),
+               ws_model_glance_async);
 }
 
 gpointer

@@ -13,6 +13,7 @@ struct _WsModel {
   GQueue queue;             /* edits, the first of them in a worker */
 
   WsMode mode;
+  WsPrecision precision;
   WsDevice *device;
   WsRows visible;
   gboolean wants_full, wants_retry, stopped;
@@ -38,6 +39,14 @@ void ws_model_fetch_after_edits (WsModel *self, GTask *task);
 /* model-fetch.c. The first takes the task. The second ends those that began by edit `n_edits`. */
 void ws_model_start_fetch (WsModel *self, GTask *task);
 void ws_model_answer_fetches (WsModel *self, guint64 n_edits, const GError *error);
+
+/* Whether a fetch waits that approximate results will not do for. */
+gboolean ws_model_wants_exact (WsModel *self);
+
+/* As ws_model_query_async(), for what is only shown: it takes the results as the grid has them. */
+void ws_model_glance_async (WsModel *self, const WsQuery *kind, gpointer question,
+                            GCancellable *cancellable, GAsyncReadyCallback callback,
+                            gpointer user_data);
 
 /* model-steady.c. The first follows the publishing of results. */
 void ws_model_renew_steady (WsModel *self);

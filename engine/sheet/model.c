@@ -140,6 +140,7 @@ start_job (gpointer data)
   task = g_task_new (self, job->cancellable, on_calculated, NULL);
   job->request = (WsRequest){
     .mode = self->mode,
+    .precision = ws_model_wants_exact (self) ? WS_PRECISION_DOUBLE : self->precision,
     .device = self->device != NULL ? ws_device_ref (self->device) : NULL,
     .retry_device = self->wants_retry,
     .interactive = TRUE,
@@ -355,6 +356,21 @@ ws_model_set_device (WsModel *self, WsMode mode, WsDevice *device)
     self->wants_full = TRUE;
   else
     ws_model_recalculate (self);
+}
+
+void
+ws_model_set_precision (WsModel *self, WsPrecision precision)
+{
+  if (precision == self->precision)
+    return;
+  self->precision = precision;
+  ws_model_recalculate (self);
+}
+
+WsPrecision
+ws_model_get_precision (WsModel *self)
+{
+  return self->precision;
 }
 
 void

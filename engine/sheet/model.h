@@ -75,6 +75,12 @@ void ws_model_redo (WsModel *self);
 /* Recalculates everything there. It starts as Auto with no device. */
 void ws_model_set_device (WsModel *self, WsMode mode, WsDevice *device);
 
+/* Recalculates everything with that arithmetic on the device. It starts as double. Fetches, queries
+ * and edits never get approximate results: they wait for a recalculation in doubles, which has the
+ * same random numbers and clock. */
+void ws_model_set_precision (WsModel *self, WsPrecision precision);
+WsPrecision ws_model_get_precision (WsModel *self);
+
 /* Recalculates, and gives a device that has failed another chance. */
 void ws_model_retry_device (WsModel *self);
 

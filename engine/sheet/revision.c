@@ -58,7 +58,7 @@ ws_revision_prepare (WsRevision *revision, WsWorkspace *workspace, GCancellable 
   /* First those of a pass that did not finish, and then the graph's new runs. */
   take_findings (workspace);
   if (workspace->graph == NULL)
-    workspace->graph = ws_graph_new (&workspace->cells, cancellable, error);
+    ws_workspace_build_graph (workspace, cancellable, error);
   take_findings (workspace);
   return workspace->graph != NULL;
 }

@@ -1,5 +1,7 @@
 #include "sheet/watch.h"
 
+#include "sheet/model-private.h"
+
 /* Shared with the worker, which may outlive the watch. */
 typedef struct {
   const WsQuery *kind;
@@ -93,8 +95,8 @@ update (WsWatch *watch)
       ws_results_get_generation (ws_model_get_results (watch->model)) == watch->generation)
     return;
   watch->running = g_cancellable_new ();
-  ws_model_query_async (watch->model, &shared_query, g_atomic_rc_box_acquire (watch->question),
-                        watch->running, on_answered, g_rc_box_acquire (watch));
+  ws_model_glance_async (watch->model, &shared_query, g_atomic_rc_box_acquire (watch->question),
+                         watch->running, on_answered, g_rc_box_acquire (watch));
 }
 
 WsWatch *

@@ -2,6 +2,7 @@
 
 #include "functions/order/walk.h"
 #include "plan/lower.h"
+#include "plan/precision.h"
 #include "sheet/spills.h"
 #include "store/memory.h"
 
@@ -124,6 +125,9 @@ update_column (WsWorkspace *workspace, int index, const WsSheetColumn *old,
   set_runs (workspace, index, g_array_ref (new->runs));
   if (old->runs != new->runs && old->runs->len + new->runs->len > 0)
     g_clear_pointer (&workspace->graph, ws_graph_free);
+  if (workspace->precision == WS_PRECISION_SINGLE &&
+      (old->format.style != new->format.style || old->format_chosen != new->format_chosen))
+    g_clear_pointer (&workspace->graph, ws_graph_free);
   ws_column_compare (old->inputs, new->inputs, &changed);
   add_different_rows (old->runs, new->runs, &changed);
   add_different_rows (new->runs, old->runs, &changed);
@@ -203,6 +207,7 @@ unsettle_formulas (WsWorkspace *workspace)
 
   g_clear_pointer (&cells->texts, ws_texts_unref);
   cells->texts = ws_texts_new (ws_sheet_get_strings (workspace->sheet));
+  workspace->approximate = FALSE;
   for (int column = 0; column < cells->n_columns; column++) {
     for (guint i = 0; i < cells->runs[column]->len; i++) {
       WsRows rows = g_array_index (cells->runs[column], WsRun, i).rows;
@@ -257,6 +262,40 @@ ws_workspace_set_sheet (WsWorkspace *workspace, WsSheet *sheet, gboolean full)
   if (full)
     unsettle_formulas (workspace);
   return full;
+}
+
+gboolean
+ws_workspace_set_precision (WsWorkspace *workspace, WsPrecision precision)
+{
+  if (precision != workspace->precision)
+    g_clear_pointer (&workspace->graph, ws_graph_free);
+  workspace->precision = precision;
+  return workspace->approximate && precision == WS_PRECISION_DOUBLE;
+}
+
+static gboolean
+holds_date (gconstpointer sheet, int column, WsRow row)
+{
+  return column < ws_sheet_get_n_columns (sheet) &&
+         ws_sheet_get_format (sheet, column, row).style != WS_STYLE_GENERAL;
+}
+
+void
+ws_workspace_build_graph (WsWorkspace *workspace, GCancellable *cancellable, GError **error)
+{
+  WsNarrowing narrowing = { holds_date, workspace->sheet };
+  WsGraph *graph = ws_graph_new (&workspace->cells,
+                                 workspace->precision == WS_PRECISION_SINGLE ? &narrowing : NULL,
+                                 cancellable, error);
+
+  /* A new formula may have made keys of results that were approximate. */
+  for (guint i = 0; workspace->approximate && graph != NULL && i < graph->runs->len; i++) {
+    const WsGraphRun *run = ws_graph_run (graph, i);
+
+    if (run->is_exact || run->obstacle == WS_HOST_EXACT)
+      ws_row_set_add (&workspace->unsettled[run->column], run->rows);
+  }
+  workspace->graph = graph;
 }
 
 double

@@ -22,6 +22,9 @@ typedef struct {
   WsChunkCache *chunks;
   guint64 live_text_bytes; /* after the last full recalculation */
 
+  WsPrecision precision;
+  gboolean approximate; /* kernels have run in single precision since the last full recalculation */
+
   WsContext *context;
   WsLauncher *launcher; /* NULL until a kernel runs */
 } WsWorkspace;
@@ -32,6 +35,12 @@ void ws_workspace_clear (WsWorkspace *workspace);
 /* Takes in a sheet, and unsettles what differs from the last one. If `full`, or if dead strings
  * have piled up, that is all formulas, and it returns TRUE. */
 gboolean ws_workspace_set_sheet (WsWorkspace *workspace, WsSheet *sheet, gboolean full);
+
+/* Returns whether results have to be computed afresh, because they are approximate. */
+gboolean ws_workspace_set_precision (WsWorkspace *workspace, WsPrecision precision);
+
+/* It stays NULL on failure. */
+void ws_workspace_build_graph (WsWorkspace *workspace, GCancellable *cancellable, GError **error);
 
 /* Gives the anchors' arrays their cells, and unsettles what that changes. */
 void ws_workspace_lay_out_spills (WsWorkspace *workspace);

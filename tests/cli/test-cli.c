@@ -100,7 +100,7 @@ static const Call calls[] = {
   { "wrong-set", "cli calc a.csv --set A1", 2, "", "RANGE=INPUT" },
   { "wrong-range", "cli calc a.csv --set A0=1", 2, "", "A0" },
   { "wrong-formula", "cli calc a.csv --set 'A1==1+*2'", 2, "", "character 4" },
-  { "single-precision", "cli calc a.csv --precision single", 2, "", "not available" },
+  { "single-precision", "cli calc a.csv --precision single", 0, VALUES, "not approximate" },
   { "double-precision", "cli calc a.csv --precision double --seed 7", 0, VALUES, NULL },
 
   { "functions", "cli functions | cut -f 1,2 | grep '^SUM.kernel$'", 0, "SUM\tkernel\n", NULL },
@@ -195,7 +195,7 @@ assert_stats (const char *options, const char *device, const char *counts)
       "^{\"device\": \"%s\", \"formula_cells\": 40, \"runs\": 1, %s, \"open_ms\": "
       "([0-9]+\\.[0-9]+), "
       "\"compile_ms\": (?1), \"save_ms\": (?1), \"recalc_ms\": (\\[(?1), (?1), (?1)]), "
-      "\"fetch_ms\": (?2)}\n$",
+      "\"fetch_ms\": (?2), \"precision\": \"double\"}\n$",
       device, counts);
   g_autofree char *out = NULL;
   g_autofree char *saved = NULL;
