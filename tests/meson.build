@@ -3,6 +3,7 @@ test_env = environment({
   'G_TEST_BUILDDIR': meson.current_build_dir(),
   'G_DEBUG': 'gc-friendly',
   'LC_ALL': 'C.UTF-8',
+  'XDG_CACHE_HOME': meson.current_build_dir() / 'cache',
   'POCL_CACHE_DIR': meson.current_build_dir() / 'pocl-cache',
   # Under a sanitizer or a simulator, a slow driver is not one that hangs.
   'WARPSHEET_DRIVER_TIMEOUT': '3600',

@@ -199,9 +199,8 @@ calculate_once (Calc *calc, WsCalculator *calculator, WsSheet *sheet, GError **e
 }
 
 static WsResults *
-calculate (Calc *calc, WsSheet *sheet, GError **error)
+calculate (Calc *calc, WsCalculator *calculator, WsSheet *sheet, GError **error)
 {
-  g_autoptr (WsCalculator) calculator = ws_calculator_new (0);
   WsResults *results = calculate_once (calc, calculator, sheet, error);
 
   for (guint64 i = 0; i < calc->n_repeats && results != NULL; i++) {
@@ -247,8 +246,9 @@ cli_calc (char **arguments, GError **error)
 {
   g_auto (Calc) calc = { .mode = WS_WRITE_VALUES, .stats = cli_stats_new () };
   g_autoptr (WsLoaded) loaded = NULL;
+  g_autoptr (WsCalculator) calculator = ws_calculator_new (0);
   g_autoptr (WsResults) results = NULL;
-  gboolean with_stats;
+  gboolean with_stats, is_done;
   gint64 start;
 
   if (!parse (&calc, arguments, error))
@@ -270,8 +270,10 @@ cli_calc (char **arguments, GError **error)
   calc.stats.open_ms = ms_since (start);
 
   /* Neither file is replaced before both are on the disk. */
-  results = calculate (&calc, loaded->sheet, error);
-  return results != NULL && write_sheet (&calc, loaded, results, error) &&
-         (!with_stats || write_stats (&calc, error)) && output_commit (&calc.output, error) &&
-         output_commit (&calc.stats_output, error);
+  results = calculate (&calc, calculator, loaded->sheet, error);
+  is_done = results != NULL && write_sheet (&calc, loaded, results, error) &&
+            (!with_stats || write_stats (&calc, error)) && output_commit (&calc.output, error) &&
+            output_commit (&calc.stats_output, error);
+  ws_calculator_save_programs (calculator);
+  return is_done;
 }

@@ -1,30 +1,46 @@
 #include "opencl/context.h"
 
-#include <string.h>
+#include "opencl/program-cache.h"
+#include "opencl/program.h"
 
-/* Warnings are of no use to users, and some drivers print them. */
-#define BUILD_OPTIONS "-cl-std=CL1.2 -w"
+/* What is known of one kernel. */
+typedef struct {
+  char *key;
+  WsProgram *program; /* NULL until it is built or loaded */
+  WsListing *listing; /* likewise */
+} Known;
 
 struct WsContext {
   WsDevice *device;
   cl_context handle;
   GMutex build_lock;
-  gboolean building_in_background;
+  gboolean building_in_background, keeps_saving;
+  WsTimeline *timeline;
+  GHashTable *entries;
 
   GMutex lock;
-  GHashTable *programs; /* by a kernel's name */
-  GHashTable *entries;
+  GHashTable *known;  /* by a kernel's name */
+  GPtrArray *unsaved; /* programs; NULL if there are none */
+  WsListing *failed_build;
 };
 
 typedef struct {
   WsContext *context;
-  GPtrArray *kernels;
-} Build;
+  GPtrArray *items; /* kernels to build, or programs to save */
+} Order;
+
+/* The program's end concerns all contexts, also those that nothing else holds any more. */
+static guint n_saves_under_way;
 
 static void
-release_program (gpointer program)
+known_free (gpointer data)
 {
-  clReleaseProgram (program);
+  Known *known = data;
+
+  g_free (known->key);
+  g_clear_pointer (&known->program, ws_program_unref);
+  g_clear_pointer (&known->listing, ws_listing_unref);
+  g_free (known);
 }
 
 static void
@@ -42,7 +58,7 @@ ws_context_new (WsDevice *device)
   context->device = ws_device_ref (device);
   g_mutex_init (&context->build_lock);
   g_mutex_init (&context->lock);
-  context->programs = g_hash_table_new_full (g_str_hash, g_str_equal, g_free, release_program);
+  context->known = g_hash_table_new_full (g_str_hash, g_str_equal, g_free, known_free);
   context->entries = g_hash_table_new_full (g_str_hash, g_str_equal, g_free, release_entry);
   return context;
 }
@@ -59,7 +75,9 @@ context_clear (gpointer data)
   WsContext *context = data;
 
   g_hash_table_unref (context->entries);
-  g_hash_table_unref (context->programs);
+  g_hash_table_unref (context->known);
+  g_clear_pointer (&context->unsaved, g_ptr_array_unref);
+  g_clear_pointer (&context->failed_build, ws_listing_unref);
   if (context->handle != NULL)
     clReleaseContext (context->handle);
   g_mutex_clear (&context->build_lock);
@@ -85,15 +103,56 @@ ws_context_get_handle (WsContext *context)
   return g_atomic_pointer_get (&context->handle);
 }
 
-static cl_program
-find_program (WsContext *context, const WsKernel *kernel)
+void
+ws_context_set_timeline (WsContext *context, WsTimeline *timeline)
 {
-  cl_program program;
+  context->timeline = timeline;
+}
 
-  g_mutex_lock (&context->lock);
-  program = g_hash_table_lookup (context->programs, kernel->name);
-  g_mutex_unlock (&context->lock);
-  return program;
+WsTimeline *
+ws_context_get_timeline (WsContext *context)
+{
+  return context->timeline;
+}
+
+/* A copy, all NULL for a stranger. What it points to lasts as long as the context. */
+static Known
+look_up (WsContext *context, const WsKernel *kernel)
+{
+  g_autoptr (GMutexLocker) locker G_GNUC_UNUSED = g_mutex_locker_new (&context->lock);
+  const Known *known = g_hash_table_lookup (context->known, kernel->name);
+
+  return known != NULL ? *known : (Known){ 0 };
+}
+
+static const char *
+get_key (WsContext *context, const WsKernel *kernel)
+{
+  g_autoptr (GMutexLocker) locker G_GNUC_UNUSED = g_mutex_locker_new (&context->lock);
+  Known *known = g_hash_table_lookup (context->known, kernel->name);
+
+  if (known == NULL) {
+    known = g_new0 (Known, 1);
+    known->key = ws_program_make_key (context->device, kernel);
+    g_hash_table_insert (context->known, g_strdup (kernel->name), known);
+  }
+  return known->key;
+}
+
+/* Each distinct kernel that has no program yet. */
+static GPtrArray *
+list_missing (WsContext *context, const GPtrArray *kernels)
+{
+  g_autoptr (GHashTable) seen = g_hash_table_new (g_str_hash, g_str_equal);
+  GPtrArray *missing = g_ptr_array_new ();
+
+  for (guint i = 0; i < kernels->len; i++) {
+    WsKernel *kernel = kernels->pdata[i];
+
+    if (look_up (context, kernel).program == NULL && g_hash_table_add (seen, kernel->name))
+      g_ptr_array_add (missing, kernel);
+  }
+  return missing;
 }
 
 guint
@@ -102,9 +161,21 @@ ws_context_count_programs (WsContext *context, const GPtrArray *kernels, gboolea
   g_autoptr (GHashTable) programs = g_hash_table_new (NULL, NULL);
 
   for (guint i = 0; i < kernels->len; i++)
-    g_hash_table_add (programs, find_program (context, kernels->pdata[i]));
+    g_hash_table_add (programs, look_up (context, kernels->pdata[i]).program);
   *complete = !g_hash_table_remove (programs, NULL);
   return g_hash_table_size (programs);
+}
+
+gboolean
+ws_context_is_cached (WsContext *context, const GPtrArray *kernels)
+{
+  g_autoptr (GPtrArray) missing = list_missing (context, kernels);
+
+  for (guint i = 0; i < missing->len; i++) {
+    if (!ws_program_cache_has (get_key (context, missing->pdata[i])))
+      return FALSE;
+  }
+  return TRUE;
 }
 
 static gboolean
@@ -119,88 +190,211 @@ open_context (WsContext *context, GError **error)
 }
 
 static void
-append_build_log (cl_program program, cl_device_id id, GError **error)
+assign (WsContext *context, const WsKernel *kernel, WsProgram *program)
 {
-  size_t size = 0;
-  g_autofree char *log = NULL;
-  g_autofree char *text = NULL;
-  g_autoptr (GError) cause = NULL;
+  g_autoptr (GMutexLocker) locker G_GNUC_UNUSED = g_mutex_locker_new (&context->lock);
+  Known *known = g_hash_table_lookup (context->known, kernel->name);
 
-  if (error == NULL)
-    return;
-  clGetProgramBuildInfo (program, id, CL_PROGRAM_BUILD_LOG, 0, NULL, &size);
-  log = g_malloc0 (size + 1);
-  clGetProgramBuildInfo (program, id, CL_PROGRAM_BUILD_LOG, size, log, NULL);
-  text = g_utf8_make_valid (g_strstrip (log), -1);
-  cause = g_steal_pointer (error);
-  g_set_error (error, cause->domain, cause->code, "%s%s%s", cause->message, *text ? "\n" : "",
-               text);
+  known->program = ws_program_ref (program);
+  known->listing = ws_listing_new (kernel->source, program->log);
+}
+
+/* One that is in memory already, perhaps for the sake of another of its kernels. */
+static WsProgram *
+find_program (WsContext *context, const char *key)
+{
+  g_autoptr (GMutexLocker) locker G_GNUC_UNUSED = g_mutex_locker_new (&context->lock);
+  GHashTableIter iter;
+  Known *known;
+
+  g_hash_table_iter_init (&iter, context->known);
+  while (g_hash_table_iter_next (&iter, NULL, (gpointer *) &known)) {
+    if (known->program != NULL && g_strv_contains ((const char *const *) known->program->keys, key))
+      return ws_program_ref (known->program);
+  }
+  return NULL;
 }
 
 static gboolean
-build_program (WsContext *context, const GPtrArray *kernels, GError **error)
+load_missing (WsContext *context, const GPtrArray *kernels, GError **error)
 {
-  g_autofree char *source = ws_kernels_join (kernels);
-  cl_device_id id = context->device->id;
-  cl_int status;
-  cl_program program =
-      clCreateProgramWithSource (context->handle, 1, (const char **) &source, NULL, &status);
-  gboolean built;
+  g_autoptr (GPtrArray) missing = list_missing (context, kernels);
 
-  if (!ws_cl_check (status, "clCreateProgramWithSource", error))
+  ws_watchdog_allow (missing->len, 0);
+  if (missing->len > 0 && !open_context (context, error))
     return FALSE;
-  built = ws_cl_check (clBuildProgram (program, 1, &id, BUILD_OPTIONS, NULL, NULL),
-                       "clBuildProgram", error);
-  if (!built)
-    append_build_log (program, id, error);
+  for (guint i = 0; i < missing->len; i++) {
+    const char *key = get_key (context, missing->pdata[i]);
+    g_autoptr (WsProgram) program = NULL;
+
+    if (!ws_program_cache_has (key))
+      continue;
+    program = find_program (context, key);
+    if (program == NULL)
+      program = ws_program_load (context->handle, context->device, key);
+    if (program != NULL)
+      assign (context, missing->pdata[i], program);
+  }
+  return TRUE;
+}
+
+gboolean
+ws_context_load (WsContext *context, const GPtrArray *kernels, GError **error)
+{
+  g_autoptr (GMutexLocker) locker G_GNUC_UNUSED = g_mutex_locker_new (&context->build_lock);
+
+  return load_missing (context, kernels, error);
+}
+
+static void
+adopt (WsContext *context, const GPtrArray *kernels, WsProgram *program)
+{
+  program->keys = g_new0 (char *, kernels->len + 1);
+  for (guint i = 0; i < kernels->len; i++) {
+    program->keys[i] = g_strdup (get_key (context, kernels->pdata[i]));
+    assign (context, kernels->pdata[i], program);
+  }
+  g_mutex_lock (&context->lock);
+  if (context->unsaved == NULL)
+    context->unsaved = g_ptr_array_new_with_free_func ((GDestroyNotify) ws_program_unref);
+  g_ptr_array_add (context->unsaved, ws_program_ref (program));
+  g_mutex_unlock (&context->lock);
+}
+
+static gboolean
+build_missing (WsContext *context, const GPtrArray *kernels, GError **error)
+{
+  g_autoptr (GPtrArray) missing = list_missing (context, kernels);
+  g_autoptr (WsProgram) program = NULL;
+  g_autofree char *source = NULL;
+  g_autofree char *log = NULL;
+
+  if (missing->len == 0)
+    return TRUE;
+  source = ws_kernels_join (missing);
+  program = ws_program_build (context->handle, context->device, source, &log, error);
+  if (program != NULL)
+    adopt (context, missing, program);
 
   g_mutex_lock (&context->lock);
-  for (guint i = 0; built && i < kernels->len; i++) {
-    clRetainProgram (program);
-    g_hash_table_insert (context->programs, g_strdup (((WsKernel *) kernels->pdata[i])->name),
-                         program);
-  }
+  g_clear_pointer (&context->failed_build, ws_listing_unref);
+  if (program == NULL && log != NULL)
+    context->failed_build = ws_listing_new (source, log);
   g_mutex_unlock (&context->lock);
-  clReleaseProgram (program);
-  return built;
+  return program != NULL;
 }
 
 gboolean
 ws_context_build (WsContext *context, const GPtrArray *kernels, GError **error)
 {
   g_autoptr (GMutexLocker) locker G_GNUC_UNUSED = g_mutex_locker_new (&context->build_lock);
-  g_autoptr (GPtrArray) missing = g_ptr_array_new ();
 
-  for (guint i = 0; i < kernels->len; i++) {
-    if (find_program (context, kernels->pdata[i]) == NULL)
-      g_ptr_array_add (missing, kernels->pdata[i]);
-  }
-  ws_watchdog_allow (missing->len, 0);
-  return missing->len == 0 ||
-         (open_context (context, error) && build_program (context, missing, error));
+  return load_missing (context, kernels, error) && build_missing (context, kernels, error);
+}
+
+static void
+send_aside (WsErrandFunc func, WsContext *context, GPtrArray *items)
+{
+  Order order = { ws_context_ref (context), g_ptr_array_ref (items) };
+
+  ws_watchdog_send_aside (func, g_memdup2 (&order, sizeof order));
+}
+
+static void
+order_free (Order *order)
+{
+  g_ptr_array_unref (order->items);
+  ws_context_unref (order->context);
+  g_free (order);
 }
 
 static void
 build_aside (gpointer data)
 {
-  g_autofree Build *build = data;
+  Order *order = data;
 
-  ws_context_build (build->context, build->kernels, NULL);
-  g_atomic_int_set (&build->context->building_in_background, FALSE);
-  g_ptr_array_unref (build->kernels);
-  ws_context_unref (build->context);
+  ws_context_build (order->context, order->items, NULL);
+  g_atomic_int_set (&order->context->building_in_background, FALSE);
+  if (g_atomic_int_get (&order->context->keeps_saving))
+    ws_context_save_in_background (order->context);
+  order_free (order);
 }
 
 void
 ws_context_build_in_background (WsContext *context, GPtrArray *kernels)
 {
-  Build *build;
+  if (g_atomic_int_compare_and_exchange (&context->building_in_background, FALSE, TRUE))
+    send_aside (build_aside, context, kernels);
+}
 
-  if (!g_atomic_int_compare_and_exchange (&context->building_in_background, FALSE, TRUE))
+static GPtrArray *
+take_unsaved (WsContext *context)
+{
+  g_autoptr (GMutexLocker) locker G_GNUC_UNUSED = g_mutex_locker_new (&context->lock);
+
+  return g_steal_pointer (&context->unsaved);
+}
+
+static void
+save (const GPtrArray *programs)
+{
+  for (guint i = 0; programs != NULL && i < programs->len; i++) {
+    const WsProgram *program = programs->pdata[i];
+
+    ws_watchdog_allow (g_strv_length (program->keys), 0);
+    ws_program_save (program);
+  }
+}
+
+void
+ws_context_save (WsContext *context)
+{
+  g_autoptr (GPtrArray) programs = take_unsaved (context);
+
+  save (programs);
+}
+
+static void
+save_aside (gpointer data)
+{
+  Order *order = data;
+
+  save (order->items);
+  order_free (order);
+  g_atomic_int_add (&n_saves_under_way, -1);
+}
+
+void
+ws_context_save_in_background (WsContext *context)
+{
+  g_autoptr (GPtrArray) programs = NULL;
+
+  g_atomic_int_set (&context->keeps_saving, TRUE);
+  programs = take_unsaved (context);
+  if (programs == NULL)
     return;
-  build = g_new (Build, 1);
-  *build = (Build){ ws_context_ref (context), g_ptr_array_ref (kernels) };
-  ws_watchdog_send_aside (build_aside, build);
+  g_atomic_int_inc (&n_saves_under_way);
+  send_aside (save_aside, context, programs);
+}
+
+gboolean
+ws_contexts_are_saving (void)
+{
+  return g_atomic_int_get (&n_saves_under_way) > 0;
+}
+
+WsListing *
+ws_context_get_listing (WsContext *context, const WsKernel *kernel)
+{
+  return look_up (context, kernel).listing;
+}
+
+WsListing *
+ws_context_take_failed_build (WsContext *context)
+{
+  g_autoptr (GMutexLocker) locker G_GNUC_UNUSED = g_mutex_locker_new (&context->lock);
+
+  return g_steal_pointer (&context->failed_build);
 }
 
 cl_kernel
@@ -212,9 +406,12 @@ ws_context_get_entry (WsContext *context, const WsKernel *kernel, const char *pa
 
   if (entry != NULL)
     return entry;
-  entry = clCreateKernel (find_program (context, kernel), name, &status);
-  if (!ws_cl_check (status, "clCreateKernel", error))
+  entry = clCreateKernel (look_up (context, kernel).program->handle, name, &status);
+  if (!ws_cl_check (status, "clCreateKernel", error)) {
+    /* If a cached binary is to blame, another try must not meet it again. */
+    ws_program_cache_remove (get_key (context, kernel));
     return NULL;
+  }
   g_hash_table_insert (context->entries, g_steal_pointer (&name), entry);
   return entry;
 }

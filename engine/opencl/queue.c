@@ -33,9 +33,11 @@ check_status (WsQueue *queue, cl_int status, const char *call, GError **error)
 WsQueue *
 ws_queue_new (WsContext *context, GError **error)
 {
+  gboolean is_profiled = ws_context_get_timeline (context) != NULL;
   cl_int status;
-  cl_command_queue handle = clCreateCommandQueue (ws_context_get_handle (context),
-                                                  ws_context_get_device (context)->id, 0, &status);
+  cl_command_queue handle =
+      clCreateCommandQueue (ws_context_get_handle (context), ws_context_get_device (context)->id,
+                            is_profiled ? CL_QUEUE_PROFILING_ENABLE : 0, &status);
   WsQueue *queue;
 
   if (!ws_cl_check (status, "clCreateCommandQueue", error))
@@ -43,6 +45,7 @@ ws_queue_new (WsContext *context, GError **error)
   queue = g_new0 (WsQueue, 1);
   queue->context = ws_context_ref (context);
   queue->handle = handle;
+  queue->profile = is_profiled ? ws_profile_new () : NULL;
   queue->budget = ws_budget_for_device (ws_context_get_device (context));
   queue->events = g_array_new (FALSE, FALSE, sizeof (Command));
   queue->in_use = g_array_new (FALSE, FALSE, sizeof (Kept));
@@ -57,6 +60,7 @@ ws_queue_free (WsQueue *queue)
   /* If that fails, the driver may yet touch the memory, so it is never given back. */
   if (queue->events->len > 0 && !ws_watchdog_note_status (clFinish (queue->handle), "clFinish"))
     g_array_set_clear_func (queue->in_use, NULL);
+  g_clear_pointer (&queue->profile, ws_profile_free);
   g_array_unref (queue->events);
   g_array_unref (queue->in_use);
   clReleaseCommandQueue (queue->handle);
@@ -68,11 +72,15 @@ gboolean
 ws_queue_track (WsQueue *queue, cl_int status, const char *call, const cl_event *event,
                 GError **error)
 {
+  const WsTimeline *timeline = ws_context_get_timeline (queue->context);
   Command command = { *event, call };
 
-  if (status == CL_SUCCESS)
-    g_array_append_val (queue->events, command);
-  return check_status (queue, status, call, error);
+  if (!check_status (queue, status, call, error))
+    return FALSE;
+  g_array_append_val (queue->events, command);
+  if (queue->profile != NULL && timeline != NULL)
+    ws_profile_note (queue->profile, timeline, call, *event);
+  return TRUE;
 }
 
 void
@@ -135,6 +143,9 @@ ws_queue_check_events (WsQueue *queue, GError **error)
         !ws_cl_check (MIN (outcome, CL_SUCCESS), command->call, error))
       return FALSE;
   }
+  if (queue->profile != NULL &&
+      !ws_profile_collect (queue->profile, ws_context_get_timeline (queue->context), error))
+    return FALSE;
   g_array_set_size (queue->events, 0);
   g_array_set_size (queue->in_use, 0);
   return TRUE;
@@ -143,8 +154,13 @@ ws_queue_check_events (WsQueue *queue, GError **error)
 gboolean
 ws_queue_finish (WsQueue *queue, GError **error)
 {
-  return check_status (queue, clFinish (queue->handle), "clFinish", error) &&
-         ws_queue_check_events (queue, error);
+  WsTimeline *timeline = ws_context_get_timeline (queue->context);
+  double start = ws_timeline_now (timeline);
+
+  if (!check_status (queue, clFinish (queue->handle), "clFinish", error))
+    return FALSE;
+  ws_timeline_add_since (timeline, WS_SPAN_FINISH, (WsArea){ 0 }, start);
+  return ws_queue_check_events (queue, error);
 }
 
 gboolean

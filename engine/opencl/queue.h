@@ -4,12 +4,14 @@
 
 #include "opencl/budget.h"
 #include "opencl/context.h"
+#include "opencl/profile.h"
 
 typedef struct {
   WsContext *context;
   cl_command_queue handle;
-  GArray *events; /* of the commands that are not known to have succeeded */
-  GArray *in_use; /* host memory that they may still read */
+  WsProfile *profile; /* NULL if the context had no timeline */
+  GArray *events;     /* of the commands that are not known to have succeeded */
+  GArray *in_use;     /* host memory that they may still read */
   guint64 bytes_uploaded, bytes_read;
   WsBudget budget;
   gboolean ran_out; /* a call said that the device has no more memory */

@@ -6,6 +6,7 @@ engine_sources += files(
   'emit.c',
   'graph.c',
   'lanes.c',
+  'listing.c',
   'lower-array.c',
   'lower-call.c',
   'lower-ranges.c',
@@ -20,4 +21,5 @@ engine_sources += files(
   'report.c',
   'serial.c',
   'step-kind.c',
+  'timeline.c',
 )

@@ -149,6 +149,23 @@ ws_plan_lower_step (const WsPlan *plan, const WsStep *step, gboolean all_runs, c
   return code;
 }
 
+WsArea
+ws_plan_get_area (const WsPlan *plan, const WsStep *step)
+{
+  const guint *members = ws_group_members (plan->graph, step->group);
+  WsArea area = { G_MAXINT,
+                  0,
+                  { step->rows.ranges[0].first, step->rows.ranges[step->rows.n_ranges - 1].end } };
+
+  for (guint i = 0; i < step->group->n_members; i++) {
+    int column = ws_graph_run (plan->graph, members[i])->column;
+
+    area.first_column = MIN (area.first_column, column);
+    area.end_column = MAX (area.end_column, column + 1);
+  }
+  return area;
+}
+
 double
 ws_plan_get_cost (const WsPlan *plan, const WsStep *step)
 {
@@ -183,8 +200,10 @@ ws_plan_report (const WsPlan *plan, const WsReport *previous)
                                     ? ws_report_find (previous, run->column, run->rows.first)
                                     : NULL;
 
-    if (before != NULL)
+    if (before != NULL) {
       entry.placement = before->placement;
+      entry.listing = before->listing != NULL ? ws_listing_ref (before->listing) : NULL;
+    }
     report->formula_cells += ws_rows_count (run->rows);
     report->computed_cells += entry.dirty_rows;
     g_array_append_val (report->runs, entry);
@@ -195,9 +214,12 @@ ws_plan_report (const WsPlan *plan, const WsReport *previous)
     const guint *members = ws_group_members (plan->graph, step->group);
 
     for (guint j = 0; j < step->group->n_members; j++) {
-      if (plan->dirty[members[j]].n_ranges > 0)
-        g_array_index (report->runs, WsRunReport, members[j]).placement =
-            step->used_device ? WS_ON_DEVICE : step->placement;
+      WsRunReport *entry = &g_array_index (report->runs, WsRunReport, members[j]);
+
+      if (entry->dirty_rows == 0)
+        continue;
+      entry->placement = step->used_device ? WS_ON_DEVICE : step->placement;
+      entry->listing = step->listing != NULL ? ws_listing_ref (step->listing) : NULL;
     }
   }
   for (guint i = 0; i < report->runs->len; i++)

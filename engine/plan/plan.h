@@ -9,6 +9,7 @@ typedef struct {
   WsRowSet rows; /* the dirty rows of any member */
   WsPlacement placement;
   gboolean used_device; /* on the host, but its large matrices were not */
+  WsListing *listing;   /* borrowed; see WsRunReport */
 } WsStep;
 
 typedef struct {
@@ -25,6 +26,9 @@ void ws_plan_free (WsPlan *plan);
 /* The code of a step whose rows may go in any order: of all its runs, or only the dirty ones. */
 WsCode *ws_plan_lower_step (const WsPlan *plan, const WsStep *step, gboolean all_runs,
                             const WsCells *cells);
+
+/* The columns of its runs, by its dirty rows. */
+WsArea ws_plan_get_area (const WsPlan *plan, const WsStep *step);
 
 /* In additions. */
 double ws_plan_get_cost (const WsPlan *plan, const WsStep *step);

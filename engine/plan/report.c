@@ -46,7 +46,10 @@ static const Name placement_names[WS_N_PLACEMENTS] = {
 static void
 run_report_clear (gpointer data)
 {
-  ws_formula_unref (((WsRunReport *) data)->formula);
+  WsRunReport *run = data;
+
+  ws_formula_unref (run->formula);
+  g_clear_pointer (&run->listing, ws_listing_unref);
 }
 
 WsReport *
@@ -71,6 +74,7 @@ report_clear (gpointer data)
   WsReport *report = data;
 
   g_array_unref (report->runs);
+  g_clear_pointer (&report->spans, g_array_unref);
   g_free (report->device);
   g_free (report->failure);
 }
@@ -112,6 +116,20 @@ ws_report_add_pass (WsReport *report, const WsReport *earlier)
       run->dirty_rows = MIN (MAX (run->dirty_rows, before->dirty_rows), ws_rows_count (run->rows));
     report->computed_cells += run->dirty_rows;
   }
+}
+
+double
+ws_report_get_busy_ms (const WsReport *report, WsSpanKind kind)
+{
+  double sum = -1;
+
+  for (guint i = 0; report->spans != NULL && i < report->spans->len; i++) {
+    const WsTimeSpan *span = &g_array_index (report->spans, WsTimeSpan, i);
+
+    if (span->kind == kind)
+      sum = MAX (sum, 0) + span->busy;
+  }
+  return sum;
 }
 
 const char *

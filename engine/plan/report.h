@@ -4,6 +4,8 @@
 #pragma once
 
 #include "formula/formula.h"
+#include "plan/listing.h"
+#include "plan/timeline.h"
 
 /* Of a device's arithmetic. The host's is always double. */
 typedef enum {
@@ -52,6 +54,7 @@ typedef struct {
   WsStepKind step;
   WsPlacement placement; /* where it was last computed */
   WsRow dirty_rows;      /* how many of its rows this recalculation computes */
+  WsListing *listing;    /* of its kernel, or of the build that failed; or NULL */
 } WsRunReport;
 
 typedef struct {
@@ -61,11 +64,13 @@ typedef struct {
   gint64 formula_cells, computed_cells;
   guint device_runs;
   gboolean approximate; /* some results may rest on single precision */
-  guint programs_built, programs_cached;
+  guint programs_built, programs_cached; /* from source; and in memory or on disk */
+  guint programs_loaded;                 /* those of the cached that came from disk */
   guint64 bytes_uploaded, bytes_read;
   guint64 memory_in_use, memory_budget; /* on the device, in bytes; 0 if no kernel has run */
   double compile_ms;                    /* finding the device and building kernels */
   double recalc_ms; /* all else, until the wanted rows and the lone cells are on the host */
+  GArray *spans;    /* WsTimeSpan by their starts, if the request asked for them; or NULL */
 } WsReport;
 
 WsReport *ws_report_new (void);
@@ -77,6 +82,9 @@ void ws_report_add_pass (WsReport *report, const WsReport *earlier);
 
 /* The entry of the run that holds the cell, or NULL. */
 const WsRunReport *ws_report_find (const WsReport *report, int column, WsRow row);
+
+/* How long its spans of that kind took together; negative if it has none. */
+double ws_report_get_busy_ms (const WsReport *report, WsSpanKind kind);
 
 /* Fixed English words, for scripts: "map", "short-run". */
 const char *ws_step_kind_id (WsStepKind kind);

@@ -18,11 +18,13 @@ struct WsCore {
   WsDevice *device;
   WsAuto auto_memory;
   char *failure;
+  WsListing *failed_build; /* if that was the failure */
 };
 
 /* One call's work, over all its passes. */
 typedef struct {
-  guint programs_built, programs_cached;
+  guint programs_built, programs_cached, programs_loaded;
+  WsTimeline *timeline; /* may be NULL */
   gint64 compile_time;
   guint64 bytes_uploaded, bytes_read;
   gint64 start;
@@ -49,6 +51,7 @@ ws_core_free (WsCore *core)
   g_clear_pointer (&core->report, ws_report_unref);
   g_clear_pointer (&core->device, ws_device_unref);
   g_free (core->failure);
+  g_clear_pointer (&core->failed_build, ws_listing_unref);
   g_free (core);
 }
 
@@ -80,6 +83,7 @@ follow_choice (WsCore *core, const WsRequest *request)
 
   g_clear_pointer (&core->device, ws_device_unref);
   g_clear_pointer (&core->failure, g_free);
+  g_clear_pointer (&core->failed_build, ws_listing_unref);
   core->mode = request->mode;
   core->device = device != NULL ? ws_device_ref (device) : NULL;
   core->auto_memory = (WsAuto){ 0 };
@@ -97,6 +101,12 @@ gboolean
 ws_core_has_device (const WsCore *core)
 {
   return core->workspace.context != NULL;
+}
+
+void
+ws_core_save_programs (WsCore *core)
+{
+  ws_context_save (core->workspace.context);
 }
 
 gboolean
@@ -153,23 +163,60 @@ make_plan (WsCore *core, WsJob *job, Effort *effort, GError **error)
   return TRUE;
 }
 
+static void
+attach_listings (const WsCore *core, const WsJob *job)
+{
+  guint n_kernels = 0;
+
+  for (guint i = 0; i < job->plan->steps->len; i++) {
+    WsStep *step = ws_plan_step (job->plan, i);
+
+    if (step->placement == WS_ON_DEVICE)
+      step->listing =
+          ws_context_get_listing (core->workspace.context, job->kernels->pdata[n_kernels++]);
+    else if (step->placement == WS_HOST_DEVICE_FAILED)
+      step->listing = core->failed_build;
+  }
+}
+
+static gboolean
+load_or_build (WsCore *core, WsJob *job, Effort *effort, guint n_in_memory, GError **error)
+{
+  WsContext *context = core->workspace.context;
+  gboolean is_complete;
+  guint n_loaded;
+
+  if (!ws_context_load (context, job->kernels, error))
+    return FALSE;
+  n_loaded = ws_context_count_programs (context, job->kernels, &is_complete) - n_in_memory;
+  effort->programs_cached += n_loaded;
+  effort->programs_loaded += n_loaded;
+  if (!is_complete && !ws_context_build (context, job->kernels, error))
+    return FALSE;
+  effort->programs_built += !is_complete;
+  return TRUE;
+}
+
 static gboolean
 compile (WsCore *core, WsJob *job, Effort *effort, GError **error)
 {
   WsContext *context = core->workspace.context;
   gint64 start = g_get_monotonic_time ();
+  double span_start = ws_timeline_now (job->timeline);
   gboolean is_built;
+  guint n_in_memory;
 
   if (job->kernels == NULL || job->kernels->len == 0)
     return TRUE;
-  effort->programs_cached += ws_context_count_programs (context, job->kernels, &is_built);
+  n_in_memory = ws_context_count_programs (context, job->kernels, &is_built);
+  effort->programs_cached += n_in_memory;
   if (is_built)
     return TRUE;
 
   announce (core, job, WS_PHASE_COMPILING);
-  is_built = ws_context_build (context, job->kernels, error);
+  is_built = load_or_build (core, job, effort, n_in_memory, error);
   effort->compile_time += g_get_monotonic_time () - start;
-  effort->programs_built += is_built;
+  ws_timeline_add_since (job->timeline, WS_SPAN_COMPILE, (WsArea){ 0 }, span_start);
   if (is_built)
     announce (core, job, WS_PHASE_READY);
   return is_built && !g_cancellable_set_error_if_cancelled (job->cancellable, error);
@@ -207,6 +254,8 @@ record (WsCore *core, const Effort *effort)
 
   report->programs_built = effort->programs_built;
   report->programs_cached = effort->programs_cached;
+  report->programs_loaded = effort->programs_loaded;
+  report->spans = effort->timeline != NULL ? ws_timeline_get_spans (effort->timeline) : NULL;
   report->bytes_uploaded = effort->bytes_uploaded;
   report->bytes_read = effort->bytes_read;
   report->compile_ms = (double) effort->compile_time / G_TIME_SPAN_MILLISECOND;
@@ -239,6 +288,21 @@ check_late_statuses (const WsCore *core, GError **error)
 }
 
 static gboolean
+run_job (WsJob *job, GError **error)
+{
+  WsContext *context = job->workspace->context;
+  gboolean has_run;
+
+  allow_time (job);
+  if (context != NULL)
+    ws_context_set_timeline (context, job->timeline);
+  has_run = ws_job_run (job, error);
+  if (context != NULL)
+    ws_context_set_timeline (context, NULL);
+  return has_run;
+}
+
+static gboolean
 run_pass (WsCore *core, WsJob *job, Effort *effort, GError **error)
 {
   WsLauncher *launcher = core->workspace.launcher;
@@ -249,9 +313,9 @@ run_pass (WsCore *core, WsJob *job, Effort *effort, GError **error)
     return FALSE;
   core->workspace.approximate |= core->workspace.precision == WS_PRECISION_SINGLE &&
                                  job->kernels != NULL && job->kernels->len > 0;
+  attach_listings (core, job);
   announce (core, job, WS_PHASE_RUNNING);
-  allow_time (job);
-  if (!ws_job_run (job, error))
+  if (!run_job (job, error))
     return FALSE;
   keep_report (core, job, effort);
   ws_job_clear (job);
@@ -280,6 +344,8 @@ give_up_device (WsCore *core, const GError *cause)
   WsWorkspace *workspace = &core->workspace;
 
   core->failure = g_strdup (cause->message);
+  if (workspace->context != NULL)
+    core->failed_build = ws_context_take_failed_build (workspace->context);
   ws_workspace_drop_device (workspace);
 
   /* What fails in letting go of it must not count against another try. */
@@ -294,7 +360,8 @@ ws_core_run (WsCore *core, WsSheet *sheet, const WsRequest *request, guint64 dra
              GCancellable *cancellable, GError **error)
 {
   WsWorkspace *workspace = &core->workspace;
-  Effort effort = { .start = g_get_monotonic_time (), .draw = draw };
+  g_autoptr (WsTimeline) timeline = request->timeline ? ws_timeline_new () : NULL;
+  Effort effort = { .start = g_get_monotonic_time (), .draw = draw, .timeline = timeline };
   gboolean full = ws_workspace_set_precision (workspace, request->precision) || request->full;
 
   follow_choice (core, request);
@@ -302,7 +369,9 @@ ws_core_run (WsCore *core, WsSheet *sheet, const WsRequest *request, guint64 dra
   core->full |= ws_workspace_set_sheet (workspace, sheet, full);
 
   for (;;) {
-    g_auto (WsJob) job = { .workspace = workspace, .request = request, .cancellable = cancellable };
+    g_auto (WsJob) job = {
+      .workspace = workspace, .request = request, .cancellable = cancellable, .timeline = timeline
+    };
     g_autoptr (GError) cause = NULL;
 
     if (attempt (core, &job, &effort, &cause) && check_late_statuses (core, &cause))
@@ -315,6 +384,8 @@ ws_core_run (WsCore *core, WsSheet *sheet, const WsRequest *request, guint64 dra
   }
   if (g_cancellable_set_error_if_cancelled (cancellable, error))
     return NULL;
+  if (request->save_programs && workspace->context != NULL)
+    ws_context_save_in_background (workspace->context);
   return ws_results_new (workspace, core->generation, core->report);
 }
 

@@ -16,6 +16,9 @@ void ws_core_set_failure (WsCore *core, const WsRequest *request, const char *fa
 
 /* Whether it holds anything of a driver's; and whether that request may call one. */
 gboolean ws_core_has_device (const WsCore *core);
+
+/* It must have a device. */
+void ws_core_save_programs (WsCore *core);
 gboolean ws_core_may_call_driver (const WsCore *core, const WsRequest *request);
 
 /* As ws_calculator_run(). The request has its time, and `draw` goes into its random numbers. */

@@ -265,3 +265,20 @@ ws_calculator_run (WsCalculator *calculator, WsSheet *sheet, const WsRequest *re
   calculator->generation = ws_results_get_generation (results);
   return results;
 }
+
+void
+ws_calculator_save_programs (WsCalculator *calculator)
+{
+  g_autoptr (GMutexLocker) locker G_GNUC_UNUSED = g_mutex_locker_new (&calculator->lock);
+
+  if (calculator->core_is_away || !ws_core_has_device (calculator->core))
+    return;
+  ws_watchdog_send (calculator->watchdog, (WsErrandFunc) ws_core_save_programs, calculator->core);
+  wait_for_core (calculator, NULL, NULL);
+}
+
+gboolean
+ws_calculators_are_saving (void)
+{
+  return ws_contexts_are_saving ();
+}

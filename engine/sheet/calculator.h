@@ -26,16 +26,18 @@ typedef void (*WsPhaseFunc) (WsPhase phase, WsReport *plan, gpointer user_data);
 
 typedef struct {
   WsMode mode;
-  WsPrecision precision; /* in double, no approximate result of an earlier call is left */
-  WsDevice *device;      /* may be NULL */
-  gboolean find_device;  /* with no device, Auto looks for one if the work is worth the wait */
-  gboolean retry_device; /* one that has failed gets another chance */
-  gboolean interactive;  /* Auto may build kernels in the background for later edits */
-  gboolean full;         /* recompute everything, keeping no result or index */
-  WsRows wanted;         /* rows to bring to the host, besides the lone cells */
-  guint64 seed;          /* for random numbers */
-  double now;            /* for NOW and TODAY; 0 reads the clock */
-  WsProgress *progress;  /* may be NULL */
+  WsPrecision precision;  /* in double, no approximate result of an earlier call is left */
+  WsDevice *device;       /* may be NULL */
+  gboolean find_device;   /* with no device, Auto looks for one if the work is worth the wait */
+  gboolean retry_device;  /* one that has failed gets another chance */
+  gboolean interactive;   /* Auto may build kernels in the background for later edits */
+  gboolean full;          /* recompute everything, keeping no result or index */
+  gboolean timeline;      /* the report gets one */
+  gboolean save_programs; /* in the disk cache, in the background, once the results are ready */
+  WsRows wanted;          /* rows to bring to the host, besides the lone cells */
+  guint64 seed;           /* for random numbers */
+  double now;             /* for NOW and TODAY; 0 reads the clock */
+  WsProgress *progress;   /* may be NULL */
   WsPhaseFunc phase_func;
   gpointer user_data;
 } WsRequest;
@@ -53,6 +55,12 @@ void ws_calculator_free (WsCalculator *calculator);
  * cancelled or out of memory, and the next call then finishes the work. */
 WsResults *ws_calculator_run (WsCalculator *calculator, WsSheet *sheet, const WsRequest *request,
                               GCancellable *cancellable, GError **error);
+
+/* Puts the programs that it has built in the disk cache, which may take as long as building did. */
+void ws_calculator_save_programs (WsCalculator *calculator);
+
+/* Whether any calculator is doing that in the background. */
+gboolean ws_calculators_are_saving (void);
 
 /* The plan of a full recalculation, without running it. `source`, if not NULL, receives the
  * program for all the runs that a device can take. */

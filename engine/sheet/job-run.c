@@ -97,17 +97,20 @@ bring_inputs (WsJob *job, const WsStep *step, GError **error)
 static gboolean
 run_on_host (WsJob *job, WsHost *host, const WsStep *step, GError **error)
 {
-  g_autoptr (WsCode) code = NULL;
+  double start;
 
   if (get_mirror (job) != NULL && !bring_inputs (job, step, error))
     return FALSE;
+  start = ws_timeline_now (job->timeline);
   if (step->group->order != WS_ORDER_ANY) {
     ws_host_run_serial (host, job->plan, step);
-    return TRUE;
+  } else {
+    g_autoptr (WsCode) code = ws_plan_lower_step (job->plan, step, FALSE, &job->workspace->cells);
+
+    for (guint i = 0; i < step->rows.n_ranges; i++)
+      ws_host_run_code (host, code, step->rows.ranges[i]);
   }
-  code = ws_plan_lower_step (job->plan, step, FALSE, &job->workspace->cells);
-  for (guint i = 0; i < step->rows.n_ranges; i++)
-    ws_host_run_code (host, code, step->rows.ranges[i]);
+  ws_timeline_add_since (job->timeline, WS_SPAN_HOST, ws_plan_get_area (job->plan, step), start);
   return TRUE;
 }
 
@@ -140,10 +143,14 @@ launch (WsJob *job, WsHost *host, const WsKernel *kernel, WsRows rows, Verdict *
   for (guint i = 0; i < kernel->supplies->len; i++) {
     const WsSupply *supply = &g_array_index (kernel->supplies, WsKernelSupply, i).supply;
     GArray *words;
+    double start;
 
     if (!bring_supply_inputs (job, supply, rows, error))
       return FALSE;
+    start = ws_timeline_now (job->timeline);
     words = ws_host_supply (host, supply, rows);
+    ws_timeline_add_since (job->timeline, WS_SPAN_HOST, ws_plan_get_area (job->plan, verdict->step),
+                           start);
     if (words == NULL) {
       g_set_error_literal (error, WS_ERROR, WS_FAILED_DEVICE,
                            _ ("Not enough memory for the index of a lookup"));
@@ -194,6 +201,17 @@ check_memory (const WsJob *job, GError **error)
   return ws_workspace_check_memory (job->workspace, n_cells, error);
 }
 
+/* Says on the timeline whom the next commands serve; NULL for no step in particular. */
+static void
+serve (const WsJob *job, const WsStep *step)
+{
+  const WsLauncher *launcher = job->workspace->launcher;
+
+  if (launcher != NULL && launcher->queue->profile != NULL)
+    ws_profile_set_area (launcher->queue->profile,
+                         step != NULL ? ws_plan_get_area (job->plan, step) : (WsArea){ 0 });
+}
+
 static gboolean
 run_step (WsJob *job, WsHost *host, WsStep *step, const WsKernel *kernel, GError **error)
 {
@@ -204,8 +222,10 @@ run_step (WsJob *job, WsHost *host, WsStep *step, const WsKernel *kernel, GError
   ws_matrix_runner_init (&matrices, workspace->context, ws_job_get_least_matrix_work (job),
                          job->cancellable);
   workspace->cells.matrix_device = &matrices.offer;
+  serve (job, step);
   has_run = kernel != NULL ? run_on_device (job, host, kernel, step, error)
                            : run_on_host (job, host, step, error);
+  serve (job, NULL);
   workspace->cells.matrix_device = NULL;
   step->used_device = matrices.was_used;
   if (!has_run || matrices.failure == NULL)

@@ -10,8 +10,9 @@ typedef struct {
   const WsRequest *request;
   GCancellable *cancellable;
   WsPlan *plan;
-  GPtrArray *kernels;  /* of the steps on the device, in their order */
-  GPtrArray *verdicts; /* one for each launch; see job-run.c */
+  GPtrArray *kernels;   /* of the steps on the device, in their order */
+  GPtrArray *verdicts;  /* one for each launch; see job-run.c */
+  WsTimeline *timeline; /* may be NULL */
 } WsJob;
 
 /* What Auto remembers between recalculations. */

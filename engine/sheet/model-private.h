@@ -15,6 +15,7 @@ struct _WsModel {
   WsMode mode;
   WsPrecision precision;
   WsDevice *device;
+  gboolean saves_programs;
   WsRows visible;
   gboolean wants_full, wants_retry, stopped;
   GPtrArray *fetches; /* GTask */

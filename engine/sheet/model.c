@@ -144,6 +144,8 @@ start_job (gpointer data)
     .device = self->device != NULL ? ws_device_ref (self->device) : NULL,
     .retry_device = self->wants_retry,
     .interactive = TRUE,
+    .timeline = TRUE,
+    .save_programs = self->saves_programs,
     .full = self->wants_full,
     .wanted = { MAX (self->visible.first - MARGIN_ROWS, 0), self->visible.end + MARGIN_ROWS },
     .seed = g_random_int (),
@@ -378,6 +380,12 @@ ws_model_retry_device (WsModel *self)
 {
   self->wants_retry = TRUE;
   ws_model_recalculate (self);
+}
+
+void
+ws_model_save_programs (WsModel *self)
+{
+  self->saves_programs = TRUE;
 }
 
 void

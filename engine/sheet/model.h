@@ -84,6 +84,9 @@ WsPrecision ws_model_get_precision (WsModel *self);
 /* Recalculates, and gives a device that has failed another chance. */
 void ws_model_retry_device (WsModel *self);
 
+/* From now on, the programs that it builds go to the disk cache. */
+void ws_model_save_programs (WsModel *self);
+
 /* These rows come to the host with each recalculation, and now if they are missing. */
 void ws_model_set_visible_rows (WsModel *self, WsRows rows);
 

@@ -284,7 +284,7 @@ test_model_calls_from_workers (void)
 int
 main (int argc, char **argv)
 {
-  g_test_init (&argc, &argv, NULL);
+  g_test_init (&argc, &argv, G_TEST_OPTION_ISOLATE_DIRS, NULL);
   g_test_add_func ("/opencl-calls/wide", test_wide);
   g_test_add_func ("/opencl-calls/total-stays-on-device", test_total_stays_on_device);
   g_test_add_func ("/opencl-calls/host-touches-nothing", test_host_touches_nothing);

@@ -64,6 +64,8 @@ answer_text (cl_device_id device, cl_device_info detail, INFO)
   text = g_string_new (real);
   if (detail == CL_DEVICE_NAME && is_twin (device))
     g_string_prepend (text, "Second ");
+  if (detail == CL_DRIVER_VERSION && layer_has ("new-driver"))
+    g_string_append (text, ".1");
   if (detail == CL_DEVICE_EXTENSIONS && layer_has ("no-doubles")) {
     g_string_replace (text, "cl_khr_fp64", "", 0);
     g_string_replace (text, "cl_amd_fp64", "", 0);
@@ -76,7 +78,7 @@ describe_device (cl_device_id device, cl_device_info detail, INFO)
 {
   cl_ulong memory = layer_get_number ("memory");
 
-  if (detail == CL_DEVICE_NAME || detail == CL_DEVICE_EXTENSIONS)
+  if (detail == CL_DEVICE_NAME || detail == CL_DEVICE_EXTENSIONS || detail == CL_DRIVER_VERSION)
     return answer_text (device, detail, PASS_INFO);
   if (detail == CL_DEVICE_DOUBLE_FP_CONFIG && layer_has ("no-doubles"))
     return answer (&(cl_ulong){ 0 }, sizeof (cl_ulong), PASS_INFO);

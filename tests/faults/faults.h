@@ -19,6 +19,7 @@
  *   no-doubles            it offers none, and builds no program that mentions them
  *   memory=BYTES          it has that much, and a quarter of it for one buffer
  *   second-device         each platform's first device has a twin, whose name starts with "Second"
+ *   new-driver            devices report another version of their driver
  *   gpu                   devices say that they are GPUs
  *   only=probe            faults of calls, and wrong answers, strike only in the probe's process
  *   only=program          or only outside it

@@ -31,10 +31,12 @@ scenario = declare_dependency(
 )
 
 fault_tests = [
+  'cache',
   'crashes',
   'errors',
   'hangs',
   'layer',
+  'timeline',
 ]
 
 foreach name : fault_tests
