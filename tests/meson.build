@@ -1,10 +1,19 @@
+test_cache = get_option('test_cache') != '' ? get_option('test_cache') : meson.current_build_dir()
 test_env = environment({
   'G_TEST_SRCDIR': meson.current_source_dir(),
   'G_TEST_BUILDDIR': meson.current_build_dir(),
   'G_DEBUG': 'gc-friendly',
+  'G_SLICE': 'always-malloc',
   'LC_ALL': 'C.UTF-8',
   'XDG_CACHE_HOME': meson.current_build_dir() / 'cache',
   'POCL_CACHE_DIR': meson.current_build_dir() / 'pocl-cache',
+  # The driver's LLVM swaps the signal stack that the sanitizer means to free; and the layer that
+  # injects faults is loaded ahead of the sanitizer.
+  'ASAN_OPTIONS': 'use_sigaltstack=0:verify_asan_link_order=0',
+  'LSAN_OPTIONS': 'print_suppressions=0:suppressions=' + meson.current_source_dir() / 'leaks.supp',
+  'TSAN_OPTIONS': 'suppressions=' + meson.current_source_dir() / 'races.supp',
+  'UBSAN_OPTIONS': 'halt_on_error=1:print_stacktrace=1',
+  'POCL_CACHE_DIR': test_cache / 'pocl-cache',
   # Under a sanitizer or a simulator, a slow driver is not one that hangs.
   'WARPSHEET_DRIVER_TIMEOUT': '3600',
 })

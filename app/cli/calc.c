@@ -220,7 +220,7 @@ calculate (Calc *calc, WsCalculator *calculator, WsSheet *sheet, GError **error)
 static gboolean
 write_sheet (Calc *calc, const WsLoaded *loaded, WsResults *results, GError **error)
 {
-  WsWriteRequest request = { calc->mode, loaded->source, loaded->sheet, results, 0 };
+  WsWriteRequest request = { calc->mode, loaded->source, loaded->sheet, results, .n_threads = 0 };
   gint64 start = g_get_monotonic_time ();
   GError *cause = NULL;
   gboolean written;

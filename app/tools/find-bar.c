@@ -129,7 +129,9 @@ update (WsFindBar *self)
     message = error->message;
   gtk_label_set_text (self->message, message);
   gtk_widget_set_visible (GTK_WIDGET (self->message), message != NULL);
-  gtk_label_set_text (self->count, count != NULL ? count : may_have_matches ? "…" : "");
+  gtk_label_set_text (self->count, may_have_matches ? "…" : "");
+  if (count != NULL)
+    gtk_label_set_text (self->count, count);
   mark_wrong (self->entry, self->problem != NULL);
   mark_wrong (self->replacement, error != NULL);
 

@@ -317,5 +317,6 @@ ws_fault_find (const WsResults *results, const WsFormula *formula, WsPlace place
 
   for (guint i = 0; i < n_nodes; i++)
     outcomes[i] = work_out (&search, &nodes[i]);
-  return root->is_proven || root->n_suspects == 1 ? root->fault : (WsFault){ WS_FAULT_UNKNOWN };
+  return root->is_proven || root->n_suspects == 1 ? root->fault
+                                                  : (WsFault){ .kind = WS_FAULT_UNKNOWN };
 }

@@ -4,7 +4,7 @@ calculate_fixture = declare_dependency(
   include_directories: include_directories('.'),
 )
 
-foreach name : ['model', 'opencl-calls', 'random', 'semantics', 'spills', 'steps']
+foreach name : ['model', 'opencl-calls', 'random', 'semantics', 'spills', 'steps', 'storm']
   test(
     'calculate-' + name,
     executable(

@@ -143,13 +143,6 @@ test_cancelling_and_progress (void)
   g_assert_error (error, G_IO_ERROR, G_IO_ERROR_CANCELLED);
 }
 
-/* GIO loses a hundred bytes as it loads the database of file types. */
-const char *
-__lsan_default_suppressions (void)
-{
-  return "leak:libgio-2.0.so";
-}
-
 int
 main (int argc, char **argv)
 {
