@@ -201,9 +201,13 @@ calculate_once (Calc *calc, WsCalculator *calculator, WsSheet *sheet, GError **e
 static WsResults *
 calculate (Calc *calc, WsCalculator *calculator, WsSheet *sheet, GError **error)
 {
-  WsResults *results = calculate_once (calc, calculator, sheet, error);
+  WsRequest *request = &calc->input.request;
+  WsResults *results;
 
-  for (guint64 i = 0; i < calc->n_repeats && results != NULL; i++) {
+  request->n_to_follow = calc->n_repeats;
+  results = calculate_once (calc, calculator, sheet, error);
+  while (request->n_to_follow > 0 && results != NULL) {
+    request->n_to_follow--;
     ws_results_unref (results);
     results = calculate_once (calc, calculator, sheet, error);
   }

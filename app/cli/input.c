@@ -76,6 +76,7 @@ check_request (CliInput *input, GError **error)
     return cli_refuse (error, _ ("--device takes auto, host, opencl or a number from 1, not “%s”"),
                        input->device);
   input->device_number = number;
+  request->fetch_follows = TRUE;
 
   if (g_strcmp0 (input->precision, "single") == 0)
     request->precision = WS_PRECISION_SINGLE;

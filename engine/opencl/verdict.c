@@ -8,6 +8,7 @@
 #include <string.h>
 
 #define GROUP "Verdict"
+#define DEVICE_GROUP "Device"
 #define SUFFIX "-" VERSION ".ini"
 
 static const char *const refusal_ids[] = {
@@ -15,10 +16,21 @@ static const char *const refusal_ids[] = {
   [WS_REFUSAL_WRONG] = "wrong", [WS_REFUSAL_ERROR] = "error",
 };
 
-static const struct {
+typedef struct {
   const char *key;
   glong offset;
-} figures[] = {
+} Field;
+
+static const Field names[] = {
+  { "Name", G_STRUCT_OFFSET (WsDevice, name) },
+  { "Vendor", G_STRUCT_OFFSET (WsDevice, vendor) },
+  { "Platform", G_STRUCT_OFFSET (WsDevice, platform) },
+  { "Driver", G_STRUCT_OFFSET (WsDevice, driver) },
+  { "Version", G_STRUCT_OFFSET (WsDevice, version) },
+  { "Identity", G_STRUCT_OFFSET (WsDevice, identity) },
+};
+
+static const Field figures[] = {
   { "HostAdditionMs", G_STRUCT_OFFSET (WsSpeeds, host.addition_ms) },
   { "HostValueMs", G_STRUCT_OFFSET (WsSpeeds, host.value_ms) },
   { "HostLaunchMs", G_STRUCT_OFFSET (WsSpeeds, host.launch_ms) },
@@ -46,28 +58,56 @@ seal (const char *body)
   return g_strconcat ("# ", checksum, "\n", body, NULL);
 }
 
+static void
+put_device (GKeyFile *file, const WsDevice *device)
+{
+  for (gsize i = 0; i < G_N_ELEMENTS (names); i++)
+    g_key_file_set_string (file, DEVICE_GROUP, names[i].key, G_STRUCT_MEMBER (char *, device, names[i].offset));
+  g_key_file_set_boolean (file, DEVICE_GROUP, "Processor", device->is_cpu);
+  g_key_file_set_boolean (file, DEVICE_GROUP, "Doubles", device->has_doubles);
+}
+
+/* NULL if the file has none. */
+static WsDevice *
+get_device (GKeyFile *file)
+{
+  g_autoptr (WsDevice) device = ws_device_copy (&(WsDevice){
+    .is_cpu = g_key_file_get_boolean (file, DEVICE_GROUP, "Processor", NULL),
+    .has_doubles = g_key_file_get_boolean (file, DEVICE_GROUP, "Doubles", NULL),
+  });
+
+  for (gsize i = 0; i < G_N_ELEMENTS (names); i++) {
+    char *name = g_key_file_get_string (file, DEVICE_GROUP, names[i].key, NULL);
+
+    if (name == NULL)
+      return NULL;
+    G_STRUCT_MEMBER (char *, device, names[i].offset) = name;
+  }
+  return g_steal_pointer (&device);
+}
+
 char *
-ws_verdict_print (const WsVerdict *verdict, gboolean has_doubles)
+ws_verdict_print (const WsVerdict *verdict, const WsDevice *device)
 {
   g_autoptr (GKeyFile) file = g_key_file_new ();
   g_autofree char *body = NULL;
 
   g_key_file_set_string (file, GROUP, "Refusal", refusal_ids[verdict->refusal]);
   g_key_file_set_string (file, GROUP, "Detail", verdict->detail != NULL ? verdict->detail : "");
-  g_key_file_set_boolean (file, GROUP, "Doubles", has_doubles);
   for (gsize i = 0; i < G_N_ELEMENTS (figures); i++)
     g_key_file_set_double (file, GROUP, figures[i].key,
                            G_STRUCT_MEMBER (double, &verdict->speeds, figures[i].offset));
+  if (device != NULL)
+    put_device (file, device);
   body = g_key_file_to_data (file, NULL, NULL);
   return seal (body);
 }
 
 static gboolean
-parse (WsVerdict *verdict, const char *text, gboolean *has_doubles)
+parse (WsVerdict *verdict, const char *text, GKeyFile *file)
 {
   const char *line_end = strchr (text, '\n');
   g_autofree char *sealed = line_end != NULL ? seal (line_end + 1) : NULL;
-  g_autoptr (GKeyFile) file = g_key_file_new ();
   g_autofree char *refusal = NULL;
 
   if (g_strcmp0 (sealed, text) != 0 ||
@@ -75,7 +115,6 @@ parse (WsVerdict *verdict, const char *text, gboolean *has_doubles)
     return FALSE;
   refusal = g_key_file_get_string (file, GROUP, "Refusal", NULL);
   verdict->detail = g_key_file_get_string (file, GROUP, "Detail", NULL);
-  *has_doubles = g_key_file_get_boolean (file, GROUP, "Doubles", NULL);
   for (gsize i = 0; i < G_N_ELEMENTS (figures); i++) {
     if (!g_key_file_has_key (file, GROUP, figures[i].key, NULL))
       return FALSE;
@@ -93,9 +132,9 @@ parse (WsVerdict *verdict, const char *text, gboolean *has_doubles)
 gboolean
 ws_verdict_parse (WsVerdict *verdict, const char *text)
 {
-  gboolean has_doubles;
+  g_autoptr (GKeyFile) file = g_key_file_new ();
 
-  return parse (verdict, text, &has_doubles);
+  return parse (verdict, text, file);
 }
 
 static char *
@@ -146,11 +185,11 @@ build_path (const WsDevice *device, const char *suffix)
 }
 
 static gboolean
-load (WsVerdict *verdict, const char *path, gboolean *has_doubles)
+load (WsVerdict *verdict, const char *path, GKeyFile *file)
 {
   g_autofree char *text = NULL;
 
-  return g_file_get_contents (path, &text, NULL, NULL) && parse (verdict, text, has_doubles);
+  return g_file_get_contents (path, &text, NULL, NULL) && parse (verdict, text, file);
 }
 
 gboolean
@@ -158,9 +197,9 @@ ws_verdict_recall (WsDevice *device)
 {
   g_autofree char *path = build_path (device, SUFFIX);
   g_auto (WsVerdict) verdict = { 0 };
-  gboolean has_doubles;
+  g_autoptr (GKeyFile) file = g_key_file_new ();
 
-  if (!load (&verdict, path, &has_doubles))
+  if (!load (&verdict, path, file))
     return FALSE;
   ws_verdict_apply (&verdict, device);
   return TRUE;
@@ -178,7 +217,7 @@ void
 ws_verdict_keep (const WsVerdict *verdict, const WsDevice *device)
 {
   g_autofree char *path = build_path (device, SUFFIX);
-  g_autofree char *text = ws_verdict_print (verdict, device->has_doubles);
+  g_autofree char *text = ws_verdict_print (verdict, device);
 
   make_folder ();
   g_file_set_contents (path, text, -1, NULL);
@@ -201,25 +240,34 @@ ws_verdict_open_lock (const WsDevice *device)
   return open (path, O_RDWR | O_CREAT | O_CLOEXEC, S_IRUSR | S_IWUSR);
 }
 
-gboolean
-ws_verdicts_recall_speeds (WsSpeeds *speeds)
+static WsDevice *
+load_device (const char *path)
+{
+  g_autoptr (GKeyFile) file = g_key_file_new ();
+  g_auto (WsVerdict) verdict = { 0 };
+  WsDevice *device = load (&verdict, path, file) ? get_device (file) : NULL;
+
+  if (device != NULL)
+    ws_verdict_apply (&verdict, device);
+  return device;
+}
+
+WsDevice *
+ws_verdicts_recall_best (void)
 {
   g_autofree char *folder = build_folder ();
   g_autoptr (GDir) dir = g_dir_open (folder, 0, NULL);
-  gboolean has_found = FALSE;
+  g_autoptr (GPtrArray) devices = g_ptr_array_new_with_free_func ((GDestroyNotify) ws_device_unref);
   const char *name;
+  WsDevice *best;
 
   while (dir != NULL && (name = g_dir_read_name (dir)) != NULL) {
     g_autofree char *path = g_build_filename (folder, name, NULL);
-    g_auto (WsVerdict) verdict = { 0 };
-    gboolean has_doubles;
+    g_autoptr (WsDevice) device = g_str_has_suffix (name, SUFFIX) ? load_device (path) : NULL;
 
-    if (!g_str_has_suffix (name, SUFFIX) || !load (&verdict, path, &has_doubles) || !has_doubles ||
-        verdict.refusal != WS_REFUSAL_NONE)
-      continue;
-    if (!has_found || ws_speeds_get_row_ms (&verdict.speeds) < ws_speeds_get_row_ms (speeds))
-      *speeds = verdict.speeds;
-    has_found = TRUE;
+    if (device != NULL && device->has_doubles)
+      g_ptr_array_add (devices, g_steal_pointer (&device));
   }
-  return has_found;
+  best = ws_devices_get_best (devices);
+  return best != NULL ? ws_device_ref (best) : NULL;
 }

@@ -13,8 +13,8 @@ typedef struct {
 
 void ws_verdict_clear (WsVerdict *verdict);
 
-/* Text with a checksum. */
-char *ws_verdict_print (const WsVerdict *verdict, gboolean has_doubles);
+/* Text with a checksum, which also describes `device` unless that is NULL. */
+char *ws_verdict_print (const WsVerdict *verdict, const WsDevice *device);
 gboolean ws_verdict_parse (WsVerdict *verdict, const char *text);
 
 /* For a device that is not yet shared. The second applies the kept one, if there is any. */
@@ -27,7 +27,8 @@ void ws_verdict_forget (const WsDevice *device);
 /* A file to lock while the device is probed, or -1. */
 int ws_verdict_open_lock (const WsDevice *device);
 
-/* Of the fastest device with doubles that has passed, if any. It loads no driver. */
-gboolean ws_verdicts_recall_speeds (WsSpeeds *speeds);
+/* The fastest device with doubles that has passed, or NULL. It loads no driver, so the device may
+ * be gone, and has only its names, its kind and its speeds. */
+WsDevice *ws_verdicts_recall_best (void);
 
 G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC (WsVerdict, ws_verdict_clear)

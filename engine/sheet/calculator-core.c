@@ -50,6 +50,7 @@ ws_core_free (WsCore *core)
   ws_workspace_clear (&core->workspace);
   g_clear_pointer (&core->report, ws_report_unref);
   g_clear_pointer (&core->device, ws_device_unref);
+  ws_auto_clear (&core->auto_memory);
   g_free (core->failure);
   g_clear_pointer (&core->failed_build, ws_listing_unref);
   g_free (core);
@@ -86,7 +87,11 @@ follow_choice (WsCore *core, const WsRequest *request)
   g_clear_pointer (&core->failed_build, ws_listing_unref);
   core->mode = request->mode;
   core->device = device != NULL ? ws_device_ref (device) : NULL;
-  core->auto_memory = (WsAuto){ 0 };
+  ws_auto_clear (&core->auto_memory);
+  if (device != NULL && device->refusal != WS_REFUSAL_NONE) {
+    ws_workspace_drop_device (workspace);
+    core->failure = g_strdup (device->problem);
+  }
 }
 
 void
@@ -94,6 +99,7 @@ ws_core_set_failure (WsCore *core, const WsRequest *request, const char *failure
 {
   follow_choice (core, request);
   ws_workspace_drop_device (&core->workspace);
+  g_free (core->failure);
   core->failure = g_strdup (failure);
 }
 
@@ -156,6 +162,7 @@ make_plan (WsCore *core, WsJob *job, Effort *effort, GError **error)
     ws_workspace_begin (workspace, job->request->seed, effort->draw, job->request->now);
   effort->has_begun = TRUE;
   job->plan = ws_plan_new (workspace->graph, workspace->unsettled, workspace->n_slots);
+  ws_experience_end (&core->auto_memory.experience);
   if (core->failure != NULL)
     ws_job_keep_on_host (job, WS_HOST_DEVICE_FAILED);
   else
@@ -287,6 +294,21 @@ check_late_statuses (const WsCore *core, GError **error)
          ws_watchdog_take_status (watchdog, error);
 }
 
+/* Auto learns from the time that it takes. */
+static gboolean
+run_timed (WsCore *core, gboolean (*run) (WsJob *, GError **), WsJob *job, GError **error)
+{
+  gint64 start = g_get_monotonic_time ();
+
+  if (!run (job, error)) {
+    ws_experience_end (&core->auto_memory.experience);
+    return FALSE;
+  }
+  ws_experience_add_time (&core->auto_memory.experience,
+                          (double) (g_get_monotonic_time () - start) / G_TIME_SPAN_MILLISECOND);
+  return TRUE;
+}
+
 static gboolean
 run_job (WsJob *job, GError **error)
 {
@@ -315,7 +337,7 @@ run_pass (WsCore *core, WsJob *job, Effort *effort, GError **error)
                                  job->kernels != NULL && job->kernels->len > 0;
   attach_listings (core, job);
   announce (core, job, WS_PHASE_RUNNING);
-  if (!run_job (job, error))
+  if (!run_timed (core, run_job, job, error))
     return FALSE;
   keep_report (core, job, effort);
   ws_job_clear (job);
@@ -326,7 +348,7 @@ static gboolean
 attempt (WsCore *core, WsJob *job, Effort *effort, GError **error)
 {
   if (!core->unfinished && ws_workspace_is_settled (&core->workspace))
-    return ws_job_fetch (job, error);
+    return job->request->fetch_follows ? run_timed (core, ws_job_fetch, job, error) : ws_job_fetch (job, error);
 
   core->unfinished = TRUE;
   do {

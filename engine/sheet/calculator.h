@@ -31,6 +31,8 @@ typedef struct {
   gboolean find_device;   /* with no device, Auto looks for one if the work is worth the wait */
   gboolean retry_device;  /* one that has failed gets another chance */
   gboolean interactive;   /* Auto may build kernels in the background for later edits */
+  gboolean fetch_follows; /* of all rows, so Auto counts its time */
+  guint n_to_follow;      /* recalculations like this one, over which Auto may spread a setup */
   gboolean full;          /* recompute everything, keeping no result or index */
   gboolean timeline;      /* the report gets one */
   gboolean save_programs; /* in the disk cache, in the background, once the results are ready */

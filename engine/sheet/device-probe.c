@@ -48,7 +48,7 @@ be_child (const char *identity, const char *parent)
   setrlimit (RLIMIT_CORE, &(struct rlimit){ 0, 0 });
 
   ws_device_try (identity, &verdict);
-  answer = ws_verdict_print (&verdict, FALSE);
+  answer = ws_verdict_print (&verdict, NULL);
   _exit (dprintf (ANSWER_FD, "%s", answer) < 0 ? EXIT_FAILURE : EXIT_SUCCESS);
 }
 

@@ -3,6 +3,7 @@
 #pragma once
 
 #include "sheet/calculator.h"
+#include "sheet/experience.h"
 #include "sheet/workspace.h"
 
 typedef struct {
@@ -17,9 +18,13 @@ typedef struct {
 
 /* What Auto remembers between recalculations. */
 typedef struct {
-  gboolean has_looked; /* for a device */
-  double regret_ms;    /* what a ready device would have saved so far */
+  WsExperience experience;
+  gboolean has_recalled, has_looked; /* for a device */
+  WsDevice *remembered;              /* the best that the probe has seen, or NULL */
+  double spent_ms;                   /* without a device, on work that one could take */
 } WsAuto;
+
+void ws_auto_clear (WsAuto *memory);
 
 /* Generates the kernels of all the steps that a device can take. */
 void ws_job_generate (WsJob *job, gboolean for_cpu);
@@ -29,6 +34,10 @@ void ws_job_keep_on_host (WsJob *job, WsPlacement reason);
 
 /* Decides where they run, and generates their kernels if it is the workspace's device. */
 void ws_job_place (WsJob *job, WsAuto *memory);
+
+/* Auto's part in that: WS_ON_DEVICE if some steps stay there, or else why none does. The round's
+ * time is then for ws_experience_add_time(). */
+WsPlacement ws_job_place_automatically (WsJob *job, WsAuto *memory);
 
 /* From how many multiplications on a matrix goes to the device; infinite if none does. */
 double ws_job_get_least_matrix_work (const WsJob *job);
