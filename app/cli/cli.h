@@ -32,6 +32,9 @@ gboolean cli_parse_number (const char *option, const char *text, guint64 most, g
 /* A line on standard error. */
 void cli_tell (const char *format, ...) G_GNUC_PRINTF (1, 2);
 
+/* Keeps a line of tab-separated fields whole. */
+void cli_append_field (GString *out, const char *text, char after);
+
 /* To standard output. A reader that has seen enough is no failure. */
 gboolean cli_print (const GString *text, GError **error);
 
@@ -55,7 +58,7 @@ void cli_input_clear (CliInput *input);
 gboolean cli_input_parse (CliInput *input, GOptionContext *context, char **arguments,
                           GError **error);
 
-/* Sets the request's device, if one was asked for. */
+/* In devices.c. Sets the request's device, if one was asked for. */
 gboolean cli_input_find_device (CliInput *input, GError **error);
 
 /* Reads the file, tells its notices, and applies each --set. */

@@ -90,3 +90,13 @@ cli_print (const GString *text, GError **error)
                               _ ("Cannot write to standard output: "));
   return FALSE;
 }
+
+void
+cli_append_field (GString *out, const char *text, char after)
+{
+  gsize start = out->len;
+
+  g_string_append (out, text);
+  g_strdelimit (out->str + start, "\t\r\n", ' ');
+  g_string_append_c (out, after);
+}

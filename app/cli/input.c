@@ -150,58 +150,6 @@ cli_input_parse (CliInput *input, GOptionContext *context, char **arguments, GEr
   return TRUE;
 }
 
-static gboolean
-tell_of_crashes (void)
-{
-  g_auto (GStrv) crashes = ws_crash_guard_list ();
-
-  for (GStrv crash = crashes; *crash != NULL; crash++)
-    cli_tell ("%s", *crash);
-  return crashes[0] != NULL;
-}
-
-/* Like any other failure of a device, a crash leaves the work to the host. */
-static gboolean
-is_lost_to_crash (const WsDevice *device)
-{
-  g_autofree char *in_search = ws_crash_guard_find (NULL);
-  g_autofree char *in_device = device != NULL ? ws_crash_guard_find (device) : NULL;
-
-  return in_search != NULL || in_device != NULL;
-}
-
-gboolean
-cli_input_find_device (CliInput *input, GError **error)
-{
-  guint number = input->device_number;
-  g_autoptr (GPtrArray) devices = NULL;
-  gboolean has_crashed = input->request.mode != WS_MODE_HOST && tell_of_crashes ();
-  WsDevice *device = NULL;
-
-  if (input->request.mode != WS_MODE_DEVICE)
-    return TRUE;
-  devices = ws_devices_find ();
-  if (number == 0)
-    device = ws_devices_get_best (devices);
-  else if (number <= devices->len)
-    device = devices->pdata[number - 1];
-
-  if (has_crashed && ((device == NULL && number == 0) || is_lost_to_crash (device)))
-    return TRUE;
-  if (device == NULL && number == 0)
-    g_set_error_literal (error, WS_ERROR, WS_FAILED_DEVICE,
-                         _ ("There is no usable OpenCL device; see “warpsheet-cli devices”"));
-  else if (device == NULL)
-    g_set_error (error, WS_ERROR, WS_FAILED_DEVICE,
-                 _ ("There is no OpenCL device %u; see “warpsheet-cli devices”"), number);
-  else if (device->problem != NULL)
-    g_set_error (error, WS_ERROR, WS_FAILED_DEVICE, _ ("The device “%s” cannot be used: %s"),
-                 device->name, device->problem);
-  else
-    input->request.device = ws_device_ref (device);
-  return input->request.device != NULL;
-}
-
 static WsLoaded *
 load_standard_input (const CliInput *input, const WsSidecar *formulas, GError **error)
 {

@@ -23,7 +23,7 @@ print_help (char **arguments, GError **error)
       _ ("Usage:\n"
          "  warpsheet-cli calc FILE [OPTION...]     Calculate, and write the sheet\n"
          "  warpsheet-cli explain FILE [OPTION...]  List each run, where it runs and why\n"
-         "  warpsheet-cli devices                   List the OpenCL devices\n"
+         "  warpsheet-cli devices [OPTION...]       List the OpenCL devices\n"
          "  warpsheet-cli functions                 List the functions\n"
          "  warpsheet-cli --version                 Print the version\n"
          "\n"

@@ -178,7 +178,7 @@ build_path (const WsDevice *device, const char *suffix)
 {
   g_autofree char *folder = build_folder ();
   g_autofree char *key = g_strjoin ("\n", device->identity, device->driver, device->version,
-                                    device->has_doubles ? "double" : "single", NULL);
+                                    device->has_doubles ? "double" : "single", device->is_cpu ? "cpu" : "gpu", NULL);
   g_autofree char *name = g_compute_checksum_for_string (G_CHECKSUM_SHA256, key, -1);
 
   return g_strconcat (folder, "/", name, suffix, NULL);

@@ -313,6 +313,8 @@ try_device (Trial *trial)
 {
   WsSpeeds *speeds = &trial->verdict->speeds;
 
+  if (!trial->device.request.device->has_doubles)
+    trial->device.request.precision = WS_PRECISION_SINGLE;
   check_answers (trial);
   if (is_refused (trial))
     return;

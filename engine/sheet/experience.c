@@ -184,7 +184,7 @@ find_trial (const Prospects *prospects, const WsPlanHistory *history, WsWay pres
   return present;
 }
 
-WsChoice
+WsPick
 ws_experience_choose (const WsExperience *experience, const WsPlanHistory *history,
                       const WsQuestion *question, double entry_ms)
 {
@@ -206,7 +206,7 @@ ws_experience_choose (const WsExperience *experience, const WsPlanHistory *histo
     if (way == present)
       way = find_trial (&prospects, history, present);
   }
-  return (WsChoice){
+  return (WsPick){
     .way = way,
     .is_new = way != (history->has_run ? history->way : WS_WAY_HOST),
     .gain_ms = prospects.ms[WS_WAY_HOST] - prospects.ms[way],
@@ -226,7 +226,7 @@ find_regret (const WsExperience *experience, const WsPlanHistory *history,
 
 void
 ws_experience_commit (WsExperience *experience, WsPlanHistory *history, const WsQuestion *question,
-                      WsChoice choice)
+                      WsPick choice)
 {
   WsWayHistory *taken = &history->ways[choice.way];
 

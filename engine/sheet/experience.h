@@ -46,18 +46,18 @@ typedef struct {
   WsWay way;
   gboolean is_new; /* it needs some rounds to show its speed */
   double gain_ms;  /* expected, against the host */
-} WsChoice;
+} WsPick;
 
 /* Starts a round. It returns the history of that plan, which lasts until the next. */
 WsPlanHistory *ws_experience_begin (WsExperience *experience, const WsQuestion *question);
 
 /* It changes nothing. `entry_ms` is what it takes before a device can do anything. */
-WsChoice ws_experience_choose (const WsExperience *experience, const WsPlanHistory *history,
+WsPick ws_experience_choose (const WsExperience *experience, const WsPlanHistory *history,
                                const WsQuestion *question, double entry_ms);
 
 /* The way that is taken, which need not be the chosen one. */
 void ws_experience_commit (WsExperience *experience, WsPlanHistory *history,
-                           const WsQuestion *question, WsChoice choice);
+                           const WsQuestion *question, WsPick choice);
 
 /* Counts for the round that was committed last, if it has not been ended. */
 void ws_experience_add_time (WsExperience *experience, double ms);

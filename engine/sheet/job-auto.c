@@ -1,6 +1,8 @@
 /* Auto: it joins a plan's outlook and the sheet's experience with what a device needs before it can
  * start, which is to be found, tested and given kernels. */
 
+#include "opencl/program-cache.h"
+#include "opencl/program.h"
 #include "opencl/verdict.h"
 #include "sheet/device-probe.h"
 #include "sheet/job.h"
@@ -67,7 +69,7 @@ decision_clear (Decision *decision)
 
 G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC (Decision, decision_clear)
 
-static WsChoice
+static WsPick
 choose (const Decision *decision, double entry_ms)
 {
   return ws_experience_choose (&decision->memory->experience, decision->history,
@@ -75,7 +77,7 @@ choose (const Decision *decision, double entry_ms)
 }
 
 static WsPlacement
-take (Decision *decision, WsChoice choice)
+take (Decision *decision, WsPick choice)
 {
   ws_experience_commit (&decision->memory->experience, decision->history, &decision->question,
                         choice);
@@ -85,22 +87,45 @@ take (Decision *decision, WsChoice choice)
 static WsPlacement
 stay_on_host (Decision *decision, WsPlacement reason)
 {
-  take (decision, (WsChoice){ .way = WS_WAY_HOST });
+  take (decision, (WsPick){ .way = WS_WAY_HOST });
   return reason;
+}
+
+static gboolean
+are_on_disk (const WsDevice *device, const GPtrArray *kernels)
+{
+  for (guint i = 0; device != NULL && i < kernels->len; i++) {
+    g_autofree char *key = ws_program_make_key (device, kernels->pdata[i]);
+
+    if (!ws_program_cache_has (key))
+      return FALSE;
+  }
+  return device != NULL;
+}
+
+static double
+time_kernels (const Decision *decision)
+{
+  const WsJob *job = decision->job;
+  WsContext *context = job->workspace->context;
+
+  if (context != NULL ? !ws_context_is_cached (context, job->kernels)
+                      : !are_on_disk (decision->device, job->kernels))
+    return decision->speeds.build_ms;
+
+  /* Loading them is quick, but a window has yet to pay for opening the device. */
+  return context != NULL && job->request->interactive && ws_context_get_handle (context) == NULL
+             ? decision->speeds.open_ms
+             : 0;
 }
 
 /* Places the steps and generates their kernels. Returns how long it would take to have them. */
 static double
 prepare (Decision *decision, WsWay way)
 {
-  WsJob *job = decision->job;
-  gboolean is_built = FALSE;
-
-  ws_outlook_apply (&decision->outlook, way, job->plan);
-  ws_job_generate (job, decision->question.shares_cores);
-  if (job->workspace->context != NULL)
-    ws_context_count_programs (job->workspace->context, job->kernels, &is_built);
-  decision->history->kernels_ms = is_built ? 0 : decision->speeds.build_ms;
+  ws_outlook_apply (&decision->outlook, way, decision->job->plan);
+  ws_job_generate (decision->job, decision->question.shares_cores);
+  decision->history->kernels_ms = time_kernels (decision);
   return decision->history->kernels_ms;
 }
 
@@ -112,7 +137,7 @@ typedef enum {
 
 /* A window waits for kernels only if it would wait longer for the host. */
 static Build
-judge_build (const Decision *decision, WsChoice choice, double kernels_ms)
+judge_build (const Decision *decision, WsPick choice, double kernels_ms)
 {
   if (kernels_ms == 0)
     return BUILD_NOW;
@@ -131,7 +156,7 @@ static WsPlacement
 place_with_device (WsJob *job, WsAuto *memory)
 {
   g_auto (Decision) decision = { 0 };
-  WsChoice choice;
+  WsPick choice;
 
   decision_init (&decision, job, memory);
   choice = choose (&decision, 0);
@@ -173,7 +198,7 @@ static gboolean
 pays_to_look (Decision *decision)
 {
   double entry_ms = decision->speeds.open_ms + (decision->device == NULL ? PROBE_MS : 0);
-  WsChoice choice = choose (decision, entry_ms + decision->history->kernels_ms);
+  WsPick choice = choose (decision, entry_ms + decision->history->kernels_ms);
   WsJob *job = decision->job;
 
   if (choice.way == WS_WAY_HOST)
@@ -209,7 +234,7 @@ look_for_device (WsJob *job, WsAuto *memory)
 {
   g_autoptr (GPtrArray) found = ws_devices_find ();
   g_autoptr (GPtrArray) devices = ws_devices_test (found, job->cancellable);
-  WsDevice *best = ws_devices_get_best (devices);
+  WsDevice *best = job->request->precision == WS_PRECISION_SINGLE ? ws_devices_get_best_for_single (devices) : ws_devices_get_best (devices);
 
   memory->has_looked = !g_cancellable_is_cancelled (job->cancellable);
   if (best != NULL && memory->has_looked)

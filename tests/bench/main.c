@@ -1,4 +1,4 @@
-/* warpsheet-bench: times the benchmark sheets on the host and on a device. */
+/* warpsheet-bench: times the benchmark sheets on the host, on a device and under Auto. */
 
 #include <locale.h>
 #include <stdlib.h>
@@ -6,12 +6,16 @@
 #include "arrange.h"
 #include "libreoffice.h"
 #include "measure.h"
+#include "sheet/device-probe.h"
 #include "sheets.h"
 #include "store/error.h"
 #include "store/memory.h"
 
 #define EXIT_USAGE 2
 #define MAX_REPEAT 10000
+
+/* Enough for Auto to try each way. */
+#define WARMING_ROUNDS 10
 
 /* A sheet in LibreOffice holds few more rows than this. */
 #define MAX_COMPARED_ROWS 1000000
@@ -27,7 +31,20 @@ typedef struct {
 
 typedef struct {
   BenchTimes full, edit;
+  double compile_ms;
+  guint device_runs, n_runs;
+  gint64 n_different;
+  WsResults *after_full, *after_edit; /* the host's only */
 } Figures;
+
+static void
+figures_clear (Figures *figures)
+{
+  g_clear_pointer (&figures->after_full, ws_results_unref);
+  g_clear_pointer (&figures->after_edit, ws_results_unref);
+}
+
+G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC (Figures, figures_clear)
 
 static void
 options_clear (Options *options)
@@ -116,7 +133,8 @@ find_device (const char *choice, WsDevice **device, GError **error)
   if (!best && !g_ascii_string_to_unsigned (choice, 10, 1, G_MAXUINT, &number, NULL))
     return refuse (error, "--device is host, opencl, or a number from 1");
 
-  g_autoptr (GPtrArray) devices = ws_devices_find ();
+  g_autoptr (GPtrArray) untested = ws_devices_find ();
+  g_autoptr (GPtrArray) devices = ws_devices_test (untested, NULL);
   WsDevice *found = best ? ws_devices_get_best (devices) : NULL;
   if (!best && number <= devices->len)
     found = devices->pdata[number - 1];
@@ -139,10 +157,11 @@ print_heading (const Options *options, const WsDevice *device)
   else
     g_print ("Device: none\n");
   g_print ("Times are medians of %d. recalc: all cells computed, and the first 100 rows on the "
-           "host.\nfetch: the other rows. edit: recalc after a change of the parameter cell.\n\n",
+           "host.\nfetch: the other rows. edit: recalc after a change of the parameter cell.\n"
+           "auto: once warm, and its ratio to the better side, for recalc with fetch and for edit.\n\n",
            options->repeat);
-  g_print ("%-8s %-6s %10s %10s %10s %10s %12s  %s\n", "sheet", "on", "recalc_ms", "fetch_ms",
-           "edit_ms", "compile_ms", "device_runs", "against_host");
+  g_print ("%-8s %-6s %10s %10s %10s %10s %12s %11s  %s\n", "sheet", "on", "recalc_ms", "fetch_ms",
+           "edit_ms", "compile_ms", "device_runs", "auto_ratio", "against_host");
 }
 
 static void
@@ -152,55 +171,96 @@ print_figures (const char *name, const char *place, const Figures *figures)
            figures->full.fetch_ms, figures->edit.recalc_ms);
 }
 
-/* The first recalculation compiles and uploads, so it is not among those timed. */
 static gboolean
-time_full (BenchRunner *runner, WsSheet *sheet, int repeat, Figures *figures, double *compile_ms,
-           GError **error)
+warm_up (BenchRunner *runner, WsSheet *sheet, const char *name, GError **error)
 {
-  if (!bench_run (runner, sheet, TRUE, &figures->full, error))
-    return FALSE;
-  *compile_ms = ws_results_get_report (runner->results)->compile_ms;
-  return bench_repeat (runner, sheet, NULL, repeat, &figures->full, error);
+  BenchTimes times;
+
+  return runner->mode != WS_MODE_AUTO ||
+         bench_repeat (runner, sheet, name, WARMING_ROUNDS, &times, error);
 }
 
-/* Adds the cells in which the device differs from the host to `n_different`. */
+/* Takes `runner`, so that only one side at a time holds its memory. `host` has the results to
+ * compare with, or gets them if it has none. */
+static gboolean
+time_side (BenchRunner *runner, WsSheet *sheet, const char *name, int repeat, Figures *host,
+           Figures *figures, GError **error)
+{
+  g_autoptr (BenchRunner) owned G_GNUC_UNUSED = runner;
+
+  runner->fetch_counts = TRUE;
+  if (!bench_run (runner, sheet, TRUE, &figures->full, error))
+    return FALSE;
+
+  /* The first recalculation compiles and uploads, so it is not among those timed. */
+  figures->compile_ms = ws_results_get_report (runner->results)->compile_ms;
+  if (!warm_up (runner, sheet, NULL, error) ||
+      !bench_repeat (runner, sheet, NULL, repeat, &figures->full, error))
+    return FALSE;
+  figures->device_runs = ws_results_get_report (runner->results)->device_runs;
+  figures->n_runs = ws_results_get_report (runner->results)->runs->len;
+  if (figures == host)
+    host->after_full = ws_results_ref (runner->results);
+  else
+    figures->n_different = bench_count_differences (host->after_full, runner->results);
+
+  runner->fetch_counts = FALSE;
+  if (!warm_up (runner, sheet, name, error) ||
+      !bench_repeat (runner, sheet, name, repeat, &figures->edit, error))
+    return FALSE;
+  if (figures == host)
+    host->after_edit = ws_results_ref (runner->results);
+  else
+    figures->n_different += bench_count_differences (host->after_edit, runner->results);
+  return TRUE;
+}
+
+static void
+print_against_host (const char *name, const char *place, const Figures *figures, const char *ratio)
+{
+  g_autofree char *runs = g_strdup_printf ("%u of %u", figures->device_runs, figures->n_runs);
+  g_autofree char *verdict =
+      g_strdup_printf ("%" G_GINT64_FORMAT " cells DIFFER", figures->n_different);
+
+  print_figures (name, place, figures);
+  g_print (" %10.0f %12s %11s  %s\n", figures->compile_ms, runs, ratio,
+           figures->n_different == 0 ? "same bits" : verdict);
+}
+
+static double
+with_fetch (const Figures *figures)
+{
+  return figures->full.recalc_ms + figures->full.fetch_ms;
+}
+
+/* Adds the cells in which the device or Auto differ from the host to `n_different`. */
 static gboolean
 time_sheet (const Options *options, const char *name, WsDevice *device, gint64 *n_different,
             GError **error)
 {
   g_autoptr (WsSheet) sheet = bench_sheet_new (name, options->n_rows);
-  g_autoptr (BenchRunner) host = bench_runner_new (NULL, options->n_threads);
-  g_autoptr (BenchRunner) other = bench_runner_new (device, options->n_threads);
-  Figures on_host, on_device;
-  double compile_ms;
+  g_auto (Figures) host = { 0 };
+  Figures on_device = { 0 }, on_auto = { 0 };
+  g_autofree char *ratios = NULL;
+  int repeat = options->repeat, n_threads = options->n_threads;
 
-  if (!time_full (host, sheet, options->repeat, &on_host, &compile_ms, error))
+  if (!time_side (bench_runner_new (NULL, n_threads), sheet, name, repeat, &host, &host, error))
     return FALSE;
-  g_autoptr (WsReport) report = NULL;
-  gint64 different = 0;
-  if (device != NULL) {
-    if (!time_full (other, sheet, options->repeat, &on_device, &compile_ms, error))
-      return FALSE;
-    report = ws_report_ref (ws_results_get_report (other->results));
-    different = bench_count_differences (host->results, other->results);
-  }
-
-  if (!bench_repeat (host, sheet, name, options->repeat, &on_host.edit, error))
-    return FALSE;
-  print_figures (name, "host", &on_host);
+  print_figures (name, "host", &host);
   g_print ("\n");
   if (device == NULL)
     return TRUE;
 
-  if (!bench_repeat (other, sheet, name, options->repeat, &on_device.edit, error))
+  if (!time_side (bench_runner_new (device, n_threads), sheet, name, repeat, &host, &on_device, error))
     return FALSE;
-  different += bench_count_differences (host->results, other->results);
-  *n_different += different;
+  print_against_host (name, "device", &on_device, "");
 
-  g_autofree char *runs = g_strdup_printf ("%u of %u", report->device_runs, report->runs->len);
-  g_autofree char *verdict = g_strdup_printf ("%" G_GINT64_FORMAT " cells DIFFER", different);
-  print_figures (name, "device", &on_device);
-  g_print (" %10.0f %12s  %s\n", compile_ms, runs, different == 0 ? "same bits" : verdict);
+  if (!time_side (bench_runner_new_auto (device, n_threads), sheet, name, repeat, &host, &on_auto, error))
+    return FALSE;
+  ratios = g_strdup_printf ("%.2f %.2f", with_fetch (&on_auto) / MIN (with_fetch (&host), with_fetch (&on_device)),
+      on_auto.edit.recalc_ms / MIN (host.edit.recalc_ms, on_device.edit.recalc_ms));
+  print_against_host (name, "auto", &on_auto, ratios);
+  *n_different += on_device.n_different + on_auto.n_different;
   return TRUE;
 }
 
@@ -274,6 +334,7 @@ main (int argc, char **argv)
   g_auto (Options) options = { .n_rows = 1000000, .n_arranged_rows = 10000000, .repeat = 5 };
   g_autoptr (GError) error = NULL;
 
+  ws_probe_serve (argc, argv);
   setlocale (LC_CTYPE, "");
   if (parse_options (&options, argc, argv, &error) && run (&options, &error))
     return EXIT_SUCCESS;

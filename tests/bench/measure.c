@@ -7,6 +7,7 @@
 #include "store/error.h"
 
 #define VISIBLE_ROWS 100
+#define ENDLESS_ROUNDS 1000000
 
 BenchRunner *
 bench_runner_new (WsDevice *device, guint n_threads)
@@ -15,6 +16,16 @@ bench_runner_new (WsDevice *device, guint n_threads)
 
   runner->calculator = ws_calculator_new (n_threads);
   runner->device = device;
+  runner->mode = device != NULL ? WS_MODE_DEVICE : WS_MODE_HOST;
+  return runner;
+}
+
+BenchRunner *
+bench_runner_new_auto (WsDevice *device, guint n_threads)
+{
+  BenchRunner *runner = bench_runner_new (device, n_threads);
+
+  runner->mode = WS_MODE_AUTO;
   return runner;
 }
 
@@ -54,7 +65,9 @@ gboolean
 bench_run (BenchRunner *runner, WsSheet *sheet, gboolean full, BenchTimes *times, GError **error)
 {
   WsRequest request = {
-    .mode = runner->device != NULL ? WS_MODE_DEVICE : WS_MODE_HOST,
+    .mode = runner->mode,
+    .fetch_follows = runner->fetch_counts,
+    .n_to_follow = ENDLESS_ROUNDS,
     .device = runner->device,
     .full = full,
     .wanted = { 0, VISIBLE_ROWS },

@@ -7,6 +7,8 @@
 typedef struct {
   WsCalculator *calculator;
   WsDevice *device;   /* NULL for the host */
+  WsMode mode;
+  gboolean fetch_counts; /* for Auto, as on the command line; else as in a window */
   WsResults *results; /* the latest, with every row */
 } BenchRunner;
 
@@ -17,6 +19,9 @@ typedef struct {
 
 /* `device` is borrowed. 0 threads means one for each core. */
 BenchRunner *bench_runner_new (WsDevice *device, guint n_threads);
+
+/* Auto, told that so much work will follow that any setup pays: it is timed once warm. */
+BenchRunner *bench_runner_new_auto (WsDevice *device, guint n_threads);
 void bench_runner_free (BenchRunner *runner);
 
 /* One recalculation and one fetch. A device that fails is an error, though the host took over. */

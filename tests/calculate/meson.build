@@ -5,6 +5,7 @@ calculate_fixture = declare_dependency(
 )
 
 foreach name : ['model', 'opencl-calls', 'random', 'semantics', 'spills', 'steps', 'storm']
+foreach name : ['auto', 'model', 'opencl-calls', 'random', 'semantics', 'spills', 'steps']
   test(
     'calculate-' + name,
     executable(

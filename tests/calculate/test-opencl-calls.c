@@ -229,20 +229,22 @@ place_with_auto (WsCalculator *calculator, WsSheet *sheet, WsDevice *device)
   return run_at (results, "F2")->placement;
 }
 
-/* Auto goes by what a device says it is, so here a processor's driver says that it is a GPU. */
+/* Here a processor's driver is given the speeds of a GPU. */
 static void
 test_auto (void)
 {
   g_autoptr (WsDevice) device = find_device ();
   g_autoptr (WsCalculator) calculator = ws_calculator_new (1);
+  g_autoptr (WsCalculator) other = ws_calculator_new (1);
   g_autoptr (WsSheet) small = bench_sheet_new ("options", 100);
   g_autoptr (WsSheet) large = bench_sheet_new ("options", 300000);
   WsPlacement placement;
 
   *get_calls () = (Calls){ 0 };
-  device->is_cpu = TRUE;
-  g_assert_cmpint (place_with_auto (calculator, large, device), ==, WS_HOST_FASTER);
-  device->is_cpu = FALSE;
+  device->speeds = ws_speeds_get_typical (TRUE);
+  g_assert_cmpint (place_with_auto (other, large, device), ==, WS_HOST_FASTER);
+  device->speeds = ws_speeds_get_typical (FALSE);
+  device->speeds.build_ms = 1e9; /* The window would rather wait than use a far slower host. */
   g_assert_cmpint (place_with_auto (calculator, small, device), ==, WS_HOST_FASTER);
   g_assert_cmpint (get_calls ()->builds, ==, 0);
 

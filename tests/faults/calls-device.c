@@ -6,6 +6,8 @@
 
 /* NOLINTBEGIN(readability-inconsistent-declaration-parameter-name): the names are the driver's. */
 
+#define PCI_BUS_INFO 0x410F
+
 G_LOCK_DEFINE_STATIC (buffers);
 static GHashTable *buffer_sizes;
 static guint64 bytes_in_use;
@@ -37,6 +39,10 @@ list_devices (cl_platform_id platform, cl_device_type type, cl_uint room, cl_dev
 
   if (has_twin && n_real < room)
     devices[n_real] = (cl_device_id) ((char *) devices[0] + 1);
+  if (has_twin && n_real < room && layer_has ("twin-first")) {
+    devices[n_real] = devices[0];
+    devices[0] = (cl_device_id) ((char *) devices[0] + 1);
+  }
   if (n_devices != NULL)
     *n_devices = n_real + has_twin;
   return status;
@@ -62,7 +68,7 @@ answer_text (cl_device_id device, cl_device_info detail, INFO)
 
   REAL (clGetDeviceInfo) (real_device (device), detail, sizeof real, real, NULL);
   text = g_string_new (real);
-  if (detail == CL_DEVICE_NAME && is_twin (device))
+  if (detail == CL_DEVICE_NAME && is_twin (device) && !layer_has ("identical"))
     g_string_prepend (text, "Second ");
   if (detail == CL_DRIVER_VERSION && layer_has ("new-driver"))
     g_string_append (text, ".1");
@@ -70,6 +76,8 @@ answer_text (cl_device_id device, cl_device_info detail, INFO)
     g_string_replace (text, "cl_khr_fp64", "", 0);
     g_string_replace (text, "cl_amd_fp64", "", 0);
   }
+  if (detail == CL_DEVICE_EXTENSIONS && layer_has ("on-bus"))
+    g_string_append (text, " cl_khr_pci_bus_info");
   return answer (text->str, text->len + 1, PASS_INFO);
 }
 
@@ -80,6 +88,8 @@ describe_device (cl_device_id device, cl_device_info detail, INFO)
 
   if (detail == CL_DEVICE_NAME || detail == CL_DEVICE_EXTENSIONS || detail == CL_DRIVER_VERSION)
     return answer_text (device, detail, PASS_INFO);
+  if (detail == PCI_BUS_INFO && layer_has ("on-bus"))
+    return answer ((cl_uint[4]){ 0, 1 + is_twin (device) }, sizeof (cl_uint[4]), PASS_INFO);
   if (detail == CL_DEVICE_DOUBLE_FP_CONFIG && layer_has ("no-doubles"))
     return answer (&(cl_ulong){ 0 }, sizeof (cl_ulong), PASS_INFO);
   if (detail == CL_DEVICE_TYPE && layer_has ("gpu"))

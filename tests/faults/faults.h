@@ -20,6 +20,9 @@
  *   memory=BYTES          it has that much, and a quarter of it for one buffer
  *   second-device         each platform's first device has a twin, whose name starts with "Second"
  *   new-driver            devices report another version of their driver
+ *   identical             the twin has the same name
+ *   twin-first            it is listed first
+ *   on-bus                devices tell their place on the PCI bus: 1, and 2 for the twin
  *   gpu                   devices say that they are GPUs
  *   only=probe            faults of calls, and wrong answers, strike only in the probe's process
  *   only=program          or only outside it

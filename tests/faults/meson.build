@@ -20,6 +20,7 @@ scenario = declare_dependency(
       'scenario.c',
       c_args: [
         '-DCLI_PATH="@0@"'.format(cli.full_path()),
+        '-DSHARED_CACHE="@0@"'.format(meson.current_build_dir() / 'cache'),
         '-DFAULTS_PATH="@0@"'.format(faults.full_path()),
       ],
       dependencies: calculate_fixture,
@@ -37,6 +38,7 @@ fault_tests = [
   'hangs',
   'layer',
   'timeline',
+  'probe',
 ]
 
 foreach name : fault_tests

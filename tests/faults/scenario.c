@@ -11,6 +11,23 @@ typedef struct {
   GTestFunc test;
 } Scenario;
 
+/* Once for the build tree, with a good driver. */
+static void
+probe_devices (void)
+{
+  g_auto (GStrv) environment = g_environ_setenv (g_get_environ (), "XDG_CACHE_HOME", SHARED_CACHE, TRUE);
+
+  g_spawn_sync (NULL, (char *[]){ CLI_PATH, "devices", NULL }, environment, G_SPAWN_STDOUT_TO_DEV_NULL, NULL, NULL, NULL, NULL, NULL, NULL);
+}
+
+static void
+copy_verdicts (void)
+{
+  g_mkdir_with_parents ("cache/warpsheet", 0700);
+  g_spawn_sync (NULL, (char *[]){ "cp", "-r", SHARED_CACHE "/warpsheet/devices", "cache/warpsheet", NULL }, NULL,
+                G_SPAWN_SEARCH_PATH | G_SPAWN_STDERR_TO_DEV_NULL, NULL, NULL, NULL, NULL, NULL, NULL);
+}
+
 void
 scenario_init (int *argc, char ***argv)
 {
@@ -18,6 +35,8 @@ scenario_init (int *argc, char ***argv)
                                             NULL); /* for LD_PRELOAD */
 
   g_test_init (argc, argv, NULL);
+  if (!g_test_subprocess ())
+    probe_devices ();
   g_setenv ("ASAN_OPTIONS", sanitizer, TRUE);
   g_setenv ("LD_PRELOAD", FAULTS_PATH, TRUE);
 }
@@ -41,6 +60,7 @@ static void
 play (const Scenario *scenario)
 {
   g_assert_no_errno (g_chdir (g_getenv ("SCENARIO_FOLDER")));
+  copy_verdicts ();
   faults_set (scenario->faults);
   scenario->test ();
 

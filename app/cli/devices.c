@@ -1,0 +1,202 @@
+/* The command that lists devices, and the choice of one for the other commands. */
+
+#include "config.h"
+
+#include <glib/gi18n.h>
+
+#include "cli.h"
+
+/* In thousands of millions a second. */
+#define RATE(amount, ms) ((amount) / (ms) / 1e6)
+
+static void
+append_detail (GString *out, const char *key, const char *value)
+{
+  g_string_append_c (out, '\t');
+  cli_append_field (out, key, '\t');
+  cli_append_field (out, value, '\n');
+}
+
+static void
+append_figure (GString *out, const char *key, double figure)
+{
+  char text[G_ASCII_DTOSTR_BUF_SIZE];
+
+  append_detail (out, key, g_ascii_formatd (text, sizeof text, figure < 100 ? "%.3g" : "%.0f", figure));
+}
+
+static void
+append_speeds (GString *out, const WsSpeeds *speeds)
+{
+  append_figure (out, "gflops", RATE (1, speeds->device.addition_ms));
+  append_figure (out, "memory_gb_s", RATE (sizeof (WsValue), speeds->device.value_ms));
+  append_figure (out, "upload_gb_s", RATE (sizeof (WsValue), speeds->upload_ms));
+  append_figure (out, "download_gb_s", RATE (sizeof (WsValue), speeds->download_ms));
+  append_figure (out, "launch_ms", speeds->device.launch_ms);
+  append_figure (out, "open_ms", speeds->open_ms);
+  append_figure (out, "build_ms", speeds->build_ms);
+  append_figure (out, "host_gflops", RATE (1, speeds->host.addition_ms));
+  append_figure (out, "host_memory_gb_s", RATE (sizeof (WsValue), speeds->host.value_ms));
+}
+
+static const char *
+name_verdict (const WsDevice *device)
+{
+  static const char *const refusals[] = {
+    [WS_REFUSAL_NONE] = "untested", [WS_REFUSAL_CRASHED] = "crashed",
+    [WS_REFUSAL_HUNG] = "hung",     [WS_REFUSAL_WRONG] = "wrong-answer",
+    [WS_REFUSAL_ERROR] = "error",   [WS_REFUSAL_CRASHED_IN_USE] = "crashed-in-use",
+  };
+
+  return device->has_passed ? "passed" : refusals[device->refusal];
+}
+
+static void
+append_details (GString *out, const WsDevice *device)
+{
+  append_detail (out, "identity", device->identity);
+  append_detail (out, "vendor", device->vendor);
+  append_detail (out, "version", device->version);
+  append_detail (out, "kind", device->is_cpu ? "cpu" : "gpu");
+  append_figure (out, "compute_units", device->compute_units);
+  append_figure (out, "memory_bytes", (double) device->memory);
+  append_detail (out, "doubles", device->has_doubles ? "yes" : "no");
+  append_detail (out, "test", name_verdict (device));
+  if (device->has_passed)
+    append_speeds (out, &device->speeds);
+}
+
+static void
+append_device (GString *out, guint number, const WsDevice *device)
+{
+  g_autofree char *memory = g_format_size (device->memory);
+
+  g_string_append_printf (out, "%u\t", number);
+  cli_append_field (out, device->name, '\t');
+  cli_append_field (out, device->platform, '\t');
+  cli_append_field (out, device->driver, '\t');
+  cli_append_field (out, memory, '\t');
+  if (device->problem == NULL) {
+    cli_append_field (out, "usable", '\n');
+  } else {
+    cli_append_field (out, "unusable", '\t');
+    cli_append_field (out, device->problem, '\n');
+  }
+}
+
+static GPtrArray *
+find_and_test (void)
+{
+  g_autoptr (GPtrArray) devices = ws_devices_find ();
+
+  return ws_devices_test (devices, NULL);
+}
+
+gboolean
+cli_devices (char **arguments, GError **error)
+{
+  gboolean with_details = FALSE, test_again = FALSE;
+  const GOptionEntry entries[] = {
+    { "details", 0, 0, G_OPTION_ARG_NONE, &with_details,
+      N_ ("Also print each device’s properties and speeds"), NULL },
+    { "test-again", 0, 0, G_OPTION_ARG_NONE, &test_again,
+      N_ ("Forget earlier tests and crashes, and test each device again"), NULL },
+    G_OPTION_ENTRY_NULL,
+  };
+  g_autoptr (GOptionContext) context =
+      cli_context_new (NULL, _ ("List the OpenCL devices, and why any is unusable."));
+  g_autoptr (GString) out = g_string_new (NULL);
+  g_autoptr (GPtrArray) devices = NULL;
+
+  g_option_context_add_main_entries (context, entries, GETTEXT_PACKAGE);
+  if (!cli_parse (context, arguments, NULL, error))
+    return FALSE;
+  devices = test_again ? ws_devices_test_again (NULL, NULL) : find_and_test ();
+  for (guint i = 0; i < devices->len; i++) {
+    const WsDevice *device = devices->pdata[i];
+
+    append_device (out, i + 1, device);
+    if (with_details && device->id != NULL)
+      append_details (out, device);
+  }
+  if (devices->len == 0)
+    cli_append_field (out, _ ("No OpenCL platform or device was found: everything runs on the host."),
+                  '\n');
+  return cli_print (out, error);
+}
+
+static gboolean
+tell_of_crashes (void)
+{
+  g_auto (GStrv) crashes = ws_crash_guard_list ();
+
+  for (GStrv crash = crashes; *crash != NULL; crash++)
+    cli_tell ("%s", *crash);
+  if (crashes[0] != NULL)
+    cli_tell (_ ("To try again, run “warpsheet-cli devices --test-again”."));
+  return crashes[0] != NULL;
+}
+
+/* Like any other failure of a device, a crash leaves the work to the host. */
+static gboolean
+is_lost_to_crash (const WsDevice *device)
+{
+  g_autofree char *in_search = ws_crash_guard_find (NULL);
+
+  return in_search != NULL || (device != NULL && device->refusal == WS_REFUSAL_CRASHED_IN_USE);
+}
+
+/* With none usable, a refused one, so that the message can name the cause. */
+static WsDevice *
+pick_best (gboolean is_single)
+{
+  g_autoptr (GPtrArray) devices = find_and_test ();
+  WsDevice *best = is_single ? ws_devices_get_best_for_single (devices) : ws_devices_get_best (devices);
+
+  for (guint i = 0; best == NULL && i < devices->len; i++) {
+    if (((WsDevice *) devices->pdata[i])->refusal != WS_REFUSAL_NONE)
+      best = devices->pdata[i];
+  }
+  return best != NULL ? ws_device_ref (best) : NULL;
+}
+
+static WsDevice *
+pick_by_number (guint number)
+{
+  g_autoptr (GPtrArray) devices = ws_devices_find ();
+
+  return number <= devices->len ? ws_device_test (devices->pdata[number - 1], NULL) : NULL;
+}
+
+gboolean
+cli_input_find_device (CliInput *input, GError **error)
+{
+  guint number = input->device_number;
+  gboolean has_crashed = input->request.mode != WS_MODE_HOST && tell_of_crashes ();
+  gboolean is_single = input->request.precision == WS_PRECISION_SINGLE;
+  g_autoptr (WsDevice) device = NULL;
+
+  if (input->request.mode != WS_MODE_DEVICE)
+    return TRUE;
+  device = number == 0 ? pick_best (is_single) : pick_by_number (number);
+  if (has_crashed && ((device == NULL && number == 0) || is_lost_to_crash (device)))
+    return TRUE;
+
+  /* An error in the probe is told like one in the calculation, which the host takes over. */
+  if (device != NULL && ((is_single ? device->single_problem : device->problem) == NULL || device->refusal == WS_REFUSAL_ERROR))
+    input->request.device = g_steal_pointer (&device);
+  else if (device == NULL && number == 0)
+    g_set_error_literal (error, WS_ERROR, WS_FAILED_DEVICE,
+                         _ ("There is no usable OpenCL device; see “warpsheet-cli devices”"));
+  else if (device == NULL)
+    g_set_error (error, WS_ERROR, WS_FAILED_DEVICE,
+                 _ ("There is no OpenCL device %u; see “warpsheet-cli devices”"), number);
+  else
+    g_set_error (error, WS_ERROR, WS_FAILED_DEVICE,
+                 device->refusal == WS_REFUSAL_NONE
+                     ? _ ("The device “%s” cannot be used: %s")
+                     : _ ("The device “%s” cannot be used: %s\nTo try again, run “warpsheet-cli "
+                          "devices --test-again”."),
+                 device->name, device->problem);
+  return input->request.device != NULL;
+}
