@@ -16,6 +16,7 @@ test_env = environment({
   'POCL_CACHE_DIR': test_cache / 'pocl-cache',
   # Under a sanitizer or a simulator, a slow driver is not one that hangs.
   'WARPSHEET_DRIVER_TIMEOUT': '3600',
+  'WARPSHEET_PROBE_TIMEOUT': '3600',
 })
 test_options = {'env': test_env, 'protocol': 'tap', 'timeout': 300}
 

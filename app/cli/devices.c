@@ -22,7 +22,8 @@ append_figure (GString *out, const char *key, double figure)
 {
   char text[G_ASCII_DTOSTR_BUF_SIZE];
 
-  append_detail (out, key, g_ascii_formatd (text, sizeof text, figure < 100 ? "%.3g" : "%.0f", figure));
+  append_detail (out, key,
+                 g_ascii_formatd (text, sizeof text, figure < 100 ? "%.3g" : "%.0f", figure));
 }
 
 static void
@@ -120,8 +121,8 @@ cli_devices (char **arguments, GError **error)
       append_details (out, device);
   }
   if (devices->len == 0)
-    cli_append_field (out, _ ("No OpenCL platform or device was found: everything runs on the host."),
-                  '\n');
+    cli_append_field (
+        out, _ ("No OpenCL platform or device was found: everything runs on the host."), '\n');
   return cli_print (out, error);
 }
 
@@ -151,7 +152,8 @@ static WsDevice *
 pick_best (gboolean is_single)
 {
   g_autoptr (GPtrArray) devices = find_and_test ();
-  WsDevice *best = is_single ? ws_devices_get_best_for_single (devices) : ws_devices_get_best (devices);
+  WsDevice *best =
+      is_single ? ws_devices_get_best_for_single (devices) : ws_devices_get_best (devices);
 
   for (guint i = 0; best == NULL && i < devices->len; i++) {
     if (((WsDevice *) devices->pdata[i])->refusal != WS_REFUSAL_NONE)
@@ -183,7 +185,8 @@ cli_input_find_device (CliInput *input, GError **error)
     return TRUE;
 
   /* An error in the probe is told like one in the calculation, which the host takes over. */
-  if (device != NULL && ((is_single ? device->single_problem : device->problem) == NULL || device->refusal == WS_REFUSAL_ERROR))
+  if (device != NULL && ((is_single ? device->single_problem : device->problem) == NULL ||
+                         device->refusal == WS_REFUSAL_ERROR))
     input->request.device = g_steal_pointer (&device);
   else if (device == NULL && number == 0)
     g_set_error_literal (error, WS_ERROR, WS_FAILED_DEVICE,

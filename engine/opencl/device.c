@@ -134,9 +134,10 @@ device_new (cl_platform_id platform, cl_device_id id, GPtrArray *earlier)
   };
   device->identity = make_identity (device, find_bus (id, extensions), earlier);
   device->speeds = ws_speeds_get_typical (device->is_cpu);
-  device->problem = g_strdup (device->single_problem != NULL || device->has_doubles
-                                  ? device->single_problem
-                                  : _ ("It has no double precision, so it can only be used in single precision"));
+  device->problem =
+      g_strdup (device->single_problem != NULL || device->has_doubles
+                    ? device->single_problem
+                    : _ ("It has no double precision, so it can only be used in single precision"));
   return device;
 }
 

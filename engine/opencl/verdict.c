@@ -62,7 +62,8 @@ static void
 put_device (GKeyFile *file, const WsDevice *device)
 {
   for (gsize i = 0; i < G_N_ELEMENTS (names); i++)
-    g_key_file_set_string (file, DEVICE_GROUP, names[i].key, G_STRUCT_MEMBER (char *, device, names[i].offset));
+    g_key_file_set_string (file, DEVICE_GROUP, names[i].key,
+                           G_STRUCT_MEMBER (char *, device, names[i].offset));
   g_key_file_set_boolean (file, DEVICE_GROUP, "Processor", device->is_cpu);
   g_key_file_set_boolean (file, DEVICE_GROUP, "Doubles", device->has_doubles);
 }
@@ -72,8 +73,8 @@ static WsDevice *
 get_device (GKeyFile *file)
 {
   g_autoptr (WsDevice) device = ws_device_copy (&(WsDevice){
-    .is_cpu = g_key_file_get_boolean (file, DEVICE_GROUP, "Processor", NULL),
-    .has_doubles = g_key_file_get_boolean (file, DEVICE_GROUP, "Doubles", NULL),
+      .is_cpu = g_key_file_get_boolean (file, DEVICE_GROUP, "Processor", NULL),
+      .has_doubles = g_key_file_get_boolean (file, DEVICE_GROUP, "Doubles", NULL),
   });
 
   for (gsize i = 0; i < G_N_ELEMENTS (names); i++) {
@@ -177,8 +178,9 @@ static char *
 build_path (const WsDevice *device, const char *suffix)
 {
   g_autofree char *folder = build_folder ();
-  g_autofree char *key = g_strjoin ("\n", device->identity, device->driver, device->version,
-                                    device->has_doubles ? "double" : "single", device->is_cpu ? "cpu" : "gpu", NULL);
+  g_autofree char *key =
+      g_strjoin ("\n", device->identity, device->driver, device->version,
+                 device->has_doubles ? "double" : "single", device->is_cpu ? "cpu" : "gpu", NULL);
   g_autofree char *name = g_compute_checksum_for_string (G_CHECKSUM_SHA256, key, -1);
 
   return g_strconcat (folder, "/", name, suffix, NULL);

@@ -348,7 +348,8 @@ static gboolean
 attempt (WsCore *core, WsJob *job, Effort *effort, GError **error)
 {
   if (!core->unfinished && ws_workspace_is_settled (&core->workspace))
-    return job->request->fetch_follows ? run_timed (core, ws_job_fetch, job, error) : ws_job_fetch (job, error);
+    return job->request->fetch_follows ? run_timed (core, ws_job_fetch, job, error)
+                                       : ws_job_fetch (job, error);
 
   core->unfinished = TRUE;
   do {

@@ -305,7 +305,7 @@ measure_transfers (Trial *trial, WsRow n_rows, WsSpeeds *speeds)
     download_ms = fmin (download_ms, time_once (trial, &trial->device, sheet, FALSE, WS_ALL_ROWS));
   }
   speeds->upload_ms = get_excess (upload_ms, kernel_ms) / n_rows;
-  speeds->download_ms = download_ms / n_rows;
+  speeds->download_ms = get_excess (download_ms, speeds->device.launch_ms) / n_rows;
 }
 
 static void

@@ -53,7 +53,7 @@ WsPlanHistory *ws_experience_begin (WsExperience *experience, const WsQuestion *
 
 /* It changes nothing. `entry_ms` is what it takes before a device can do anything. */
 WsPick ws_experience_choose (const WsExperience *experience, const WsPlanHistory *history,
-                               const WsQuestion *question, double entry_ms);
+                             const WsQuestion *question, double entry_ms);
 
 /* The way that is taken, which need not be the chosen one. */
 void ws_experience_commit (WsExperience *experience, WsPlanHistory *history,

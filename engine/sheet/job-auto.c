@@ -234,7 +234,9 @@ look_for_device (WsJob *job, WsAuto *memory)
 {
   g_autoptr (GPtrArray) found = ws_devices_find ();
   g_autoptr (GPtrArray) devices = ws_devices_test (found, job->cancellable);
-  WsDevice *best = job->request->precision == WS_PRECISION_SINGLE ? ws_devices_get_best_for_single (devices) : ws_devices_get_best (devices);
+  WsDevice *best = job->request->precision == WS_PRECISION_SINGLE
+                       ? ws_devices_get_best_for_single (devices)
+                       : ws_devices_get_best (devices);
 
   memory->has_looked = !g_cancellable_is_cancelled (job->cancellable);
   if (best != NULL && memory->has_looked)

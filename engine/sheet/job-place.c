@@ -63,7 +63,8 @@ ws_job_get_least_matrix_work (const WsJob *job)
   if (context != NULL && !ws_context_get_device (context)->is_cpu) {
     const WsSpeeds *speeds = &ws_context_get_device (context)->speeds;
 
-    return speeds->build_ms / speeds->host.addition_ms / ws_workers_get_count (job->workspace->workers);
+    return speeds->build_ms / speeds->host.addition_ms /
+           ws_workers_get_count (job->workspace->workers);
   }
   return INFINITY;
 }

@@ -7,7 +7,11 @@
 #define MIXED_MARGIN 0.9
 #define MAX_SWEEPS 4
 
-typedef enum { HOST, DEVICE, N_SIDES } Side;
+typedef enum {
+  HOST,
+  DEVICE,
+  N_SIDES
+} Side;
 
 /* What one step writes into one column. */
 typedef struct {
@@ -204,7 +208,7 @@ static double
 time_setup (const Model *model)
 {
   const WsSpeeds *speeds = model->situation->speeds;
-  g_autofree double *n_moved = g_new0 (double, (gsize) model->plan->graph->n_columns * N_SIDES);
+  g_autofree double *n_moved = g_new0 (double, (gsize) model->plan->graph->n_columns *N_SIDES);
   double ms = 0;
 
   for (guint i = 0; i < model->plan->steps->len; i++) {
@@ -291,8 +295,8 @@ total (WsEstimate estimate)
 static void
 find_mixed_way (WsOutlook *outlook, Model *model)
 {
-  double to_beat = MIXED_MARGIN *
-                   MIN (total (outlook->ways[WS_WAY_HOST]), total (outlook->ways[WS_WAY_DEVICE]));
+  double to_beat =
+      MIXED_MARGIN * MIN (total (outlook->ways[WS_WAY_HOST]), total (outlook->ways[WS_WAY_DEVICE]));
 
   for (Side start = HOST; start < N_SIDES; start++) {
     move_all (model, start);
@@ -326,7 +330,8 @@ sign (const WsPlan *plan, const WsSituation *situation)
       const WsGraphRun *run = ws_graph_run (plan->graph, members[j]);
 
       hash = mix (mix (hash, run->column), (guint64) run->row_cost << 8 | run->kind);
-      hash = mix (hash, g_bit_storage (ws_row_set_count_in (&plan->dirty[members[j]], WS_ALL_ROWS)));
+      hash =
+          mix (hash, g_bit_storage (ws_row_set_count_in (&plan->dirty[members[j]], WS_ALL_ROWS)));
     }
   }
   return hash;

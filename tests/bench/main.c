@@ -156,10 +156,11 @@ print_heading (const Options *options, const WsDevice *device)
     g_print ("Device: %s (%s, driver %s)\n", device->name, device->platform, device->driver);
   else
     g_print ("Device: none\n");
-  g_print ("Times are medians of %d. recalc: all cells computed, and the first 100 rows on the "
-           "host.\nfetch: the other rows. edit: recalc after a change of the parameter cell.\n"
-           "auto: once warm, and its ratio to the better side, for recalc with fetch and for edit.\n\n",
-           options->repeat);
+  g_print (
+      "Times are medians of %d. recalc: all cells computed, and the first 100 rows on the "
+      "host.\nfetch: the other rows. edit: recalc after a change of the parameter cell.\n"
+      "auto: once warm, and its ratio to the better side, for recalc with fetch and for edit.\n\n",
+      options->repeat);
   g_print ("%-8s %-6s %10s %10s %10s %10s %12s %11s  %s\n", "sheet", "on", "recalc_ms", "fetch_ms",
            "edit_ms", "compile_ms", "device_runs", "auto_ratio", "against_host");
 }
@@ -251,13 +252,16 @@ time_sheet (const Options *options, const char *name, WsDevice *device, gint64 *
   if (device == NULL)
     return TRUE;
 
-  if (!time_side (bench_runner_new (device, n_threads), sheet, name, repeat, &host, &on_device, error))
+  if (!time_side (bench_runner_new (device, n_threads), sheet, name, repeat, &host, &on_device,
+                  error))
     return FALSE;
   print_against_host (name, "device", &on_device, "");
 
-  if (!time_side (bench_runner_new_auto (device, n_threads), sheet, name, repeat, &host, &on_auto, error))
+  if (!time_side (bench_runner_new_auto (device, n_threads), sheet, name, repeat, &host, &on_auto,
+                  error))
     return FALSE;
-  ratios = g_strdup_printf ("%.2f %.2f", with_fetch (&on_auto) / MIN (with_fetch (&host), with_fetch (&on_device)),
+  ratios = g_strdup_printf (
+      "%.2f %.2f", with_fetch (&on_auto) / MIN (with_fetch (&host), with_fetch (&on_device)),
       on_auto.edit.recalc_ms / MIN (host.edit.recalc_ms, on_device.edit.recalc_ms));
   print_against_host (name, "auto", &on_auto, ratios);
   *n_different += on_device.n_different + on_auto.n_different;

@@ -6,10 +6,10 @@
 
 typedef struct {
   WsCalculator *calculator;
-  WsDevice *device;   /* NULL for the host */
+  WsDevice *device; /* NULL for the host */
   WsMode mode;
   gboolean fetch_counts; /* for Auto, as on the command line; else as in a window */
-  WsResults *results; /* the latest, with every row */
+  WsResults *results;    /* the latest, with every row */
 } BenchRunner;
 
 typedef struct {

@@ -17,9 +17,16 @@ static const WsSpeeds card = {
 static void
 assert_places (WsSheet *sheet, WsSpeeds speeds, WsRequest request, const char *expected)
 {
-  g_autoptr (WsDevice) device =
-      ws_device_copy (&(WsDevice){ .name = "Card", .vendor = "", .platform = "", .driver = "", .version = "", .identity = "Card", .has_doubles = TRUE,
-                                   .memory = G_MAXINT64, .max_buffer = G_MAXINT64, .speeds = speeds });
+  g_autoptr (WsDevice) device = ws_device_copy (&(WsDevice){ .name = "Card",
+                                                             .vendor = "",
+                                                             .platform = "",
+                                                             .driver = "",
+                                                             .version = "",
+                                                             .identity = "Card",
+                                                             .has_doubles = TRUE,
+                                                             .memory = G_MAXINT64,
+                                                             .max_buffer = G_MAXINT64,
+                                                             .speeds = speeds });
   g_autoptr (GString) places = g_string_new (NULL);
   g_autoptr (WsReport) report = NULL;
 
@@ -107,7 +114,9 @@ static Play
 play_new (double host_estimate, double device_estimate, double host_ms, double device_ms)
 {
   return (Play){
-    .outlook = { .signature = 1, .n_ways = 2, .ways = { { .host_ms = host_estimate }, { .device_ms = device_estimate } } },
+    .outlook = { .signature = 1,
+                 .n_ways = 2,
+                 .ways = { { .host_ms = host_estimate }, { .device_ms = device_estimate } } },
     .real_ms = { host_ms, device_ms },
   };
 }
@@ -122,7 +131,8 @@ play_rounds (Play *play, int n_rounds)
     WsPlanHistory *history = ws_experience_begin (&play->experience, &question);
     WsPick choice = ws_experience_choose (&play->experience, history, &question, 0);
     WsEstimate *estimate = &play->outlook.ways[choice.way];
-    double ms = play->real_ms[choice.way] * (1 + play->noise * g_rand_double (random)) + estimate->setup_ms;
+    double ms =
+        play->real_ms[choice.way] * (1 + play->noise * g_rand_double (random)) + estimate->setup_ms;
 
     ws_experience_commit (&play->experience, history, &question, choice);
     ws_experience_add_time (&play->experience, ms);

@@ -15,17 +15,20 @@ typedef struct {
 static void
 probe_devices (void)
 {
-  g_auto (GStrv) environment = g_environ_setenv (g_get_environ (), "XDG_CACHE_HOME", SHARED_CACHE, TRUE);
+  g_auto (GStrv) environment =
+      g_environ_setenv (g_get_environ (), "XDG_CACHE_HOME", SHARED_CACHE, TRUE);
 
-  g_spawn_sync (NULL, (char *[]){ CLI_PATH, "devices", NULL }, environment, G_SPAWN_STDOUT_TO_DEV_NULL, NULL, NULL, NULL, NULL, NULL, NULL);
+  g_spawn_sync (NULL, (char *[]){ CLI_PATH, "devices", NULL }, environment,
+                G_SPAWN_STDOUT_TO_DEV_NULL, NULL, NULL, NULL, NULL, NULL, NULL);
 }
 
 static void
 copy_verdicts (void)
 {
   g_mkdir_with_parents ("cache/warpsheet", 0700);
-  g_spawn_sync (NULL, (char *[]){ "cp", "-r", SHARED_CACHE "/warpsheet/devices", "cache/warpsheet", NULL }, NULL,
-                G_SPAWN_SEARCH_PATH | G_SPAWN_STDERR_TO_DEV_NULL, NULL, NULL, NULL, NULL, NULL, NULL);
+  g_spawn_sync (
+      NULL, (char *[]){ "cp", "-r", SHARED_CACHE "/warpsheet/devices", "cache/warpsheet", NULL },
+      NULL, G_SPAWN_SEARCH_PATH | G_SPAWN_STDERR_TO_DEV_NULL, NULL, NULL, NULL, NULL, NULL, NULL);
 }
 
 void

@@ -9,7 +9,8 @@
 void scenario_init (int *argc, char ***argv);
 
 /* The test runs in a process of its own, with these faults, in an empty current folder that also
- * holds its cache and state. The good driver has passed its probe there. It may end while the driver hangs. */
+ * holds its cache and state. The good driver has passed its probe there. It may end while the
+ * driver hangs. */
 void add_scenario (const char *path, const char *faults, GTestFunc test);
 
 /* How many lines of the layer's log are `line`, from this scenario's process and its children:
