@@ -103,7 +103,8 @@ ws_fit_angle (ws_value value)
   return ws_fit_between (value, -126, 10);
 }
 
-/* Floats are sparse near 1, so a probability above a half becomes p - 1; see ws_tail_quantile(). */
+/* Floats are sparse near 1, so a probability above a half becomes p - 1, and what is none
+ * becomes 0. */
 WS_FN ws_value
 ws_fit_probability (ws_value p)
 {
@@ -111,7 +112,7 @@ ws_fit_probability (ws_value p)
   ws_value less_one = ws_scaled_count (one - p, -53) | ~WS_MAGNITUDE_MASK;
 
   if ((p <= 0) | (p >= one))
-    return ws_error_or (p, WS_ERROR_NUM);
+    return ws_error_or (p, 0);
   return p > ws_widen (WS_R (0.5)) ? less_one : ws_fit (p);
 }
 
@@ -379,13 +380,13 @@ ws_tail_quantile (ws_real tail)
 WS_FN ws_value
 ws_norm_s_inv (ws_real tail)
 {
-  return ws_number (ws_tail_quantile (tail));
+  return ws_number_if (tail != WS_R (0.0), ws_tail_quantile (tail));
 }
 
 WS_FN ws_value
 ws_norm_inv (ws_real tail, ws_real mean, ws_real deviation)
 {
-  return ws_number_if (deviation > WS_R (0.0), mean + deviation * ws_tail_quantile (tail));
+  return ws_number_if ((tail != WS_R (0.0)) & (deviation > WS_R (0.0)), mean + deviation * ws_tail_quantile (tail));
 }
 
 WS_FN ws_accumulation

@@ -43,12 +43,16 @@ static const struct {
 const WsSingleForm *
 ws_function_get_single_form (const WsFunction *function)
 {
+  static const WsSingleForm extreme = { TERM, NULL };
   char word[64];
 
   /* A long product leaves a float's range unnoticed. */
   if (function->symbol == NULL ||
       (function->form == WS_FORM_AGGREGATE && function->summary == WS_SUMMARY_PRODUCT))
     return NULL;
+  if (function->form == WS_FORM_AGGREGATE &&
+      (function->summary == WS_SUMMARY_MAX || function->summary == WS_SUMMARY_MIN))
+    return &extreme;
   g_snprintf (word, sizeof word, " %s ", function->symbol + strlen ("ws_"));
   for (gsize i = 0; i < G_N_ELEMENTS (forms); i++) {
     if (strstr (forms[i].symbols, word) != NULL)
@@ -201,7 +205,7 @@ void
 ws_narrowing_assess (const WsNarrowing *narrowing, WsGraphRun *run, const WsCode *code,
                      GArray *keys)
 {
-  Survey survey = { narrowing, run, keys };
+  Survey survey = { .narrowing = narrowing, .run = run, .keys = keys };
   WsArea own = { run->column, run->column + 1, run->rows };
 
   survey_code (&survey, code, run->rows, FALSE);

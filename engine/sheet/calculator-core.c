@@ -151,6 +151,14 @@ announce (const WsCore *core, const WsJob *job, WsPhase phase)
   job->request->phase_func (phase, plan, job->request->user_data);
 }
 
+/* As when a sheet is saved whose device has no doubles. */
+static gboolean
+lacks_precision (const WsWorkspace *workspace)
+{
+  return workspace->precision == WS_PRECISION_DOUBLE && workspace->context != NULL &&
+         !ws_context_get_device (workspace->context)->has_doubles;
+}
+
 static gboolean
 make_plan (WsCore *core, WsJob *job, Effort *effort, GError **error)
 {
@@ -165,6 +173,8 @@ make_plan (WsCore *core, WsJob *job, Effort *effort, GError **error)
   ws_experience_end (&core->auto_memory.experience);
   if (core->failure != NULL)
     ws_job_keep_on_host (job, WS_HOST_DEVICE_FAILED);
+  else if (lacks_precision (workspace))
+    ws_job_keep_on_host (job, WS_HOST_NO_DEVICE);
   else
     ws_job_place (job, &core->auto_memory);
   return TRUE;

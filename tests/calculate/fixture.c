@@ -62,11 +62,12 @@ find_device (void)
   return ws_device_ref (device);
 }
 
-WsResults *
-calculate_with (WsCalculator *calculator, WsSheet *sheet, WsDevice *device)
+static WsResults *
+calculate_in (WsPrecision precision, WsCalculator *calculator, WsSheet *sheet, WsDevice *device)
 {
   WsRequest request = {
     .mode = device != NULL ? WS_MODE_DEVICE : WS_MODE_HOST,
+    .precision = precision,
     .device = device,
     .wanted = WS_ALL_ROWS,
   };
@@ -77,6 +78,20 @@ calculate_with (WsCalculator *calculator, WsSheet *sheet, WsDevice *device)
   g_assert_cmpstr (ws_results_get_report (results)->failure, ==, NULL);
   g_assert_true (ws_results_has_rows (results, WS_ALL_ROWS));
   return results;
+}
+
+WsResults *
+calculate_with (WsCalculator *calculator, WsSheet *sheet, WsDevice *device)
+{
+  return calculate_in (WS_PRECISION_DOUBLE, calculator, sheet, device);
+}
+
+WsResults *
+calculate_in_single (WsCalculator *calculator, WsSheet *sheet, WsDevice *device)
+{
+  g_autoptr (WsCalculator) own = calculator == NULL ? ws_calculator_new (0) : NULL;
+
+  return calculate_in (WS_PRECISION_SINGLE, own != NULL ? own : calculator, sheet, device);
 }
 
 WsResults *

@@ -18,6 +18,9 @@ WsDevice *find_device (void);
 WsResults *calculate_with (WsCalculator *calculator, WsSheet *sheet, WsDevice *device);
 WsResults *calculate (WsSheet *sheet, WsDevice *device);
 
+/* Likewise; `calculator` may be NULL. */
+WsResults *calculate_in_single (WsCalculator *calculator, WsSheet *sheet, WsDevice *device);
+
 WsValue value_at (WsResults *results, const char *cell);
 double number_at (WsResults *results, int column, WsRow row);
 const WsRunReport *run_at (WsResults *results, const char *cell);

@@ -6,6 +6,18 @@ calculate_fixture = declare_dependency(
 
 foreach name : ['model', 'opencl-calls', 'random', 'semantics', 'spills', 'steps', 'storm']
 foreach name : ['auto', 'model', 'opencl-calls', 'random', 'semantics', 'spills', 'steps']
+calculate_tests = [
+  'model',
+  'opencl-calls',
+  'precision',
+  'random',
+  'semantics',
+  'spills',
+  'steps',
+  'storm',
+]
+
+foreach name : calculate_tests
   test(
     'calculate-' + name,
     executable(

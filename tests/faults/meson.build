@@ -39,6 +39,7 @@ fault_tests = [
   'layer',
   'timeline',
   'probe',
+  'no-doubles',
 ]
 
 foreach name : fault_tests

@@ -41,3 +41,15 @@ test(
   args: ['env', 'WARPSHEET_SAMPLE=1', awkward],
   kwargs: test_options,
 )
+
+test(
+  'functions-single',
+  executable(
+    'test-single',
+    'test-single.c',
+    dependencies: calculate_fixture,
+    link_args: '-Wl,--wrap=ws_library_complete',
+  ),
+  priority: 1,
+  kwargs: test_options,
+)
