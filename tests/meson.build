@@ -6,7 +6,6 @@ test_env = environment({
   'G_SLICE': 'always-malloc',
   'LC_ALL': 'C.UTF-8',
   'XDG_CACHE_HOME': meson.current_build_dir() / 'cache',
-  'POCL_CACHE_DIR': meson.current_build_dir() / 'pocl-cache',
   # The driver's LLVM swaps the signal stack that the sanitizer means to free; and the layer that
   # injects faults is loaded ahead of the sanitizer.
   'ASAN_OPTIONS': 'use_sigaltstack=0:verify_asan_link_order=0',

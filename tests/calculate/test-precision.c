@@ -140,6 +140,35 @@ test_long_totals (void)
   g_assert_cmpfloat_with_epsilon (number_at (results, 2, 0), 100000, 0.1);
 }
 
+static void
+test_examples (void)
+{
+  g_autoptr (WsDevice) device = find_device ();
+
+  for (WsExampleKind kind = WS_EXAMPLE_OPTIONS; kind <= WS_EXAMPLE_MONTE_CARLO; kind++) {
+    g_autoptr (WsExample) example = ws_example_new (kind, 20000, NULL, NULL, NULL);
+    g_autofree char *csv =
+        g_strndup (g_bytes_get_data (example->bytes, NULL), g_bytes_get_size (example->bytes));
+    g_autoptr (WsSheet) sheet = sheet_from_csv (csv);
+    g_autoptr (WsResults) results = NULL;
+    const GArray *runs;
+
+    for (guint i = 0; i < example->commands->len; i++) {
+      g_autoptr (WsSheet) before = sheet;
+
+      sheet = ws_sheet_apply (before, example->commands->pdata[i], NULL);
+    }
+    results = calculate_in_single (NULL, sheet, device);
+    runs = ws_results_get_report (results)->runs;
+    for (guint i = 0; i < runs->len; i++) {
+      WsPlacement placement = g_array_index (runs, WsRunReport, i).placement;
+
+      if (placement != WS_HOST_SHORT_RUN)
+        g_assert_cmpstr (ws_placement_id (placement), ==, "device");
+    }
+  }
+}
+
 int
 main (int argc, char **argv)
 {
@@ -148,5 +177,6 @@ main (int argc, char **argv)
   g_test_add_func ("/precision/beyond-floats", test_beyond_floats);
   g_test_add_func ("/precision/becoming-exact", test_becoming_exact);
   g_test_add_func ("/precision/long-totals", test_long_totals);
+  g_test_add_func ("/precision/examples", test_examples);
   return g_test_run ();
 }

@@ -34,12 +34,6 @@ test_command_line (void)
 }
 
 static void
-keep_result (GObject *source, GAsyncResult *result, gpointer slot)
-{
-  *(GAsyncResult **) slot = g_object_ref (result);
-}
-
-static void
 fill (WsModel *model, int column, const char *input)
 {
   g_assert_true (ws_model_apply (
