@@ -4,9 +4,8 @@ calculate_fixture = declare_dependency(
   include_directories: include_directories('.'),
 )
 
-foreach name : ['model', 'opencl-calls', 'random', 'semantics', 'spills', 'steps', 'storm']
-foreach name : ['auto', 'model', 'opencl-calls', 'random', 'semantics', 'spills', 'steps']
 calculate_tests = [
+  'auto',
   'model',
   'opencl-calls',
   'precision',
