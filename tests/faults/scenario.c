@@ -1,8 +1,6 @@
 #include "scenario.h"
 
 #include <glib/gstdio.h>
-#include <stdio.h>
-#include <unistd.h>
 
 #define PATIENCE (200 * G_TIME_SPAN_SECOND)
 
@@ -68,8 +66,7 @@ play (const Scenario *scenario)
   scenario->test ();
 
   /* The driver's exit handlers might wait for what hangs. */
-  fflush (NULL);
-  _exit (g_test_failed ());
+  ws_crash_guard_exit (g_test_failed ());
 }
 
 static void
