@@ -213,7 +213,8 @@ typedef struct {
   ws_index index;
   global ws_value *nodes;
   global const ws_value *column;
-  int length, first_row;
+  ws_value view;
+  int first_row;
 } ws_groups;
 
 WS_FN global ws_value *
@@ -238,7 +239,7 @@ ws_fold_members (int kind, ws_groups groups, int height, int member, int n_nodes
       node = ws_summary_load (kind, ws_group_node (kind, groups, height, member), 1);
     } else {
       int row = groups.first_row + ws_member_position (groups.index, member);
-      node = ws_summary_of (kind, ws_load (groups.column, groups.length, row), 0);
+      node = ws_summary_of (kind, ws_load (groups.column, groups.view, row), 0);
     }
     summary = ws_summary_merge (kind, summary, node);
   }

@@ -9,28 +9,35 @@
 #define WS_NODE_FROM_START 1
 #define WS_NODE_TO_END 2
 
-/* One level: its nodes from first to last are stored from `offset` on. */
+/* For each end of a range, its side: the tree's first and last row; those of the part that is to be
+ * built; and for each level, where its node 0 would be. See engine/opencl/tree-layout.h. */
+typedef global const ws_value *ws_side;
+
 typedef struct {
   int first, last, offset;
 } ws_level;
 
 WS_FN ws_level
-ws_level_at (int first_row, int last_row, int height)
+ws_level_at (ws_side side, int height)
 {
-  ws_level level = { first_row >> WS_FAN_BITS, last_row >> WS_FAN_BITS, 0 };
-
-  for (int i = 1; i < height; i++) {
-    level.offset += level.last - level.first + 1;
-    level.first >>= WS_FAN_BITS;
-    level.last >>= WS_FAN_BITS;
-  }
+  ws_level level = { (int) (side[0] >> (height * WS_FAN_BITS)),
+                     (int) (side[1] >> (height * WS_FAN_BITS)), (int) side[3 + height] };
   return level;
+}
+
+/* The node of the side's part that a work-item builds; or -1. */
+WS_FN int
+ws_node_of_item (ws_side side, int height, int item)
+{
+  int index = (int) (side[2] >> (height * WS_FAN_BITS)) + item;
+
+  return index <= side[3] >> (height * WS_FAN_BITS) ? index : -1;
 }
 
 WS_FN ws_int
 ws_node_place (int kind, ws_level level, int index, int part)
 {
-  return ((ws_int) (level.offset + index - level.first) * 3 + part) * ws_summary_words (kind);
+  return ((ws_int) (level.offset + index) * 3 + part) * ws_summary_words (kind);
 }
 
 WS_FN ws_summary
@@ -58,13 +65,13 @@ ws_fold_nodes (int kind, global const ws_value *nodes, ws_level level, int first
 
 /* Completes one node of a level whose own summaries are there, and perhaps starts its parent. */
 WS_FN void
-ws_tree_raise (int kind, global ws_value *nodes, int first_row, int last_row, int height, int item)
+ws_tree_raise (int kind, global ws_value *nodes, ws_side side, int height, int item)
 {
-  ws_level level = ws_level_at (first_row, last_row, height);
-  int index = level.first + item, last_sibling = min (index | (WS_FAN - 1), level.last);
+  ws_level level = ws_level_at (side, height);
+  int index = ws_node_of_item (side, height, item), last_sibling = min (index | (WS_FAN - 1), level.last);
   ws_summary from_start, to_end = ws_summary_empty (kind);
 
-  if (index > level.last)
+  if (index < 0)
     return;
   from_start = ws_fold_nodes (kind, nodes, level, index & ~(WS_FAN - 1), index);
   for (int i = last_sibling; i >= index; i--)
@@ -72,7 +79,7 @@ ws_tree_raise (int kind, global ws_value *nodes, int first_row, int last_row, in
   ws_node_set (kind, nodes, level, index, WS_NODE_FROM_START, from_start);
   ws_node_set (kind, nodes, level, index, WS_NODE_TO_END, to_end);
   if (index == last_sibling)
-    ws_node_set (kind, nodes, ws_level_at (first_row, last_row, height + 1), index >> WS_FAN_BITS,
+    ws_node_set (kind, nodes, ws_level_at (side, height + 1), index >> WS_FAN_BITS,
                  WS_NODE_OWN, from_start);
 }
 
@@ -91,7 +98,7 @@ ws_nodes_between (int first_row, int last_row, int height)
 /* The summary of the leaves strictly between those of rows `from` and `to`. All is blank past the
  * tree's last row. */
 WS_FN ws_summary
-ws_tree_between (int kind, global const ws_value *nodes, int first_row, int last_row, int from,
+ws_tree_between (int kind, global const ws_value *nodes, ws_side head, ws_side tail, int from,
                  int to)
 {
   int height = 1;
@@ -100,15 +107,16 @@ ws_tree_between (int kind, global const ws_value *nodes, int first_row, int last
 
   while (ends.x <= ends.y && ends.x >> WS_FAN_BITS != ends.y >> WS_FAN_BITS)
     ends = ws_nodes_between (from, to, ++height);
-  summary = ws_fold_nodes (kind, nodes, ws_level_at (first_row, last_row, height), ends.x, ends.y);
+  summary = ws_fold_nodes (kind, nodes, ws_level_at (head, height), ends.x, ends.y);
 
   while (--height > 0) {
-    ws_level level = ws_level_at (first_row, last_row, height);
+    ws_level level = ws_level_at (head, height);
 
     ends = ws_nodes_between (from, to, height);
     if (ends.x <= level.last)
       summary = ws_summary_merge (kind, ws_node_get (kind, nodes, level, ends.x, WS_NODE_TO_END),
                                   summary);
+    level = ws_level_at (tail, height);
     if (ends.y >> WS_FAN_BITS <= level.last >> WS_FAN_BITS)
       summary = ws_summary_merge (
           kind, summary,
@@ -117,11 +125,14 @@ ws_tree_between (int kind, global const ws_value *nodes, int first_row, int last
   return summary;
 }
 
-/* Rows past a column's length are blank. */
+/* A buffer holds a column, or some rows of several. A view's lower half is what to add to a row, and
+ * its upper half is where the rows end; past that they are blank. */
 WS_FN ws_value
-ws_load (global const ws_value *column, int length, int row)
+ws_load (global const ws_value *buffer, ws_value view, int row)
 {
-  return row < length ? column[row] : WS_BLANK;
+  int place = row + (int) view;
+
+  return (uint) place < (uint) (view >> 32) ? buffer[place] : WS_BLANK;
 }
 
 WS_FN ws_value

@@ -18,7 +18,7 @@ print_list_values (WsGenerator *generator, const WsOperand *operand, int start)
   ws_print (generator, ".x; i < %d; i++) {\n", height);
   for (int i = 0; i < width; i++) {
     ws_print (generator, "        values[%d + i * %d] = ws_load (", start + i, width);
-    ws_print_column (generator, range->first_column + i);
+    ws_print_column (generator, range->first_column + i, WS_VIEW_READ, range);
     ws_print (generator, ", top + i);\n");
   }
   ws_print (generator, "      }\n");
@@ -88,7 +88,7 @@ print_fetch (WsGenerator *generator, const WsProbe *probe)
   ws_print (generator, ".x + ws_offset_of (down);\n      result = WS_BLANK;\n");
   for (int i = 0; i < ws_range_width (&probe->results); i++) {
     ws_print (generator, "      if (ws_offset_of (across) == %d)\n        result = ws_load (", i);
-    ws_print_column (generator, probe->results.first_column + i);
+    ws_print_column (generator, probe->results.first_column + i, WS_VIEW_READ, &probe->results);
     ws_print (generator, ", at);\n");
   }
   ws_print (generator, "      result = ws_error_or (across, ws_error_or (down, result));\n");
@@ -174,7 +174,7 @@ print_groups (WsGenerator *generator, const WsProbe *probe, guint supply)
 
   ws_print (generator, "      const ws_groups groups = { supply%u, tree%u, ", supply,
             kernel->trees->len);
-  ws_print_column (generator, probe->results.first_column);
+  ws_print_column (generator, probe->results.first_column, WS_VIEW_INDEXED, &probe->results);
   ws_print (generator, ", (int) supply%u[WS_INDEX_FIRST_ROW] + (int) parameters[%u] };\n", supply,
             ws_generator_add_parameter (generator, probe->results.rows[0].index -
                                                        probe->terms[0].range.rows[0].index));

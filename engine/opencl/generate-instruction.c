@@ -1,6 +1,7 @@
 #include "opencl/generator.h"
 
 #include "opencl/library.h"
+#include "plan/folds.h"
 #include "plan/precision.h"
 
 guint
@@ -16,38 +17,33 @@ ws_generator_add_supply (WsGenerator *generator, WsSupplyKind kind, guint value)
   GArray *supplies = generator->kernel->supplies;
   WsKernelSupply added = { .supply = { kind, generator->code, value } };
 
+  for (guint i = 0; kind == WS_SUPPLY_CRITERION && i < supplies->len; i++) {
+    const WsSupply *old = &g_array_index (supplies, WsKernelSupply, i).supply;
+
+    if (old->kind == kind && old->code == generator->code && old->value == value)
+      return i;
+  }
   if (kind == WS_SUPPLY_VALUE)
     added.parameter = ws_generator_add_parameter (generator, 0);
   g_array_append_val (supplies, added);
   return kind == WS_SUPPLY_VALUE ? added.parameter : supplies->len - 1;
 }
 
-guint
-ws_generator_find_column (WsGenerator *generator, int column)
+static guint
+find_or_add (GArray *numbers, int number)
 {
-  GArray *columns = generator->kernel->columns;
-  WsKernelColumn added = { .column = column };
-
-  for (guint i = 0; i < columns->len; i++) {
-    if (g_array_index (columns, WsKernelColumn, i).column == column)
+  for (guint i = 0; i < numbers->len; i++) {
+    if (g_array_index (numbers, int, i) == number)
       return i;
   }
-  added.length_parameter = ws_generator_add_parameter (generator, 0);
-  g_array_append_val (columns, added);
-  return columns->len - 1;
+  g_array_append_val (numbers, number);
+  return numbers->len - 1;
 }
 
 guint
 ws_generator_find_table (WsGenerator *generator, int coercion)
 {
-  GArray *tables = generator->kernel->tables;
-
-  for (guint i = 0; i < tables->len; i++) {
-    if (g_array_index (tables, int, i) == coercion)
-      return i;
-  }
-  g_array_append_val (tables, coercion);
-  return tables->len - 1;
+  return find_or_add (generator->kernel->tables, coercion);
 }
 
 const char *
@@ -73,18 +69,46 @@ print_argument (WsGenerator *generator, const char *before, const WsFunction *fu
   ws_print (generator, *fit != '\0' ? "%s%s (v%u)%s" : "%s%sv%u%s", before, fit, value, after);
 }
 
-void
-ws_print_column (WsGenerator *generator, int column)
+static WsKernelView
+add_view (WsGenerator *generator, int column, WsKernelView view)
 {
-  guint number;
+  view.slot = find_or_add (generator->kernel->columns, column);
+  view.parameter = ws_generator_add_parameter (generator, 0);
+  g_array_append_val (generator->kernel->views, view);
+  return view;
+}
 
+void
+ws_print_column (WsGenerator *generator, int column, WsViewKind kind, const WsRange *range)
+{
+  gboolean in_element = generator->code != generator->kernel->code;
+  WsKernelView view = { .kind = in_element ? WS_VIEW_ELEMENT : kind,
+                        .range = *range,
+                        .tree = generator->tree };
+
+  /* In a loop, each term needs its parameter. */
   if (column >= generator->cells->n_columns) {
-    ws_print (generator, "parameters, 0");
+    ws_print (generator, "%s, parameters[%u]",
+              generator->kernel->is_wide ? "column0" : "parameters",
+              ws_generator_add_parameter (generator, 0));
     return;
   }
-  number = ws_generator_find_column (generator, column);
-  ws_print (generator, "column%u, (int) parameters[%u]", number,
-            g_array_index (generator->kernel->columns, WsKernelColumn, number).length_parameter);
+  view = add_view (generator, column, view);
+  ws_print (generator, "column%u, parameters[%u%s]",
+            ws_kernel_get_argument (generator->kernel, view.slot), view.parameter,
+            in_element ? " + side" : "");
+  view.side = WS_TAIL;
+  if (in_element)
+    add_view (generator, column, view);
+}
+
+void
+ws_print_store (WsGenerator *generator, const WsStore *store)
+{
+  WsKernelView view = add_view (generator, store->column, (WsKernelView){ .kind = WS_VIEW_STORE });
+
+  ws_print (generator, "    column%u[row + (int) parameters[%u]] = v%u;\n",
+            ws_kernel_get_argument (generator->kernel, view.slot), view.parameter, store->value);
 }
 
 static void
@@ -117,14 +141,17 @@ print_range_helpers (WsGenerator *generator, const WsFunction *aggregate, const 
 {
   WsKernel *kernel = generator->kernel;
   int kind = aggregate->summary;
-  WsKernelTree tree = { kind, *source, ws_generator_add_parameter (generator, 0), -1 };
+  WsKernelTree tree = { kind, *source, kernel->parameters->len, -1 };
   guint number = kernel->trees->len;
   g_autofree guint8 *roles = ws_code_assign_roles (source->element, TRUE, generator->cells->texts);
   g_autoptr (GString) text =
-      g_string_new ("\nWS_FN ws_summary\n$name (@_PARAMETERS, int row)\n{\n");
-  WsGenerator inner = { kernel, generator->cells, generator->helpers, source->element, text };
+      g_string_new ("\nWS_FN ws_summary\n$name (@_PARAMETERS, int side, int row)\n{\n");
+  WsGenerator inner = {
+    kernel, generator->cells, generator->helpers, source->element, text, number
+  };
 
-  ws_generator_add_parameter (generator, 0);
+  for (int i = 0; i < WS_N_SIDES * WS_TREE_WORDS; i++)
+    ws_generator_add_parameter (generator, 0);
   g_array_append_val (kernel->trees, tree);
   for (guint i = 0; i < source->element->instructions->len; i++)
     ws_print_instruction (&inner, i, roles[i]);
@@ -136,10 +163,27 @@ print_range_helpers (WsGenerator *generator, const WsFunction *aggregate, const 
   fill_in (text, "$name", g_strdup_printf (WS_NAME "_range%u", number));
   fill_in (text, "$kind", g_strdup_printf ("%d", kind));
   fill_in (text, "$tree", g_strdup_printf ("tree%u", number));
-  fill_in (text, "$first_row", g_strdup_printf ("(int) parameters[%u]", tree.rows_parameter));
-  fill_in (text, "$last_row", g_strdup_printf ("(int) parameters[%u]", tree.rows_parameter + 1));
+  fill_in (text, "$head", g_strdup_printf ("parameters + %u", tree.sides_parameter));
+  fill_in (text, "$tail",
+           g_strdup_printf ("parameters + %u", tree.sides_parameter + WS_TREE_WORDS));
   g_string_append (generator->helpers, text->str);
   return number;
+}
+
+static gboolean
+has_loops (const WsGenerator *generator)
+{
+  return generator->kernel->is_wide && generator->code == generator->kernel->code;
+}
+
+void
+ws_print_summary_of (WsGenerator *generator, const WsInstruction *aggregate,
+                     const WsOperand *values)
+{
+  ws_print (generator, "ws_summary_of (%d", aggregate->function->summary);
+  print_argument (generator, ", ", aggregate->function, 0, values[0].value, "");
+  print_argument (generator, ", ", aggregate->function, 1,
+                  values[ws_aggregate_get_term_width (aggregate) - 1].value, ")");
 }
 
 static void
@@ -151,19 +195,23 @@ print_aggregate (WsGenerator *generator, guint index)
   int kind = function->summary;
 
   ws_print (generator, "    ws_summary s%u = ws_summary_empty (%d);\n", index, kind);
-  for (guint i = 0; i < instruction->n_operands; i++) {
+  for (guint i = 0; i < instruction->n_operands;) {
+    guint n_folded = has_loops (generator) ? ws_print_aggregate_fold (generator, index, i) : 0;
+
+    i += n_folded;
+    if (n_folded > 0)
+      continue;
     ws_print (generator, "    s%u = ws_summary_merge (%d, s%u, ", index, kind, index);
     if (operands[i].kind == WS_OPERAND_SOURCE) {
       ws_print (generator, WS_NAME "_range%u_summary (" WS_NAME "_ARGUMENTS, ",
                 print_range_helpers (generator, function, &operands[i]));
-      ws_print_rows (generator, &operands[i].range);
+      ws_print_rows (generator, &operands[i++].range);
+      ws_print (generator, ")");
     } else {
-      ws_print (generator, "ws_summary_of (%d", kind);
-      print_argument (generator, ", ", function, 0, operands[i].value, "");
-      i += kind == WS_SUMMARY_PAIRS;
-      print_argument (generator, ", ", function, 1, operands[i].value, "");
+      ws_print_summary_of (generator, instruction, &operands[i]);
+      i += ws_aggregate_get_term_width (instruction);
     }
-    ws_print (generator, "));\n");
+    ws_print (generator, ");\n");
   }
   ws_print (generator, "    const ws_value v%u = ws_error_or (s%u.error, ", index, index);
   if (generator->kernel->precision == WS_PRECISION_SINGLE && ws_aggregate_only_counts (function))
@@ -172,10 +220,10 @@ print_aggregate (WsGenerator *generator, guint index)
     ws_print (generator, "%s (s%u));\n", function->symbol, index);
 }
 
-static void
-print_kernel_call (WsGenerator *generator, const WsInstruction *instruction)
+void
+ws_print_kernel_call (WsGenerator *generator, const WsInstruction *instruction,
+                      const WsOperand *operands)
 {
-  const WsOperand *operands = ws_code_operands (generator->code, instruction);
   const WsFunction *function = instruction->function;
   guint n_strict = function->takes_values ? 0 : instruction->n_operands;
 
@@ -204,7 +252,8 @@ print_expression (WsGenerator *generator, const WsInstruction *instruction)
     break;
   case WS_CODE_LOAD:
     ws_print (generator, "ws_load (");
-    ws_print_column (generator, instruction->column);
+    ws_print_column (generator, instruction->column, WS_VIEW_READ,
+                     &(WsRange){ .rows = { instruction->row, instruction->row } });
     ws_print (generator, ", ");
     print_row (generator, instruction->row);
     ws_print (generator, ")");
@@ -224,7 +273,7 @@ print_expression (WsGenerator *generator, const WsInstruction *instruction)
               operands[0].value, operands[2].value);
     break;
   default:
-    print_kernel_call (generator, instruction);
+    ws_print_kernel_call (generator, instruction, operands);
   }
 }
 
@@ -242,7 +291,7 @@ ws_print_instruction (WsGenerator *generator, guint index, WsRole role)
     print_aggregate (generator, index);
   } else if (instruction->opcode == WS_CODE_CALL) {
     ws_print_host_call (generator, index);
-  } else {
+  } else if (!has_loops (generator) || !ws_print_chain (generator, index)) {
     ws_print (generator, "    const ws_value v%u = ", index);
     print_expression (generator, instruction);
     ws_print (generator, ";\n");

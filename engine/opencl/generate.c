@@ -1,6 +1,8 @@
 #include "opencl/generator.h"
 
 #include "opencl/library.h"
+#include "plan/assess.h"
+#include "plan/folds.h"
 
 #define HASH_DIGITS 24
 
@@ -46,8 +48,7 @@ print_row_loop (WsGenerator *generator, const guint8 *roles)
   for (guint i = 0; i < code->stores->len; i++) {
     const WsStore *store = &g_array_index (code->stores, WsStore, i);
 
-    ws_print (generator, "    column%u[row] = v%u;\n",
-              ws_generator_find_column (generator, store->column), store->value);
+    ws_print_store (generator, store);
     if (is_single)
       ws_print (generator, "    needs_host |= v%u == WS_NEEDS_HOST;\n", store->value);
   }
@@ -69,7 +70,7 @@ print_buffer_list (const WsKernel *kernel, const char *macro, gboolean typed, GS
     { "global const ws_value *restrict ", "table", kernel->tables->len },
     { "global const ws_value *restrict ", "supply", kernel->supplies->len },
     { "global ws_value *restrict ", "tree", kernel->trees->len },
-    { "global ws_value *restrict ", "column", kernel->columns->len },
+    { "global ws_value *restrict ", "column", ws_kernel_count_column_arguments (kernel) },
   };
 
   g_string_append_printf (out, "#define " WS_NAME "_%s %sparameters", macro,
@@ -96,7 +97,7 @@ ws_kernel_new (WsCode *code, const WsCells *cells, gboolean for_cpu, WsPrecision
   g_autofree char *hash = NULL;
   GString *source = g_string_new (NULL);
   g_autofree guint8 *roles = ws_code_assign_roles (code, FALSE, cells->texts);
-  WsGenerator generator = { kernel, cells, helpers, code, once };
+  WsGenerator generator = { kernel, cells, helpers, code, once, 0 };
 
   kernel->code = ws_code_ref (code);
   kernel->for_cpu = for_cpu;
@@ -104,9 +105,13 @@ ws_kernel_new (WsCode *code, const WsCells *cells, gboolean for_cpu, WsPrecision
   kernel->parameters = g_array_new (FALSE, FALSE, sizeof (WsValue));
   kernel->tables = g_array_new (FALSE, FALSE, sizeof (int));
   kernel->trees = g_array_new (FALSE, FALSE, sizeof (WsKernelTree));
-  kernel->columns = g_array_new (FALSE, FALSE, sizeof (WsKernelColumn));
+  kernel->columns = g_array_new (FALSE, FALSE, sizeof (int));
+  kernel->views = g_array_new (FALSE, FALSE, sizeof (WsKernelView));
   kernel->supplies = g_array_new (FALSE, FALSE, sizeof (WsKernelSupply));
   kernel->needs_host_parameter = -1;
+  kernel->is_wide = ws_code_is_wide (code, cells->texts);
+  if (kernel->is_wide)
+    ws_code_fold (code, roles, cells->texts);
   print_invariants (&generator, roles, rows);
   generator.out = rows;
   print_row_loop (&generator, roles);
@@ -137,6 +142,7 @@ ws_kernel_free (WsKernel *kernel)
   g_array_unref (kernel->supplies);
   g_array_unref (kernel->trees);
   g_array_unref (kernel->columns);
+  g_array_unref (kernel->views);
   g_free (kernel->name);
   g_free (kernel->source);
   g_free (kernel);

@@ -12,16 +12,47 @@
 /* A processor vectorises only where each work-item loops; a GPU wants one row an item. */
 #define WS_CPU_ROWS_PER_ITEM 1024
 
+/* The two ends of a range. */
+typedef enum {
+  WS_HEAD,
+  WS_TAIL,
+  WS_N_SIDES,
+} WsSide;
+
+/* A side's parameters; see kernels/tree.cl. */
+#define WS_TREE_LEVELS 8
+#define WS_TREE_WORDS (4 + WS_TREE_LEVELS)
+
+typedef enum {
+  WS_VIEW_READ,    /* what the range reaches from the rows being computed */
+  WS_VIEW_INDEXED, /* from all the rows of the step, as an index does */
+  WS_VIEW_ELEMENT, /* from the rows of one side of a tree */
+  WS_VIEW_STORE,
+} WsViewKind;
+
+/* Each place that reads or writes a column has a parameter that says where its rows lie in the
+ * buffer. So one kernel serves whole columns and tiles. */
 typedef struct {
-  int column;
-  guint length_parameter;
-} WsKernelColumn;
+  WsViewKind kind;
+  WsRange range;
+  guint tree;
+  WsSide side;
+  guint slot; /* in the kernel's columns */
+  guint parameter;
+} WsKernelView;
+
+/* Row N is value N + shift of the buffer, if that is before `end`. */
+static inline WsValue
+ws_view_word (gint64 shift, gsize end)
+{
+  return (WsValue) ((guint64) end << 32 | (guint32) shift);
+}
 
 typedef struct {
   int kind;
   WsOperand source;
-  guint rows_parameter; /* the tree's first row, and its last in the next one */
-  int supply;           /* or the index whose groups the tree is of; else -1 */
+  guint sides_parameter; /* the first of both sides' */
+  int supply;            /* or the index whose groups the tree is of; else -1 */
 } WsKernelTree;
 
 typedef struct {
@@ -35,11 +66,25 @@ typedef struct {
   char *source;
   WsPrecision precision;
   gboolean for_cpu, has_invariants;
+  gboolean is_wide; /* all its columns share one argument, so it always runs in tiles */
   GArray *parameters;
-  GArray *tables; /* int: a coercion */
-  GArray *supplies, *trees, *columns;
+  GArray *tables;  /* int: a coercion */
+  GArray *columns; /* int */
+  GArray *supplies, *trees, *views;
   int needs_host_parameter; /* which a row sets that the kernel cannot answer; or -1 */
 } WsKernel;
+
+static inline guint
+ws_kernel_count_column_arguments (const WsKernel *kernel)
+{
+  return kernel->is_wide ? 1 : kernel->columns->len;
+}
+
+static inline guint
+ws_kernel_get_argument (const WsKernel *kernel, guint slot)
+{
+  return kernel->is_wide ? 0 : slot;
+}
 
 /* The code must have roles; see ws_code_assign_roles(). */
 WsKernel *ws_kernel_new (WsCode *code, const WsCells *cells, gboolean for_cpu,

@@ -13,18 +13,19 @@ typedef struct {
   GString *helpers; /* what the step's own kernels call */
   WsCode *code;     /* the kernel's, or an element's */
   GString *out;
+  guint tree; /* whose element the code is */
 } WsGenerator;
 
 #define ws_print(generator, ...) g_string_append_printf ((generator)->out, __VA_ARGS__)
 
-/* generate-instruction.c: the first four give a parameter's or an argument's number. */
+/* generate-instruction.c: the first three give a parameter's or an argument's number. */
 guint ws_generator_add_parameter (WsGenerator *generator, WsValue value);
 guint ws_generator_add_supply (WsGenerator *generator, WsSupplyKind kind, guint value);
-guint ws_generator_find_column (WsGenerator *generator, int column);
 guint ws_generator_find_table (WsGenerator *generator, int coercion);
 
-/* "column0, parameters[1]": a column and its length, even one past the sheet's last. */
-void ws_print_column (WsGenerator *generator, int column);
+/* "column0, parameters[1]": a column, even one past the sheet's last, and a view of those rows. */
+void ws_print_column (WsGenerator *generator, int column, WsViewKind kind, const WsRange *range);
+void ws_print_store (WsGenerator *generator, const WsStore *store);
 
 /* What that argument of the function has to pass through first, in single precision; else "". */
 const char *ws_generator_get_fit (const WsGenerator *generator, const WsFunction *function,
@@ -33,6 +34,19 @@ const char *ws_generator_get_fit (const WsGenerator *generator, const WsFunction
 /* An int2 of the range's first and last row. */
 void ws_print_rows (WsGenerator *generator, const WsRange *range);
 void ws_print_instruction (WsGenerator *generator, guint index, WsRole role);
+
+/* With these operands, in place of its own. */
+void ws_print_kernel_call (WsGenerator *generator, const WsInstruction *instruction,
+                           const WsOperand *operands);
+
+/* The summary of an aggregate's value, or pair of values. */
+void ws_print_summary_of (WsGenerator *generator, const WsInstruction *aggregate,
+                          const WsOperand *values);
+
+/* generate-fold.c: these print a loop if one starts there. The first returns how many operands it
+ * took. */
+guint ws_print_aggregate_fold (WsGenerator *generator, guint index, guint operand);
+gboolean ws_print_chain (WsGenerator *generator, guint index);
 
 /* generate-call.c: a list kernel, or a probe. */
 void ws_print_host_call (WsGenerator *generator, guint index);

@@ -1,16 +1,19 @@
-#include "opencl/launcher.h"
+#include "opencl/launching.h"
 
 #include "functions/kernels.h"
 
-typedef struct {
-  WsLauncher *launcher;
-  const WsKernel *kernel;
-  GPtrArray *supplies;
-  GArray *buffers; /* cl_mem: the kernel's arguments */
-} Launch;
+static GArray *
+new_buffers (void)
+{
+  GArray *buffers = g_array_new (FALSE, TRUE, sizeof (WsBuffer));
+
+  g_array_set_clear_func (buffers, (GDestroyNotify) ws_buffer_clear);
+  return buffers;
+}
 
 WsLauncher *
-ws_launcher_new (WsContext *context, WsCells *cells, WsWorkers *workers, GError **error)
+ws_launcher_new (WsContext *context, WsCells *cells, WsWorkers *workers, WsChunkCache *chunks,
+                 GError **error)
 {
   WsQueue *queue = ws_queue_new (context, error);
   WsLauncher *launcher;
@@ -19,24 +22,26 @@ ws_launcher_new (WsContext *context, WsCells *cells, WsWorkers *workers, GError 
     return NULL;
   launcher = g_new0 (WsLauncher, 1);
   launcher->queue = queue;
-  launcher->mirror = ws_mirror_new (queue, cells, workers);
+  launcher->mirror = ws_mirror_new (queue, cells, workers, chunks);
   launcher->cells = cells;
   launcher->workers = workers;
-  launcher->trees = g_array_new (FALSE, TRUE, sizeof (WsBuffer));
-  g_array_set_clear_func (launcher->trees, (GDestroyNotify) ws_buffer_clear);
-  launcher->supplies = g_array_new (FALSE, TRUE, sizeof (WsBuffer));
-  g_array_set_clear_func (launcher->supplies, (GDestroyNotify) ws_buffer_clear);
+  launcher->supplies = new_buffers ();
+  launcher->trees = new_buffers ();
+  launcher->stages = new_buffers ();
   return launcher;
 }
 
 void
 ws_launcher_free (WsLauncher *launcher)
 {
-  for (int i = 0; i < WS_N_COERCIONS; i++)
-    ws_buffer_clear (&launcher->tables[i]);
+  for (int i = 0; i < WS_N_COERCIONS; i++) {
+    ws_buffer_clear (&launcher->tables[i].buffer);
+    g_clear_pointer (&launcher->tables[i].unsent, g_bytes_unref);
+  }
   ws_buffer_clear (&launcher->parameters);
   g_array_unref (launcher->supplies);
   g_array_unref (launcher->trees);
+  g_array_unref (launcher->stages);
   g_clear_pointer (&launcher->table_texts, ws_texts_unref);
   ws_mirror_free (launcher->mirror);
   ws_queue_free (launcher->queue);
@@ -45,224 +50,186 @@ ws_launcher_free (WsLauncher *launcher)
 
 /* Takes `bytes`. */
 static gboolean
-replace_contents (WsLauncher *launcher, WsBuffer *buffer, GBytes *bytes, GError **error)
+send_bytes (WsLauncher *launcher, const WsBuffer *buffer, GBytes *bytes, GError **error)
 {
   gsize size;
   gconstpointer data = g_bytes_get_data (bytes, &size);
 
   ws_queue_keep (launcher->queue, bytes, (GDestroyNotify) g_bytes_unref);
-  return ws_buffer_reserve (buffer, launcher->queue, size, FALSE, error) &&
-         ws_queue_write (launcher->queue, buffer, 0, data, size, error);
+  return ws_queue_write (launcher->queue, buffer, 0, data, size, error);
 }
 
-static gboolean
-update_table (WsLauncher *launcher, int coercion, GError **error)
+static WsNeed
+update_table (WsLauncher *launcher, int coercion)
 {
   WsTexts *texts = launcher->cells->texts;
+  WsTextTable *table = &launcher->tables[coercion];
   guint64 version = ws_texts_get_version (texts);
 
   if (launcher->table_texts != texts) {
     g_clear_pointer (&launcher->table_texts, ws_texts_unref);
     launcher->table_texts = ws_texts_ref (texts);
     for (int i = 0; i < WS_N_COERCIONS; i++)
-      launcher->table_versions[i] = 0;
+      launcher->tables[i].version = 0;
   }
-  if (launcher->table_versions[coercion] == version)
-    return TRUE;
-  launcher->table_versions[coercion] = version;
-  return replace_contents (launcher, &launcher->tables[coercion],
-                           ws_texts_build_table (texts, coercion, launcher->workers), error);
+  if (table->version != version) {
+    table->version = version;
+    g_clear_pointer (&table->unsent, g_bytes_unref);
+    table->unsent = ws_texts_build_table (texts, coercion, launcher->workers);
+  }
+  return (WsNeed){ &table->buffer, table->unsent != NULL
+                                       ? MAX (g_bytes_get_size (table->unsent), sizeof (WsValue))
+                                       : table->buffer.size };
 }
 
-static const WsKernelTree *
-get_tree (const Launch *launch, guint tree)
+static GArray *
+get_supply (const WsLaunching *launch, guint supply)
 {
-  return &g_array_index (launch->kernel->trees, WsKernelTree, tree);
+  return launch->assignment->supplies->pdata[supply];
 }
 
-static WsValue
-supplied_word (const Launch *launch, guint supply, guint word)
-{
-  return g_array_index ((GArray *) launch->supplies->pdata[supply], WsValue, word);
-}
-
-/* The rows that a range's tree is built over: at least one, so that it has a node. */
-static WsRows
-tree_rows (const Launch *launch, guint tree, WsRows rows)
-{
-  const WsOperand *source = &get_tree (launch, tree)->source;
-  WsRows reach = ws_range_reach (&source->range, rows);
-  WsRow end = ws_source_get_end (source, rows, launch->launcher->cells->n_rows);
-
-  reach.end = CLAMP (end, reach.first + 1, reach.end);
-  return reach;
-}
-
-/* Those that have to be computed. No range has the only node of a level between its ends. */
-static int
-count_nodes (const Launch *launch, guint tree, WsRows rows, int height)
-{
-  int supply = get_tree (launch, tree)->supply, shift = height * WS_FAN_BITS, n_nodes;
-
-  if (supply >= 0)
-    return (int) (supplied_word (launch, supply, WS_INDEX_N_MEMBERS) >> shift);
-  rows = tree_rows (launch, tree, rows);
-  n_nodes = ((rows.end - 1) >> shift) - (rows.first >> shift) + 1;
-  return n_nodes > 1 ? n_nodes : 0;
-}
-
-static gsize
-tree_size (const Launch *launch, guint tree, WsRows rows)
-{
-  gsize n_nodes = 1, n_summaries = get_tree (launch, tree)->supply >= 0 ? 1 : 3;
-
-  for (int height = 1; count_nodes (launch, tree, rows, height) > 0; height++)
-    n_nodes += count_nodes (launch, tree, rows, height);
-  return n_nodes * n_summaries * ws_summary_words (get_tree (launch, tree)->kind) *
-         sizeof (WsValue);
-}
-
-static gboolean
-upload_parameters (const Launch *launch, WsRows rows, GError **error)
+void
+ws_launching_list_inputs (WsLaunching *launch)
 {
   const WsKernel *kernel = launch->kernel;
   WsLauncher *launcher = launch->launcher;
-  gsize size = kernel->parameters->len * sizeof (WsValue);
-  WsValue *parameters = g_memdup2 (kernel->parameters->data, size);
+  WsNeed need = { &launcher->parameters, kernel->parameters->len * sizeof (WsValue) };
 
-  for (guint i = 0; i < kernel->columns->len; i++) {
-    const WsKernelColumn *column = &g_array_index (kernel->columns, WsKernelColumn, i);
-
-    parameters[column->length_parameter] =
-        ws_column_get_n_rows (launcher->cells->columns[column->column]);
-  }
-  for (guint i = 0; i < kernel->trees->len; i++) {
-    if (get_tree (launch, i)->supply < 0) {
-      parameters[get_tree (launch, i)->rows_parameter] = tree_rows (launch, i, rows).first;
-      parameters[get_tree (launch, i)->rows_parameter + 1] = tree_rows (launch, i, rows).end - 1;
-    }
+  g_array_set_size (launch->needs, 0);
+  g_array_append_val (launch->needs, need);
+  for (guint i = 0; i < kernel->tables->len; i++) {
+    need = update_table (launcher, g_array_index (kernel->tables, int, i));
+    g_array_append_val (launch->needs, need);
   }
   for (guint i = 0; i < kernel->supplies->len; i++) {
     const WsKernelSupply *supply = &g_array_index (kernel->supplies, WsKernelSupply, i);
 
     if (supply->supply.kind == WS_SUPPLY_VALUE)
-      parameters[supply->parameter] = supplied_word (launch, i, 0);
+      launch->parameters[supply->parameter] = g_array_index (get_supply (launch, i), WsValue, 0);
+    else
+      ws_launching_add_need (launch, launcher->supplies, i,
+                             get_supply (launch, i)->len * sizeof (WsValue));
   }
-  return replace_contents (launcher, &launcher->parameters, g_bytes_new_take (parameters, size),
-                           error);
 }
 
-static gboolean
-upload_reads (const Launch *launch, WsRows rows, GError **error)
-{
-  const GArray *reads = launch->kernel->code->reads;
-
-  for (guint i = 0; i < reads->len; i++) {
-    const WsRange *range = &g_array_index (reads, WsRead, i).range;
-
-    for (int column = range->first_column;
-         column < MIN (range->end_column, launch->launcher->cells->n_columns); column++) {
-      if (!ws_mirror_upload (launch->launcher->mirror, column, ws_range_reach (range, rows), error))
-        return FALSE;
-    }
-  }
-  return TRUE;
-}
-
-static gboolean
-upload_supplies (const Launch *launch, GError **error)
-{
-  WsLauncher *launcher = launch->launcher;
-
-  g_array_set_size (launcher->supplies, MAX (launcher->supplies->len, launch->supplies->len));
-  for (guint i = 0; i < launch->supplies->len; i++) {
-    WsBuffer *buffer = &g_array_index (launcher->supplies, WsBuffer, i);
-    GArray *words = launch->supplies->pdata[i];
-
-    if (g_array_index (launch->kernel->supplies, WsKernelSupply, i).supply.kind == WS_SUPPLY_VALUE)
-      continue;
-    if (!replace_contents (launcher, buffer,
-                           g_bytes_new_with_free_func (words->data, words->len * sizeof (WsValue),
-                                                       (GDestroyNotify) g_array_unref,
-                                                       g_array_ref (words)),
-                           error))
-      return FALSE;
-    g_array_append_val (launch->buffers, buffer->handle);
-  }
-  return TRUE;
-}
-
-static gboolean
-gather_buffers (const Launch *launch, WsRows rows, GError **error)
+gboolean
+ws_launching_upload_inputs (WsLaunching *launch, GError **error)
 {
   const WsKernel *kernel = launch->kernel;
   WsLauncher *launcher = launch->launcher;
 
-  g_array_append_val (launch->buffers, launcher->parameters.handle);
   for (guint i = 0; i < kernel->tables->len; i++) {
-    int coercion = g_array_index (kernel->tables, int, i);
+    WsTextTable *table = &launcher->tables[g_array_index (kernel->tables, int, i)];
 
-    if (!update_table (launcher, coercion, error))
+    if (table->unsent != NULL &&
+        !send_bytes (launcher, &table->buffer, g_steal_pointer (&table->unsent), error))
       return FALSE;
-    g_array_append_val (launch->buffers, launcher->tables[coercion].handle);
   }
+  for (guint i = 0; i < kernel->supplies->len; i++) {
+    GArray *words = get_supply (launch, i);
 
-  if (!upload_supplies (launch, error))
-    return FALSE;
-
-  g_array_set_size (launcher->trees, MAX (launcher->trees->len, kernel->trees->len));
-  for (guint i = 0; i < kernel->trees->len; i++) {
-    WsBuffer *tree = &g_array_index (launcher->trees, WsBuffer, i);
-
-    if (!ws_buffer_reserve (tree, launcher->queue, tree_size (launch, i, rows), FALSE, error))
+    if (g_array_index (kernel->supplies, WsKernelSupply, i).supply.kind != WS_SUPPLY_VALUE &&
+        !send_bytes (launcher, &g_array_index (launcher->supplies, WsBuffer, i),
+                     g_bytes_new_with_free_func (words->data, words->len * sizeof (WsValue),
+                                                 (GDestroyNotify) g_array_unref,
+                                                 g_array_ref (words)),
+                     error))
       return FALSE;
-    g_array_append_val (launch->buffers, tree->handle);
-  }
-
-  for (guint i = 0; i < kernel->columns->len; i++) {
-    const WsBuffer *buffer = ws_mirror_get_buffer (
-        launcher->mirror, g_array_index (kernel->columns, WsKernelColumn, i).column, error);
-
-    if (buffer == NULL)
-      return FALSE;
-    g_array_append_val (launch->buffers, buffer->handle);
   }
   return TRUE;
 }
 
+gboolean
+ws_launching_upload_parameters (WsLaunching *launch, GError **error)
+{
+  return send_bytes (
+      launch->launcher, &launch->launcher->parameters,
+      g_bytes_new (launch->parameters, launch->kernel->parameters->len * sizeof (WsValue)), error);
+}
+
+static int
+count_group_nodes (const WsLaunching *launch, guint tree, int height)
+{
+  GArray *index = get_supply (launch, ws_launching_get_tree (launch, tree)->supply);
+
+  return (int) (g_array_index (index, WsValue, WS_INDEX_N_MEMBERS) >> (height * WS_FAN_BITS));
+}
+
+gsize
+ws_launching_describe_tree (WsLaunching *launch, guint tree)
+{
+  const WsKernelTree *own = ws_launching_get_tree (launch, tree);
+  gsize n_summaries = 1;
+
+  if (own->supply < 0)
+    n_summaries = 3 * ws_tree_layout_describe (&launch->trees[tree],
+                                               launch->parameters + own->sides_parameter);
+  for (int height = 1; own->supply >= 0 && height < WS_TREE_LEVELS; height++)
+    n_summaries += count_group_nodes (launch, tree, height);
+  return n_summaries * ws_summary_words (own->kind) * sizeof (WsValue);
+}
+
 static gboolean
-enqueue_entry (const Launch *launch, const char *part, cl_int first_number, cl_int second_number,
-               size_t n_items, size_t group_size, GError **error)
+enqueue_entry (const WsLaunching *launch, const char *part, cl_int first_number,
+               cl_int second_number, size_t n_items, size_t group_size, GError **error)
 {
   WsQueue *queue = launch->launcher->queue;
   cl_kernel entry = ws_context_get_entry (queue->context, launch->kernel, part, error);
+  g_autofree cl_mem *buffers = g_new (cl_mem, launch->needs->len);
   const cl_int numbers[] = { first_number, second_number };
-  WsLaunch call = { entry,     (cl_mem *) launch->buffers->data, launch->buffers->len,
-                    numbers,   G_N_ELEMENTS (numbers),           n_items,
-                    group_size };
+  WsLaunch call = { entry,   buffers,   launch->needs->len, numbers, G_N_ELEMENTS (numbers),
+                    n_items, group_size };
 
+  for (guint i = 0; i < launch->needs->len; i++)
+    buffers[i] = g_array_index (launch->needs, WsNeed, i).buffer->handle;
   return entry != NULL && ws_queue_launch (queue, &call, error);
 }
 
 static gboolean
-enqueue_tree (const Launch *launch, guint tree, WsRows rows, GError **error)
+enqueue_level (const WsLaunching *launch, guint tree, const char *part, int first_number,
+               int second_number, int n_nodes, GError **error)
 {
-  g_autofree char *leaves = g_strdup_printf ("range%u_leaves", tree);
-  g_autofree char *raise = g_strdup_printf ("range%u_raise", tree);
-  int n_nodes = count_nodes (launch, tree, rows, 1);
+  g_autofree char *name = g_strdup_printf ("range%u_%s", tree, part);
 
-  if (get_tree (launch, tree)->supply < 0 && n_nodes > 0 &&
-      !enqueue_entry (launch, leaves, 0, n_nodes, n_nodes, WS_GROUP_SIZE, error))
+  return n_nodes == 0 ||
+         enqueue_entry (launch, name, first_number, second_number, n_nodes, WS_GROUP_SIZE, error);
+}
+
+gboolean
+ws_launching_enqueue_lower (WsLaunching *launch, guint tree, WsSide side, GError **error)
+{
+  const WsTreeLayout *layout = &launch->trees[tree];
+
+  if (!enqueue_level (launch, tree, "leaves", side, 1, ws_tree_layout_count_nodes (layout, side, 1),
+                      error))
     return FALSE;
-  for (int height = 1; (n_nodes = count_nodes (launch, tree, rows, height)) > 0; height++) {
-    if (!enqueue_entry (launch, raise, height, n_nodes, n_nodes, WS_GROUP_SIZE, error))
+  for (int height = 1; height <= layout->n_lower_levels; height++) {
+    if (!enqueue_level (launch, tree, "raise", side, height,
+                        ws_tree_layout_count_nodes (layout, side, height), error))
+      return FALSE;
+  }
+  return TRUE;
+}
+
+gboolean
+ws_launching_enqueue_upper (WsLaunching *launch, guint tree, GError **error)
+{
+  const WsTreeLayout *layout = &launch->trees[tree];
+  gboolean of_groups = ws_launching_get_tree (launch, tree)->supply >= 0;
+
+  for (int height = layout->n_lower_levels + 1; height < WS_TREE_LEVELS; height++) {
+    int n_nodes = of_groups ? count_group_nodes (launch, tree, height)
+                            : ws_tree_layout_count_nodes (layout, WS_HEAD, height);
+
+    if (!(of_groups ? enqueue_level (launch, tree, "raise", height, n_nodes, n_nodes, error)
+                    : enqueue_level (launch, tree, "raise", WS_HEAD, height, n_nodes, error)))
       return FALSE;
   }
   return TRUE;
 }
 
 static gboolean
-enqueue_rows (const Launch *launch, WsRows rows, GError **error)
+enqueue_rows (const WsLaunching *launch, WsRows rows, GError **error)
 {
   const WsKernel *kernel = launch->kernel;
   guint row_work = (kernel->trees->len + kernel->supplies->len) * 4 * WS_FAN;
@@ -297,27 +264,131 @@ read_parameter (WsLauncher *launcher, int parameter, WsValue *value, GError **er
 }
 
 gboolean
-ws_launcher_enqueue (WsLauncher *launcher, const WsKernel *kernel, WsRows rows, GPtrArray *supplies,
-                     WsValue *needs_host, GError **error)
+ws_launching_enqueue_rows (WsLaunching *launch, WsRows rows, GError **error)
 {
-  g_autoptr (GArray) buffers = g_array_new (FALSE, FALSE, sizeof (cl_mem));
-  Launch launch = { launcher, kernel, supplies, buffers };
+  const WsKernel *kernel = launch->kernel;
 
-  if (!upload_reads (&launch, rows, error) || !upload_parameters (&launch, rows, error) ||
-      !gather_buffers (&launch, rows, error))
+  return (!kernel->has_invariants || enqueue_entry (launch, "invariants", 0, 0, 1, 1, error)) &&
+         enqueue_rows (launch, rows, error) &&
+         (kernel->needs_host_parameter < 0 ||
+          read_parameter (launch->launcher, kernel->needs_host_parameter,
+                          launch->assignment->needs_host, error));
+}
+
+/* All the arguments, with whole columns. Returns their number: after them come the columns that
+ * only the host reads for this step. */
+static guint
+list_resident_needs (WsLaunching *launch)
+{
+  const WsKernel *kernel = launch->kernel;
+  WsLauncher *launcher = launch->launcher;
+  g_autofree guint8 *is_listed = g_new0 (guint8, launcher->cells->n_columns);
+  guint n_arguments;
+
+  ws_launching_list_inputs (launch);
+  for (guint i = 0; i < kernel->trees->len; i++) {
+    if (ws_launching_get_tree (launch, i)->supply < 0)
+      launch->trees[i] = ws_tree_layout_whole (&ws_launching_get_tree (launch, i)->source,
+                                               launch->assignment->rows, launcher->cells->n_rows);
+    ws_launching_add_need (launch, launcher->trees, i, ws_launching_describe_tree (launch, i));
+  }
+  for (guint i = 0; i < kernel->columns->len; i++) {
+    is_listed[g_array_index (kernel->columns, int, i)] = TRUE;
+    ws_mirror_add_need (launcher->mirror, g_array_index (kernel->columns, int, i), launch->needs);
+  }
+  n_arguments = launch->needs->len;
+  for (guint i = 0; i < kernel->code->reads->len; i++) {
+    const WsRange *range = &g_array_index (kernel->code->reads, WsRead, i).range;
+
+    for (int column = range->first_column;
+         column < MIN (range->end_column, launcher->cells->n_columns); column++) {
+      if (!is_listed[column])
+        ws_mirror_add_need (launcher->mirror, column, launch->needs);
+      is_listed[column] = TRUE;
+    }
+  }
+  return n_arguments;
+}
+
+static gboolean
+upload_columns (WsLaunching *launch, GError **error)
+{
+  const WsKernel *kernel = launch->kernel;
+  WsLauncher *launcher = launch->launcher;
+
+  for (guint i = 0; i < kernel->code->reads->len; i++) {
+    const WsRange *range = &g_array_index (kernel->code->reads, WsRead, i).range;
+
+    for (int column = range->first_column;
+         column < MIN (range->end_column, launcher->cells->n_columns); column++) {
+      if (!ws_mirror_upload (launcher->mirror, column,
+                             ws_range_reach (range, launch->assignment->rows), error))
+        return FALSE;
+    }
+  }
+  for (guint i = 0; i < kernel->views->len; i++) {
+    const WsKernelView *view = &g_array_index (kernel->views, WsKernelView, i);
+    int column = g_array_index (kernel->columns, int, view->slot);
+
+    if (ws_mirror_get_buffer (launcher->mirror, column, error) == NULL)
+      return FALSE;
+    launch->parameters[view->parameter] =
+        ws_view_word (0, ws_column_get_n_rows (launcher->cells->columns[column]));
+  }
+  return TRUE;
+}
+
+static gboolean
+run_resident (WsLaunching *launch, guint n_arguments, GError **error)
+{
+  const WsAssignment *assignment = launch->assignment;
+  const WsKernel *kernel = launch->kernel;
+
+  if (!ws_launching_make_room (launch, error))
     return FALSE;
-  for (guint tree = 0; tree < kernel->trees->len; tree++) {
-    if (!enqueue_tree (&launch, tree, rows, error))
+  g_array_set_size (launch->needs, n_arguments);
+  if (!ws_launching_reserve (launch, n_arguments - kernel->columns->len, error) ||
+      !upload_columns (launch, error) || !ws_launching_upload_inputs (launch, error) ||
+      !ws_launching_upload_parameters (launch, error))
+    return FALSE;
+  for (guint i = 0; i < kernel->trees->len; i++) {
+    if (!ws_launching_enqueue_lower (launch, i, WS_HEAD, error) ||
+        !ws_launching_enqueue_upper (launch, i, error))
       return FALSE;
   }
-  if ((kernel->has_invariants && !enqueue_entry (&launch, "invariants", 0, 0, 1, 1, error)) ||
-      !enqueue_rows (&launch, rows, error) ||
-      (kernel->needs_host_parameter >= 0 &&
-       !read_parameter (launcher, kernel->needs_host_parameter, needs_host, error)))
+  if (!ws_launching_enqueue_rows (launch, assignment->rows, error))
     return FALSE;
-
   for (guint i = 0; i < kernel->code->stores->len; i++)
-    ws_mirror_mark_written (launcher->mirror,
-                            g_array_index (kernel->code->stores, WsStore, i).column, rows);
-  return ws_queue_flush (launcher->queue, error);
+    ws_mirror_mark_written (launch->launcher->mirror,
+                            g_array_index (kernel->code->stores, WsStore, i).column,
+                            assignment->rows, assignment->dirty[i]);
+  return ws_queue_flush (launch->launcher->queue, error);
+}
+
+static void
+ensure_length (GArray *buffers, guint length)
+{
+  g_array_set_size (buffers, MAX (buffers->len, length));
+}
+
+WsLaunchOutcome
+ws_launcher_enqueue (WsLauncher *launcher, const WsAssignment *assignment, GError **error)
+{
+  const WsKernel *kernel = assignment->kernel;
+  g_autofree WsValue *parameters =
+      g_memdup2 (kernel->parameters->data, kernel->parameters->len * sizeof (WsValue));
+  g_autofree WsTreeLayout *trees = g_new0 (WsTreeLayout, kernel->trees->len);
+  g_autoptr (GArray) needs = g_array_new (FALSE, FALSE, sizeof (WsNeed));
+  WsLaunching launch = { launcher, assignment, kernel, parameters, trees, needs };
+
+  ensure_length (launcher->supplies, kernel->supplies->len);
+  ensure_length (launcher->trees, kernel->trees->len);
+  ensure_length (launcher->stages, ws_kernel_count_column_arguments (kernel));
+  if (!kernel->is_wide) {
+    guint n_arguments = list_resident_needs (&launch);
+
+    if (ws_launching_can_fit (&launch))
+      return run_resident (&launch, n_arguments, error) ? WS_LAUNCH_DONE : WS_LAUNCH_FAILED;
+  }
+  return ws_launching_run_tiles (&launch, error);
 }

@@ -1,8 +1,14 @@
-/* Enqueues steps on a device, with all that they read. */
+/* Enqueues steps on a device, with all that they read, within its budget of memory. */
 
 #pragma once
 
 #include "opencl/mirror.h"
+
+typedef struct {
+  WsBuffer buffer;
+  guint64 version;
+  GBytes *unsent; /* that version's contents, until the buffer has them */
+} WsTextTable;
 
 typedef struct {
   WsQueue *queue;
@@ -10,23 +16,35 @@ typedef struct {
   WsCells *cells;
   WsWorkers *workers;
 
-  /* The queue is in order, so each step can reuse these. */
+  /* The queue is in order, so each step can reuse these. Stages hold a tile's rows. */
   WsBuffer parameters;
-  GArray *supplies, *trees;
+  GArray *supplies, *trees, *stages;
 
   WsTexts *table_texts;
-  WsBuffer tables[WS_N_COERCIONS];
-  guint64 table_versions[WS_N_COERCIONS];
+  WsTextTable tables[WS_N_COERCIONS];
 } WsLauncher;
 
+typedef struct {
+  const WsKernel *kernel; /* built */
+  WsRows rows;
+  const WsRowSet **dirty; /* for each of the code's stores: the rows whose results are new */
+  GPtrArray *supplies;    /* an array of WsValue for each of the kernel's */
+  WsValue *needs_host;    /* once the queue is finished, not zero if a row was beyond the kernel */
+  GCancellable *cancellable;
+} WsAssignment;
+
+typedef enum {
+  WS_LAUNCH_FAILED,
+  WS_LAUNCH_DONE,
+  WS_LAUNCH_TOO_LARGE, /* even in tiles; nothing was done */
+} WsLaunchOutcome;
+
 WsLauncher *ws_launcher_new (WsContext *context, WsCells *cells, WsWorkers *workers,
-                             GError **error);
+                             WsChunkCache *chunks, GError **error);
 
 /* It waits for what is still under way. */
 void ws_launcher_free (WsLauncher *launcher);
 
-/* Enqueues a built kernel for `rows`, and flushes. `supplies` has an array of WsValue for each of
- * the kernel's. Once the queue is finished, `*needs_host` is not zero if some row was beyond the
- * kernel. */
-gboolean ws_launcher_enqueue (WsLauncher *launcher, const WsKernel *kernel, WsRows rows,
-                              GPtrArray *supplies, WsValue *needs_host, GError **error);
+/* Enqueues the kernel, and flushes. It waits only if it has to evict columns, or to go in tiles. */
+WsLaunchOutcome ws_launcher_enqueue (WsLauncher *launcher, const WsAssignment *assignment,
+                                     GError **error);

@@ -22,6 +22,17 @@ size_of (const WsArray *array)
   return (gsize) array->height * array->width * sizeof (WsValue);
 }
 
+/* No column is evicted for a matrix, as other threads are reading the cells. */
+static gboolean
+has_room (const WsMatrixRunner *runner, gsize matrix, gsize other, gsize product)
+{
+  WsBudget budget = runner->budget != NULL
+                        ? *runner->budget
+                        : ws_budget_for_device (ws_context_get_device (runner->context));
+
+  return ws_budget_has_room (&budget, (gsize[]){ matrix, other, product }, 3);
+}
+
 static gboolean
 task_start (Task *task, WsMatrixRunner *runner, double work)
 {
@@ -44,6 +55,9 @@ task_start (Task *task, WsMatrixRunner *runner, double work)
 static gboolean
 task_end (Task *task, gboolean succeeded)
 {
+  /* The host takes this one, and the device is none the worse. */
+  if (!succeeded && task->queue != NULL && ws_queue_has_run_out (task->queue))
+    g_clear_error (&task->runner->failure);
   ws_buffer_clear (&task->matrix);
   ws_buffer_clear (&task->other);
   ws_buffer_clear (&task->product);
@@ -113,7 +127,8 @@ multiply (WsMatrixDevice *device, const WsArray *left, const WsArray *right, WsA
   double work = (double) left->height * left->width * right->width;
   Task task;
 
-  if (work < runner->least_work)
+  if (work < runner->least_work ||
+      !has_room (runner, size_of (left), size_of (right), size_of (product)))
     return FALSE;
   return task_end (&task,
                    task_start (&task, runner, work) &&
@@ -148,7 +163,8 @@ invert (WsMatrixDevice *device, WsArray *matrix, const double *largest, gboolean
   double work = (double) matrix->height * matrix->height * matrix->height;
   Task task;
 
-  if (work < runner->least_work)
+  if (work < runner->least_work ||
+      !has_room (runner, size_of (matrix), n_words * sizeof (WsValue), sizeof (WsValue)))
     return FALSE;
   state = g_new0 (WsValue, n_words);
   memcpy (state + STATE_WORDS, largest, matrix->width * sizeof (double));

@@ -4,6 +4,7 @@
 #pragma once
 
 #include "functions/arrays/matrix-device.h"
+#include "opencl/budget.h"
 #include "opencl/context.h"
 
 typedef struct {
@@ -12,6 +13,7 @@ typedef struct {
   double least_work; /* in multiplications */
   GCancellable *cancellable;
   WsWatchdog *watchdog;
+  const WsBudget *budget; /* with what the columns take; or NULL for the device's whole */
 
   GMutex lock;
   gboolean was_used;

@@ -2,11 +2,14 @@
 
 #include <string.h>
 
-#define BATCH_VALUES (2 << 20)
+#include "store/memory.h"
+
+#define MAX_BATCH_VALUES (2 << 20)
 
 typedef struct {
   WsBuffer buffer;
   WsRowSet current, only_here;
+  guint64 last_use;
 } Resident;
 
 /* Rows of one chunk, on their way to the host. */
@@ -28,12 +31,15 @@ struct WsMirror {
   WsQueue *queue;
   WsCells *cells;
   WsWorkers *workers;
+  WsChunkCache *chunks;
   GArray *columns;
+  guint64 n_uses;
 
   /* One batch fills while the other is copied out. Reads into pageable memory are slower, and may
    * block. */
   cl_mem pinned;
   Batch batches[2];
+  WsRow batch_values;
   guint filling;
 };
 
@@ -50,19 +56,23 @@ resident_clear (gpointer data)
 static Resident *
 get_resident (WsMirror *mirror, int column)
 {
-  if ((guint) column >= mirror->columns->len)
-    g_array_set_size (mirror->columns, column + 1);
+  /* For all at once, as a step's needs point into the array. */
+  guint n_columns = MAX (column + 1, mirror->cells->n_columns);
+
+  if (n_columns > mirror->columns->len)
+    g_array_set_size (mirror->columns, n_columns);
   return &g_array_index (mirror->columns, Resident, column);
 }
 
 WsMirror *
-ws_mirror_new (WsQueue *queue, WsCells *cells, WsWorkers *workers)
+ws_mirror_new (WsQueue *queue, WsCells *cells, WsWorkers *workers, WsChunkCache *chunks)
 {
   WsMirror *mirror = g_new0 (WsMirror, 1);
 
   mirror->queue = queue;
   mirror->cells = cells;
   mirror->workers = workers;
+  mirror->chunks = chunks;
   mirror->columns = g_array_new (FALSE, TRUE, sizeof (Resident));
   g_array_set_clear_func (mirror->columns, resident_clear);
   for (gsize i = 0; i < G_N_ELEMENTS (mirror->batches); i++)
@@ -100,15 +110,15 @@ ws_mirror_forget (WsMirror *mirror, int column, const WsRowSet *rows)
 }
 
 void
-ws_mirror_mark_written (WsMirror *mirror, int column, WsRows rows)
+ws_mirror_mark_written (WsMirror *mirror, int column, WsRows rows, const WsRowSet *changed)
 {
-  ws_row_set_add (&get_resident (mirror, column)->current, rows);
-}
+  Resident *resident = get_resident (mirror, column);
 
-void
-ws_mirror_mark_only_here (WsMirror *mirror, int column, const WsRowSet *rows)
-{
-  ws_row_set_add_all (&get_resident (mirror, column)->only_here, rows);
+  ws_row_set_add (&resident->current, rows);
+  for (WsRows part; rows.first < rows.end; rows.first = part.end) {
+    part = ws_row_set_first_in (changed, rows);
+    ws_row_set_add (&resident->only_here, part);
+  }
 }
 
 const WsRowSet *
@@ -131,28 +141,83 @@ ws_mirror_count_absent (WsMirror *mirror, int column, WsRows rows)
   return ws_rows_count (rows) - ws_row_set_count_in (&get_resident (mirror, column)->current, rows);
 }
 
-const WsBuffer *
-ws_mirror_get_buffer (WsMirror *mirror, int column, GError **error)
+static gsize
+measure_column (const WsMirror *mirror, int column)
 {
-  WsBuffer *buffer = &get_resident (mirror, column)->buffer;
-  gsize n_rows = ws_column_get_n_rows (mirror->cells->columns[column]);
+  gsize n_rows = MAX (ws_column_get_n_rows (mirror->cells->columns[column]), 1);
 
   /* Whole chunks, so that typing below the data rarely moves the column. */
   if (n_rows > WS_CHUNK_ROWS)
     n_rows = (n_rows + WS_CHUNK_ROWS - 1) / WS_CHUNK_ROWS * WS_CHUNK_ROWS;
-  return ws_buffer_reserve (buffer, mirror->queue, n_rows * sizeof (WsValue), TRUE, error) ? buffer
-                                                                                           : NULL;
+  return n_rows * sizeof (WsValue);
+}
+
+void
+ws_mirror_add_need (WsMirror *mirror, int column, GArray *needs)
+{
+  Resident *resident = get_resident (mirror, column);
+  WsNeed need = { &resident->buffer, measure_column (mirror, column) };
+
+  resident->last_use = ++mirror->n_uses;
+  g_array_append_val (needs, need);
+}
+
+int
+ws_mirror_find_least_used (WsMirror *mirror)
+{
+  const Resident *residents = (const Resident *) mirror->columns->data;
+  int least = -1;
+
+  for (guint i = 0; i < mirror->columns->len; i++) {
+    if (residents[i].buffer.handle != NULL &&
+        (least < 0 || residents[i].last_use < residents[least].last_use))
+      least = (int) i;
+  }
+  return least;
+}
+
+gboolean
+ws_mirror_check_host_memory (WsMirror *mirror, guint64 n_cells, GError **error)
+{
+  return ws_memory_check_cells (mirror->chunks, n_cells, error);
+}
+
+gboolean
+ws_mirror_evict (WsMirror *mirror, int column, GError **error)
+{
+  Resident *resident = get_resident (mirror, column);
+
+  if (!ws_mirror_check_host_memory (mirror, ws_row_set_count_in (&resident->only_here, WS_ALL_ROWS),
+                                    error) ||
+      !ws_mirror_download (mirror, column, WS_ALL_ROWS, error) ||
+      !ws_mirror_collect (mirror, FALSE, error))
+    return FALSE;
+  ws_buffer_clear (&resident->buffer);
+  ws_row_set_clear (&resident->current);
+  return TRUE;
+}
+
+const WsBuffer *
+ws_mirror_get_buffer (WsMirror *mirror, int column, GError **error)
+{
+  WsBuffer *buffer = &get_resident (mirror, column)->buffer;
+
+  return ws_buffer_reserve (buffer, mirror->queue, measure_column (mirror, column), TRUE, error)
+             ? buffer
+             : NULL;
 }
 
 static gboolean
-send_rows (WsQueue *queue, const WsBuffer *buffer, WsColumn *column, WsRows rows, GError **error)
+send_rows (WsQueue *queue, WsSlice slice, WsColumn *column, WsRows rows, GError **error)
 {
+  const WsBuffer *buffer = slice.buffer;
   const WsValue blank = WS_BLANK;
 
   ws_queue_keep (queue, ws_column_ref (column), (GDestroyNotify) ws_column_unref);
   for (WsRow row = rows.first, end; row < rows.end; row = end) {
     const WsValue *values = ws_column_peek (column, row, &end);
-    gsize offset = row * sizeof (WsValue), size = (MIN (end, rows.end) - row) * sizeof (WsValue);
+    gsize offset = (row + slice.shift) * sizeof (WsValue);
+    gsize size = (MIN (end, rows.end) - row) * sizeof (WsValue);
     cl_event event = NULL;
 
     if (values != NULL
@@ -178,7 +243,7 @@ ws_mirror_upload (WsMirror *mirror, int column, WsRows rows, GError **error)
   for (WsRows rest = rows, present; rest.first < rest.end; rest.first = present.end) {
     present = ws_row_set_first_in (current, rest);
     if (rest.first < present.first &&
-        !send_rows (mirror->queue, buffer, mirror->cells->columns[column],
+        !send_rows (mirror->queue, (WsSlice){ buffer, 0 }, mirror->cells->columns[column],
                     (WsRows){ rest.first, present.first }, error))
       return FALSE;
   }
@@ -187,17 +252,48 @@ ws_mirror_upload (WsMirror *mirror, int column, WsRows rows, GError **error)
 }
 
 static gboolean
+copy_rows (WsMirror *mirror, int column, WsRows rows, WsSlice slice, GError **error)
+{
+  WsQueue *queue = mirror->queue;
+  cl_event event = NULL;
+  cl_int status = clEnqueueCopyBuffer (queue->handle, get_resident (mirror, column)->buffer.handle,
+                                       slice.buffer->handle, rows.first * sizeof (WsValue),
+                                       (rows.first + slice.shift) * sizeof (WsValue),
+                                       ws_rows_count (rows) * sizeof (WsValue), 0, NULL, &event);
+
+  return ws_queue_track (queue, status, "clEnqueueCopyBuffer", &event, error);
+}
+
+gboolean
+ws_mirror_copy_to (WsMirror *mirror, int column, WsRows rows, WsSlice slice, GError **error)
+{
+  for (WsRows present; rows.first < rows.end; rows.first = present.end) {
+    present = ws_row_set_first_in (&get_resident (mirror, column)->current, rows);
+    if (rows.first < present.first &&
+        !send_rows (mirror->queue, slice, mirror->cells->columns[column],
+                    (WsRows){ rows.first, present.first }, error))
+      return FALSE;
+    if (present.first < present.end && !copy_rows (mirror, column, present, slice, error))
+      return FALSE;
+  }
+  return TRUE;
+}
+
+static gboolean
 pin_batches (WsMirror *mirror, GError **error)
 {
   WsQueue *queue = mirror->queue;
-  gsize size = G_N_ELEMENTS (mirror->batches) * BATCH_VALUES * sizeof (WsValue);
+  gsize unit = G_N_ELEMENTS (mirror->batches) * sizeof (WsValue);
+  gsize n_values =
+      CLAMP (MIN (queue->budget.max_buffer, queue->budget.limit) / unit, 1, MAX_BATCH_VALUES);
+  gsize size = n_values * unit;
   cl_event event = NULL;
   cl_int status;
   WsValue *values;
 
   mirror->pinned = clCreateBuffer (ws_context_get_handle (queue->context), CL_MEM_ALLOC_HOST_PTR,
                                    size, NULL, &status);
-  if (!ws_cl_check (status, "clCreateBuffer", error))
+  if (!ws_queue_check_status (queue, status, "clCreateBuffer", error))
     return FALSE;
 
   /* The queue is in order, so the mapping is there before any read into it. */
@@ -206,7 +302,8 @@ pin_batches (WsMirror *mirror, GError **error)
   if (!ws_queue_track (queue, status, "clEnqueueMapBuffer", &event, error))
     return FALSE;
   mirror->batches[0].values = values;
-  mirror->batches[1].values = values + BATCH_VALUES;
+  mirror->batches[1].values = values + n_values;
+  mirror->batch_values = (WsRow) n_values;
   return TRUE;
 }
 
@@ -254,12 +351,12 @@ collect_batch (WsMirror *mirror, Batch *batch, gboolean finished, GError **error
 }
 
 static gboolean
-read_rows (WsMirror *mirror, Batch *batch, int column, WsRows rows, GError **error)
+read_rows (WsMirror *mirror, Batch *batch, int column, WsRows rows, WsSlice slice, GError **error)
 {
   WsQueue *queue = mirror->queue;
   gsize size = ws_rows_count (rows) * sizeof (WsValue);
-  cl_int status = clEnqueueReadBuffer (queue->handle, get_resident (mirror, column)->buffer.handle,
-                                       CL_FALSE, rows.first * sizeof (WsValue), size,
+  cl_int status = clEnqueueReadBuffer (queue->handle, slice.buffer->handle, CL_FALSE,
+                                       (rows.first + slice.shift) * sizeof (WsValue), size,
                                        batch->values + batch->n_values, 0, NULL, &batch->last_read);
 
   if (!ws_queue_track (queue, status, "clEnqueueReadBuffer", &batch->last_read, error))
@@ -275,29 +372,52 @@ read_rows (WsMirror *mirror, Batch *batch, int column, WsRows rows, GError **err
   return TRUE;
 }
 
-gboolean
-ws_mirror_download (WsMirror *mirror, int column, WsRows rows, GError **error)
+static gboolean
+read_in_batches (WsMirror *mirror, int column, WsRows rows, WsSlice slice, GError **error)
 {
-  for (;;) {
-    WsRows part = ws_row_set_first_in (ws_mirror_get_only_here (mirror, column), rows);
+  while (rows.first < rows.end) {
     Batch *batch = &mirror->batches[mirror->filling];
-    WsRow room = BATCH_VALUES - batch->n_values;
+    WsRow room;
+    WsRows part = rows;
 
-    if (ws_rows_count (part) == 0)
-      return TRUE;
     if (mirror->pinned == NULL && !pin_batches (mirror, error))
       return FALSE;
-    if (room < WS_CHUNK_ROWS) {
+    room = mirror->batch_values - batch->n_values;
+    if (room < MIN (WS_CHUNK_ROWS, mirror->batch_values / 2 + 1)) {
       mirror->filling ^= 1;
       if (!collect_batch (mirror, &mirror->batches[mirror->filling], FALSE, error))
         return FALSE;
       continue;
     }
-    part.end = MIN (part.end, (part.first + room) / WS_CHUNK_ROWS * WS_CHUNK_ROWS);
-    if (!read_rows (mirror, batch, column, part, error))
+    part.end =
+        MIN (rows.end, room < WS_CHUNK_ROWS ? rows.first + room
+                                            : (rows.first + room) / WS_CHUNK_ROWS * WS_CHUNK_ROWS);
+    if (!read_rows (mirror, batch, column, part, slice, error))
       return FALSE;
     rows.first = part.end;
   }
+  return TRUE;
+}
+
+gboolean
+ws_mirror_download (WsMirror *mirror, int column, WsRows rows, GError **error)
+{
+  Resident *resident = get_resident (mirror, column);
+
+  for (WsRows part; rows.first < rows.end; rows.first = part.end) {
+    part = ws_row_set_first_in (&resident->only_here, rows);
+    if (!read_in_batches (mirror, column, part, (WsSlice){ &resident->buffer, 0 }, error))
+      return FALSE;
+  }
+  return TRUE;
+}
+
+gboolean
+ws_mirror_receive (WsMirror *mirror, int column, WsRows rows, WsSlice slice, GError **error)
+{
+  ws_row_set_remove (&get_resident (mirror, column)->current, rows);
+  ws_row_set_remove (&get_resident (mirror, column)->only_here, rows);
+  return read_in_batches (mirror, column, rows, slice, error);
 }
 
 gboolean

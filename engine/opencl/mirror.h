@@ -7,7 +7,19 @@
 
 typedef struct WsMirror WsMirror;
 
-WsMirror *ws_mirror_new (WsQueue *queue, WsCells *cells, WsWorkers *workers);
+/* A buffer, and the bytes that it has to hold. */
+typedef struct {
+  WsBuffer *buffer;
+  gsize size;
+} WsNeed;
+
+/* Some rows of a column in another buffer: row N is its value N + shift. */
+typedef struct {
+  const WsBuffer *buffer;
+  gint64 shift;
+} WsSlice;
+
+WsMirror *ws_mirror_new (WsQueue *queue, WsCells *cells, WsWorkers *workers, WsChunkCache *chunks);
 
 /* Before its queue is freed. */
 void ws_mirror_free (WsMirror *mirror);
@@ -15,15 +27,24 @@ void ws_mirror_free (WsMirror *mirror);
 /* The host has newer values for these rows. */
 void ws_mirror_forget (WsMirror *mirror, int column, const WsRowSet *rows);
 
-/* A kernel has been enqueued that writes these rows. */
-void ws_mirror_mark_written (WsMirror *mirror, int column, WsRows rows);
-
-/* Among them, these differ from the host's. */
-void ws_mirror_mark_only_here (WsMirror *mirror, int column, const WsRowSet *rows);
+/* A kernel has been enqueued that writes these rows. Those in `changed` differ from the host's. */
+void ws_mirror_mark_written (WsMirror *mirror, int column, WsRows rows, const WsRowSet *changed);
 const WsRowSet *ws_mirror_get_only_here (WsMirror *mirror, int column);
 
 /* How many of the rows ws_mirror_upload() would send. */
 WsRow ws_mirror_count_absent (WsMirror *mirror, int column, WsRows rows);
+
+/* Appends the column's WsNeed, and makes it the most recently used. */
+void ws_mirror_add_need (WsMirror *mirror, int column, GArray *needs);
+
+/* Among the columns that have a buffer; or -1. */
+int ws_mirror_find_least_used (WsMirror *mirror);
+
+/* Brings back the rows that only the device holds, waiting for them, and frees the buffer. */
+gboolean ws_mirror_evict (WsMirror *mirror, int column, GError **error);
+
+/* Fails unless the host has room for this many more results. */
+gboolean ws_mirror_check_host_memory (WsMirror *mirror, guint64 n_cells, GError **error);
 
 /* The column's buffer, as long as the column is; NULL on failure. */
 const WsBuffer *ws_mirror_get_buffer (WsMirror *mirror, int column, GError **error);
@@ -32,6 +53,13 @@ const WsBuffer *ws_mirror_get_buffer (WsMirror *mirror, int column, GError **err
  * memory in batches; when more than two are needed, it waits for the oldest. */
 gboolean ws_mirror_upload (WsMirror *mirror, int column, WsRows rows, GError **error);
 gboolean ws_mirror_download (WsMirror *mirror, int column, WsRows rows, GError **error);
+
+/* Likewise for a slice. It is filled from whichever side has the rows; what comes from it is newer
+ * than either. */
+gboolean ws_mirror_copy_to (WsMirror *mirror, int column, WsRows rows, WsSlice slice,
+                            GError **error);
+gboolean ws_mirror_receive (WsMirror *mirror, int column, WsRows rows, WsSlice slice,
+                            GError **error);
 
 /* Puts all the downloads into the cells, waiting for their events unless the queue is `finished`.
  */

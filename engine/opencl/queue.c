@@ -22,9 +22,8 @@ kept_clear (gpointer data)
   ((Kept *) data)->release (((Kept *) data)->owner);
 }
 
-/* Some drivers allocate a buffer only when a command first uses it. */
-static gboolean
-check_status (WsQueue *queue, cl_int status, const char *call, GError **error)
+gboolean
+ws_queue_check_status (WsQueue *queue, cl_int status, const char *call, GError **error)
 {
   queue->ran_out |= status == CL_MEM_OBJECT_ALLOCATION_FAILURE;
   return ws_cl_check (status, call, error);
@@ -75,7 +74,7 @@ ws_queue_track (WsQueue *queue, cl_int status, const char *call, const cl_event 
   const WsTimeline *timeline = ws_context_get_timeline (queue->context);
   Command command = { *event, call };
 
-  if (!check_status (queue, status, call, error))
+  if (!ws_queue_check_status (queue, status, call, error))
     return FALSE;
   g_array_append_val (queue->events, command);
   if (queue->profile != NULL && timeline != NULL)
@@ -127,7 +126,7 @@ ws_queue_launch (WsQueue *queue, const WsLaunch *launch, GError **error)
 gboolean
 ws_queue_flush (WsQueue *queue, GError **error)
 {
-  return check_status (queue, clFlush (queue->handle), "clFlush", error);
+  return ws_queue_check_status (queue, clFlush (queue->handle), "clFlush", error);
 }
 
 gboolean
@@ -157,7 +156,7 @@ ws_queue_finish (WsQueue *queue, GError **error)
   WsTimeline *timeline = ws_context_get_timeline (queue->context);
   double start = ws_timeline_now (timeline);
 
-  if (!check_status (queue, clFinish (queue->handle), "clFinish", error))
+  if (!ws_queue_check_status (queue, clFinish (queue->handle), "clFinish", error))
     return FALSE;
   ws_timeline_add_since (timeline, WS_SPAN_FINISH, (WsArea){ 0 }, start);
   return ws_queue_check_events (queue, error);
@@ -172,7 +171,8 @@ ws_queue_wait (WsQueue *queue, GError **error)
     return TRUE;
   last = &g_array_index (queue->events, Command, queue->events->len - 1);
   return ws_queue_flush (queue, error) &&
-         check_status (queue, clWaitForEvents (1, &last->event), "clWaitForEvents", error) &&
+         ws_queue_check_status (queue, clWaitForEvents (1, &last->event), "clWaitForEvents",
+                                error) &&
          ws_queue_check_events (queue, error);
 }
 
@@ -212,7 +212,7 @@ ws_buffer_reserve (WsBuffer *buffer, WsQueue *queue, gsize size, gboolean keep_c
   queue->budget.in_use += size;
   handle = clCreateBuffer (ws_context_get_handle (queue->context), CL_MEM_READ_WRITE, size, NULL,
                            &status);
-  if (!check_status (queue, status, "clCreateBuffer", error))
+  if (!ws_queue_check_status (queue, status, "clCreateBuffer", error))
     return FALSE;
   *buffer = (WsBuffer){ handle, size, &queue->budget };
 

@@ -46,6 +46,10 @@ WsQueue *ws_queue_new (WsContext *context, GError **error);
 /* It waits for what is still under way. */
 void ws_queue_free (WsQueue *queue);
 
+/* As ws_cl_check(), for any call that may run out of memory: some drivers allocate a buffer only
+ * when a command first uses it. */
+gboolean ws_queue_check_status (WsQueue *queue, cl_int status, const char *call, GError **error);
+
 /* Checks the status of an enqueue, and keeps its event for ws_queue_finish(). */
 gboolean ws_queue_track (WsQueue *queue, cl_int status, const char *call, const cl_event *event,
                          GError **error);

@@ -1,9 +1,13 @@
 #include "plan/assess.h"
 
-#include "plan/offload.h"
+#include "plan/folds.h"
 
 /* A short run that totals this many rows goes where they are. */
 #define MIN_DEVICE_TOTAL_ROWS 1024
+
+/* What bounds a wide kernel's text, and so the time to build it. */
+#define MAX_WIDE_LINES 1500
+#define MAX_WIDE_TABLES 60
 
 #define TOTAL_COST 3
 #define WINDOW_COST 16
@@ -47,6 +51,36 @@ count_buffers (const WsCode *code, WsTexts *texts)
   return n_buffers;
 }
 
+gboolean
+ws_code_is_wide (const WsCode *code, WsTexts *texts)
+{
+  return count_buffers (code, texts) > WS_MAX_BUFFERS;
+}
+
+/* The trees, indexes and criteria, which keep an argument each. */
+static guint
+count_tables (const WsCode *code)
+{
+  g_autoptr (GHashTable) criteria = g_hash_table_new (NULL, NULL);
+  guint n_tables = 0;
+
+  for (guint i = 0; i < code->instructions->len; i++) {
+    const WsInstruction *instruction = ws_code_at (code, i);
+    const WsOperand *operands = ws_code_operands (code, instruction);
+
+    if (instruction->opcode == WS_CODE_FILTER)
+      n_tables += g_hash_table_add (criteria, GUINT_TO_POINTER (operands[1].value));
+    if (instruction->opcode == WS_CODE_CALL && instruction->varies &&
+        instruction->function->of_lists == NULL)
+      n_tables += 2;
+    for (guint j = 0; j < instruction->n_operands; j++) {
+      if (operands[j].kind == WS_OPERAND_SOURCE)
+        n_tables += 1 + count_tables (operands[j].element);
+    }
+  }
+  return n_tables;
+}
+
 static float
 cost_of (const WsCode *code, const WsInstruction *instruction)
 {
@@ -88,7 +122,9 @@ ws_assess_run (WsGraphRun *run, const WsCode *code, const WsCells *cells)
   roles = ws_code_assign_roles (code, FALSE, cells->texts);
   if (roles == NULL)
     run->obstacle = WS_HOST_FUNCTION;
-  else if (n_buffers > WS_MAX_BUFFERS)
+  else if (n_buffers > WS_MAX_BUFFERS &&
+           (count_tables (code) > MAX_WIDE_TABLES ||
+            ws_code_fold (code, roles, cells->texts) > MAX_WIDE_LINES))
     run->obstacle = WS_HOST_TOO_MANY_INPUTS;
   return n_buffers;
 }

@@ -259,6 +259,7 @@ lower_conditional (WsLowering *lowering, const WsFunction *function, WsNode *con
 {
   g_autoptr (GArray) operands = g_array_new (FALSE, FALSE, sizeof (WsOperand));
   g_autofree WsRange *ranges = g_new0 (WsRange, n_arguments);
+  g_autofree guint *criteria = g_new0 (guint, n_arguments);
   gboolean has_third = n_arguments > 2 && arguments[2]->kind != WS_NODE_OMITTED;
   Conditions conditions = { .layout = ws_conditional_get_layout (function, n_arguments, has_third),
                             .ranges = ranges };
@@ -278,8 +279,10 @@ lower_conditional (WsLowering *lowering, const WsFunction *function, WsNode *con
     for (guint i = layout.first_pair; i < layout.end_pair; i += 2) {
       guint cell = ws_lane_load (&lane, &ranges[i]);
 
-      kept = ws_emit_filter (lane.lowering, cell, ws_lower_value (lane.lowering, arguments[i + 1]),
-                             kept);
+      /* The cells of one row share their criteria. */
+      if (offset == 0 || lane.lowering != lowering)
+        criteria[i] = ws_lower_value (lane.lowering, arguments[i + 1]);
+      kept = ws_emit_filter (lane.lowering, cell, criteria[i], kept);
     }
     ws_lane_close (&lane, &kept, 1, conditions.counts_blanks, operands);
   }

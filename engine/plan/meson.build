@@ -4,6 +4,7 @@ engine_sources += files(
   'components.c',
   'dynamic.c',
   'emit.c',
+  'folds.c',
   'graph.c',
   'lanes.c',
   'listing.c',

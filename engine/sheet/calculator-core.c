@@ -372,14 +372,16 @@ attempt (WsCore *core, WsJob *job, Effort *effort, GError **error)
 
 /* After a failure, nothing that came from the device in this attempt can be trusted either. */
 static void
-give_up_device (WsCore *core, const GError *cause)
+recover_from_failure (WsCore *core, const GError *cause)
 {
   WsWorkspace *workspace = &core->workspace;
 
-  core->failure = g_strdup (cause->message);
-  if (workspace->context != NULL)
-    core->failed_build = ws_context_take_failed_build (workspace->context);
-  ws_workspace_drop_device (workspace);
+  if (!ws_workspace_shrink_device (workspace)) {
+    core->failure = g_strdup (cause->message);
+    if (workspace->context != NULL)
+      core->failed_build = ws_context_take_failed_build (workspace->context);
+    ws_workspace_drop_device (workspace);
+  }
 
   /* What fails in letting go of it must not count against another try. */
   if (ws_watchdog_get_current () != NULL)
@@ -413,7 +415,7 @@ ws_core_run (WsCore *core, WsSheet *sheet, const WsRequest *request, guint64 dra
       g_propagate_error (error, g_steal_pointer (&cause));
       return NULL;
     }
-    give_up_device (core, cause);
+    recover_from_failure (core, cause);
   }
   if (g_cancellable_set_error_if_cancelled (cancellable, error))
     return NULL;

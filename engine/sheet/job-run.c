@@ -134,11 +134,19 @@ bring_supply_inputs (WsJob *job, const WsSupply *supply, WsRows rows, GError **e
   return TRUE;
 }
 
-static gboolean
+static WsLaunchOutcome
 launch (WsJob *job, WsHost *host, const WsKernel *kernel, WsRows rows, Verdict *verdict,
         GError **error)
 {
   g_autoptr (GPtrArray) supplies = g_ptr_array_new_with_free_func ((GDestroyNotify) g_array_unref);
+  const WsGroup *group = verdict->step->group;
+  g_autofree const WsRowSet **dirty = g_new (const WsRowSet *, group->n_members);
+  WsAssignment assignment = {
+    kernel, rows, dirty, supplies, &verdict->needs_host, job->cancellable
+  };
+
+  for (guint i = 0; i < group->n_members; i++)
+    dirty[i] = &job->plan->dirty[ws_group_members (job->plan->graph, group)[i]];
 
   for (guint i = 0; i < kernel->supplies->len; i++) {
     const WsSupply *supply = &g_array_index (kernel->supplies, WsKernelSupply, i).supply;
@@ -146,7 +154,7 @@ launch (WsJob *job, WsHost *host, const WsKernel *kernel, WsRows rows, Verdict *
     double start;
 
     if (!bring_supply_inputs (job, supply, rows, error))
-      return FALSE;
+      return WS_LAUNCH_FAILED;
     start = ws_timeline_now (job->timeline);
     words = ws_host_supply (host, supply, rows);
     ws_timeline_add_since (job->timeline, WS_SPAN_HOST, ws_plan_get_area (job->plan, verdict->step),
@@ -154,32 +162,40 @@ launch (WsJob *job, WsHost *host, const WsKernel *kernel, WsRows rows, Verdict *
     if (words == NULL) {
       g_set_error_literal (error, WS_ERROR, WS_FAILED_DEVICE,
                            _ ("Not enough memory for the index of a lookup"));
-      return FALSE;
+      return WS_LAUNCH_FAILED;
     }
     g_ptr_array_add (supplies, words);
   }
-  return ws_launcher_enqueue (job->workspace->launcher, kernel, rows, supplies,
-                              &verdict->needs_host, error);
+  return ws_launcher_enqueue (job->workspace->launcher, &assignment, error);
+}
+
+/* For this recalculation alone, as the next may have fewer rows to compute. */
+static gboolean
+move_large_step (WsJob *job, WsHost *host, const WsKernel *kernel, WsStep *step, GError **error)
+{
+  while (job->verdicts->len > 0 &&
+         ((Verdict *) job->verdicts->pdata[job->verdicts->len - 1])->step == step)
+    g_ptr_array_remove_index (job->verdicts, job->verdicts->len - 1);
+  g_ptr_array_remove (job->kernels, (gpointer) kernel);
+  step->placement = WS_HOST_TOO_LARGE;
+  return run_on_host (job, host, step, error);
 }
 
 static gboolean
 run_on_device (WsJob *job, WsHost *host, const WsKernel *kernel, WsStep *step, GError **error)
 {
-  const guint *members = ws_group_members (job->plan->graph, step->group);
-
   for (guint i = 0; i < step->rows.n_ranges; i++) {
     Verdict *verdict = g_atomic_rc_box_new0 (Verdict);
+    WsLaunchOutcome outcome;
 
     verdict->step = step;
     g_ptr_array_add (job->verdicts, verdict);
     ws_queue_keep (job->workspace->launcher->queue, g_atomic_rc_box_acquire (verdict),
                    g_atomic_rc_box_release);
-    if (!launch (job, host, kernel, step->rows.ranges[i], verdict, error))
-      return FALSE;
+    outcome = launch (job, host, kernel, step->rows.ranges[i], verdict, error);
+    if (outcome != WS_LAUNCH_DONE)
+      return outcome == WS_LAUNCH_TOO_LARGE && move_large_step (job, host, kernel, step, error);
   }
-  for (guint i = 0; i < step->group->n_members; i++)
-    ws_mirror_mark_only_here (get_mirror (job), ws_graph_run (job->plan->graph, members[i])->column,
-                              &job->plan->dirty[members[i]]);
   return TRUE;
 }
 
@@ -221,6 +237,7 @@ run_step (WsJob *job, WsHost *host, WsStep *step, const WsKernel *kernel, GError
 
   ws_matrix_runner_init (&matrices, workspace->context, ws_job_get_least_matrix_work (job),
                          job->cancellable);
+  matrices.budget = workspace->launcher != NULL ? &workspace->launcher->queue->budget : NULL;
   workspace->cells.matrix_device = &matrices.offer;
   serve (job, step);
   has_run = kernel != NULL ? run_on_device (job, host, kernel, step, error)
@@ -245,9 +262,9 @@ run_steps (WsJob *job, GError **error)
     WsStep *step = ws_plan_step (job->plan, i);
 
     if (!run_step (job, host, step,
-                   step->placement == WS_ON_DEVICE ? job->kernels->pdata[n_launched++] : NULL,
-                   error))
+                   step->placement == WS_ON_DEVICE ? job->kernels->pdata[n_launched] : NULL, error))
       return FALSE;
+    n_launched += step->placement == WS_ON_DEVICE;
     if (g_cancellable_set_error_if_cancelled (job->cancellable, error) ||
         !ws_texts_check (workspace->cells.texts, error))
       return FALSE;
@@ -286,10 +303,12 @@ run_once (WsJob *job, GError **error)
   if (!check_memory (job, error))
     return FALSE;
   if (job->kernels != NULL && job->kernels->len > 0 && workspace->launcher == NULL) {
-    workspace->launcher =
-        ws_launcher_new (workspace->context, &workspace->cells, workspace->workers, error);
+    workspace->launcher = ws_launcher_new (workspace->context, &workspace->cells,
+                                           workspace->workers, workspace->chunks, error);
     if (workspace->launcher == NULL)
       return FALSE;
+    if (workspace->device_limit > 0)
+      ws_budget_restrict (&workspace->launcher->queue->budget, workspace->device_limit);
   }
   if (run_steps (job, &cause) && workspace->launcher != NULL && download_short_runs (job, &cause))
     download_wanted (job, &cause);

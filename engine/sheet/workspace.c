@@ -10,6 +10,9 @@
  * have doubled makes that cost no more than the edits that led to it. */
 #define TEXT_SLACK_BYTES (32 << 20)
 
+/* A device that cannot give this much is of no use. */
+#define MIN_DEVICE_BYTES 1000000
+
 #define UNIX_EPOCH_SERIAL 25569
 
 void
@@ -339,21 +342,37 @@ ws_workspace_settle (WsWorkspace *workspace)
     ws_row_set_clear (&workspace->unsettled[column]);
 }
 
-void
-ws_workspace_drop_device (WsWorkspace *workspace)
+static void
+drop_launcher (WsWorkspace *workspace)
 {
   for (int column = 0; workspace->launcher != NULL && column < workspace->n_slots; column++)
     ws_row_set_add_all (&workspace->unsettled[column],
                         ws_mirror_get_only_here (workspace->launcher->mirror, column));
   g_clear_pointer (&workspace->launcher, ws_launcher_free);
+}
+
+void
+ws_workspace_drop_device (WsWorkspace *workspace)
+{
+  drop_launcher (workspace);
   g_clear_pointer (&workspace->context, ws_context_unref);
+  workspace->device_limit = 0;
+}
+
+gboolean
+ws_workspace_shrink_device (WsWorkspace *workspace)
+{
+  const WsQueue *queue = workspace->launcher != NULL ? workspace->launcher->queue : NULL;
+
+  if (queue == NULL || queue->budget.in_use / 2 < MIN_DEVICE_BYTES || !ws_queue_has_run_out (queue))
+    return FALSE;
+  workspace->device_limit = queue->budget.in_use / 2;
+  drop_launcher (workspace);
+  return TRUE;
 }
 
 gboolean
 ws_workspace_check_memory (const WsWorkspace *workspace, gint64 n_cells, GError **error)
 {
-  guint64 needed = n_cells * sizeof (WsValue);
-  guint64 spare = ws_chunk_cache_get_spare_bytes (workspace->chunks);
-
-  return needed <= spare || ws_memory_check (needed - spare, error);
+  return ws_memory_check_cells (workspace->chunks, n_cells, error);
 }

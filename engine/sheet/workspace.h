@@ -27,6 +27,7 @@ typedef struct {
 
   WsContext *context;
   WsLauncher *launcher; /* NULL until a kernel runs */
+  guint64 device_limit; /* in bytes, once the device has run out of memory; else 0 */
 } WsWorkspace;
 
 void ws_workspace_init (WsWorkspace *workspace, guint n_threads);
@@ -56,6 +57,10 @@ void ws_workspace_settle (WsWorkspace *workspace);
 
 /* Lets go of the device, and unsettles the results that only it had. */
 void ws_workspace_drop_device (WsWorkspace *workspace);
+
+/* After a failure. If the device ran out of memory and less is worth a try, it lets go of all that
+ * the device holds, and returns TRUE. */
+gboolean ws_workspace_shrink_device (WsWorkspace *workspace);
 
 /* Fails unless there is room for this many more results on the host. */
 gboolean ws_workspace_check_memory (const WsWorkspace *workspace, gint64 n_cells, GError **error);

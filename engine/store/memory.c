@@ -102,6 +102,15 @@ ws_memory_check (guint64 bytes, GError **error)
   return FALSE;
 }
 
+gboolean
+ws_memory_check_cells (WsChunkCache *chunks, guint64 n_cells, GError **error)
+{
+  guint64 needed = n_cells * sizeof (WsValue);
+  guint64 spare = ws_chunk_cache_get_spare_bytes (chunks);
+
+  return needed <= spare || ws_memory_check (needed - spare, error);
+}
+
 gpointer
 ws_memory_new_large (gsize bytes)
 {

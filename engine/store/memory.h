@@ -1,6 +1,6 @@
 #pragma once
 
-#include <glib.h>
+#include "store/column.h"
 
 /* Bytes that this process can still take, by the system's, its cgroup's and its own limits. */
 guint64 ws_memory_available (void);
@@ -8,6 +8,9 @@ guint64 ws_memory_available (void);
 /* Fails with WS_FAILED_LIMIT unless `bytes` more are to be had. Call it before large work: an
  * allocation that fails aborts, and one that the kernel overcommits gets the process killed. */
 gboolean ws_memory_check (guint64 bytes, GError **error);
+
+/* The same for that many more values in columns, which first take the spare chunks. */
+gboolean ws_memory_check_cells (WsChunkCache *chunks, guint64 n_cells, GError **error);
 
 /* Zeroed, for g_free(). It is for large arrays that are read at random: where the system has huge
  * pages to give, those take a fraction of the time. */

@@ -27,3 +27,12 @@ foreach name : calculate_tests
     kwargs: test_options,
   )
 endforeach
+
+tiles = executable('test-tiles', 'test-tiles.c', dependencies: calculate_fixture)
+test('calculate-tiles', tiles, kwargs: test_options)
+test(
+  'calculate-tiles-oclgrind',
+  find_program('../functions/under-oclgrind'),
+  args: [tiles, '-p', '/tiles/sample'],
+  kwargs: test_options,
+)

@@ -143,7 +143,8 @@ create_buffer (cl_context context, cl_mem_flags flags, size_t size, void *data, 
   cl_mem buffer = NULL;
 
   G_LOCK (buffers);
-  if (memory > 0 && (size > memory / 4 || bytes_in_use + on_device > memory)) {
+  if (memory > 0 &&
+      (size > memory / 4 || layer_get_number ("taken") + bytes_in_use + on_device > memory)) {
     *status = size > memory / 4 ? CL_INVALID_BUFFER_SIZE : CL_MEM_OBJECT_ALLOCATION_FAILURE;
     layer_strike ("memory");
   } else {

@@ -18,6 +18,7 @@
  *   wrong-answers         numbers that are read back are a little off
  *   no-doubles            it offers none, and builds no program that mentions them
  *   memory=BYTES          it has that much, and a quarter of it for one buffer
+ *   taken=BYTES           another program holds that much of it
  *   second-device         each platform's first device has a twin, whose name starts with "Second"
  *   new-driver            devices report another version of their driver
  *   identical             the twin has the same name

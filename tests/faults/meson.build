@@ -40,6 +40,7 @@ fault_tests = [
   'timeline',
   'probe',
   'no-doubles',
+  'memory',
 ]
 
 foreach name : fault_tests
