@@ -17,6 +17,7 @@ calculate_tests = [
 ]
 
 foreach name : calculate_tests
+foreach name : ['auto', 'model', 'opencl-calls', 'random', 'semantics', 'spills', 'steps', 'storm']
   test(
     'calculate-' + name,
     executable(
