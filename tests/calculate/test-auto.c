@@ -152,7 +152,8 @@ test_corrects_estimates (void)
 
   for (gsize i = 0; i < G_N_ELEMENTS (factors); i++) {
     for (gsize j = 0; j < G_N_ELEMENTS (ratios); j++) {
-      for (double both = 0.2; both < 10; both *= 5) {
+      for (int power = -1; power <= 1; power++) {
+        double both = pow (5, power);
         Play play = play_new (10 * both, 10 * ratios[j] * factors[i] * both, 10, 10 * ratios[j]);
 
         play_rounds (&play, 60);
