@@ -17,7 +17,6 @@ calculate_tests = [
 ]
 
 foreach name : calculate_tests
-foreach name : ['auto', 'model', 'opencl-calls', 'random', 'semantics', 'spills', 'steps', 'storm']
   test(
     'calculate-' + name,
     executable(
