@@ -19,10 +19,14 @@
     <file>help/function-row.ui</file>
     <file>help/functions-window.ui</file>
     <file alias="gtk/help-overlay.ui">help/shortcuts.ui</file>
+    <file>devices/device-card.ui</file>
+    <file>devices/devices-window.ui</file>
     <file>panel/comparison-window.ui</file>
     <file>panel/device-chooser.ui</file>
     <file>panel/panel.ui</file>
     <file>panel/run-row.ui</file>
+    <file>panel/source-window.ui</file>
+    <file>panel/timeline-view.ui</file>
     <file>settings/preferences.ui</file>
     <file>panel/timing-row.ui</file>
     <file>sliders/slider-bar.ui</file>

@@ -4,14 +4,18 @@
 
 #include <glib/gi18n.h>
 
+#include "app/devices/devices-window.h"
 #include "app/settings/preferences.h"
 #include "app/settings/settings.h"
+
+/* For programs on their way to the disk cache. */
+#define MAX_QUIT_DELAY G_TIME_SPAN_SECOND
 
 struct _WsApplication {
   AdwApplication parent_instance;
 
   GSettings *settings;
-  GPtrArray *devices; /* NULL until they are found */
+  WsDeviceList *devices;
 };
 
 G_DEFINE_FINAL_TYPE (WsApplication, ws_application, ADW_TYPE_APPLICATION)
@@ -37,8 +41,7 @@ ws_application_add_window (WsApplication *self)
   /* So that its dialogs leave the other windows free. */
   gtk_window_group_add_window (group, GTK_WINDOW (window));
   ws_window_keep_state (window, self->settings);
-  if (self->devices != NULL)
-    ws_window_set_devices (window, self->devices);
+  ws_window_set_devices (window, self->devices);
   gtk_window_present (GTK_WINDOW (window));
   return window;
 }
@@ -58,17 +61,6 @@ ws_application_open_file (WsApplication *self, GFile *file, WsWindow *preferred)
   else
     preferred = ws_application_add_window (self);
   ws_window_open (preferred, file, NULL);
-}
-
-static void
-on_devices_found (GObject *source, GAsyncResult *result, gpointer user_data)
-{
-  g_autoptr (WsApplication) self = user_data;
-
-  /* It fails only if cancelled. */
-  self->devices = ws_devices_find_finish (result, NULL);
-  for (GList *link = get_windows (self); link != NULL; link = link->next)
-    ws_window_set_devices (link->data, self->devices);
 }
 
 static void
@@ -100,6 +92,31 @@ show_preferences (GSimpleAction *action, GVariant *parameter, gpointer user_data
 
   if (get_active_window (self) != NULL)
     ws_preferences_present (GTK_WINDOW (get_active_window (self)), self->settings);
+}
+
+static void
+show_devices (GSimpleAction *action, GVariant *parameter, gpointer user_data)
+{
+  WsApplication *self = user_data;
+
+  if (get_active_window (self) != NULL)
+    ws_devices_window_present (GTK_WINDOW (get_active_window (self)), self->devices);
+}
+
+static void
+test_devices (GSimpleAction *action, GVariant *parameter, gpointer user_data)
+{
+  ws_device_list_test_again (WS_APPLICATION (user_data)->devices, NULL);
+}
+
+static void
+start_devices (WsApplication *self)
+{
+  g_autoptr (GAction) use_opencl = g_settings_create_action (self->settings, "use-opencl");
+
+  g_action_map_add_action (G_ACTION_MAP (self), use_opencl);
+  self->devices = ws_device_list_new (self->settings);
+  ws_device_list_start (self->devices);
 }
 
 static void
@@ -136,6 +153,8 @@ ws_application_startup (GApplication *application)
 {
   static const GActionEntry actions[] = {
     { .name = "about", .activate = show_about },
+    { .name = "devices", .activate = show_devices },
+    { .name = "test-devices", .activate = test_devices },
     { .name = "preferences", .activate = show_preferences },
     { .name = "quit", .activate = quit },
   };
@@ -151,8 +170,18 @@ ws_application_startup (GApplication *application)
                                          (const char *[]){ "<Control>comma", NULL });
 
   load_settings (WS_APPLICATION (application));
-  ws_devices_find_async (NULL, on_devices_found, g_object_ref (application));
+  start_devices (WS_APPLICATION (application));
   ws_recovery_list_async (NULL, on_recoveries_listed, g_object_ref (application));
+}
+
+static void
+ws_application_shutdown (GApplication *application)
+{
+  gint64 deadline = g_get_monotonic_time () + MAX_QUIT_DELAY;
+
+  G_APPLICATION_CLASS (ws_application_parent_class)->shutdown (application);
+  while (ws_calculators_are_saving () && g_get_monotonic_time () < deadline)
+    g_usleep (10 * G_TIME_SPAN_MILLISECOND);
 }
 
 static void
@@ -173,7 +202,7 @@ ws_application_open (GApplication *application, GFile **files, int n_files, cons
 static void
 ws_application_finalize (GObject *object)
 {
-  g_clear_pointer (&WS_APPLICATION (object)->devices, g_ptr_array_unref);
+  g_clear_object (&WS_APPLICATION (object)->devices);
   g_clear_object (&WS_APPLICATION (object)->settings);
   G_OBJECT_CLASS (ws_application_parent_class)->finalize (object);
 }
@@ -183,6 +212,7 @@ ws_application_class_init (WsApplicationClass *klass)
 {
   G_OBJECT_CLASS (klass)->finalize = ws_application_finalize;
   G_APPLICATION_CLASS (klass)->startup = ws_application_startup;
+  G_APPLICATION_CLASS (klass)->shutdown = ws_application_shutdown;
   G_APPLICATION_CLASS (klass)->activate = ws_application_activate;
   G_APPLICATION_CLASS (klass)->open = ws_application_open;
 }

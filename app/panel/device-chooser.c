@@ -4,7 +4,7 @@
 
 #include <glib/gi18n.h>
 
-/* Positions in the list. */
+/* Positions in the list. After the devices comes the chosen one, if it is absent. */
 enum {
   AUTO,
   HOST,
@@ -14,9 +14,13 @@ enum {
 struct _WsDeviceChooser {
   AdwBin parent_instance;
 
-  GPtrArray *devices;
-  guint chosen;
-  gboolean awaits_best;
+  WsDeviceList *list;
+  char *choice, *choice_name; /* "auto", "host", or a device's identity and name */
+  gboolean awaits_best, is_refreshing;
+
+  /* What comes of the choice. */
+  WsMode mode;
+  WsDevice *device;
 
   GtkDropDown *drop_down;
   GtkStringList *names;
@@ -24,28 +28,79 @@ struct _WsDeviceChooser {
 
 G_DEFINE_FINAL_TYPE (WsDeviceChooser, ws_device_chooser, ADW_TYPE_BIN)
 
+static guint
+count_devices (WsDeviceChooser *self)
+{
+  const GPtrArray *devices = ws_device_chooser_get_devices (self);
+
+  return devices != NULL ? devices->len : 0;
+}
+
 static WsDevice *
 get_device_at (WsDeviceChooser *self, guint position)
 {
-  return position >= FIRST_DEVICE ? g_ptr_array_index (self->devices, position - FIRST_DEVICE)
-                                  : NULL;
+  return position >= FIRST_DEVICE && position < FIRST_DEVICE + count_devices (self)
+             ? ws_device_chooser_get_devices (self)->pdata[position - FIRST_DEVICE]
+             : NULL;
+}
+
+static gboolean
+is_switched_off (WsDeviceChooser *self)
+{
+  return self->list != NULL && !ws_device_list_is_enabled (self->list);
+}
+
+static guint
+find_choice (WsDeviceChooser *self)
+{
+  guint position = FIRST_DEVICE;
+
+  if (g_str_equal (self->choice, "host") || is_switched_off (self))
+    return HOST;
+  if (g_str_equal (self->choice, "auto"))
+    return AUTO;
+  while (get_device_at (self, position) != NULL &&
+         g_strcmp0 (get_device_at (self, position)->identity, self->choice) != 0)
+    position++;
+  return position;
+}
+
+static const char *
+get_problem (WsDeviceChooser *self, const WsDevice *device)
+{
+  return device->problem;
 }
 
 static gboolean
 is_usable (WsDeviceChooser *self, guint position)
 {
-  return position < FIRST_DEVICE || get_device_at (self, position)->problem == NULL;
+  const WsDevice *device = get_device_at (self, position);
+
+  return position < FIRST_DEVICE || (device != NULL && get_problem (self, device) == NULL);
+}
+
+static WsDevice *
+get_best (WsDeviceChooser *self)
+{
+  g_autoptr (GPtrArray) tested =
+      self->list != NULL ? ws_device_list_copy_tested (self->list) : NULL;
+
+  return tested != NULL ? ws_devices_get_best (tested) : NULL;
 }
 
 static const char *
-explain (WsDeviceChooser *self, guint position)
+describe_choice (WsDeviceChooser *self, guint position)
 {
   WsDevice *device = get_device_at (self, position);
 
-  if (device != NULL)
-    return device->problem != NULL ? device->problem : device->platform;
-  return position == AUTO ? _ ("Whichever is expected to finish first")
-                          : _ ("This computer’s processor, without OpenCL");
+  if (position < FIRST_DEVICE)
+    return position == AUTO ? _ ("Whichever is expected to finish first")
+                            : _ ("This computer’s processor, without OpenCL");
+  if (device == NULL)
+    return _ ("It has not been found");
+  if (ws_device_list_is_testing (self->list, device))
+    return C_ ("device", "Testing…");
+  return is_usable (self, position) ? device->platform : get_problem (self, device);
 }
 
 static void
@@ -68,32 +123,122 @@ bind_choice (WsDeviceChooser *self, GtkListItem *item)
   const char *style[] = { "caption", is_usable (self, position) ? "dim-label" : "error", NULL };
 
   gtk_label_set_text (GTK_LABEL (name), gtk_string_list_get_string (self->names, position));
-  gtk_label_set_text (GTK_LABEL (detail), explain (self, position));
+  gtk_label_set_text (GTK_LABEL (detail), describe_choice (self, position));
   gtk_widget_set_css_classes (detail, style);
   gtk_list_item_set_activatable (item, is_usable (self, position));
   gtk_list_item_set_selectable (item, is_usable (self, position));
 }
 
 static void
+set_choice (WsDeviceChooser *self, const char *choice, const char *name)
+{
+  g_free (self->choice);
+  g_free (self->choice_name);
+  self->choice = g_strdup (choice);
+  self->choice_name = g_strdup (name);
+}
+
+static void
+apply_choice (WsDeviceChooser *self)
+{
+  guint position = find_choice (self);
+  WsDevice *device = get_device_at (self, position);
+  WsMode mode = WS_MODE_DEVICE;
+  gboolean differs;
+
+  if (device == NULL || !is_usable (self, position) ||
+      ws_device_list_is_testing (self->list, device)) {
+    mode = position == HOST ? WS_MODE_HOST : WS_MODE_AUTO;
+    device = get_best (self);
+  }
+  differs = mode != self->mode || (mode != WS_MODE_HOST && device != self->device);
+  g_clear_pointer (&self->device, ws_device_unref);
+  self->mode = mode;
+  self->device = device != NULL ? ws_device_ref (device) : NULL;
+  if (differs)
+    g_signal_emit_by_name (self, "changed");
+  g_signal_emit_by_name (self, "refreshed");
+}
+
+static void
+show_choices (WsDeviceChooser *self)
+{
+  g_autoptr (GPtrArray) names = g_ptr_array_new ();
+  guint position = find_choice (self);
+
+  for (guint i = 0; i < count_devices (self); i++)
+    g_ptr_array_add (names, get_device_at (self, FIRST_DEVICE + i)->name);
+  if (position == FIRST_DEVICE + names->len)
+    g_ptr_array_add (names, self->choice_name);
+  g_ptr_array_add (names, NULL);
+
+  self->is_refreshing = TRUE;
+  gtk_string_list_splice (self->names, FIRST_DEVICE,
+                          g_list_model_get_n_items (G_LIST_MODEL (self->names)) - FIRST_DEVICE,
+                          (const char *const *) names->pdata);
+  gtk_drop_down_set_selected (self->drop_down, position);
+  self->is_refreshing = FALSE;
+  gtk_widget_set_sensitive (GTK_WIDGET (self->drop_down), !is_switched_off (self));
+}
+
+static void
+refresh (WsDeviceChooser *self)
+{
+  if (self->awaits_best && ws_device_chooser_get_devices (self) != NULL &&
+      !ws_device_list_is_busy (self->list)) {
+    const WsDevice *best = get_best (self);
+
+    self->awaits_best = FALSE;
+    if (best != NULL)
+      set_choice (self, best->identity, best->name);
+  }
+  show_choices (self);
+  apply_choice (self);
+}
+
+static void
 on_selected (WsDeviceChooser *self)
 {
   guint position = gtk_drop_down_get_selected (self->drop_down);
+  const WsDevice *device = get_device_at (self, position);
 
-  if (position == self->chosen || position == GTK_INVALID_LIST_POSITION)
+  if (self->is_refreshing || position == GTK_INVALID_LIST_POSITION ||
+      position == find_choice (self))
     return;
-  if (is_usable (self, position)) {
-    self->chosen = position;
-    self->awaits_best = FALSE;
-    g_signal_emit_by_name (self, "changed");
-  } else {
-    gtk_drop_down_set_selected (self->drop_down, self->chosen);
+  if (!is_usable (self, position)) {
+    gtk_drop_down_set_selected (self->drop_down, find_choice (self));
+    return;
   }
+  if (device != NULL)
+    set_choice (self, device->identity, device->name);
+  else
+    set_choice (self, position == HOST ? "host" : "auto", "");
+  if (self->list != NULL)
+    g_settings_set (ws_device_list_get_settings (self->list), "device", "(ss)", self->choice,
+                    self->choice_name);
+  self->awaits_best = FALSE;
+  apply_choice (self);
+}
+
+static void
+ws_device_chooser_dispose (GObject *object)
+{
+  WsDeviceChooser *self = WS_DEVICE_CHOOSER (object);
+
+  self->is_refreshing = TRUE;
+  if (self->list != NULL)
+    g_signal_handlers_disconnect_by_data (self->list, self);
+  g_clear_object (&self->list);
+  G_OBJECT_CLASS (ws_device_chooser_parent_class)->dispose (object);
 }
 
 static void
 ws_device_chooser_finalize (GObject *object)
 {
-  g_clear_pointer (&WS_DEVICE_CHOOSER (object)->devices, g_ptr_array_unref);
+  WsDeviceChooser *self = WS_DEVICE_CHOOSER (object);
+
+  set_choice (self, NULL, NULL);
+  g_clear_pointer (&self->device, ws_device_unref);
   G_OBJECT_CLASS (ws_device_chooser_parent_class)->finalize (object);
 }
 
@@ -101,10 +246,12 @@ static void
 ws_device_chooser_class_init (WsDeviceChooserClass *klass)
 {
   GtkWidgetClass *widget_class = GTK_WIDGET_CLASS (klass);
+  GType type = G_TYPE_FROM_CLASS (klass);
 
+  G_OBJECT_CLASS (klass)->dispose = ws_device_chooser_dispose;
   G_OBJECT_CLASS (klass)->finalize = ws_device_chooser_finalize;
-  g_signal_new ("changed", WS_TYPE_DEVICE_CHOOSER, G_SIGNAL_RUN_LAST, 0, NULL, NULL, NULL,
-                G_TYPE_NONE, 0);
+  g_signal_new ("changed", type, G_SIGNAL_RUN_LAST, 0, NULL, NULL, NULL, G_TYPE_NONE, 0);
+  g_signal_new ("refreshed", type, G_SIGNAL_RUN_LAST, 0, NULL, NULL, NULL, G_TYPE_NONE, 0);
 
   gtk_widget_class_set_template_from_resource (widget_class, APP_PATH "/panel/device-chooser.ui");
   gtk_widget_class_bind_template_child (widget_class, WsDeviceChooser, drop_down);
@@ -117,52 +264,73 @@ ws_device_chooser_class_init (WsDeviceChooserClass *klass)
 static void
 ws_device_chooser_init (WsDeviceChooser *self)
 {
+  set_choice (self, "auto", "");
   gtk_widget_init_template (GTK_WIDGET (self));
   gtk_string_list_append (self->names, _ ("Auto"));
   gtk_string_list_append (self->names, _ ("Host"));
 }
 
 void
-ws_device_chooser_set_devices (WsDeviceChooser *self, GPtrArray *devices)
+ws_device_chooser_set_list (WsDeviceChooser *self, WsDeviceList *list)
 {
-  self->devices = g_ptr_array_ref (devices);
-  for (guint i = 0; i < devices->len; i++)
-    gtk_string_list_append (self->names, get_device_at (self, FIRST_DEVICE + i)->name);
-  if (self->awaits_best)
-    ws_device_chooser_choose_best (self);
-  else if (self->chosen == AUTO && ws_devices_get_best (devices) != NULL)
-    g_signal_emit_by_name (self, "changed");
+  set_choice (self, NULL, NULL);
+  g_settings_get (ws_device_list_get_settings (list), "device", "(ss)", &self->choice,
+                  &self->choice_name);
+  self->list = g_object_ref (list);
+  g_signal_connect_swapped (list, "changed", G_CALLBACK (refresh), self);
+  refresh (self);
+}
+
+WsDeviceList *
+ws_device_chooser_get_list (WsDeviceChooser *self)
+{
+  return self->list;
 }
 
 GPtrArray *
 ws_device_chooser_get_devices (WsDeviceChooser *self)
 {
-  return self->devices;
+  return self->list != NULL ? ws_device_list_get_devices (self->list) : NULL;
 }
 
 WsMode
 ws_device_chooser_get_mode (WsDeviceChooser *self)
 {
-  if (self->chosen >= FIRST_DEVICE)
-    return WS_MODE_DEVICE;
-  return self->chosen == AUTO ? WS_MODE_AUTO : WS_MODE_HOST;
+  return self->mode;
 }
 
 WsDevice *
 ws_device_chooser_get_device (WsDeviceChooser *self)
 {
-  if (self->chosen >= FIRST_DEVICE)
-    return get_device_at (self, self->chosen);
-  return self->devices != NULL ? ws_devices_get_best (self->devices) : NULL;
+  return self->device;
+}
+
+char *
+ws_device_chooser_explain (WsDeviceChooser *self)
+{
+  guint position = find_choice (self);
+
+  if (is_switched_off (self))
+    return g_strdup (_ ("OpenCL is switched off in the preferences."));
+  if (ws_device_chooser_get_devices (self) == NULL)
+    return g_strdup (_ ("Looking for OpenCL devices…"));
+  if (self->device == NULL && ws_device_list_is_busy (self->list))
+    return g_strdup (_ ("The host calculates while the devices are tested."));
+  if (position >= FIRST_DEVICE && self->mode != WS_MODE_DEVICE)
+    /* Translators: %s is the reason. */
+    return g_strdup_printf (_ ("Auto stands in for the chosen device: %s"),
+                            describe_choice (self, position));
+  if (self->device != NULL)
+    return NULL;
+  if (count_devices (self) == 0)
+    return g_strdup (_ ("No OpenCL platform was found, so everything runs on the host."));
+  return g_strdup (_ ("No OpenCL device is usable, so everything runs on the host. The list above "
+                      "gives the reasons."));
 }
 
 void
 ws_device_chooser_choose_best (WsDeviceChooser *self)
 {
-  guint index;
-
-  self->awaits_best = self->devices == NULL;
-  if (self->devices != NULL &&
-      g_ptr_array_find (self->devices, ws_devices_get_best (self->devices), &index))
-    gtk_drop_down_set_selected (self->drop_down, FIRST_DEVICE + index);
+  self->awaits_best = TRUE;
+  refresh (self);
 }

@@ -4,16 +4,22 @@
 
 #include <glib/gi18n.h>
 
+#include "app/devices/advice.h"
+#include "app/devices/diagnostics.h"
 #include "app/panel/comparison-window.h"
 #include "app/panel/device-chooser.h"
 #include "app/panel/figures.h"
+#include "app/panel/fitted-scroller.h"
 #include "app/panel/run-row.h"
+#include "app/panel/source-window.h"
+#include "app/panel/timeline-view.h"
 
 struct _WsPanel {
   GtkBox parent_instance;
 
   WsModel *model;
   WsRunList *runs;
+  WsArea selected; /* the run that was activated last; empty if none was */
 
   WsDeviceChooser *chooser;
   GtkWidget *device_facts;
@@ -21,10 +27,16 @@ struct _WsPanel {
   GtkLabel *device_note;
   GtkWidget *offer;
   GtkLabel *offer_label;
+  GtkWidget *advice_expander;
+  GtkLabel *advice;
+  GtkWidget *failure_card;
   GtkLabel *failure;
-  GtkLabel *ran_on, *cells, *compile_time, *recalc_time, *speed, *transfers;
+  GtkLabel *ran_on, *cells, *compile_time, *recalc_time, *speed;
+  WsTimelineView *timeline;
   GtkWidget *compare;
   GtkLabel *runs_heading;
+  GtkWidget *source;
+  GtkLabel *source_label;
   GtkWidget *no_runs;
   GtkListView *run_view;
 };
@@ -47,24 +59,20 @@ print_label (GtkLabel *label, const char *format, ...)
 static void
 show_device (WsPanel *self)
 {
-  GPtrArray *devices = ws_device_chooser_get_devices (self->chooser);
+  WsDeviceList *list = ws_device_chooser_get_list (self->chooser);
   WsDevice *device = ws_device_chooser_get_device (self->chooser);
+  g_autofree char *note = ws_device_chooser_explain (self->chooser);
 
   gtk_widget_set_visible (self->device_facts, device != NULL);
-  gtk_widget_set_visible (GTK_WIDGET (self->device_note), device == NULL);
-
+  gtk_widget_set_visible (GTK_WIDGET (self->device_note), note != NULL);
+  gtk_label_set_text (self->device_note, note != NULL ? note : "");
+  gtk_widget_set_visible (self->advice_expander, device == NULL && list != NULL &&
+                                                     ws_device_list_is_enabled (list) &&
+                                                     !ws_device_list_is_busy (list));
   if (device != NULL) {
     gtk_label_set_text (self->platform, device->platform);
     gtk_label_set_text (self->device, device->name);
     gtk_label_set_text (self->driver, device->driver);
-  } else if (devices == NULL) {
-    gtk_label_set_text (self->device_note, _ ("Looking for OpenCL devices…"));
-  } else if (devices->len == 0) {
-    gtk_label_set_text (self->device_note,
-                        _ ("No OpenCL platform was found, so everything runs on the host."));
-  } else {
-    gtk_label_set_text (self->device_note, _ ("No OpenCL device is usable, so everything runs on "
-                                              "the host. The list above gives the reasons."));
   }
 }
 
@@ -99,11 +107,13 @@ static void
 show_failure (WsPanel *self, const WsReport *report)
 {
   gboolean failed = report != NULL && report->failure != NULL;
+  /* A build log follows the first line. */
+  g_autofree char *reason =
+      failed ? g_strndup (report->failure, strcspn (report->failure, "\n")) : NULL;
 
-  gtk_widget_set_visible (GTK_WIDGET (self->failure), failed);
+  gtk_widget_set_visible (self->failure_card, failed);
   if (failed)
-    print_label (self->failure, _ ("The device failed, and the host took over: %s"),
-                 report->failure);
+    print_label (self->failure, _ ("The device failed, and the host took over: %s"), reason);
 }
 
 /* Takes `text`. */
@@ -117,10 +127,8 @@ show_figure (GtkLabel *label, char *text)
 static void
 show_times (WsPanel *self, const WsReport *report)
 {
-  GtkLabel *labels[] = { self->ran_on, self->cells, self->compile_time, self->recalc_time, self->speed,
-                         self->transfers };
-  g_autofree char *sent = NULL;
-  g_autofree char *read = NULL;
+  GtkLabel *labels[] = { self->ran_on, self->cells, self->compile_time, self->recalc_time,
+                         self->speed };
 
   if (report == NULL || report->runs->len == 0) {
     for (guint i = 0; i < G_N_ELEMENTS (labels); i++)
@@ -128,8 +136,6 @@ show_times (WsPanel *self, const WsReport *report)
     return;
   }
 
-  sent = g_format_size (report->bytes_uploaded);
-  read = g_format_size (report->bytes_read);
   gtk_label_set_text (self->ran_on, report->device != NULL ? report->device : _ ("Host"));
   /* Translators: how many formula cells were computed, and how many there are. */
   print_label (self->cells, _ ("%'lld of %'lld"), (long long) report->computed_cells,
@@ -137,8 +143,37 @@ show_times (WsPanel *self, const WsReport *report)
   show_figure (self->compile_time, ws_describe_time (report->compile_ms));
   show_figure (self->recalc_time, ws_describe_time (report->recalc_ms));
   show_figure (self->speed, ws_describe_speed (report->computed_cells, report->recalc_ms));
-  /* Translators: amounts of data, to and from the device. */
-  print_label (self->transfers, _ ("%s sent, %s read"), sent, read);
+}
+
+/* The selected run, or else the first with a source; NULL if there is no source to show. */
+static const WsRunReport *
+find_source_run (WsPanel *self)
+{
+  const WsReport *report = ws_model_get_last_report (self->model);
+  const WsRunReport *run = NULL;
+
+  if (report == NULL)
+    return NULL;
+  if (ws_rows_count (self->selected.rows) > 0)
+    run = ws_report_find (report, self->selected.first_column, self->selected.rows.first);
+  for (guint i = 0; run == NULL && i < report->runs->len; i++) {
+    if (g_array_index (report->runs, WsRunReport, i).listing != NULL)
+      run = &g_array_index (report->runs, WsRunReport, i);
+  }
+  return run != NULL && run->listing != NULL ? run : NULL;
+}
+
+static void
+show_source_button (WsPanel *self)
+{
+  const WsRunReport *run = find_source_run (self);
+  g_autofree char *range = NULL;
+
+  gtk_widget_set_visible (self->source, run != NULL);
+  if (run == NULL)
+    return;
+  range = ws_area_name ((WsArea){ run->column, run->column + 1, run->rows });
+  print_label (self->source_label, _ ("Source of %s"), range);
 }
 
 static void
@@ -147,7 +182,7 @@ show_runs (WsPanel *self)
   guint n_runs;
 
   ws_run_list_update (self->runs, self->model);
-  n_runs = g_list_model_get_n_items (G_LIST_MODEL (self->runs));
+  n_runs = ws_run_list_count_runs (self->runs);
   print_label (self->runs_heading, ngettext ("%'u Run", "%'u Runs", n_runs), n_runs);
   gtk_widget_set_visible (self->no_runs, n_runs == 0 && ws_model_get_report (self->model) != NULL);
 }
@@ -160,9 +195,12 @@ show_model (WsPanel *self)
   show_offer (self, last);
   show_failure (self, last);
   show_times (self, last);
+  ws_timeline_view_set_report (self->timeline, last);
   show_runs (self);
-  gtk_widget_set_sensitive (self->compare, last != NULL && last->runs->len > 0 &&
- ws_device_chooser_get_devices (self->chooser) != NULL);
+  show_source_button (self);
+  gtk_widget_set_sensitive (self->compare,
+                            last != NULL && last->runs->len > 0 &&
+                                ws_device_chooser_get_devices (self->chooser) != NULL);
 }
 
 static void
@@ -170,12 +208,51 @@ on_choice_changed (WsPanel *self)
 {
   WsMode mode = ws_device_chooser_get_mode (self->chooser);
 
+  if (self->model != NULL)
+    ws_model_set_device (self->model, mode,
+                         mode == WS_MODE_HOST ? NULL
+                                              : ws_device_chooser_get_device (self->chooser));
+}
+
+static void
+on_devices_refreshed (WsPanel *self)
+{
   show_device (self);
-  if (self->model == NULL)
-    return;
-  ws_model_set_device (self->model, mode,
-                       mode == WS_MODE_HOST ? NULL : ws_device_chooser_get_device (self->chooser));
-  show_model (self);
+  if (self->model != NULL)
+    show_model (self);
+}
+
+static GtkWindow *
+get_window (WsPanel *self)
+{
+  return GTK_WINDOW (gtk_widget_get_root (GTK_WIDGET (self)));
+}
+
+static void
+on_retry_clicked (WsPanel *self)
+{
+  ws_model_retry_device (self->model);
+}
+
+static void
+on_source_clicked (WsPanel *self)
+{
+  const WsRunReport *run = find_source_run (self);
+
+  if (run != NULL)
+    ws_source_window_present (get_window (self), gtk_label_get_text (self->source_label), run);
+}
+
+static void
+copy_diagnostics (GtkWidget *widget, const char *action, GVariant *parameter)
+{
+  WsPanel *self = WS_PANEL (widget);
+  g_autofree char *text = ws_diagnostics_print (ws_device_chooser_get_list (self->chooser),
+                                                ws_device_chooser_get_mode (self->chooser),
+                                                ws_model_get_last_report (self->model));
+
+  gdk_clipboard_set_text (gtk_widget_get_clipboard (widget), text);
+  g_signal_emit_by_name (self, "notice", _ ("Diagnostics copied"));
 }
 
 void
@@ -187,9 +264,10 @@ ws_panel_choose_best_device (WsPanel *self)
 static void
 on_compare_clicked (WsPanel *self)
 {
-  ws_comparison_window_present (GTK_WINDOW (gtk_widget_get_root (GTK_WIDGET (self))),
-                                ws_model_get_sheet (self->model),
-                                ws_device_chooser_get_devices (self->chooser));
+  g_autoptr (GPtrArray) devices =
+      ws_device_list_copy_tested (ws_device_chooser_get_list (self->chooser));
+
+  ws_comparison_window_present (get_window (self), ws_model_get_sheet (self->model), devices);
 }
 
 static void
@@ -198,6 +276,8 @@ on_run_activated (WsPanel *self, guint position)
   const WsRunReport *run = ws_run_list_get_run (self->runs, position);
   WsArea area = { run->column, run->column + 1, run->rows };
 
+  self->selected = area;
+  show_source_button (self);
   g_signal_emit_by_name (self, "go-to", &area);
 }
 
@@ -227,8 +307,13 @@ ws_panel_class_init (WsPanelClass *klass)
   G_OBJECT_CLASS (klass)->dispose = ws_panel_dispose;
   g_signal_new ("go-to", WS_TYPE_PANEL, G_SIGNAL_RUN_LAST, 0, NULL, NULL, NULL, G_TYPE_NONE, 1,
                 G_TYPE_POINTER);
+  g_signal_new ("notice", WS_TYPE_PANEL, G_SIGNAL_RUN_LAST, 0, NULL, NULL, NULL, G_TYPE_NONE, 1,
+                G_TYPE_STRING);
+  gtk_widget_class_install_action (widget_class, "panel.copy-diagnostics", NULL, copy_diagnostics);
 
   g_type_ensure (WS_TYPE_DEVICE_CHOOSER);
+  g_type_ensure (WS_TYPE_FITTED_SCROLLER);
+  g_type_ensure (WS_TYPE_TIMELINE_VIEW);
   gtk_widget_class_set_template_from_resource (widget_class, APP_PATH "/panel/panel.ui");
   gtk_widget_class_bind_template_child (widget_class, WsPanel, chooser);
   gtk_widget_class_bind_template_child (widget_class, WsPanel, device_facts);
@@ -244,13 +329,21 @@ ws_panel_class_init (WsPanelClass *klass)
   gtk_widget_class_bind_template_child (widget_class, WsPanel, compile_time);
   gtk_widget_class_bind_template_child (widget_class, WsPanel, recalc_time);
   gtk_widget_class_bind_template_child (widget_class, WsPanel, speed);
-  gtk_widget_class_bind_template_child (widget_class, WsPanel, transfers);
+  gtk_widget_class_bind_template_child (widget_class, WsPanel, timeline);
+  gtk_widget_class_bind_template_child (widget_class, WsPanel, advice_expander);
+  gtk_widget_class_bind_template_child (widget_class, WsPanel, advice);
+  gtk_widget_class_bind_template_child (widget_class, WsPanel, failure_card);
+  gtk_widget_class_bind_template_child (widget_class, WsPanel, source);
+  gtk_widget_class_bind_template_child (widget_class, WsPanel, source_label);
   gtk_widget_class_bind_template_child (widget_class, WsPanel, compare);
   gtk_widget_class_bind_template_child (widget_class, WsPanel, runs_heading);
   gtk_widget_class_bind_template_child (widget_class, WsPanel, no_runs);
   gtk_widget_class_bind_template_child (widget_class, WsPanel, run_view);
   gtk_widget_class_bind_template_callback (widget_class, on_choice_changed);
   gtk_widget_class_bind_template_callback (widget_class, ws_panel_choose_best_device);
+  gtk_widget_class_bind_template_callback (widget_class, on_devices_refreshed);
+  gtk_widget_class_bind_template_callback (widget_class, on_retry_clicked);
+  gtk_widget_class_bind_template_callback (widget_class, on_source_clicked);
   gtk_widget_class_bind_template_callback (widget_class, on_compare_clicked);
   gtk_widget_class_bind_template_callback (widget_class, on_run_activated);
 }
@@ -260,8 +353,10 @@ ws_panel_init (WsPanel *self)
 {
   g_autoptr (GtkListItemFactory) factory = NULL;
   g_autoptr (GtkNoSelection) selection = NULL;
+  g_autofree char *advice = ws_advise_on_drivers ();
 
   gtk_widget_init_template (GTK_WIDGET (self));
+  gtk_label_set_markup (self->advice, advice);
   self->runs = ws_run_list_new ();
   factory = ws_run_row_factory_new (self->runs);
   selection = gtk_no_selection_new (G_LIST_MODEL (g_object_ref (self->runs)));
@@ -276,14 +371,14 @@ ws_panel_set_model (WsPanel *self, WsModel *model)
   forget_model (self);
   self->model = g_object_ref (model);
   g_signal_connect_swapped (model, "phase-changed", G_CALLBACK (show_model), self);
+  self->selected = (WsArea){ 0 };
+  ws_model_save_programs (model);
   on_choice_changed (self);
+  show_model (self);
 }
 
 void
-ws_panel_set_devices (WsPanel *self, GPtrArray *devices)
+ws_panel_set_devices (WsPanel *self, WsDeviceList *devices)
 {
-  ws_device_chooser_set_devices (self->chooser, devices);
-  show_device (self);
-  if (self->model != NULL)
-    show_model (self);
+  ws_device_chooser_set_list (self->chooser, devices);
 }

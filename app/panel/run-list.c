@@ -4,12 +4,19 @@
 
 #include <glib/gi18n.h>
 
+/* A list view makes and measures some 200 rows, however few it shows. So the list starts short, and
+ * grows between frames until the view has them all. */
+#define ROWS_OF_A_VIEW 220
+#define ROWS_AT_ONCE 10
+#define GROWTH_INTERVAL_MS 20
+
 struct _WsRunList {
   GObject parent_instance;
 
   WsReport *report;
   WsPhase phase;
   gboolean cancelled;
+  guint n_items, growth;
 };
 
 static GType
@@ -21,9 +28,7 @@ get_item_type (GListModel *model)
 static guint
 get_n_items (GListModel *model)
 {
-  WsReport *report = WS_RUN_LIST (model)->report;
-
-  return report != NULL ? report->runs->len : 0;
+  return WS_RUN_LIST (model)->n_items;
 }
 
 static gpointer
@@ -46,6 +51,7 @@ G_DEFINE_FINAL_TYPE_WITH_CODE (WsRunList, ws_run_list, G_TYPE_OBJECT,
 static void
 ws_run_list_finalize (GObject *object)
 {
+  g_clear_handle_id (&WS_RUN_LIST (object)->growth, g_source_remove);
   g_clear_pointer (&WS_RUN_LIST (object)->report, ws_report_unref);
   G_OBJECT_CLASS (ws_run_list_parent_class)->finalize (object);
 }
@@ -69,13 +75,40 @@ ws_run_list_new (void)
   return g_object_new (WS_TYPE_RUN_LIST, NULL);
 }
 
+guint
+ws_run_list_count_runs (WsRunList *self)
+{
+  return self->report != NULL ? self->report->runs->len : 0;
+}
+
+static void
+resize (WsRunList *self, guint after)
+{
+  guint before = self->n_items, kept = MIN (before, after);
+
+  self->n_items = after;
+  if (before != after)
+    g_list_model_items_changed (G_LIST_MODEL (self), kept, before - kept, after - kept);
+}
+
+static gboolean
+grow (gpointer data)
+{
+  WsRunList *self = data;
+  guint n_runs = ws_run_list_count_runs (self);
+
+  resize (self,
+          self->n_items < ROWS_OF_A_VIEW ? MIN (self->n_items + ROWS_AT_ONCE, n_runs) : n_runs);
+  if (self->n_items < n_runs)
+    return G_SOURCE_CONTINUE;
+  self->growth = 0;
+  return G_SOURCE_REMOVE;
+}
+
 void
 ws_run_list_update (WsRunList *self, WsModel *model)
 {
-  guint before = get_n_items (G_LIST_MODEL (self));
   WsReport *report = ws_model_get_report (model);
-  guint after;
-  guint kept;
 
   self->phase = ws_model_is_steady (model) ? WS_PHASE_RUNNING : ws_model_get_phase (model);
   self->cancelled = ws_model_is_cancelled (model);
@@ -86,17 +119,17 @@ ws_run_list_update (WsRunList *self, WsModel *model)
     self->report = report != NULL ? ws_report_ref (report) : NULL;
   }
 
-  after = get_n_items (G_LIST_MODEL (self));
-  kept = MIN (before, after);
-  if (before != after)
-    g_list_model_items_changed (G_LIST_MODEL (self), kept, before - kept, after - kept);
+  resize (self, MIN (self->n_items, ws_run_list_count_runs (self)));
+  if (self->growth == 0 && grow (self) == G_SOURCE_CONTINUE)
+    self->growth =
+        g_timeout_add_full (G_PRIORITY_DEFAULT_IDLE, GROWTH_INTERVAL_MS, grow, self, NULL);
   g_signal_emit_by_name (self, "changed");
 }
 
 const WsRunReport *
 ws_run_list_get_run (WsRunList *self, guint position)
 {
-  if (position >= get_n_items (G_LIST_MODEL (self)))
+  if (position >= ws_run_list_count_runs (self))
     return NULL;
   return &g_array_index (self->report->runs, WsRunReport, position);
 }

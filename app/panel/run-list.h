@@ -14,6 +14,9 @@ G_DECLARE_FINAL_TYPE (WsRunList, ws_run_list, WS, RUN_LIST, GObject)
 WsRunList *ws_run_list_new (void);
 void ws_run_list_update (WsRunList *self, WsModel *model);
 
+/* The list itself may take a moment to grow that long. */
+guint ws_run_list_count_runs (WsRunList *self);
+
 /* NULL past the end. */
 const WsRunReport *ws_run_list_get_run (WsRunList *self, guint position);
 

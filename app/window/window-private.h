@@ -53,6 +53,7 @@ struct _WsWindow {
   GtkStack *pages;
   AdwFlap *flap;
   GtkWidget *panel_button;
+  WsBanner *crash_banner;
   WsBanner *recovery_banner, *sidecar_banner, *notice_banner, *calculation_banner;
   WsJobBar *calculation_bar, *edit_bar, *file_bar;
   WsFindBar *find_bar;

@@ -191,14 +191,25 @@ ws_window_is_vacant (WsWindow *self)
 {
   if (self->job.kind != WS_JOB_NONE || ws_editor_is_editing (self->editor))
     return FALSE;
-  return self->document == NULL || (ws_document_get_file (self->document) == NULL &&
-                                    !ws_document_get_modified (self->document) &&
-                                    ws_sheet_get_n_rows (ws_model_get_sheet (ws_window_get_model (self))) == 0);
+  return self->document == NULL ||
+         (ws_document_get_file (self->document) == NULL &&
+          !ws_document_get_modified (self->document) &&
+          ws_sheet_get_n_rows (ws_model_get_sheet (ws_window_get_model (self))) == 0);
+}
+
+static void
+show_crash (WsBanner *banner, WsDeviceList *devices)
+{
+  ws_banner_set_message (banner, ws_device_list_get_crash (devices));
+  ws_banner_add_button (banner, _ ("Try Again"), "app.test-devices");
 }
 
 void
-ws_window_set_devices (WsWindow *self, GPtrArray *devices)
+ws_window_set_devices (WsWindow *self, WsDeviceList *devices)
 {
+  g_signal_connect_object (devices, "crash-changed", G_CALLBACK (show_crash), self->crash_banner,
+                           G_CONNECT_SWAPPED);
+  show_crash (self->crash_banner, devices);
   ws_panel_set_devices (self->panel, devices);
 }
 
@@ -247,6 +258,7 @@ bind_template (GtkWidgetClass *widget_class)
   gtk_widget_class_bind_template_child (widget_class, WsWindow, pages);
   gtk_widget_class_bind_template_child (widget_class, WsWindow, flap);
   gtk_widget_class_bind_template_child (widget_class, WsWindow, panel_button);
+  gtk_widget_class_bind_template_child (widget_class, WsWindow, crash_banner);
   gtk_widget_class_bind_template_child (widget_class, WsWindow, recovery_banner);
   gtk_widget_class_bind_template_child (widget_class, WsWindow, sidecar_banner);
   gtk_widget_class_bind_template_child (widget_class, WsWindow, notice_banner);
@@ -269,6 +281,7 @@ bind_template (GtkWidgetClass *widget_class)
   gtk_widget_class_bind_template_callback (widget_class, on_calculation_cancelled);
   gtk_widget_class_bind_template_callback (widget_class, on_job_cancelled);
   gtk_widget_class_bind_template_callback (widget_class, on_go_to);
+  gtk_widget_class_bind_template_callback (widget_class, ws_window_show_toast);
   gtk_widget_class_bind_template_callback (widget_class, ws_window_cancel_edits);
 }
 

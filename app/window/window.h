@@ -4,7 +4,7 @@
 
 #include <adwaita.h>
 
-#include "warpsheet.h"
+#include "app/devices/device-list.h"
 
 #define WS_TYPE_WINDOW (ws_window_get_type ())
 G_DECLARE_FINAL_TYPE (WsWindow, ws_window, WS, WINDOW, AdwApplicationWindow)
@@ -18,7 +18,8 @@ gboolean ws_window_is_vacant (WsWindow *self);
 /* In a vacant window. A NULL encoding is UTF-8, or the one chosen before. */
 void ws_window_open (WsWindow *self, GFile *file, const char *encoding);
 
-void ws_window_set_devices (WsWindow *self, GPtrArray *devices);
+/* Once. */
+void ws_window_set_devices (WsWindow *self, WsDeviceList *devices);
 
 /* Offers an array of WsRecovery, one after another. */
 void ws_window_offer_recoveries (WsWindow *self, GPtrArray *recoveries);

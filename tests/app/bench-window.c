@@ -6,6 +6,8 @@
 
 #define SALES_ROWS 10000000
 #define SCROLL_STEPS 100
+#define MANY_RUNS 50000
+#define SETTLING_STEPS 30
 
 static int
 compare_times (gconstpointer a, gconstpointer b)
@@ -89,11 +91,42 @@ time_options (WsWindow *window)
   report ("drag the slider", started);
 }
 
+static void
+wait_for_runs (WsWindow *window, const char *cell)
+{
+  expect_cell (window, "B2", cell);
+  wait_until (ws_model_get_phase (ws_window_get_model (window)) == WS_PHASE_DONE);
+  for (int i = 0; i < SETTLING_STEPS; i++)
+    catch_up (GTK_WIDGET (window));
+}
+
+static void
+time_many_runs (WsWindow *window)
+{
+  g_autoptr (GString) csv = g_string_new ("1\n");
+  gint64 started;
+
+  for (int row = 2; row <= MANY_RUNS + 1; row++)
+    g_string_append_printf (csv, "1,=$A$1*%d\n", row);
+  write_file ("runs.csv", csv->str);
+  fill_screen (window);
+  g_print ("\nFifty thousand runs\n");
+  started = start ();
+  open_file ("runs.csv");
+  wait_for_runs (window, "2");
+  report ("open", started);
+  started = start ();
+  type_text ("5\n");
+  wait_for_runs (window, "10");
+  report ("edit", started);
+}
+
 int
 main (int argc, char **argv)
 {
   driver_init (&argc, &argv);
   add_window_test ("/bench/sales", time_sales);
   add_window_test ("/bench/options", time_options);
+  add_window_test ("/bench/many-runs", time_many_runs);
   return g_test_run ();
 }

@@ -125,6 +125,8 @@ run_with_window (WindowTest test)
   }
   /* A window that leaked would keep its whole sheet. */
   wait_until (g_atomic_pointer_get (&window) == NULL);
+  /* Else the driver might be compiling while its exit handlers run. */
+  wait_until (!ws_calculators_are_saving ());
   reset_settings ();
 }
 

@@ -48,23 +48,25 @@ foreach name : window_tests
   )
 endforeach
 
-test(
-  'window-bad-driver',
-  twice,
-  args: [
-    in_session.full_path(),
-    executable(
-      'test-bad-driver',
-      'test-bad-driver.c',
-      c_args: '-DFAULTS_PATH="@0@"'.format(faults.full_path()),
-      link_with: [driver, faults],
-      dependencies: app,
-    ),
-  ],
-  depends: warpsheet,
-  suite: 'window',
-  kwargs: test_options,
-)
+foreach name : ['bad-driver', 'device-choice']
+  test(
+    'window-' + name,
+    twice,
+    args: [
+      in_session.full_path(),
+      executable(
+        'test-' + name,
+        'test-' + name + '.c',
+        c_args: '-DFAULTS_PATH="@0@"'.format(faults.full_path()),
+        link_with: [driver, faults],
+        dependencies: app,
+      ),
+    ],
+    depends: warpsheet,
+    suite: 'window',
+    kwargs: test_options,
+  )
+endforeach
 
 test(
   'window-screen-reader',

@@ -1,6 +1,8 @@
 /* The walk on each kind of device, and what the panel says of it. */
 
 #include "app/panel/device-chooser.h"
+#include "app/panel/source-window.h"
+#include "app/settings/settings.h"
 #include "tests/app/walk.h"
 
 static WsDevice *
@@ -41,6 +43,9 @@ test_host (WsWindow *window)
 static void
 test_device (WsWindow *window)
 {
+  g_auto (GValue) copied = G_VALUE_INIT;
+  g_autofree char *text = NULL;
+  GtkTextBuffer *source;
   WsDevice *device;
 
   open_orders (window);
@@ -55,6 +60,29 @@ test_device (WsWindow *window)
   g_assert_cmpstr (ws_model_get_last_report (ws_window_get_model (window))->device, ==,
                    device->name);
   screenshot ("on-device");
+
+  click_label ("Timeline and Details");
+  wait_until (is_shown_in (window->panel, "clFinish") && is_shown_in (window->panel, "in use"));
+  screenshot ("timeline");
+  click_label ("Source of D2:D3001");
+  source = gtk_text_view_get_buffer (
+      find_widget (wait_for_dialog (WS_TYPE_SOURCE_WINDOW), GTK_TYPE_TEXT_VIEW));
+  g_object_get (source, "text", &text, NULL);
+  g_assert_nonnull (strstr (text, "kernel void"));
+  screenshot ("source");
+  press ("Escape");
+  wait_for_focus (window);
+
+  click (find_widget (window->panel, GTK_TYPE_MENU_BUTTON));
+  click_label ("Copy Diagnostics");
+  wait_until (is_shown ("Diagnostics copied"));
+  g_value_init (&copied, G_TYPE_STRING);
+  g_assert_true (gdk_content_provider_get_value (
+      gdk_clipboard_get_content (gtk_widget_get_clipboard (GTK_WIDGET (window))), &copied, NULL));
+  g_test_message ("%s", g_value_get_string (&copied));
+  g_assert_nonnull (strstr (g_value_get_string (&copied), device->driver));
+  g_assert_nonnull (strstr (g_value_get_string (&copied), "timeline (kernel)"));
+  g_assert_null (strstr (g_value_get_string (&copied), "B2*"));
 }
 
 /* No device can win back its compile time on 3,000 products. */
@@ -92,8 +120,13 @@ test_many_runs (WsWindow *window)
 static void
 test_unusable_device (WsWindow *first)
 {
-  WsDevice old = { .name = "Old <GPU>", .platform = "Old", .problem = "It has no doubles" };
-  g_autoptr (GPtrArray) devices = g_ptr_array_new ();
+  WsDevice old = { .name = "Old <GPU>",
+                   .platform = "Old",
+                   .problem = "It has no doubles",
+                   .single_problem = "It has no doubles" };
+  g_autoptr (GPtrArray) devices = g_ptr_array_new_with_free_func ((GDestroyNotify) ws_device_unref);
+  g_autoptr (GSettings) settings = ws_settings_new ();
+  g_autoptr (WsDeviceList) list = ws_device_list_new (settings);
   WsWindow *window;
   WsDeviceChooser *chooser;
 
@@ -101,8 +134,9 @@ test_unusable_device (WsWindow *first)
   open_orders (first);
   wait_for_device (first);
   window = g_object_new (WS_TYPE_WINDOW, "application", ws_window_get_application (first), NULL);
-  g_ptr_array_add (devices, &old);
-  ws_window_set_devices (window, devices);
+  g_ptr_array_add (devices, ws_device_copy (&old));
+  ws_device_list_set_devices (list, devices);
+  ws_window_set_devices (window, list);
   ws_window_new_sheet (window);
   gtk_window_present (GTK_WINDOW (window));
   wait_for_focus (window);
@@ -135,6 +169,9 @@ test_device_fails (WsWindow *window)
   wait_until (is_shown_in (window->panel, "The device failed, and the host took over"));
   g_assert_true (is_shown_in (window->panel, "Done on the host"));
   screenshot ("device-failed");
+  click_label ("Source of B2:B2000");
+  wait_for_dialog (WS_TYPE_SOURCE_WINDOW);
+  screenshot ("build-log");
 }
 
 int

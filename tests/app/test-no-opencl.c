@@ -10,6 +10,10 @@ test_walk (WsWindow *window)
   g_assert_true (is_shown_in (window->panel, ws_placement_describe (WS_HOST_NO_DEVICE)));
   g_assert_false (is_shown ("Run on the Device"));
   screenshot ("no-opencl");
+  click_label ("What to Install");
+  wait_until (is_shown_in (window->panel, "NVIDIA") &&
+              is_shown_in (window->panel, "RUSTICL_ENABLE"));
+  screenshot ("what-to-install");
 }
 
 int

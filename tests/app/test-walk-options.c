@@ -20,7 +20,9 @@ price_first_call (WsWindow *window, double volatility)
   double discounted = get_number (window, 'B', 2) * exp (-0.03 * years);
   double spread = volatility * sqrt (years), d = log (spot / discounted) / spread;
 
-  return (spot * erfc (-(d + spread / 2) / G_SQRT2) - discounted * erfc (-(d - spread / 2) / G_SQRT2)) / 2;
+  return (spot * erfc (-(d + spread / 2) / G_SQRT2) -
+          discounted * erfc (-(d - spread / 2) / G_SQRT2)) /
+         2;
 }
 
 static void
@@ -33,7 +35,8 @@ test_walk (WsWindow *window)
   open_option_example (window, g_test_slow () ? "1 million rows" : "10,000 rows");
   model = ws_window_get_model (window);
   g_assert_cmpint (ws_sheet_get_n_rows (ws_model_get_sheet (model)), ==, n_rows + 1);
-  g_assert_cmpfloat_with_epsilon (get_number (window, 'F', 2), price_first_call (window, 0.3), 1e-9);
+  g_assert_cmpfloat_with_epsilon (get_number (window, 'F', 2), price_first_call (window, 0.3),
+                                  1e-9);
   screenshot ("options-opened");
 
   chart_call_prices (window);
@@ -111,14 +114,15 @@ test_devices_come_late (WsWindow *first)
   wait_until (first->document != NULL && is_on_device (first));
   wait_until ((chooser = find_widget (first->panel, WS_TYPE_DEVICE_CHOOSER)) != NULL);
 
-  window = g_object_new (WS_TYPE_WINDOW, "application", ws_window_get_application (first), "default-width", 1200, "default-height", 700, NULL);
+  window = g_object_new (WS_TYPE_WINDOW, "application", ws_window_get_application (first),
+                         "default-width", 1200, "default-height", 700, NULL);
   gtk_window_present (GTK_WINDOW (window));
   wait_for_focus (window);
   ws_window_open_example (window, WS_EXAMPLE_OPTIONS, 100);
   expect_cell (window, "J2", "30.0%");
   wait_until (ws_model_get_phase (ws_window_get_model (window)) == WS_PHASE_DONE);
   g_assert_false (is_on_device (window));
-  ws_window_set_devices (window, ws_device_chooser_get_devices (chooser));
+  ws_window_set_devices (window, ws_device_chooser_get_list (chooser));
   wait_until (is_on_device (window));
 
   /* Tab goes on to the next slider's name, range, remove button and scale. */

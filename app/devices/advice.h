@@ -1,0 +1,6 @@
+#pragma once
+
+#include <glib.h>
+
+/* Markup that says what to install for NVIDIA, AMD and Intel. */
+char *ws_advise_on_drivers (void);
