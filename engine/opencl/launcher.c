@@ -98,7 +98,8 @@ ws_launching_list_inputs (WsLaunching *launch)
   g_array_set_size (launch->needs, 0);
   g_array_append_val (launch->needs, need);
   for (guint i = 0; i < kernel->tables->len; i++) {
-    need = update_table (launcher, g_array_index (kernel->tables, int, i));
+    need = launch->meets_no_text ? (WsNeed){ &launcher->parameters, 0 }
+                                 : update_table (launcher, g_array_index (kernel->tables, int, i));
     g_array_append_val (launch->needs, need);
   }
   for (guint i = 0; i < kernel->supplies->len; i++) {
@@ -118,7 +119,7 @@ ws_launching_upload_inputs (WsLaunching *launch, GError **error)
   const WsKernel *kernel = launch->kernel;
   WsLauncher *launcher = launch->launcher;
 
-  for (guint i = 0; i < kernel->tables->len; i++) {
+  for (guint i = 0; i < kernel->tables->len && !launch->meets_no_text; i++) {
     WsTextTable *table = &launcher->tables[g_array_index (kernel->tables, int, i)];
 
     if (table->unsent != NULL &&
@@ -379,7 +380,7 @@ ws_launcher_enqueue (WsLauncher *launcher, const WsAssignment *assignment, GErro
       g_memdup2 (kernel->parameters->data, kernel->parameters->len * sizeof (WsValue));
   g_autofree WsTreeLayout *trees = g_new0 (WsTreeLayout, kernel->trees->len);
   g_autoptr (GArray) needs = g_array_new (FALSE, FALSE, sizeof (WsNeed));
-  WsLaunching launch = { launcher, assignment, kernel, parameters, trees, needs };
+  WsLaunching launch = { launcher, assignment, kernel, parameters, trees, needs, FALSE };
 
   ensure_length (launcher->supplies, kernel->supplies->len);
   ensure_length (launcher->trees, kernel->trees->len);

@@ -10,8 +10,9 @@ typedef struct {
   const WsAssignment *assignment;
   const WsKernel *kernel;
   WsValue *parameters;
-  WsTreeLayout *trees; /* unused for the trees of groups */
-  GArray *needs;       /* WsNeed: the kernel's arguments */
+  WsTreeLayout *trees;    /* unused for the trees of groups */
+  GArray *needs;          /* WsNeed: the kernel's arguments */
+  gboolean meets_no_text; /* so it never reads its tables, and gets none */
 } WsLaunching;
 
 static inline const WsKernelTree *

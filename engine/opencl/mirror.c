@@ -134,6 +134,21 @@ within_column (const WsMirror *mirror, int column, WsRows rows)
                             (WsRows){ 0, ws_column_get_n_rows (mirror->cells->columns[column]) });
 }
 
+gboolean
+ws_mirror_may_hold_text (WsMirror *mirror, int column, WsRows rows)
+{
+  rows = within_column (mirror, column, rows);
+  for (WsRow row = rows.first, end; row < rows.end; row = end) {
+    const WsValue *values = ws_column_peek (mirror->cells->columns[column], row, &end);
+
+    for (WsRow i = 0; values != NULL && i < MIN (end, rows.end) - row; i++) {
+      if (ws_is_text (values[i]))
+        return TRUE;
+    }
+  }
+  return ws_row_set_overlaps (ws_mirror_get_only_here (mirror, column), rows);
+}
+
 WsRow
 ws_mirror_count_absent (WsMirror *mirror, int column, WsRows rows)
 {

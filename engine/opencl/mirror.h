@@ -31,6 +31,9 @@ void ws_mirror_forget (WsMirror *mirror, int column, const WsRowSet *rows);
 void ws_mirror_mark_written (WsMirror *mirror, int column, WsRows rows, const WsRowSet *changed);
 const WsRowSet *ws_mirror_get_only_here (WsMirror *mirror, int column);
 
+/* Of rows that only the device holds, it assumes so. */
+gboolean ws_mirror_may_hold_text (WsMirror *mirror, int column, WsRows rows);
+
 /* How many of the rows ws_mirror_upload() would send. */
 WsRow ws_mirror_count_absent (WsMirror *mirror, int column, WsRows rows);
 

@@ -135,6 +135,47 @@ choose_span (Tiling *tiling, WsRow least, gboolean beside_columns)
   return FALSE;
 }
 
+/* A kernel makes no text of its own. */
+static gboolean
+may_meet_text (const WsLaunching *launch)
+{
+  const WsKernel *kernel = launch->kernel;
+  const WsLauncher *launcher = launch->launcher;
+
+  for (guint i = 0; i < kernel->parameters->len; i++) {
+    if (ws_is_text (launch->parameters[i]))
+      return TRUE;
+  }
+  for (guint i = 0; i < kernel->code->reads->len; i++) {
+    const WsRange *range = &g_array_index (kernel->code->reads, WsRead, i).range;
+
+    for (int column = range->first_column;
+         column < MIN (range->end_column, launcher->cells->n_columns); column++) {
+      if (ws_mirror_may_hold_text (launcher->mirror, column,
+                                   ws_range_reach (range, launch->assignment->rows)))
+        return TRUE;
+    }
+  }
+
+  /* An index may go on past the rows that are read. */
+  for (guint i = 0; i < kernel->supplies->len; i++) {
+    if (g_array_index (kernel->supplies, WsKernelSupply, i).supply.kind == WS_SUPPLY_INDEX)
+      return TRUE;
+  }
+  return FALSE;
+}
+
+/* The tables of a sheet's text may be too large for a step that only handles numbers. */
+static gboolean
+choose_span_without_tables (Tiling *tiling)
+{
+  if (tiling->launch->kernel->tables->len == 0 || may_meet_text (tiling->launch))
+    return FALSE;
+  tiling->launch->meets_no_text = TRUE;
+  ws_launching_list_inputs (tiling->launch);
+  return choose_span (tiling, MIN_SPAN, FALSE);
+}
+
 /* A table that every tile searches is sent once. */
 static gboolean
 is_staged (const Tiling *tiling, const WsTilePiece *piece, guint index)
@@ -312,7 +353,8 @@ ws_launching_run_tiles (WsLaunching *launch, GError **error)
   /* A processor copies from the host's cells just as fast. */
   keeps_inputs = launch->kernel->is_wide && !launch->kernel->for_cpu &&
                  choose_span (&tiling, MIN_SPAN_BESIDE_INPUTS, TRUE);
-  if (!keeps_inputs && !choose_span (&tiling, MIN_SPAN, FALSE))
+  if (!keeps_inputs && !choose_span (&tiling, MIN_SPAN, FALSE) &&
+      !choose_span_without_tables (&tiling))
     return WS_LAUNCH_TOO_LARGE;
 
   if (check_host_memory (launch, &cause) && prepare (&tiling, keeps_inputs, &cause))

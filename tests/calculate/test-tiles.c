@@ -160,18 +160,23 @@ static void
 test_sample (void)
 {
   static const char *const formulas[] = {
-    "=SUM($A$3:A1)+MAX(A1:A9)",
+    "=SUM(A1:$A$2400)+MAX(A1:A3)",
     "=VLOOKUP(A1,$A$1:$B$30,2,FALSE)",
     "=SUMIF($A$1:$A$40,A1,$B$1:$B$40)",
     NULL,
   };
   g_autoptr (WsSheet) tall = make_numbers (2, 2400);
-  g_autoptr (WsSheet) wide = make_numbers (130, 100);
+  g_autoptr (WsSheet) wide = make_numbers (130, 70);
+  g_autoptr (WsDevice) device = find_device ();
+  g_autoptr (WsCalculator) first = ws_calculator_new (0);
+  g_autoptr (WsCalculator) second = ws_calculator_new (0);
 
-  add_formulas (&tall, formulas, 2400);
-  check_with_edit (&tall, "0.04");
-  add_formulas (&wide, (const char *[]){ "=SUM(A1:DZ1)", NULL }, 100);
-  check_with_edit (&wide, "0.08");
+  add_formulas (&tall, formulas, 140);
+  limit_memory ("0.02");
+  ws_report_unref (compare_with_host (first, tall, device));
+  add_formulas (&wide, (const char *[]){ "=SUM(A1:DZ1)", NULL }, 70);
+  limit_memory ("0.08");
+  ws_report_unref (compare_with_host (second, wide, device));
 }
 
 /* Some recalculations fetch only a few rows, so that evictions meet rows that the host lacks. */

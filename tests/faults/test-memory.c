@@ -97,7 +97,9 @@ test_indexes (void)
   /* The lookup searches a small table; the groups have an index of every row. */
   g_assert_cmpint (ws_report_find (lookups, 2, 1)->placement, ==, WS_ON_DEVICE);
   g_assert_cmpuint (count_runs (lookups, WS_HOST_TOO_LARGE), ==, 2);
-  g_assert_cmpuint (count_runs (cleanup, WS_HOST_DEVICE_FAILED), ==, 0);
+
+  /* A table of all its text would not fit, but the months are made from numbers. */
+  g_assert_cmpint (ws_report_find (cleanup, 3, 1)->placement, ==, WS_ON_DEVICE);
   check_all_on_device ("lookups", 400000);
   g_assert_cmpuint (faults_count_strikes (), ==, 0);
 }
