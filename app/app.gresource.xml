@@ -9,6 +9,7 @@
     <file>bars/format-bar.ui</file>
     <file>bars/formula-bar.ui</file>
     <file>bars/job-bar.ui</file>
+    <file>bars/precision-banner.ui</file>
     <file>bars/toolbar.ui</file>
     <file>bars/status-bar.ui</file>
     <file>chart/chart-pane.ui</file>

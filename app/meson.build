@@ -9,6 +9,7 @@ window_sources = files(
   'bars/format-bar.c',
   'bars/formula-bar.c',
   'bars/job-bar.c',
+  'bars/precision-banner.c',
   'bars/status-bar.c',
   'bars/status-layout.c',
   'bars/toolbar.c',

@@ -16,6 +16,7 @@ struct _WsDeviceChooser {
 
   WsDeviceList *list;
   char *choice, *choice_name; /* "auto", "host", or a device's identity and name */
+  WsPrecision precision;
   gboolean awaits_best, is_refreshing;
 
   /* What comes of the choice. */
@@ -68,7 +69,7 @@ find_choice (WsDeviceChooser *self)
 static const char *
 get_problem (WsDeviceChooser *self, const WsDevice *device)
 {
-  return device->problem;
+  return self->precision == WS_PRECISION_SINGLE ? device->single_problem : device->problem;
 }
 
 static gboolean
@@ -85,7 +86,10 @@ get_best (WsDeviceChooser *self)
   g_autoptr (GPtrArray) tested =
       self->list != NULL ? ws_device_list_copy_tested (self->list) : NULL;
 
-  return tested != NULL ? ws_devices_get_best (tested) : NULL;
+  if (tested == NULL)
+    return NULL;
+  return self->precision == WS_PRECISION_SINGLE ? ws_devices_get_best_for_single (tested)
+                                                : ws_devices_get_best (tested);
 }
 
 static const char *
@@ -291,6 +295,13 @@ GPtrArray *
 ws_device_chooser_get_devices (WsDeviceChooser *self)
 {
   return self->list != NULL ? ws_device_list_get_devices (self->list) : NULL;
+}
+
+void
+ws_device_chooser_set_precision (WsDeviceChooser *self, WsPrecision precision)
+{
+  self->precision = precision;
+  refresh (self);
 }
 
 WsMode

@@ -21,6 +21,9 @@ WsDeviceList *ws_device_chooser_get_list (WsDeviceChooser *self);
 /* NULL until they are found. */
 GPtrArray *ws_device_chooser_get_devices (WsDeviceChooser *self);
 
+/* In single precision, devices without doubles are usable too. */
+void ws_device_chooser_set_precision (WsDeviceChooser *self, WsPrecision precision);
+
 WsMode ws_device_chooser_get_mode (WsDeviceChooser *self);
 
 /* The chosen device, else the best; NULL if none is usable. */

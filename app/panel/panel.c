@@ -22,6 +22,7 @@ struct _WsPanel {
   WsArea selected; /* the run that was activated last; empty if none was */
 
   WsDeviceChooser *chooser;
+  GtkSwitch *single;
   GtkWidget *device_facts;
   GtkLabel *platform, *device, *driver;
   GtkLabel *device_note;
@@ -192,6 +193,7 @@ show_model (WsPanel *self)
 {
   WsReport *last = ws_model_get_last_report (self->model);
 
+  gtk_switch_set_active (self->single, ws_model_get_precision (self->model) == WS_PRECISION_SINGLE);
   show_offer (self, last);
   show_failure (self, last);
   show_times (self, last);
@@ -212,6 +214,17 @@ on_choice_changed (WsPanel *self)
     ws_model_set_device (self->model, mode,
                          mode == WS_MODE_HOST ? NULL
                                               : ws_device_chooser_get_device (self->chooser));
+}
+
+static void
+on_single_toggled (WsPanel *self)
+{
+  WsPrecision precision =
+      gtk_switch_get_active (self->single) ? WS_PRECISION_SINGLE : WS_PRECISION_DOUBLE;
+
+  if (self->model != NULL)
+    ws_model_set_precision (self->model, precision);
+  ws_device_chooser_set_precision (self->chooser, precision);
 }
 
 static void
@@ -316,6 +329,7 @@ ws_panel_class_init (WsPanelClass *klass)
   g_type_ensure (WS_TYPE_TIMELINE_VIEW);
   gtk_widget_class_set_template_from_resource (widget_class, APP_PATH "/panel/panel.ui");
   gtk_widget_class_bind_template_child (widget_class, WsPanel, chooser);
+  gtk_widget_class_bind_template_child (widget_class, WsPanel, single);
   gtk_widget_class_bind_template_child (widget_class, WsPanel, device_facts);
   gtk_widget_class_bind_template_child (widget_class, WsPanel, platform);
   gtk_widget_class_bind_template_child (widget_class, WsPanel, device);
@@ -340,6 +354,7 @@ ws_panel_class_init (WsPanelClass *klass)
   gtk_widget_class_bind_template_child (widget_class, WsPanel, no_runs);
   gtk_widget_class_bind_template_child (widget_class, WsPanel, run_view);
   gtk_widget_class_bind_template_callback (widget_class, on_choice_changed);
+  gtk_widget_class_bind_template_callback (widget_class, on_single_toggled);
   gtk_widget_class_bind_template_callback (widget_class, ws_panel_choose_best_device);
   gtk_widget_class_bind_template_callback (widget_class, on_devices_refreshed);
   gtk_widget_class_bind_template_callback (widget_class, on_retry_clicked);

@@ -5,6 +5,7 @@
 #include "app/bars/format-bar.h"
 #include "app/bars/formula-bar.h"
 #include "app/bars/job-bar.h"
+#include "app/bars/precision-banner.h"
 #include "app/bars/status-bar.h"
 #include "app/chart/chart-pane.h"
 #include "app/grid/grid.h"
@@ -55,6 +56,7 @@ struct _WsWindow {
   GtkWidget *panel_button;
   WsBanner *crash_banner;
   WsBanner *recovery_banner, *sidecar_banner, *notice_banner, *calculation_banner;
+  WsPrecisionBanner *precision_banner;
   WsJobBar *calculation_bar, *edit_bar, *file_bar;
   WsFindBar *find_bar;
   WsFormulaBar *formula_bar;

@@ -129,6 +129,7 @@ ws_window_set_document (WsWindow *self, WsDocument *document)
   ws_chart_pane_set_document (self->chart_pane, document);
   ws_status_bar_set_document (self->status_bar, document, ws_window_get_selection (self));
   ws_panel_set_model (self->panel, model);
+  ws_precision_banner_set_model (self->precision_banner, model);
   ws_slider_bar_set_document (self->slider_bar, document);
   ws_window_show_notices (self);
   update_title (self);
@@ -249,6 +250,7 @@ bind_template (GtkWidgetClass *widget_class)
   g_type_ensure (WS_TYPE_PANEL);
   g_type_ensure (WS_TYPE_SLIDER_BAR);
   g_type_ensure (WS_TYPE_START_PAGE);
+  g_type_ensure (WS_TYPE_PRECISION_BANNER);
   g_type_ensure (WS_TYPE_TOOLBAR);
   g_type_ensure (WS_TYPE_STATUS_BAR);
 
@@ -263,6 +265,7 @@ bind_template (GtkWidgetClass *widget_class)
   gtk_widget_class_bind_template_child (widget_class, WsWindow, sidecar_banner);
   gtk_widget_class_bind_template_child (widget_class, WsWindow, notice_banner);
   gtk_widget_class_bind_template_child (widget_class, WsWindow, calculation_banner);
+  gtk_widget_class_bind_template_child (widget_class, WsWindow, precision_banner);
   gtk_widget_class_bind_template_child (widget_class, WsWindow, calculation_bar);
   gtk_widget_class_bind_template_child (widget_class, WsWindow, edit_bar);
   gtk_widget_class_bind_template_child (widget_class, WsWindow, file_bar);

@@ -48,7 +48,7 @@ foreach name : window_tests
   )
 endforeach
 
-foreach name : ['bad-driver', 'device-choice']
+foreach name : ['bad-driver', 'device-choice', 'precision']
   test(
     'window-' + name,
     twice,

@@ -1,0 +1,74 @@
+/* Single precision, from the panel's switch to a saved file, on a device that has no doubles. */
+
+#include "app/panel/device-chooser.h"
+#include "tests/app/driver.h"
+#include "tests/faults/faults.h"
+
+#define N_ROWS 40
+#define BANNER "Results are approximate"
+
+static char *
+repeat (const char *line)
+{
+  GString *text = g_string_new (NULL);
+
+  for (int row = 0; row < N_ROWS; row++)
+    g_string_append (text, line);
+  return g_string_free (text, FALSE);
+}
+
+static void
+expect_product (WsModel *model, double product)
+{
+  wait_until (ws_model_get_phase (model) == WS_PHASE_DONE &&
+              ws_real_of (ws_model_get_cell (model, 1, 0).value) == product);
+}
+
+static void
+test_switch (WsWindow *window)
+{
+  g_autofree char *inputs = repeat ("0.1\n");
+  g_autofree char *saved = repeat ("0.1,0.3\n");
+  WsDeviceChooser *chooser;
+  GtkSwitch *single;
+  WsModel *model;
+
+  open_sheet (window, "a.csv", inputs);
+  model = ws_window_get_model (window);
+  ws_model_apply (model, ws_command_set ((WsArea){ 1, 2, { 0, N_ROWS } }, "=A1*3"), NULL);
+  if (find_widget (window, WS_TYPE_PANEL) == NULL)
+    press ("F9");
+  wait_until ((chooser = find_widget (window->panel, WS_TYPE_DEVICE_CHOOSER)) != NULL);
+  wait_until (is_shown ("No OpenCL device is usable"));
+  g_assert_false (is_shown (BANNER));
+
+  single = find_widget (window->panel, GTK_TYPE_SWITCH);
+  click (single);
+  wait_until (is_shown (BANNER) && ws_device_chooser_get_device (chooser) != NULL);
+  ws_panel_choose_best_device (window->panel);
+  expect_product (model, 0.1F * 3);
+  catch_up (GTK_WIDGET (window));
+  screenshot ("single-precision");
+
+  press ("ctrl+s");
+  wait_until (file_holds ("a.csv", saved));
+  g_assert_true (is_shown (BANNER));
+
+  press ("F5");
+  expect_product (model, 0.1F * 3);
+  click_label ("Turn Off");
+  wait_until (!is_shown (BANNER));
+  expect_product (model, 0.1 * 3);
+  g_assert_false (gtk_switch_get_active (single));
+  g_assert_null (ws_device_chooser_get_device (chooser));
+}
+
+int
+main (int argc, char **argv)
+{
+  g_setenv ("LD_PRELOAD", FAULTS_PATH, TRUE);
+  faults_set ("no-doubles");
+  driver_init (&argc, &argv);
+  add_window_test ("/precision/switch", test_switch);
+  return g_test_run ();
+}
