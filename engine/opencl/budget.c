@@ -4,15 +4,13 @@
 
 #include <glib/gi18n-lib.h>
 
-#define VARIABLE "WARPSHEET_DEVICE_MEMORY"
-
 /* Kernels count a buffer's words in an int. */
 #define MAX_BUFFER_BYTES ((guint64) G_MAXINT32 * 8)
 
 static void
 heed_environment (WsBudget *budget)
 {
-  const char *text = g_getenv (VARIABLE);
+  const char *text = g_getenv (WS_BUDGET_VARIABLE);
   double megabytes;
   char *end;
 
@@ -22,7 +20,7 @@ heed_environment (WsBudget *budget)
   if (*end == '\0' && megabytes > 0)
     ws_budget_restrict (budget, (guint64) MIN (megabytes * 1e6, (double) budget->limit));
   else
-    g_message (_ ("%s is ignored: “%s” is not a number of megabytes"), VARIABLE, text);
+    g_message (_ ("%s is ignored: “%s” is not a number of megabytes"), WS_BUDGET_VARIABLE, text);
 }
 
 WsBudget

@@ -13,6 +13,7 @@
 #include <sys/resource.h>
 #include <unistd.h>
 
+#include "opencl/budget.h"
 #include "opencl/crash-guard.h"
 #include "sheet/device-trial.h"
 
@@ -87,6 +88,8 @@ start_child (const WsDevice *device, int answer_fd)
       G_SUBPROCESS_FLAGS_STDOUT_SILENCE | G_SUBPROCESS_FLAGS_STDERR_SILENCE);
   g_autofree char *parent = g_strdup_printf ("%d", getpid ());
 
+  /* The verdict is kept, so it must not depend on one run's limit. */
+  g_subprocess_launcher_unsetenv (launcher, WS_BUDGET_VARIABLE);
   g_subprocess_launcher_take_fd (launcher, answer_fd, ANSWER_FD);
   return g_subprocess_launcher_spawn (launcher, NULL, "/proc/self/exe", ARGUMENT, device->identity,
                                       parent, NULL);

@@ -155,6 +155,22 @@ test_large_matrix (void)
   g_assert_cmpuint (faults_count_strikes (), ==, 0);
 }
 
+/* The probe has the same small device, but not the user's limit. */
+static void
+test_command_line (void)
+{
+  g_auto (Outcome) outcome = { 0 };
+  g_autofree char *stats = NULL;
+
+  g_setenv ("WARPSHEET_DEVICE_MEMORY", "0.01", TRUE);
+  g_assert_true (g_file_set_contents ("in.csv", "3\n", -1, NULL));
+  outcome = run_cli ("calc in.csv --device opencl --set B1:B5000==$A$1*ROW() --stats stats.json");
+  assert_mentions (outcome.out, ",15000\n");
+  g_assert_true (g_file_get_contents ("stats.json", &stats, NULL, NULL));
+  assert_mentions (stats, "\"device_runs\": 1");
+  g_assert_cmpuint (count_logged ("probe !memory"), ==, 0);
+}
+
 int
 main (int argc, char **argv)
 {
@@ -163,6 +179,7 @@ main (int argc, char **argv)
   add_scenario ("/memory/eviction", SMALL_DEVICE, test_eviction);
   add_scenario ("/memory/indexes", SMALL_DEVICE, test_indexes);
   add_scenario ("/memory/fits", SMALL_DEVICE, test_what_fits_waits_once);
+  add_scenario ("/memory/command-line", SMALL_DEVICE, test_command_line);
   add_scenario ("/memory/matrix", SMALL_DEVICE, test_large_matrix);
   add_scenario ("/memory/taken", SMALL_DEVICE " taken=13000000 only=program",
                 test_less_than_promised);
