@@ -335,20 +335,30 @@ run_job (WsJob *job, GError **error)
 }
 
 static gboolean
+rounds_to_floats (const WsJob *job)
+{
+  return job->workspace->precision == WS_PRECISION_SINGLE && job->kernels != NULL &&
+         job->kernels->len > 0;
+}
+
+static gboolean
 run_pass (WsCore *core, WsJob *job, Effort *effort, GError **error)
 {
   WsLauncher *launcher = core->workspace.launcher;
+  gboolean was_approximate = core->workspace.approximate;
 
   if (launcher != NULL)
     launcher->queue->bytes_uploaded = launcher->queue->bytes_read = 0;
   if (!make_plan (core, job, effort, error) || !compile (core, job, effort, error))
     return FALSE;
-  core->workspace.approximate |= core->workspace.precision == WS_PRECISION_SINGLE &&
-                                 job->kernels != NULL && job->kernels->len > 0;
+  core->workspace.approximate = was_approximate || rounds_to_floats (job);
   attach_listings (core, job);
   announce (core, job, WS_PHASE_RUNNING);
   if (!run_timed (core, run_job, job, error))
     return FALSE;
+
+  /* All its steps may have gone back to the host. */
+  core->workspace.approximate = was_approximate || rounds_to_floats (job);
   keep_report (core, job, effort);
   ws_job_clear (job);
   return ws_revision_conclude (&effort->revision, &core->workspace, error);
