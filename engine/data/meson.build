@@ -31,6 +31,5 @@ engine_sources += files(
   'condition.c',
   'identity.c',
   'matcher.c',
-  'table.c',
   'tally.c',
 )

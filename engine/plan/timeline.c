@@ -84,8 +84,10 @@ make_room (GArray *spans, double length)
 {
   double width = MAX (length, 1) / WS_MAX_SPANS;
 
-  for (; spans->len > WS_MAX_SPANS / 2; width *= 2)
+  while (spans->len > WS_MAX_SPANS / 2) {
     coarsen (spans, width);
+    width *= 2;
+  }
 }
 
 void

@@ -49,6 +49,7 @@ foreach name : window_tests
 endforeach
 
 foreach name : ['bad-driver', 'device-choice', 'precision']
+foreach name : ['bad-driver', 'device-choice', 'probing']
   test(
     'window-' + name,
     twice,

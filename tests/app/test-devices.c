@@ -38,6 +38,8 @@ test_host (WsWindow *window)
   wait_until (is_shown_in (window->panel, "Done on the host"));
   g_assert_true (is_shown_in (window->panel, ws_placement_describe (WS_HOST_CHOSEN)));
   g_assert_false (is_shown ("Run on the Device"));
+  choose (window, "Auto");
+  wait_until (is_shown ("Run on the Device"));
 }
 
 static void
