@@ -296,8 +296,8 @@ run_errand (gpointer data, gpointer user_data)
   ws_watchdog_detach (caller);
   g_mutex_lock (&watchdog->lock);
   (*errand->n_left)--;
-  g_mutex_unlock (&watchdog->lock);
   g_cond_broadcast (&watchdog->errand_ended);
+  g_mutex_unlock (&watchdog->lock);
 }
 
 void
