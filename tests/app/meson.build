@@ -48,8 +48,7 @@ foreach name : window_tests
   )
 endforeach
 
-foreach name : ['bad-driver', 'device-choice', 'precision']
-foreach name : ['bad-driver', 'device-choice', 'probing']
+foreach name : ['bad-driver', 'device-choice', 'precision', 'probing']
   test(
     'window-' + name,
     twice,
