@@ -1,4 +1,5 @@
-/* The ways to come by a document: from a file, from recovery data, from an example, or from another document. */
+/* The ways to come by a document: from a file, from recovery data, from an example, or from another
+ * document. */
 
 #include "config.h"
 
@@ -140,6 +141,7 @@ is_overtaken (const Opening *opening)
   WsDocument *previous = opening->previous;
 
   return previous != NULL && (ws_model_get_sheet (previous->model) != opening->previous_sheet ||
+                              ws_model_is_editing (previous->model) ||
                               g_strcmp0 (previous->draft.stamp, opening->draft.stamp) != 0 ||
                               !g_queue_is_empty (&previous->saves));
 }

@@ -136,7 +136,7 @@ on_fetched (GObject *model, GAsyncResult *result, gpointer user_data)
 }
 
 static void
-begin_first (WsDocument *self)
+save_first (WsDocument *self)
 {
   GTask *task = g_queue_peek_head (&self->saves);
   Save *save = g_task_get_task_data (task);
@@ -152,6 +152,36 @@ begin_first (WsDocument *self)
     end_first (self, g_error_new_literal (G_IO_ERROR, G_IO_ERROR_NOT_SUPPORTED,
                                           _ ("Formulas cannot be saved in the fields of a file "
                                              "whose fields are read without formulas")));
+}
+
+static GVariant *
+make_no_command (WsSheet *sheet, const WsResults *results, gpointer data, GCancellable *cancellable,
+                 GError **error)
+{
+  return NULL;
+}
+
+static void
+on_edits_done (GObject *model, GAsyncResult *result, gpointer self)
+{
+  GError *error = NULL;
+
+  if (ws_model_edit_finish (WS_MODEL (model), result, &error))
+    save_first (self);
+  else
+    end_first (self, error);
+}
+
+/* Edits that were asked for before the save belong in the file, so it takes a place behind them. */
+static void
+begin_first (WsDocument *self)
+{
+  if (ws_model_is_editing (self->model))
+    ws_model_edit_async (self->model, &(WsEdit){ .make_command = make_no_command },
+                         g_task_get_cancellable (g_queue_peek_head (&self->saves)), on_edits_done,
+                         self);
+  else
+    save_first (self);
 }
 
 void

@@ -107,7 +107,8 @@ GListModel *ws_document_get_sliders (WsDocument *self);
 WsSlider *ws_document_add_slider (WsDocument *self, int column, WsRow row, GError **error);
 void ws_document_remove_slider (WsDocument *self, WsSlider *slider);
 
-/* What the grid shows: a number in its number format, else an untouched field as it was written, else the cell's value. */
+/* What the grid shows: a number in its number format, else an untouched field as it was written,
+ * else the cell's value. */
 char *ws_document_get_display_text (WsDocument *self, int column, WsRow row);
 
 /* What the editor starts with: the formula, or input that gives the same value. */
@@ -126,8 +127,8 @@ gboolean ws_document_get_formulas_in_fields (WsDocument *self);
 /* On success `file` becomes the document's. On failure it is as it was. WS_FAILED_SIDECAR means
  * that the .warpsheet file cannot be written there: offer WS_SAVE_FORMULAS_IN_FIELDS, which does
  * without it. G_IO_ERROR_PERMISSION_DENIED and G_IO_ERROR_READ_ONLY mean that the file or its
- * folder cannot be: offer another place. Saves take turns, and edits made meanwhile stay unsaved.
- */
+ * folder cannot be: offer another place. A save waits for earlier saves and queued edits;
+ * edits made meanwhile stay unsaved. */
 void ws_document_save_async (WsDocument *self, GFile *file, WsSaveFlags flags, WsProgress *progress,
                              GCancellable *cancellable, GAsyncReadyCallback callback,
                              gpointer user_data);

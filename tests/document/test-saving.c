@@ -68,6 +68,43 @@ test_edit_during_save (void)
   g_assert_true (ws_document_get_modified (document));
 }
 
+/* It lasts until the test unlocks the mutex. */
+static GVariant *
+make_slowly (WsSheet *sheet, const WsResults *results, gpointer gate, GCancellable *cancellable,
+             GError **error)
+{
+  g_autoptr (GMutexLocker) passed = g_mutex_locker_new (gate);
+
+  return ws_command_set ((WsArea){ 2, 3, { 0, 1 } }, "=B1*2");
+}
+
+static void
+test_queued_edits (void)
+{
+  g_autoptr (WsDocument) document = open_text ("a,1\n");
+  g_autoptr (GAsyncResult) saved = NULL;
+  g_autoptr (GError) error = NULL;
+  GAsyncResult *reopened = NULL;
+  GMutex gate = { 0 };
+
+  g_mutex_lock (&gate);
+  ws_model_edit_async (ws_document_get_model (document),
+                       &(WsEdit){ .make_command = make_slowly, .data = &gate }, NULL, NULL, NULL);
+  set (document, "B1", "4");
+
+  /* The new document would lack them. */
+  ws_document_reopen_async (document, NULL, NULL, NULL, keep_result, &reopened);
+  g_assert_null (wait_for_document (&reopened, &error));
+  g_assert_error (error, G_IO_ERROR, G_IO_ERROR_BUSY);
+
+  ws_document_save_async (document, ws_document_get_file (document), 0, NULL, NULL, keep_result,
+                          &saved);
+  g_mutex_unlock (&gate);
+  g_assert_true (ws_document_save_finish (document, wait_for (&saved), NULL));
+  assert_file ("a.csv", "a,4,8\n");
+  g_assert_false (ws_document_get_modified (document));
+}
+
 static void
 test_overlapping_saves (void)
 {
@@ -249,6 +286,7 @@ main (int argc, char **argv)
   g_test_add_func ("/saving/modified", test_modified);
   g_test_add_func ("/saving/untitled", test_untitled);
   g_test_add_func ("/saving/edit-during-save", test_edit_during_save);
+  g_test_add_func ("/saving/queued-edits", test_queued_edits);
   g_test_add_func ("/saving/overlapping-saves", test_overlapping_saves);
   g_test_add_func ("/saving/changed-by-another", test_changed_by_another);
   g_test_add_func ("/saving/cancelled", test_cancelled);
