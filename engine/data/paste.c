@@ -19,7 +19,8 @@ gboolean
 ws_paste_find_area (const WsSheet *sheet, int width, WsRow height, WsArea *area, GError **error)
 {
   const WsRowMask *hidden = ws_sheet_get_hidden (sheet);
-  WsArea closed = ws_area_close (*area, ws_sheet_get_n_columns (sheet), ws_sheet_get_n_rows (sheet));
+  WsArea closed =
+      ws_area_close (*area, ws_sheet_get_n_columns (sheet), ws_sheet_get_n_rows (sheet));
   WsRow first = ws_row_mask_to_place (hidden, area->rows.first);
   gboolean is_one_row = height == 1; /* whose repeats share their memory */
 
@@ -73,7 +74,8 @@ move_cells (const WsClip *clip, WsArea target, GPtrArray *commands, GError **err
     source.rows = clip->selection.rows;
   if (target.first_column == source.first_column)
     source.end_column = clip->selection.end_column;
-  ws_commands_add (commands, ws_command_move_cells (source, target.first_column, target.rows.first));
+  ws_commands_add (commands,
+                   ws_command_move_cells (source, target.first_column, target.rows.first));
   clear_displays (clip, commands);
   return TRUE;
 }
@@ -105,8 +107,8 @@ ws_paste_clip (WsClip *clip, WsPasteKind kind, WsSheet *sheet, WsArea *area,
     for (int column = area->first_column + i; column < area->end_column; column += width) {
       if (g_cancellable_set_error_if_cancelled (cancellable, error))
         return NULL;
-      if (!moves)
-        ws_strip_paste_cells (&strip, sheet, column, area->rows, commands);
+      (moves ? ws_strip_paste_codes : ws_strip_paste_cells) (&strip, sheet, column, area->rows,
+                                                             commands);
       ws_strip_paste_formats (&strip, sheet, column, area->rows, commands);
     }
   }

@@ -1,6 +1,6 @@
 #include "data/strip.h"
 
-#include "sheet/command.h"
+#include "sheet/edit.h"
 #include "sheet/put.h"
 
 #define DATE_STYLES (1U << WS_STYLE_DATE | 1U << WS_STYLE_DATE_TIME)
@@ -8,6 +8,12 @@
 /* Adds to `out` the cells from `index` on that are alike, and returns the index after them. They
  * go to `rows`, or as many as fit. */
 typedef WsRow (*SpreadFunc) (const WsStrip *strip, WsRow index, WsRows rows, gpointer out);
+
+typedef struct {
+  WsPut *put;
+  const WsColumnFormat *codes; /* the target's format, if it stays a column of codes */
+  GString *spelled;
+} Cells;
 
 typedef struct {
   GArray *spans;
@@ -140,9 +146,45 @@ spread (const WsStrip *strip, const WsRowMask *hidden, WsRows rows, SpreadFunc f
   }
 }
 
-static WsRow
-spread_cells (const WsStrip *strip, WsRow index, WsRows rows, gpointer put)
+/* Numbers that replace all of its codes make it an ordinary column. */
+static gboolean
+stays_codes (const WsStrip *strip, const WsSheet *sheet, int column, WsRows rows)
 {
+  const WsSheetColumn *target = ws_sheet_get_column (sheet, column);
+
+  return target->format.type == WS_COLUMN_TEXT &&
+         (target->format_chosen || strip->seen_styles == 0 ||
+          ws_sheet_has_codes (sheet, column, rows));
+}
+
+/* A column of codes is read as text, so any other value would not outlast saving. */
+static gboolean
+add_as_code (const WsStrip *strip, WsRow index, WsRows rows, const Cells *cells)
+{
+  WsValue value = strip->values[index];
+  WsColumnFormat format;
+  WsDisplay style;
+
+  if (cells->codes == NULL || ws_is_text (value) || value == WS_BLANK)
+    return FALSE;
+  style = ws_display_spans_find (strip->styles, index).display;
+  format = ws_column_format_with_style (cells->codes, ws_display_get_style (&style));
+  ws_field_show (g_string_truncate (cells->spelled, 0), &format, value, (WsText){ "", 0 });
+  ws_put_add_text (cells->put, rows, (WsText){ cells->spelled->str, cells->spelled->len });
+  return TRUE;
+}
+
+static WsRow
+spread_codes (const WsStrip *strip, WsRow index, WsRows rows, gpointer cells)
+{
+  add_as_code (strip, index, fit_rows (strip, index, index + 1, rows), cells);
+  return index + 1;
+}
+
+static WsRow
+spread_cells (const WsStrip *strip, WsRow index, WsRows rows, gpointer cells)
+{
+  WsPut *put = ((const Cells *) cells)->put;
   const WsRun *run = ws_runs_find (strip->runs, index);
   WsValue value = strip->values[index];
   WsRow end = run != NULL ? run->rows.end : index + 1;
@@ -154,19 +196,36 @@ spread_cells (const WsStrip *strip, WsRow index, WsRows rows, gpointer put)
                                   : ws_strings_get (strip->strings, value);
   if (run != NULL)
     ws_put_add_formula (put, rows, run->formula, strip->column, get_row (strip, run->rows.first));
-  else
+  else if (!add_as_code (strip, index, rows, cells))
     ws_put_add_value (put, rows, value, text);
   return end;
+}
+
+static GVariant *
+put_cells (const WsStrip *strip, const WsSheet *sheet, int column, WsRows rows, SpreadFunc func)
+{
+  g_autoptr (GString) spelled = g_string_new (NULL);
+  const WsColumnFormat *format = &ws_sheet_get_column (sheet, column)->format;
+  Cells cells = { ws_put_new (column), stays_codes (strip, sheet, column, rows) ? format : NULL,
+                  spelled };
+
+  spread (strip, ws_sheet_get_hidden (sheet), rows, func, &cells);
+  return ws_command_put_values (cells.put);
 }
 
 void
 ws_strip_paste_cells (const WsStrip *strip, const WsSheet *sheet, int column, WsRows rows,
                       GPtrArray *commands)
 {
-  WsPut *put = ws_put_new (column);
+  ws_commands_add (commands, put_cells (strip, sheet, column, rows, spread_cells));
+}
 
-  spread (strip, ws_sheet_get_hidden (sheet), rows, spread_cells, put);
-  ws_commands_add (commands, ws_command_put_values (put));
+void
+ws_strip_paste_codes (const WsStrip *strip, const WsSheet *sheet, int column, WsRows rows,
+                      GPtrArray *commands)
+{
+  if (stays_codes (strip, sheet, column, rows))
+    ws_commands_add (commands, put_cells (strip, sheet, column, rows, spread_codes));
 }
 
 static WsRow
@@ -215,7 +274,9 @@ find_wanted_format (const WsStrip *strip, const WsSheetColumn *target)
 {
   WsColumnFormat format = target->format;
 
-  if (strip->seen_styles == 0 && strip->holds_codes && target->origin < 0)
+  if (strip->seen_styles != 0)
+    format.type = WS_COLUMN_GENERAL;
+  else if (strip->holds_codes && target->origin < 0)
     format.type = WS_COLUMN_TEXT;
   if ((strip->seen_styles & ~get_shown_styles (format.style)) == 0)
     return format;
@@ -234,13 +295,14 @@ ws_strip_paste_formats (const WsStrip *strip, const WsSheet *sheet, int column, 
   const WsRowMask *hidden = ws_sheet_get_hidden (sheet);
   WsColumnFormat wanted = find_wanted_format (strip, target);
   g_autoptr (GArray) spans = ws_display_spans_new ();
-  Formats formats = { spans, get_shown_styles (target->format.style) };
+  gboolean is_of_codes = stays_codes (strip, sheet, column, rows);
+  Formats formats = { spans, is_of_codes ? G_MAXUINT : get_shown_styles (target->format.style) };
   gboolean replaces_any =
       strip->displays != NULL &&
       (strip->displays->len > 0 || ws_sheet_get_display_spans (sheet, column) != NULL);
 
   if ((wanted.style != target->format.style || wanted.type != target->format.type) &&
-      !target->format_chosen && target->format.type != WS_COLUMN_TEXT &&
+      !target->format_chosen && !is_of_codes &&
       !ws_column_has_other_numbers (target->inputs, rows, hidden)) {
     ws_commands_add (commands, ws_command_adopt_format (column, &wanted));
     formats.shown_styles = get_shown_styles (wanted.style);

@@ -42,6 +42,10 @@ void ws_strip_paste_cells (const WsStrip *strip, const WsSheet *sheet, int colum
 void ws_strip_paste_formats (const WsStrip *strip, const WsSheet *sheet, int column, WsRows rows,
                              GPtrArray *commands);
 
+/* For cells that were moved there: in a column of codes, it makes text of their other values. */
+void ws_strip_paste_codes (const WsStrip *strip, const WsSheet *sheet, int column, WsRows rows,
+                           GPtrArray *commands);
+
 /* Whether it has numbers outside the visible ones of `rows`. */
 gboolean ws_column_has_other_numbers (const WsColumn *column, WsRows rows, const WsRowMask *hidden);
 

@@ -62,7 +62,7 @@ GVariant *ws_command_set_filter (int column, GVariant *condition, const WsRowMas
 GVariant *ws_command_clear_filter (int column);
 
 /* "adopt-format", (ia{sv}). For what was pasted: a column with no chosen format takes the style of
- * `format`, and its type unless it is from the file. */
+ * `format`, and its type. One from the file only ever stops being of codes, once it has none. */
 GVariant *ws_command_adopt_format (int column, const WsColumnFormat *format);
 
 /* "move-cells", (area ii): where its first cell goes. References follow the cells, and those to

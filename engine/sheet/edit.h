@@ -36,6 +36,10 @@ void ws_edit_splice_filters (WsSheet *sheet, int at, int n_removed, int n_added)
  * numbers or a chosen format. */
 void ws_edit_adopt_style (WsSheet *sheet, int column, WsRows rows, WsNumberStyle style);
 
+/* Whether the column has text that could be read as a value, outside the visible rows of `ignored`.
+ */
+gboolean ws_sheet_has_codes (const WsSheet *sheet, int column, WsRows ignored);
+
 void ws_edit_adopt_format (WsSheet *sheet, int column, const WsColumnFormat *format);
 
 /* The areas are of one size. */

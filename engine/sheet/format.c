@@ -1,6 +1,7 @@
 /* Edits of a column's format. */
 
 #include "sheet/edit.h"
+#include "store/field-scan.h"
 
 /* The first stretch of `rows` that holds numbers, or part of it; empty if there is none. */
 static WsRows
@@ -43,16 +44,37 @@ ws_edit_adopt_style (WsSheet *sheet, int column, WsRows rows, WsNumberStyle styl
   ws_sheet_edit_column (sheet, column)->format = format;
 }
 
+gboolean
+ws_sheet_has_codes (const WsSheet *sheet, int column, WsRows ignored)
+{
+  const WsColumn *inputs = ws_sheet_get_column (sheet, column)->inputs;
+
+  for (WsRow row = 0; row < ws_column_get_n_rows (inputs); row++) {
+    WsValue value = ws_column_get (inputs, row);
+    WsText text;
+
+    if (!ws_is_text (value) ||
+        (row >= ignored.first && row < ignored.end && !ws_row_mask_has (sheet->hidden, row)))
+      continue;
+    text = ws_strings_get (sheet->strings, value);
+    if (ws_field_may_be_value (text.bytes, text.length))
+      return TRUE;
+  }
+  return FALSE;
+}
+
 void
 ws_edit_adopt_format (WsSheet *sheet, int column, const WsColumnFormat *format)
 {
   WsSheetColumn *target;
 
-  if (column >= ws_sheet_get_n_columns (sheet) || ws_sheet_get_column (sheet, column)->format_chosen)
+  if (column >= ws_sheet_get_n_columns (sheet) ||
+      ws_sheet_get_column (sheet, column)->format_chosen)
     return;
   target = ws_sheet_edit_column (sheet, column);
   target->format.style = format->style;
-  if (target->origin < 0)
+  if (target->origin < 0 ||
+      (target->format.type == WS_COLUMN_TEXT && !ws_sheet_has_codes (sheet, column, (WsRows){ 0 })))
     target->format.type = format->type;
 }
 

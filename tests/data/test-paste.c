@@ -101,7 +101,9 @@ assert_cells (const WsSheet *sheet, const char *name, const char *expected)
 
   for (WsRow row = area.rows.first; row < area.rows.end; row++) {
     for (int column = area.first_column; column < area.end_column; column++) {
-      g_string_append (found, column > area.first_column ? "|" : row > area.rows.first ? " / " : "");
+      g_string_append (found, column > area.first_column ? "|"
+                              : row > area.rows.first    ? " / "
+                                                         : "");
       append_cell (found, sheet, column, row);
     }
   }
@@ -215,6 +217,7 @@ test_formats_travel (void)
 
   paste (&sheet, "A:B", "B1", WS_PASTE_MOVE);
   assert_cells (sheet, "A1:D2", "|2024-01-31|50%|=B1+1 / |2024-02-01|2|=B2+1");
+  g_assert_cmpint (ws_sheet_get_column (sheet, 2)->format.type, ==, WS_COLUMN_GENERAL);
 }
 
 static void
@@ -256,7 +259,8 @@ test_moved_formulas (void)
 static void
 test_runs_move_like_cells (void)
 {
-  static const char *const formulas[] = { "=A1+B3", "=SUM($A$1:A1)", "=SUM(A1:A4)", "=SUM(A1:A$9)" };
+  static const char *const formulas[] = { "=A1+B3", "=SUM($A$1:A1)", "=SUM(A1:A4)",
+                                          "=SUM(A1:A$9)" };
   const WsRow n_rows = 16;
   g_autoptr (GRand) random = g_rand_new_with_seed (SEED);
 
@@ -283,10 +287,11 @@ test_runs_move_like_cells (void)
         const GArray *runs = ws_sheet_get_column (lone, j)->runs;
         const WsRun *run = runs->len > 0 ? &g_array_index (runs, WsRun, 0) : NULL;
 
-        g_assert_true (run == NULL ||
-                       ws_formula_equal (run->formula,
-                                         ws_runs_find (ws_sheet_get_column (moved, j)->runs,
-                                                       run->rows.first)->formula));
+        g_assert_true (
+            run == NULL ||
+            ws_formula_equal (
+                run->formula,
+                ws_runs_find (ws_sheet_get_column (moved, j)->runs, run->rows.first)->formula));
       }
     }
   }
@@ -317,7 +322,8 @@ test_text_in (void)
 {
   g_autoptr (WsSheet) sheet = sheet_from_csv ("1.5,007,25/06/2024\n2.25,010,26/06/2024\n");
 
-  paste_text (&sheet, "\uFEFF$1,234.5\t042\t1/2/2024\t=A2*2\r\n\"a\tb\"\"\nc\"\t\"x\" y\t\"open\t=1+\r\n",
+  paste_text (&sheet,
+              "\uFEFF$1,234.5\t042\t1/2/2024\t=A2*2\r\n\"a\tb\"\"\nc\"\t\"x\" y\t\"open\t=1+\r\n",
               "A2");
   assert_cells (sheet, "A2:D3", "1234.5|042|01/02/2024|=A2*2 / a\tb\"\nc|\"x\" y|\"open|'=1+");
   paste_text (&sheet, "a\n\nb\tc", "A1");
@@ -346,7 +352,8 @@ test_refusals (void)
   g_assert_error (error, WS_ERROR, WS_FAILED_LIMIT);
   g_clear_error (&error);
 
-  g_assert_null (ws_sheet_apply (sheet, ws_command_move_cells (area_of ("A1:B2"), G_MAXINT, 0), &error));
+  g_assert_null (
+      ws_sheet_apply (sheet, ws_command_move_cells (area_of ("A1:B2"), G_MAXINT, 0), &error));
   g_assert_error (error, WS_ERROR, WS_FAILED_LIMIT);
   g_clear_error (&error);
 
