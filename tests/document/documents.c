@@ -50,6 +50,15 @@ open_text (const char *contents)
   return open_document ("a.csv");
 }
 
+void
+abandon (WsDocument *document)
+{
+  g_object_add_weak_pointer (G_OBJECT (document), (gpointer *) &document);
+  g_object_unref (document);
+  while (document != NULL)
+    g_main_context_iteration (NULL, FALSE);
+}
+
 gboolean
 try_save (WsDocument *document, const char *name, WsSaveFlags flags, GError **error)
 {

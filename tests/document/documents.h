@@ -16,6 +16,9 @@ WsDocument *open_document (const char *name);
 /* Writes a.csv, and opens it. */
 WsDocument *open_text (const char *contents);
 
+/* Lets go of a document as a crash would, without a word to its recovery data. */
+void abandon (WsDocument *document);
+
 gboolean try_save (WsDocument *document, const char *name, WsSaveFlags flags, GError **error);
 
 /* To a.csv. */

@@ -24,3 +24,13 @@ foreach name : document_tests
     kwargs: test_options,
   )
 endforeach
+
+test(
+  'document-mixed-edits',
+  executable(
+    'test-mixed-edits',
+    ['test-mixed-edits.c', 'random-edits.c', 'documents.c'],
+    dependencies: [engine, test_files],
+  ),
+  kwargs: test_options,
+)

@@ -53,16 +53,6 @@ restore_only (void)
   return document;
 }
 
-/* Lets go of a document as a crash would, without a word to its recovery data. */
-static void
-abandon (WsDocument *document)
-{
-  g_object_add_weak_pointer (G_OBJECT (document), (gpointer *) &document);
-  g_object_unref (document);
-  while (document != NULL)
-    g_main_context_iteration (NULL, FALSE);
-}
-
 static gboolean
 journal_holds (const char *word)
 {
