@@ -72,6 +72,9 @@ on_painted (gpointer picture, const WsResults *results, const GError *error, gpo
 {
   WsChartView *self = user_data;
 
+  /* After a stopped calculation the last picture stays, as the cells do. */
+  if (results == NULL)
+    return;
   g_clear_pointer (&self->picture, picture_free);
   self->picture = picture;
   gtk_accessible_update_property (GTK_ACCESSIBLE (self), GTK_ACCESSIBLE_PROPERTY_DESCRIPTION,

@@ -1,4 +1,8 @@
+#include "config.h"
+
 #include "sheet/watch.h"
+
+#include <glib/gi18n-lib.h>
 
 #include "sheet/model-private.h"
 
@@ -17,7 +21,8 @@ struct WsWatch {
   Question *question;
   GCancellable *running;
   gboolean answered;
-  guint64 generation; /* of the results that gave the answer */
+  gboolean owes_answer; /* nothing has been said about this question yet */
+  guint64 generation;   /* of the results that gave the answer */
 };
 
 static void
@@ -75,6 +80,7 @@ on_answered (GObject *source, GAsyncResult *result, gpointer user_data)
 
   if (results != NULL && !g_cancellable_is_cancelled (watch->running)) {
     watch->answered = TRUE;
+    watch->owes_answer = FALSE;
     watch->generation = ws_results_get_generation (results);
     watch->on_answer (answer != NULL ? g_steal_pointer (&answer->data) : NULL, results, error,
                       watch->user_data);
@@ -85,12 +91,27 @@ on_answered (GObject *source, GAsyncResult *result, gpointer user_data)
   g_rc_box_release (watch);
 }
 
+static void
+give_up (WsWatch *watch)
+{
+  g_autoptr (GError) error =
+      g_error_new_literal (G_IO_ERROR, G_IO_ERROR_CANCELLED, _ ("The calculation was stopped"));
+
+  watch->owes_answer = FALSE;
+  watch->on_answer (NULL, NULL, error, watch->user_data);
+}
+
 /* A calculation that was stopped, or has failed, is not started again for a watch. */
 static void
 update (WsWatch *watch)
 {
-  if (watch->question == NULL || watch->running != NULL || ws_model_is_cancelled (watch->model))
+  if (watch->question == NULL || watch->running != NULL)
     return;
+  if (ws_model_is_cancelled (watch->model)) {
+    if (watch->owes_answer)
+      give_up (watch);
+    return;
+  }
   if (watch->answered && ws_model_get_phase (watch->model) == WS_PHASE_DONE &&
       ws_results_get_generation (ws_model_get_results (watch->model)) == watch->generation)
     return;
@@ -127,6 +148,7 @@ ws_watch_ask (WsWatch *watch, gpointer question)
   if (question != NULL)
     watch->question = g_atomic_rc_box_dup (sizeof asked, &asked);
   watch->answered = FALSE;
+  watch->owes_answer = TRUE;
   g_cancellable_cancel (watch->running);
   update (watch);
 }

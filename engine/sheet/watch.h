@@ -8,7 +8,8 @@
 typedef struct WsWatch WsWatch;
 
 /* It takes `answer`, which is NULL with an error. `results` gave it; they last through the call,
- * and may be a step behind the model. It is never called for a question that has been replaced. */
+ * and may be a step behind the model. It is never called for a question that has been replaced. If
+ * the calculation is stopped before a question's first answer, it gets an error and no results. */
 typedef void (*WsAnswerFunc) (gpointer answer, const WsResults *results, const GError *error,
                               gpointer user_data);
 

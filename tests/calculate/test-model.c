@@ -212,7 +212,7 @@ show_asked_cell (const WsResults *results, gconstpointer cell, GCancellable *can
 static void
 log_answer (gpointer answer, const WsResults *results, const GError *error, gpointer log)
 {
-  g_string_append_printf (log, "%s;", (char *) answer);
+  g_string_append_printf (log, "%s;", answer != NULL ? (char *) answer : error->message);
   g_free (answer);
 }
 
@@ -239,6 +239,14 @@ test_watch (void)
   wait_for_log (log, "20;30;");
   ws_model_undo (model);
   wait_for_log (log, "20;30;20;");
+
+  g_string_truncate (log, 0);
+  type (model, 0, "4");
+  ws_watch_ask (watch, g_strdup ("C2"));
+  ws_model_cancel (model);
+  wait_for_log (log, "The calculation was stopped;");
+  ws_model_recalculate (model);
+  wait_for_log (log, "The calculation was stopped;40;");
 }
 
 int
