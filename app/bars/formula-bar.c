@@ -62,11 +62,16 @@ on_name_activated (WsFormulaBar *self)
   WsSheet *sheet =
       ws_model_get_sheet (ws_document_get_model (ws_editor_get_document (self->editor)));
   g_autofree char *name = g_strdup (gtk_editable_get_text (GTK_EDITABLE (self->name_box)));
+  gboolean has_letter = g_regex_match_simple ("[A-Za-z]", name, 0, 0);
+  gboolean has_digit = g_regex_match_simple ("[0-9]", name, 0, 0);
+  int n_columns = MAX (ws_sheet_get_n_columns (sheet), 1);
+  WsRow n_rows = MAX (ws_sheet_get_n_rows (sheet), 1);
   g_autoptr (GError) error = NULL;
   WsArea area;
 
-  if (ws_area_parse (g_strstrip (name), MAX (ws_sheet_get_n_columns (sheet), 1),
-                     MAX (ws_sheet_get_n_rows (sheet), 1), &area, &error))
+  /* B:C and 2:9 are whole columns and rows, while B2:B ends with the data. */
+  if (ws_area_parse (g_strstrip (name), has_letter ? n_columns : WS_MAX_COLUMNS,
+                     has_digit ? n_rows : WS_MAX_ROWS, &area, &error))
     g_signal_emit_by_name (self, "go-to", &area);
   else
     show_problem (self, self->name_box, error->message);

@@ -93,10 +93,11 @@ show_top_values (WsSummaryWindow *self, const WsColumnSummary *summary)
 
   for (int i = 0; i < summary->n_top; i++) {
     const WsTopValue *top = &summary->top[i];
-    g_autofree char *text = g_utf8_make_valid (top->text, (gssize) strnlen (top->text, LONGEST_VALUE));
-    GtkBox *box = add_row (self->top_list,
-                           text[0] != '\0' ? g_strdelimit (text, "\r\n\t", ' ') : _ ("(empty text)"),
-                           ws_figure_print_count (top->count));
+    g_autofree char *text =
+        g_utf8_make_valid (top->text, (gssize) strnlen (top->text, LONGEST_VALUE));
+    GtkBox *box = add_row (
+        self->top_list, text[0] != '\0' ? g_strdelimit (text, "\r\n\t", ' ') : _ ("(empty text)"),
+        ws_figure_print_count (top->count));
     GtkWidget *bar = g_object_new (
         GTK_TYPE_PROGRESS_BAR, "fraction", (double) top->count / summary->top[0].count, "valign",
         GTK_ALIGN_CENTER, "accessible-role", GTK_ACCESSIBLE_ROLE_PRESENTATION, NULL);
@@ -179,11 +180,13 @@ ws_summary_window_present (GtkWindow *parent, WsDocument *document, int column)
   gtk_window_present (GTK_WINDOW (self));
 }
 
-/* A query holds a reference, so disposal would come too late to stop it. */
+/* A query holds a reference, so disposal would come too late to stop it; and by then the parent may
+ * be gone, which GTK 4.8 would still touch. */
 static void
 ws_summary_window_unrealize (GtkWidget *widget)
 {
   g_cancellable_cancel (WS_SUMMARY_WINDOW (widget)->cancellable);
+  gtk_window_set_transient_for (GTK_WINDOW (widget), NULL);
   GTK_WIDGET_CLASS (ws_summary_window_parent_class)->unrealize (widget);
 }
 

@@ -20,6 +20,7 @@ ws_frame_init (WsFrame *frame, WsGrid *grid, GtkSnapshot *snapshot)
   gtk_style_context_lookup_color (style, "run_color", &frame->run);
   gtk_style_context_lookup_color (style, "error_color", &frame->error);
   gtk_style_context_lookup_color (style, "warning_color", &frame->warning);
+  gtk_style_context_lookup_color (style, "match_color", &frame->match);
 }
 
 GdkRGBA

@@ -10,7 +10,7 @@ typedef struct {
   GtkSnapshot *snapshot;
   WsArea visible, selected;
   WsPlace cursor;
-  GdkRGBA text, background, accent, run, error, warning;
+  GdkRGBA text, background, accent, run, error, warning, match;
 } WsFrame;
 
 void ws_frame_init (WsFrame *frame, WsGrid *grid, GtkSnapshot *snapshot);

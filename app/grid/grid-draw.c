@@ -125,13 +125,30 @@ draw_runs (const WsFrame *frame, int column)
 }
 
 static void
+draw_matches (const WsFrame *frame, int column)
+{
+  const WsMatches *matches = frame->grid->matches;
+  const WsRowMask *rows = matches != NULL ? ws_matches_get_rows (matches, column) : NULL;
+
+  for (WsRow row = frame->visible.rows.first; rows != NULL && row < frame->visible.rows.end;
+       row = ws_geometry_next_row (frame->geometry, row)) {
+    if (ws_row_mask_has (rows, row))
+      ws_frame_fill (
+          frame, ws_geometry_get_bounds (frame->geometry, ws_place_area ((WsPlace){ column, row })),
+          frame->match);
+  }
+}
+
+static void
 draw_cells (const WsFrame *frame)
 {
   const WsGeometry *geometry = frame->geometry;
   graphene_rect_t selected = ws_geometry_get_bounds (geometry, frame->selected);
 
-  for (int column = frame->visible.first_column; column < frame->visible.end_column; column++)
+  for (int column = frame->visible.first_column; column < frame->visible.end_column; column++) {
     draw_runs (frame, column);
+    draw_matches (frame, column);
+  }
   if (!ws_selection_is_single (frame->grid->selection))
     ws_frame_fill (frame, selected, ws_color_fade (frame->accent, 0.16F));
   ws_frame_draw_column_lines (frame, (float) geometry->header_height, (float) geometry->height);

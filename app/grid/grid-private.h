@@ -47,6 +47,7 @@ struct _WsGrid {
   WsDocument *document;
   WsModel *model;
   WsSheet *sheet; /* the last one seen, to tell what an edit did */
+  const WsMatches *matches;
 
   GtkText *entry;
   GtkWidget *assistant;

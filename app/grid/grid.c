@@ -261,6 +261,13 @@ ws_grid_set_document (WsGrid *self, WsDocument *document)
 }
 
 void
+ws_grid_set_matches (WsGrid *self, const WsMatches *matches)
+{
+  self->matches = matches;
+  gtk_widget_queue_draw (GTK_WIDGET (self));
+}
+
+void
 ws_grid_go_to (WsGrid *self, WsArea area)
 {
   if (ws_editor_commit (self->editor)) {

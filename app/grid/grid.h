@@ -22,6 +22,9 @@ void ws_grid_reveal (WsGrid *self, WsPlace place);
 /* Selects `area`, scrolls to its first cell and takes the focus. */
 void ws_grid_go_to (WsGrid *self, WsArea area);
 
+/* The cells to highlight, or NULL. The grid borrows them. */
+void ws_grid_set_matches (WsGrid *self, const WsMatches *matches);
+
 void ws_grid_set_zoom (WsGrid *self, double zoom);
 void ws_grid_step_zoom (WsGrid *self, int n_steps);
 

@@ -157,6 +157,8 @@ shorten_number (PangoLayout *layout, const char *text, int room, WsLabelFlags fl
   }
   if (flags & WS_LABEL_AT_EDGE) {
     pango_layout_set_text (layout, "…", -1);
+    if (measure (layout) > room)
+      pango_layout_set_text (layout, "", -1);
     return;
   }
   for (int n_hashes = 3; n_hashes > 0; n_hashes--) {

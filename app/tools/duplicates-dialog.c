@@ -110,7 +110,7 @@ ws_duplicates_dialog_new (GListModel *names, WsArea body, WsArea selected)
 
   self->first_column = body.first_column;
   self->n_columns = g_list_model_get_n_items (names);
-  if (first < end)
+  if (first < end && (end - first > 1 || ws_rows_count (selected.rows) > 1))
     gtk_bitset_add_range (self->chosen, first - body.first_column, end - first);
   else
     gtk_bitset_add_range (self->chosen, 0, self->n_columns);

@@ -10,7 +10,8 @@
 G_DECLARE_FINAL_TYPE (WsDuplicatesDialog, ws_duplicates_dialog, WS, DUPLICATES_DIALOG,
                       AdwMessageDialog)
 
-/* `names` are those of the columns of `body`. The `selected` ones start out chosen. */
+/* `names` are those of the columns of `body`. The `selected` ones start out chosen; for a single
+ * cell all do, which deletes the least. */
 AdwMessageDialog *ws_duplicates_dialog_new (GListModel *names, WsArea body, WsArea selected);
 
 /* A new array of int. */

@@ -176,6 +176,7 @@ request_move (WsFindBar *self, Move move)
 static void
 forget_matches (WsFindBar *self)
 {
+  g_signal_emit_by_name (self, "found", NULL);
   g_clear_pointer (&self->matches, ws_matches_free);
   g_clear_pointer (&self->searched, ws_sheet_unref);
   g_clear_pointer (&self->problem, g_free);
@@ -188,7 +189,8 @@ on_found (gpointer matches, const WsResults *results, const GError *error, gpoin
 
   forget_matches (self);
   self->matches = matches;
-  self->searched = ws_sheet_ref (ws_results_get_sheet (results));
+  self->searched = results != NULL ? ws_sheet_ref (ws_results_get_sheet (results)) : NULL;
+  g_signal_emit_by_name (self, "found", matches);
   self->problem = error != NULL ? g_strdup (error->message) : NULL;
   request_move (self, self->pending);
   update (self);
@@ -317,9 +319,10 @@ ws_find_bar_open (WsFindBar *self, gboolean to_replace)
         g_variant_new_boolean (!ws_selection_is_single (self->selection)));
   if (!was_open || to_replace)
     gtk_toggle_button_set_active (self->replace_toggle, to_replace);
+  /* First, or GTK 4.8 starts the caret of the entry, which does not show yet, and warns. */
+  gtk_editable_select_region (GTK_EDITABLE (self->entry), 0, -1);
   gtk_search_bar_set_search_mode (self->bar, TRUE);
   gtk_widget_grab_focus (self->entry);
-  gtk_editable_select_region (GTK_EDITABLE (self->entry), 0, -1);
   if (!was_open)
     search (self, MOVE_NONE);
 }
@@ -366,6 +369,8 @@ ws_find_bar_class_init (WsFindBarClass *klass)
   GtkWidgetClass *widget_class = GTK_WIDGET_CLASS (klass);
 
   G_OBJECT_CLASS (klass)->dispose = ws_find_bar_dispose;
+  g_signal_new ("found", WS_TYPE_FIND_BAR, G_SIGNAL_RUN_LAST, 0, NULL, NULL, NULL, G_TYPE_NONE, 1,
+                G_TYPE_POINTER);
   g_signal_new ("moved", WS_TYPE_FIND_BAR, G_SIGNAL_RUN_LAST, 0, NULL, NULL, NULL, G_TYPE_NONE, 0);
   g_signal_new ("closed", WS_TYPE_FIND_BAR, G_SIGNAL_RUN_LAST, 0, NULL, NULL, NULL, G_TYPE_NONE, 0);
   g_signal_new ("replace", WS_TYPE_FIND_BAR, G_SIGNAL_RUN_LAST, 0, NULL, NULL, NULL, G_TYPE_NONE, 3,

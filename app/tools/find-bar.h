@@ -1,6 +1,7 @@
 /* Find and replace. It moves the cursor from match to match, and leaves the editing to the window.
  *
  * Signals:
+ *   found (const WsMatches *matches)  they may be NULL, and last until the next time
  *   moved ()    the cursor was put on a match
  *   closed ()
  *   replace (WsSearch *search, const char *replacement, gboolean all) */

@@ -131,10 +131,10 @@ summarise_column (WsWindow *self)
 }
 
 const WsAction ws_chart_actions[] = {
-  { "win.chart", NULL, WS_WITH_SHEET, .trigger = "F11", .choose = chart_selection,
+  { "win.chart", NULL, WS_WITH_SHEET, .trigger = "<Control><Alt>c", .choose = chart_selection,
     .trigger_choice = "line" },
   { "win.close-chart", close_chart, WS_WITH_SHEET, .trigger = NULL },
   { "win.export-chart", NULL, WS_WITH_SHEET, .choose = export_chart },
-  { "win.column-summary", summarise_column, WS_WITH_SHEET, .trigger = "<Shift>F11" },
+  { "win.column-summary", summarise_column, WS_WITH_SHEET, .trigger = "<Control>i" },
   { 0 },
 };

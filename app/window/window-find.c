@@ -87,6 +87,8 @@ void
 ws_window_connect_find_bar (WsWindow *self)
 {
   g_signal_connect_swapped (self->find_bar, "replace", G_CALLBACK (on_replace), self);
+  g_signal_connect_object (self->find_bar, "found", G_CALLBACK (ws_grid_set_matches), self->grid,
+                           G_CONNECT_SWAPPED);
   g_signal_connect_swapped (self->find_bar, "moved", G_CALLBACK (on_moved), self);
   g_signal_connect_swapped (self->find_bar, "closed", G_CALLBACK (gtk_widget_grab_focus),
                             self->grid);

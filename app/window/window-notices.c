@@ -125,7 +125,8 @@ ws_window_go_to_ragged_row (WsWindow *self)
 void
 ws_window_apply_sidecar (WsWindow *self)
 {
-  if (ws_window_begin_rereading (self))
+  if (ws_document_get_sidecar_state (self->document) == WS_SIDECAR_PENDING &&
+      ws_window_begin_rereading (self))
     ws_document_apply_pending_async (self->document, self->job.progress, self->job.cancellable,
                                      ws_window_finish_rereading, g_object_ref (self));
 }

@@ -53,7 +53,7 @@ struct _WsWindow {
   AdwToastOverlay *toasts;
   GtkStack *pages;
   AdwFlap *flap;
-  GtkWidget *panel_button;
+  GtkWidget *panel_button, *menu_button, *toolbar;
   WsBanner *crash_banner;
   WsBanner *recovery_banner, *sidecar_banner, *notice_banner, *calculation_banner;
   WsPrecisionBanner *precision_banner;

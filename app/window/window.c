@@ -96,6 +96,28 @@ on_go_to (WsWindow *self, const WsArea *area)
 }
 
 static void
+focus_grid (WsWindow *self)
+{
+  if (self->document != NULL)
+    gtk_widget_grab_focus (GTK_WIDGET (self->grid));
+}
+
+/* GTK would leave the keyboard on a menu's button. The item's action comes later, and may take it.
+ */
+static void
+return_focus_from_menus (WsWindow *self, GtkWidget *widget)
+{
+  if (GTK_IS_MENU_BUTTON (widget)) {
+    g_signal_connect_object (gtk_menu_button_get_popover (GTK_MENU_BUTTON (widget)), "closed",
+                             G_CALLBACK (focus_grid), self, G_CONNECT_SWAPPED);
+    return;
+  }
+  for (GtkWidget *child = gtk_widget_get_first_child (widget); child != NULL;
+       child = gtk_widget_get_next_sibling (child))
+    return_focus_from_menus (self, child);
+}
+
+static void
 forget_document (WsWindow *self)
 {
   if (self->document == NULL)
@@ -194,6 +216,7 @@ ws_window_is_vacant (WsWindow *self)
     return FALSE;
   return self->document == NULL ||
          (ws_document_get_file (self->document) == NULL &&
+          !ws_model_is_editing (ws_window_get_model (self)) &&
           !ws_document_get_modified (self->document) &&
           ws_sheet_get_n_rows (ws_model_get_sheet (ws_window_get_model (self))) == 0);
 }
@@ -260,6 +283,8 @@ bind_template (GtkWidgetClass *widget_class)
   gtk_widget_class_bind_template_child (widget_class, WsWindow, pages);
   gtk_widget_class_bind_template_child (widget_class, WsWindow, flap);
   gtk_widget_class_bind_template_child (widget_class, WsWindow, panel_button);
+  gtk_widget_class_bind_template_child (widget_class, WsWindow, menu_button);
+  gtk_widget_class_bind_template_child (widget_class, WsWindow, toolbar);
   gtk_widget_class_bind_template_child (widget_class, WsWindow, crash_banner);
   gtk_widget_class_bind_template_child (widget_class, WsWindow, recovery_banner);
   gtk_widget_class_bind_template_child (widget_class, WsWindow, sidecar_banner);
@@ -311,6 +336,8 @@ ws_window_init (WsWindow *self)
   ws_grid_set_editor (self->grid, self->editor);
   ws_formula_bar_set_editor (self->formula_bar, self->editor);
   ws_window_connect_find_bar (self);
+  return_focus_from_menus (self, self->toolbar);
+  return_focus_from_menus (self, self->menu_button);
   g_signal_connect_object (ws_window_get_selection (self), "changed",
                            G_CALLBACK (ws_window_update_format), self, G_CONNECT_SWAPPED);
 

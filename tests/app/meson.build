@@ -18,6 +18,7 @@ window_tests = [
   'devices',
   'editing',
   'entry',
+  'every-action',
   'files',
   'formats',
   'grid',

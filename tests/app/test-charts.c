@@ -45,7 +45,7 @@ open_sales (WsWindow *window)
               "day,sales,unit_cost,region\n2024-01-05,120,80,North\n2024-02-09,150,n/a,South\n"
               "2024-03-01,,95,<b>East\n2024-04-19,210,130,West\n2024-06-28,180,=1/0,North\n");
   go_to (window, "A:C");
-  press ("F11");
+  press ("ctrl+alt+c");
   expect_chart (window, "Line chart: sales, unit_cost by day. 7 values, from 80 to 210.", NULL);
 }
 
@@ -159,7 +159,7 @@ test_summary (WsWindow *window)
 
   open_sales (window);
   go_to (window, "B2");
-  press ("shift+F11");
+  press ("ctrl+i");
   dialog = wait_for_dialog (WS_TYPE_SUMMARY_WINDOW);
   wait_until ((histogram = find_widget (dialog, WS_TYPE_CHART_VIEW)) != NULL);
   wait_until (strstr (ws_chart_view_get_description (histogram), "4 values") != NULL);
@@ -169,7 +169,7 @@ test_summary (WsWindow *window)
   wait_for_focus (window);
 
   go_to (window, "D2");
-  press ("shift+F11");
+  press ("ctrl+i");
   dialog = wait_for_dialog (WS_TYPE_SUMMARY_WINDOW);
   wait_until (is_shown_in (dialog, "<b>East"));
   g_assert_false (is_shown_in (dialog, "Median"));

@@ -170,6 +170,11 @@ test_rows_and_formats (WsWindow *window)
   press ("ctrl+alt+minus");
   expect_cell (window, "A4", "washer");
   expect_cell (window, "A2", "");
+
+  go_to (window, "A:A");
+  expect_selection (window, "A:A");
+  press ("ctrl+alt+equal");
+  expect_cell (window, "B4", "washer");
 }
 
 int

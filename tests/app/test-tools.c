@@ -1,5 +1,7 @@
 /* The find bar, and the dialogs that split and summarise. */
 
+#include "app/grid/grid-private.h"
+#include "app/tools/duplicates-dialog.h"
 #include "app/tools/split-dialog.h"
 #include "app/tools/summarise-dialog.h"
 #include "tests/app/driver.h"
@@ -29,6 +31,7 @@ test_find_and_replace (WsWindow *window)
   type_text ("north");
   wait_until (is_shown ("1 of 2"));
   expect_selection (window, "B2");
+  g_assert_cmpint (ws_matches_count (window->grid->matches), ==, 2);
   screenshot ("find");
   press ("Return");
   expect_selection (window, "B4");
@@ -51,6 +54,7 @@ test_find_and_replace (WsWindow *window)
 
   press ("Escape");
   go_to (window, "A3:B4");
+  g_assert_null (window->grid->matches);
   press ("ctrl+h");
   wait_until (is_shown ("1 of 2"));
   screenshot ("replace-in-selection");
@@ -96,11 +100,24 @@ test_split_and_summarise (WsWindow *window)
   screenshot ("summary");
 }
 
+static void
+test_duplicates_of_whole_rows (WsWindow *window)
+{
+  open_sheet (window, "sample.csv", "name,n\nAda,1\nAda,2\nAda,1\n");
+  click_label ("Data");
+  click_label ("Remove Duplicates…");
+  wait_for_dialog (WS_TYPE_DUPLICATES_DIALOG);
+  click_label ("Remove");
+  wait_until (is_shown ("Removed 1 duplicate row"));
+  expect_cell (window, "B3", "2");
+}
+
 int
 main (int argc, char **argv)
 {
   driver_init (&argc, &argv);
   add_window_test ("/tools/find-and-replace", test_find_and_replace);
   add_window_test ("/tools/split-and-summarise", test_split_and_summarise);
+  add_window_test ("/tools/duplicates-of-whole-rows", test_duplicates_of_whole_rows);
   return g_test_run ();
 }
