@@ -386,7 +386,8 @@ ws_norm_s_inv (ws_real tail)
 WS_FN ws_value
 ws_norm_inv (ws_real tail, ws_real mean, ws_real deviation)
 {
-  return ws_number_if ((tail != WS_R (0.0)) & (deviation > WS_R (0.0)), mean + deviation * ws_tail_quantile (tail));
+  return ws_number_if ((tail != WS_R (0.0)) & (deviation > WS_R (0.0)),
+                       mean + deviation * ws_tail_quantile (tail));
 }
 
 WS_FN ws_accumulation

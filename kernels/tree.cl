@@ -68,7 +68,8 @@ WS_FN void
 ws_tree_raise (int kind, global ws_value *nodes, ws_side side, int height, int item)
 {
   ws_level level = ws_level_at (side, height);
-  int index = ws_node_of_item (side, height, item), last_sibling = min (index | (WS_FAN - 1), level.last);
+  int index = ws_node_of_item (side, height, item),
+      last_sibling = min (index | (WS_FAN - 1), level.last);
   ws_summary from_start, to_end = ws_summary_empty (kind);
 
   if (index < 0)
@@ -79,8 +80,8 @@ ws_tree_raise (int kind, global ws_value *nodes, ws_side side, int height, int i
   ws_node_set (kind, nodes, level, index, WS_NODE_FROM_START, from_start);
   ws_node_set (kind, nodes, level, index, WS_NODE_TO_END, to_end);
   if (index == last_sibling)
-    ws_node_set (kind, nodes, ws_level_at (side, height + 1), index >> WS_FAN_BITS,
-                 WS_NODE_OWN, from_start);
+    ws_node_set (kind, nodes, ws_level_at (side, height + 1), index >> WS_FAN_BITS, WS_NODE_OWN,
+                 from_start);
 }
 
 /* The nodes of `height` that lie strictly between those of two rows: their first, and their last.
@@ -125,8 +126,8 @@ ws_tree_between (int kind, global const ws_value *nodes, ws_side head, ws_side t
   return summary;
 }
 
-/* A buffer holds a column, or some rows of several. A view's lower half is what to add to a row, and
- * its upper half is where the rows end; past that they are blank. */
+/* A buffer holds a column, or some rows of several. A view's lower half is what to add to a row,
+ * and its upper half is where the rows end; past that they are blank. */
 WS_FN ws_value
 ws_load (global const ws_value *buffer, ws_value view, int row)
 {

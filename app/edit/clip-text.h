@@ -1,5 +1,5 @@
-/* Text from the clipboard. It is read in a worker, as gdk_clipboard_read_text_async() would hold the
- * main loop up for half a second to copy ten million rows. */
+/* Text from the clipboard. It is read in a worker, as gdk_clipboard_read_text_async() would hold
+ * the main loop up for half a second to copy ten million rows. */
 
 #pragma once
 

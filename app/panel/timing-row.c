@@ -73,11 +73,11 @@ compare_with_host (WsTimingRow *self, const WsTiming *timing, const WsTiming *ho
   if (timing->differences == 0)
     show_verdict (self, "success", g_strdup (_ ("Every result equals the host’s")));
   else
-    show_verdict (self, "error",
-                  g_strdup_printf (ngettext ("%'lld result differs from the host’s",
-                                             "%'lld results differ from the host’s",
-                                             timing->differences),
-                                   (long long) timing->differences));
+    show_verdict (
+        self, "error",
+        g_strdup_printf (ngettext ("%'lld result differs from the host’s",
+                                   "%'lld results differ from the host’s", timing->differences),
+                         (long long) timing->differences));
 }
 
 GtkWidget *

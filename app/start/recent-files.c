@@ -31,7 +31,9 @@ keeps_history (void)
 void
 ws_recent_files_add (GFile *file)
 {
-  GtkRecentData data = { .mime_type = "text/csv", .app_name = LISTED_AS, .app_exec = "warpsheet %u" };
+  GtkRecentData data = { .mime_type = "text/csv",
+                         .app_name = LISTED_AS,
+                         .app_exec = "warpsheet %u" };
   g_autofree char *uri = file != NULL ? g_file_get_uri (file) : NULL;
 
   if (uri != NULL && keeps_history ())

@@ -76,9 +76,9 @@ ws_start_page_init (WsStartPage *self)
   gtk_image_set_from_icon_name (self->icon, APP_ID);
   on_recent_listed (self, 0);
   for (WsExampleKind kind = 0; kind < WS_N_EXAMPLES; kind++) {
-    GtkWidget *row = g_object_new (ADW_TYPE_ACTION_ROW, "use-markup", FALSE, "activatable", TRUE,
-                                   "title", ws_example_get_title (kind), "subtitle",
-                                   ws_example_get_summary (kind), NULL);
+    GtkWidget *row =
+        g_object_new (ADW_TYPE_ACTION_ROW, "use-markup", FALSE, "activatable", TRUE, "title",
+                      ws_example_get_title (kind), "subtitle", ws_example_get_summary (kind), NULL);
 
     adw_action_row_add_suffix (ADW_ACTION_ROW (row),
                                g_object_new (GTK_TYPE_IMAGE, "icon-name", "go-next-symbolic",

@@ -74,7 +74,8 @@ put_on_clipboard (WsWindow *self, gboolean is_cut)
   content = ws_clip_content_new (clip, GTK_WIDGET (self->grid), area, is_cut);
   gdk_clipboard_set_content (gtk_widget_get_clipboard (GTK_WIDGET (self)),
                              GDK_CONTENT_PROVIDER (content));
-  ws_window_edit (self, _ ("Copying…"), &(WsEdit){ take_cells, clip, end_copying, TRUE }, on_copied);
+  ws_window_edit (self, _ ("Copying…"), &(WsEdit){ take_cells, clip, end_copying, TRUE },
+                  on_copied);
 }
 
 static void
@@ -148,7 +149,8 @@ on_pasted (WsWindow *self, gpointer data)
 static void
 start_paste (WsWindow *self, Paste *paste)
 {
-  ws_window_edit (self, _ ("Pasting…"), &(WsEdit){ make_paste, paste, paste_free, FALSE }, on_pasted);
+  ws_window_edit (self, _ ("Pasting…"), &(WsEdit){ make_paste, paste, paste_free, FALSE },
+                  on_pasted);
 }
 
 static void
@@ -188,7 +190,7 @@ paste_as (WsWindow *self, WsPasteKind kind)
     Reading reading = { g_object_ref (self), g_object_ref (self->document), paste };
 
     ws_clip_text_read_async (gtk_widget_get_clipboard (GTK_WIDGET (self)), on_text_read,
-                                   g_memdup2 (&reading, sizeof reading));
+                             g_memdup2 (&reading, sizeof reading));
     return;
   }
   paste->clip = ws_clip_ref (ws_clip_content_get_clip (content));

@@ -101,7 +101,9 @@ fewer_decimals (WsWindow *self)
 
 /* Ctrl+Shift and a digit, which most layouts turn into a sign. */
 #define FORMAT_KEY(choice, keys)                                                                   \
-  { "win.number-format", NULL, WS_WITH_SHEET, keys, choose_format, choice }
+  {                                                                                                \
+    "win.number-format", NULL, WS_WITH_SHEET, keys, choose_format, choice                          \
+  }
 
 const WsAction ws_window_numbers_actions[] = {
   FORMAT_KEY ("general", "<Control>asciitilde"),

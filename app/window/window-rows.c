@@ -40,7 +40,8 @@ insert_columns (WsWindow *self, gboolean after)
   int at = after ? area.end_column : area.first_column;
 
   if (ws_editor_commit (self->editor))
-    ws_window_apply (self, ws_command_insert_columns (at, at + area.end_column - area.first_column));
+    ws_window_apply (self,
+                     ws_command_insert_columns (at, at + area.end_column - area.first_column));
 }
 
 static void
@@ -81,7 +82,8 @@ delete_rows (WsWindow *self)
 
   if (ws_editor_commit (self->editor))
     ws_window_edit (self, _ ("Deleting rows…"),
-                    &(WsEdit){ make_deletion, g_memdup2 (&rows, sizeof rows), g_free, FALSE }, NULL);
+                    &(WsEdit){ make_deletion, g_memdup2 (&rows, sizeof rows), g_free, FALSE },
+                    NULL);
 }
 
 static void

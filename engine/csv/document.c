@@ -136,7 +136,8 @@ ws_document_new_from (WsLoaded *loaded, const WsDraft *draft, WsSheet *sheet)
   for (int i = 0; i < (int) sidecar->columns->len; i++)
     g_hash_table_insert (self->widths, width_key (loaded->sheet, i),
                          GINT_TO_POINTER (ws_sidecar_get_column (sidecar, i)->width));
-  g_signal_connect_object (self->model, "amending", G_CALLBACK (on_amending), self, G_CONNECT_SWAPPED);
+  g_signal_connect_object (self->model, "amending", G_CALLBACK (on_amending), self,
+                           G_CONNECT_SWAPPED);
   g_signal_connect_object (self->model, "edited", G_CALLBACK (on_edited), self, G_CONNECT_SWAPPED);
   return self;
 }

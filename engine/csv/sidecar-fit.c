@@ -277,7 +277,8 @@ stretch_displays (const Stretch *stretch, WsSidecarDisplays *displays)
   displays->spans = ws_display_spans_new ();
   for (guint i = 0; i < old->len; i++) {
     const WsDisplaySpan *span = &g_array_index (old, WsDisplaySpan, i);
-    WsRows rows = ws_rows_intersect (stretch_rows (stretch, span->rows), (WsRows){ end, WS_MAX_ROWS });
+    WsRows rows =
+        ws_rows_intersect (stretch_rows (stretch, span->rows), (WsRows){ end, WS_MAX_ROWS });
 
     ws_display_spans_append (displays->spans, rows, &span->display);
     end = MAX (end, rows.end);

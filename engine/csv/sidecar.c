@@ -248,6 +248,6 @@ ws_sidecar_is_needed (const WsSidecar *self)
   const WsReadOptions *choices = &self->choices;
 
   return ws_sidecar_count_runs (self) > 0 || ws_sidecar_chooses_formats (self) ||
-         self->displays->len > 0 || choices->delimiter != 0 || choices->decimal != 0 || choices->has_date_order ||
-         choices->encoding != NULL || choices->no_formulas;
+         self->displays->len > 0 || choices->delimiter != 0 || choices->decimal != 0 ||
+         choices->has_date_order || choices->encoding != NULL || choices->no_formulas;
 }

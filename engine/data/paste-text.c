@@ -130,7 +130,8 @@ paste_tile (const Block *block, int first_column, GPtrArray *commands)
   g_autofree Reader *readers = g_new0 (Reader, block->width);
 
   rows.end = ws_row_mask_from_place (hidden, ws_row_mask_to_place (hidden, rows.first) +
-                                                 (WsRow) block->height - 1) + 1;
+                                                 (WsRow) block->height - 1) +
+             1;
   for (int i = 0; i < block->width; i++) {
     ws_strip_init (&readers[i].strip, block->area.first_column + i, rows, hidden);
     readers[i].strip.strings = block->strings;

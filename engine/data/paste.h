@@ -13,7 +13,8 @@ typedef enum {
 } WsPasteKind;
 
 /* `*area` is the selection, and becomes what was pasted over. The block goes into the visible rows
- * from its first cell on, and repeats in each direction in which it fits a whole number of times. */
+ * from its first cell on, and repeats in each direction in which it fits a whole number of times.
+ */
 GVariant *ws_paste_clip (WsClip *clip, WsPasteKind kind, WsSheet *sheet, WsArea *area,
                          GCancellable *cancellable, GError **error);
 

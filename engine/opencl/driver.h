@@ -29,8 +29,10 @@
 #define clCreateCommandQueue(...) WS_DRIVER_CALL (PLAIN, clCreateCommandQueue, __VA_ARGS__)
 #define clCreateBuffer(...) WS_DRIVER_CALL (PLAIN, clCreateBuffer, __VA_ARGS__)
 
-#define clCreateProgramWithSource(...) WS_DRIVER_CALL (PLAIN, clCreateProgramWithSource, __VA_ARGS__)
-#define clCreateProgramWithBinary(...) WS_DRIVER_CALL (PLAIN, clCreateProgramWithBinary, __VA_ARGS__)
+#define clCreateProgramWithSource(...)                                                             \
+  WS_DRIVER_CALL (PLAIN, clCreateProgramWithSource, __VA_ARGS__)
+#define clCreateProgramWithBinary(...)                                                             \
+  WS_DRIVER_CALL (PLAIN, clCreateProgramWithBinary, __VA_ARGS__)
 #define clBuildProgram(...) WS_DRIVER_CALL (LOADS, clBuildProgram, __VA_ARGS__)
 #define clGetProgramInfo(...) WS_DRIVER_CALL (LOADS, clGetProgramInfo, __VA_ARGS__)
 #define clGetProgramBuildInfo(...) WS_DRIVER_CALL (PLAIN, clGetProgramBuildInfo, __VA_ARGS__)

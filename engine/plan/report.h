@@ -63,7 +63,7 @@ typedef struct {
   char *failure; /* why the device was given up, or NULL */
   gint64 formula_cells, computed_cells;
   guint device_runs;
-  gboolean approximate; /* some results may rest on single precision */
+  gboolean approximate;                  /* some results may rest on single precision */
   guint programs_built, programs_cached; /* from source; and in memory or on disk */
   guint programs_loaded;                 /* those of the cached that came from disk */
   guint64 bytes_uploaded, bytes_read;

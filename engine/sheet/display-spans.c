@@ -17,7 +17,8 @@ ws_display_spans_new (void)
 void
 ws_display_spans_append (GArray *spans, WsRows rows, const WsDisplay *display)
 {
-  WsDisplaySpan *last = spans->len > 0 ? &g_array_index (spans, WsDisplaySpan, spans->len - 1) : NULL;
+  WsDisplaySpan *last =
+      spans->len > 0 ? &g_array_index (spans, WsDisplaySpan, spans->len - 1) : NULL;
 
   if (ws_rows_count (rows) == 0)
     return;

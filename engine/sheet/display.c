@@ -32,7 +32,8 @@ has_decimals (const WsDisplay *display)
 static gboolean
 set_sign (WsDisplay *display, const char *sign)
 {
-  if (*sign == '\0' || strchr (sign, ';') != NULL || strlen (sign) >= sizeof display->sign || !g_utf8_validate (sign, -1, NULL))
+  if (*sign == '\0' || strchr (sign, ';') != NULL || strlen (sign) >= sizeof display->sign ||
+      !g_utf8_validate (sign, -1, NULL))
     return FALSE;
   g_strlcpy (display->sign, sign, sizeof display->sign);
   return TRUE;

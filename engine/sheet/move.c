@@ -84,8 +84,8 @@ static void
 cut_at_borders (const Move *move, gint32 offset, WsCoordinate other, WsRows *rows)
 {
   const gint32 borders[] = {
-    move->source.rows.first,      move->source.rows.end,    move->target.rows.first,
-    move->target.rows.end,        other.index + move->down, other.index - move->down,
+    move->source.rows.first,      move->source.rows.end,        move->target.rows.first,
+    move->target.rows.end,        other.index + move->down,     other.index - move->down,
     other.index + move->down + 1, other.index - move->down + 1,
   };
 
@@ -199,7 +199,8 @@ move_values (const Move *move, WsSheet *sheet, int column, WsSheetColumn *target
     if (ws_rows_count (cleared[i]) > 0) {
       ws_column_unshare (&target->inputs);
       ws_column_fill (target->inputs, cleared[i], WS_BLANK);
-      ws_row_set_add (&target->edited, ws_rows_intersect (cleared[i], (WsRows){ 0, sheet->n_rows }));
+      ws_row_set_add (&target->edited,
+                      ws_rows_intersect (cleared[i], (WsRows){ 0, sheet->n_rows }));
     }
   }
   return copy_values (ws_sheet_get_column (move->before, column - move->right)->inputs, arriving,

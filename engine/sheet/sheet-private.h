@@ -12,7 +12,7 @@ struct WsSheet {
   WsColumn *row_origins; /* integers, and blank for a new row; NULL until rows move */
   GArray *filters;       /* of WsFilter, shared and so only ever replaced; or NULL */
   WsRowMask *hidden;     /* all that they reject */
-  GPtrArray *displays; /* by column, its display spans or NULL; NULL until there are any */
+  GPtrArray *displays;   /* by column, its display spans or NULL; NULL until there are any */
 };
 
 WsSheet *ws_sheet_copy (const WsSheet *sheet);

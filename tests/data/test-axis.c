@@ -29,7 +29,8 @@ test_labels (void)
     { 1, 8.75, WS_STYLE_GENERAL, WS_AXIS_TIGHT, "2|4|6|8" },
     { -0.1, 0.3, WS_STYLE_GENERAL, WS_AXIS_ROUND_ENDS, "-0.1|0|0.1|0.2|0.3" },
     { 0, 2, WS_STYLE_GENERAL, WS_AXIS_WHOLE, "0|1|2" },
-    { 2, 1e7, WS_STYLE_GENERAL, WS_AXIS_TIGHT, "2,000,000|4,000,000|6,000,000|8,000,000|10,000,000" },
+    { 2, 1e7, WS_STYLE_GENERAL, WS_AXIS_TIGHT,
+      "2,000,000|4,000,000|6,000,000|8,000,000|10,000,000" },
     { 0, 0, WS_STYLE_GENERAL, WS_AXIS_ROUND_ENDS, "-1|-0.5|0|0.5|1" },
     { 50, 50, WS_STYLE_GENERAL, WS_AXIS_TIGHT, "46|48|50|52|54" },
     { -1.7e308, 1.7e308, WS_STYLE_GENERAL, WS_AXIS_ROUND_ENDS, "-1E+308|0|1E+308" },
@@ -44,8 +45,9 @@ test_labels (void)
   };
 
   for (guint i = 0; i < G_N_ELEMENTS (cases); i++) {
-    g_autoptr (WsAxis) axis = ws_axis_new (
-        cases[i].low, cases[i].high, &(WsColumnFormat){ .style = cases[i].style }, 5, cases[i].flags);
+    g_autoptr (WsAxis) axis =
+        ws_axis_new (cases[i].low, cases[i].high, &(WsColumnFormat){ .style = cases[i].style }, 5,
+                     cases[i].flags);
     g_autofree char *labels = list_labels (axis);
 
     g_assert_cmpstr (labels, ==, cases[i].labels);
@@ -75,9 +77,9 @@ static void
 test_any_range (void)
 {
   static const double ends[] = {
-    -G_MAXDOUBLE, -1e300, -1,    -5e-324,       0,       5e-324,      1e-310,  1e-300,     1e-9,
-    0.3,          1,      1 + 0x1p-52, 1 + 1e-11, 61,    61.5, 45292, 45292.00001, 45292.4, 45300, 2958465,
-    1e15,         1e15 + 1, 1e308, G_MAXDOUBLE,
+    -G_MAXDOUBLE, -1e300,  -1,    -5e-324,     0,         5e-324,   1e-310, 1e-300,
+    1e-9,         0.3,     1,     1 + 0x1p-52, 1 + 1e-11, 61,       61.5,   45292,
+    45292.00001,  45292.4, 45300, 2958465,     1e15,      1e15 + 1, 1e308,  G_MAXDOUBLE,
   };
 
   for (guint low = 0; low < G_N_ELEMENTS (ends); low++) {

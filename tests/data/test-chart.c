@@ -187,7 +187,8 @@ test_tracking (void)
   g_autoptr (WsModel) model = ws_model_new (sheet);
   g_autoptr (WsChartTracker) tracker = ws_chart_tracker_new (model);
   WsChartSpec *spec = ws_chart_tracker_get_spec (tracker);
-  GVariant *both[] = { ws_command_insert_columns (4, 6), ws_command_insert_rows ((WsRows){ 3, 5 }) };
+  GVariant *both[] = { ws_command_insert_columns (4, 6),
+                       ws_command_insert_rows ((WsRows){ 3, 5 }) };
   g_autoptr (WsRowMask) scattered = ws_row_mask_new (g_memdup2 (&(guint64){ 0x12 }, 8), 1);
 
   /* The chart comes after this edit, and still follows when it is undone. */

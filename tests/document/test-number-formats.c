@@ -44,7 +44,8 @@ test_what_they_show (void)
     g_assert_true (ws_display_parse (cases[i / 2].display, &display));
     ws_display_append (&display, &(WsColumnFormat){ .decimal_comma = i % 2 == 1 },
                        cases[i / 2].number, shown);
-    g_assert_cmpstr (shown->str, ==, i % 2 == 1 ? cases[i / 2].with_comma : cases[i / 2].with_point);
+    g_assert_cmpstr (shown->str, ==,
+                     i % 2 == 1 ? cases[i / 2].with_comma : cases[i / 2].with_point);
   }
 }
 
@@ -56,9 +57,12 @@ test_decimals (void)
     int change;
     const char *after;
   } cases[] = {
-    { "general", "1.50", 1, "fixed 3" },     { "general", "12", -1, "fixed 0" },
-    { "general", "12.5%", -1, "percent 0" }, { "fixed 30", "", 1, "fixed 30" },
-    { "date", "", 1, "date" },               { "currency 2 after €", "", -1, "currency 1 after €" },
+    { "general", "1.50", 1, "fixed 3" },
+    { "general", "12", -1, "fixed 0" },
+    { "general", "12.5%", -1, "percent 0" },
+    { "fixed 30", "", 1, "fixed 30" },
+    { "date", "", 1, "date" },
+    { "currency 2 after €", "", -1, "currency 1 after €" },
   };
 
   for (gsize i = 0; i < G_N_ELEMENTS (cases); i++) {
@@ -156,8 +160,9 @@ static void
 test_damaged (void)
 {
   static const char *const keys[] = {
-    "B=2 date;",         "B=3:2 date;",           "B=1:3 date;2:4 time;", "B=1: fixed 31;",
-    "B=1: date",         "B=1: currency 2 near $;", "B2=1: date;",          "B=1: bold;",
+    "B=2 date;",      "B=3:2 date;", "B=1:3 date;2:4 time;",
+    "B=1: fixed 31;", "B=1: date",   "B=1: currency 2 near $;",
+    "B2=1: date;",    "B=1: bold;",
   };
   static const char *const commands[] = {
     "(-1, ['date'], [(0, 1, @u 0)])",

@@ -193,7 +193,8 @@ store (const char *key, char filling)
   g_autofree char *path = g_build_filename (FOLDER, key, NULL);
 
   ws_program_cache_store (&(WsCachedProgram){ (char *[]){ (char *) key, NULL }, "", binary }, 3500);
-  g_assert_no_errno (utimensat (AT_FDCWD, path, (struct timespec[]){ { *key, 0 }, { *key, 0 } }, 0));
+  g_assert_no_errno (
+      utimensat (AT_FDCWD, path, (struct timespec[]){ { *key, 0 }, { *key, 0 } }, 0));
 }
 
 static void

@@ -12,7 +12,7 @@
 #define AWKWARD_TOLERANCE 1e-4
 
 static const char *const awkward[] = {
-  "",     "pear", "'12", "TRUE", "#N/A",  "0",     "1",     "-1",    "0.5",  "-2.5",  "3",
+  "",     "pear", "'12", "TRUE", "#N/A",  "0",     "1",     "-1",    "0.5",  "-2.5",      "3",
   "-200", "171",  "1e9", "1e30", "1e-30", "1e-39", "1e300", "-1e39", "1e-9", "123456789", "5e-324",
 };
 
@@ -54,8 +54,8 @@ __wrap_ws_library_complete (const char *glue, WsPrecision precision)
   if (g_string_replace (program, "vectorize(enable)", "vectorize(disable)", 0) > 0)
     g_string_replace (program, "always_inline", "noinline", 0);
   bare = g_regex_replace_literal (suffixed, complete, -1, 0, "", 0, NULL);
-  g_assert_false (g_regex_match_simple ("double|fp64|\\b\\d+\\.|\\.\\d|\\b\\d+e|\\b0x[\\da-f]+p", bare,
-                                        G_REGEX_CASELESS, 0));
+  g_assert_false (g_regex_match_simple ("double|fp64|\\b\\d+\\.|\\.\\d|\\b\\d+e|\\b0x[\\da-f]+p",
+                                        bare, G_REGEX_CASELESS, 0));
   return g_string_free (program, FALSE);
 }
 /* NOLINTEND(bugprone-reserved-identifier,cert-dcl37-c,cert-dcl51-cpp) */
@@ -89,8 +89,8 @@ add_example (Trial *trial, const char *example)
       NULL);
 
   trial->n_inputs = 0;
-  g_ptr_array_add (trial->formulas,
-                   g_regex_replace_eval (input, example, -1, 0, 0, replace_with_input, trial, NULL));
+  g_ptr_array_add (trial->formulas, g_regex_replace_eval (input, example, -1, 0, 0,
+                                                          replace_with_input, trial, NULL));
 }
 
 static void
@@ -132,7 +132,8 @@ make_sheet (const Trial *trial)
 
   for (WsRow row = 0; row < N_ROWS; row++) {
     for (guint i = 0; i < trial->usual->len; i++)
-      append_field (csv, trial->usual->pdata[i], g_array_index (trial->places, int, i), row, random);
+      append_field (csv, trial->usual->pdata[i], g_array_index (trial->places, int, i), row,
+                    random);
     g_string_append (csv, "0\n");
   }
   sheet = sheet_from_csv (csv->str);
@@ -154,7 +155,8 @@ is_acceptable (WsValue found, WsValue expected, WsRow row)
     return row >= SENSIBLE_ROWS;
   if (!ws_is_number (found) || !ws_is_number (expected))
     return found == expected;
-  return fabs (ws_real_of (found) - ws_real_of (expected)) <= tolerance * fabs (ws_real_of (expected));
+  return fabs (ws_real_of (found) - ws_real_of (expected)) <=
+         tolerance * fabs (ws_real_of (expected));
 }
 
 static void
@@ -173,10 +175,11 @@ check_run (const char *formula, WsResults *on_host, WsResults *on_device, int co
 
     if (is_acceptable (found, expected, row))
       continue;
-    g_test_message ("%s in row %d (%s, %s): %.9g (%x) on the host, %.9g (%x) on the device", formula,
-                    row + 1, pair >= 0 ? awkward[(row < PAIRS_END ? pair : row - PAIRS_END) % N_AWKWARD] : "",
-                    pair >= 0 && row < PAIRS_END ? awkward[pair / N_AWKWARD] : "",
-                    ws_real_of (expected), (guint) expected, ws_real_of (found), (guint) found);
+    g_test_message (
+        "%s in row %d (%s, %s): %.9g (%x) on the host, %.9g (%x) on the device", formula, row + 1,
+        pair >= 0 ? awkward[(row < PAIRS_END ? pair : row - PAIRS_END) % N_AWKWARD] : "",
+        pair >= 0 && row < PAIRS_END ? awkward[pair / N_AWKWARD] : "", ws_real_of (expected),
+        (guint) expected, ws_real_of (found), (guint) found);
     g_test_fail ();
   }
 }
@@ -185,9 +188,9 @@ static void
 add_functions (Trial *trial)
 {
   static const char *const others[] = {
-    "=1.5+2.25", "=1.5-2.25", "=1.5*2.25", "=1.5/2.25", "=1.5%",   "=-(1.5)",
-    "=1.5=2",    "=1.5<>2",   "=1.5<2",    "=1.5<=2",   "=1.5>2",  "=1.5>=2",
-    "=RAND()",   "=ROW()",    "=SWITCH(2,1,3,2,4,5)",
+    "=1.5+2.25", "=1.5-2.25", "=1.5*2.25", "=1.5/2.25", "=1.5%",
+    "=-(1.5)",   "=1.5=2",    "=1.5<>2",   "=1.5<2",    "=1.5<=2",
+    "=1.5>2",    "=1.5>=2",   "=RAND()",   "=ROW()",    "=SWITCH(2,1,3,2,4,5)",
   };
   g_autoptr (GHashTable) seen = g_hash_table_new_full (g_str_hash, g_str_equal, g_free, NULL);
 
@@ -198,8 +201,9 @@ add_functions (Trial *trial)
 
     /* Several names share a kernel. */
     if (ws_function_get_single_form (function) == NULL ||
-        !g_hash_table_add (seen, g_strdup_printf ("%s %d %s", function->symbol, function->summary,
-                                                  function->element != NULL ? function->element : "")))
+        !g_hash_table_add (seen,
+                           g_strdup_printf ("%s %d %s", function->symbol, function->summary,
+                                            function->element != NULL ? function->element : "")))
       continue;
     if (function->form == WS_FORM_AGGREGATE)
       add_aggregate (trial, function);
