@@ -248,9 +248,9 @@ wait_for (WsWatchdog *watchdog, const guint *n_left, GCancellable *cancellable, 
   g_autoptr (GMutexLocker) locker G_GNUC_UNUSED = g_mutex_locker_new (&watchdog->lock);
 
   while (*n_left > 0 && watchdog->overdue == NULL) {
-    if (!g_cond_wait_until (&watchdog->errand_ended, &watchdog->lock,
-                            g_get_monotonic_time () + TICK) &&
-        tick (watchdog) >= MOMENT_SECONDS &&
+    /* Also when another errand's end wakes it, or a stream of those would stop the clock. */
+    g_cond_wait_until (&watchdog->errand_ended, &watchdog->lock, g_get_monotonic_time () + TICK);
+    if (*n_left > 0 && tick (watchdog) >= MOMENT_SECONDS &&
         g_cancellable_set_error_if_cancelled (cancellable, error))
       return FALSE;
   }
