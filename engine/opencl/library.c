@@ -62,7 +62,7 @@ load_library (gpointer precision)
 
   library->prelude = ws_library_get_file (is_single ? SINGLE_PRELUDE : PRELUDE);
   library->names = g_regex_new ("\\b(?:ws|WS)_\\w+", G_REGEX_RAW, 0, NULL);
-  library->definitions = g_hash_table_new (g_str_hash, g_str_equal);
+  library->definitions = g_hash_table_new_full (g_str_hash, g_str_equal, g_free, NULL);
   for (char **file = files; *file != NULL; file++) {
     if (g_str_has_suffix (*file, ".cl") && !g_strv_contains (apart, *file))
       add_definitions (library, ws_library_get_file (*file));
