@@ -1,5 +1,5 @@
 test_cache = get_option('test_cache') != '' ? get_option('test_cache') : meson.current_build_dir()
-test_env = environment({
+test_env = {
   'G_TEST_SRCDIR': meson.current_source_dir(),
   'G_TEST_BUILDDIR': meson.current_build_dir(),
   'G_DEBUG': 'gc-friendly',
@@ -16,8 +16,12 @@ test_env = environment({
   # Under a sanitizer or a simulator, a slow driver is not one that hangs.
   'WARPSHEET_DRIVER_TIMEOUT': '3600',
   'WARPSHEET_PROBE_TIMEOUT': '3600',
-})
+}
 test_options = {'env': test_env, 'protocol': 'tap', 'timeout': 300}
+
+# G_TEST_OPTION_ISOLATE_DIRS leaks inside GLib, where only the slow unwinder finds what leaks.supp names.
+whole_stacks = test_env['ASAN_OPTIONS'] + ':fast_unwind_on_malloc=0:malloc_context_size=6'
+isolated_test_options = test_options + {'env': test_env + {'ASAN_OPTIONS': whole_stacks}}
 
 subdir('store')
 subdir('formula')

@@ -55,6 +55,7 @@ time_scrolling (WsWindow *window, const char *what, double pixels)
     catch_up (GTK_WIDGET (window));
   }
   report (what, started);
+  gtk_adjustment_set_value (rows, 0);
 }
 
 static void
@@ -128,5 +129,5 @@ main (int argc, char **argv)
   add_window_test ("/bench/sales", time_sales);
   add_window_test ("/bench/options", time_options);
   add_window_test ("/bench/many-runs", time_many_runs);
-  return g_test_run ();
+  ws_crash_guard_exit (g_test_run ());
 }

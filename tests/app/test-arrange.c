@@ -127,5 +127,5 @@ main (int argc, char **argv)
   add_window_test ("/arrange/condition", test_condition);
   add_window_test ("/arrange/many-values", test_many_values);
   add_window_test ("/arrange/sort-dialog", test_sort_dialog);
-  return g_test_run ();
+  ws_crash_guard_exit (g_test_run ());
 }

@@ -96,5 +96,5 @@ main (int argc, char **argv)
   g_test_add_func ("/bad-driver/quit", test_quit);
   add_window_test ("/bad-driver/save-and-close", test_close);
   add_window_test ("/bad-driver/discard", test_discard);
-  return g_test_run ();
+  ws_crash_guard_exit (g_test_run ());
 }

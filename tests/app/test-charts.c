@@ -186,5 +186,5 @@ main (int argc, char **argv)
   add_window_test ("/charts/many-points", test_many_points);
   add_window_test ("/charts/export", test_export);
   add_window_test ("/charts/summary", test_summary);
-  return g_test_run ();
+  ws_crash_guard_exit (g_test_run ());
 }

@@ -185,5 +185,5 @@ main (int argc, char **argv)
   add_window_test ("/clipboard/between-windows", test_between_windows);
   add_window_test ("/clipboard/other-programs", test_other_programs);
   add_window_test ("/clipboard/rows-and-formats", test_rows_and_formats);
-  return g_test_run ();
+  ws_crash_guard_exit (g_test_run ());
 }

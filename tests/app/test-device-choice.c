@@ -138,5 +138,5 @@ main (int argc, char **argv)
   g_settings_set_boolean (settings, "use-opencl", FALSE);
   add_window_test ("/device-choice/switch-and-crash", test_switch);
   add_window_test ("/device-choice/choice", test_choice);
-  return g_test_run ();
+  ws_crash_guard_exit (g_test_run ());
 }

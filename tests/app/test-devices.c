@@ -186,5 +186,5 @@ main (int argc, char **argv)
   add_window_test ("/devices/many-runs", test_many_runs);
   add_window_test ("/devices/unusable", test_unusable_device);
   add_window_test ("/devices/failure", test_device_fails);
-  return g_test_run ();
+  ws_crash_guard_exit (g_test_run ());
 }

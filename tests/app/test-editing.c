@@ -172,5 +172,5 @@ main (int argc, char **argv)
   add_window_test ("/editing/fill-and-undo", test_fill_and_undo);
   add_window_test ("/editing/long-field-is-kept", test_long_field_is_kept);
   add_window_test ("/editing/cancel-calculation", test_cancel_calculation);
-  return g_test_run ();
+  ws_crash_guard_exit (g_test_run ());
 }

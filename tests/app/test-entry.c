@@ -177,5 +177,5 @@ main (int argc, char **argv)
   add_window_test ("/entry/pointing", test_pointing);
   add_window_test ("/entry/filling", test_filling);
   add_window_test ("/entry/composing", test_composing);
-  return g_test_run ();
+  ws_crash_guard_exit (g_test_run ());
 }

@@ -124,5 +124,5 @@ main (int argc, char **argv)
   add_window_test ("/every-action/header-only", test_header_only);
   add_window_test ("/every-action/ordinary", test_ordinary);
   add_window_test ("/every-action/focus", test_focus);
-  return g_test_run ();
+  ws_crash_guard_exit (g_test_run ());
 }

@@ -250,5 +250,5 @@ main (int argc, char **argv)
   add_window_test ("/files/formulas-for-changed-file", test_formulas_for_changed_file);
   add_window_test ("/files/close-asks", test_close_asks);
   add_window_test ("/files/close-with-bad-formula", test_close_with_bad_formula);
-  return g_test_run ();
+  ws_crash_guard_exit (g_test_run ());
 }

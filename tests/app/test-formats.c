@@ -138,5 +138,5 @@ main (int argc, char **argv)
   add_window_test ("/formats/column-type", test_column_type);
   add_window_test ("/formats/ragged-rows-and-header", test_ragged_rows_and_header);
   add_window_test ("/formats/encoding", test_encoding);
-  return g_test_run ();
+  ws_crash_guard_exit (g_test_run ());
 }

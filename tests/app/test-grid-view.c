@@ -219,5 +219,5 @@ main (int argc, char **argv)
   add_window_test ("/grid-view/widths", test_widths);
   add_window_test ("/grid-view/menus", test_menus);
   add_window_test ("/grid-view/text", test_text);
-  return g_test_run ();
+  ws_crash_guard_exit (g_test_run ());
 }

@@ -169,5 +169,5 @@ main (int argc, char **argv)
   add_window_test ("/grid/pointer", test_pointer);
   add_window_test ("/grid/autoscroll", test_autoscroll);
   add_window_test ("/grid/narrow-numbers", test_narrow_numbers);
-  return g_test_run ();
+  ws_crash_guard_exit (g_test_run ());
 }

@@ -39,5 +39,5 @@ main (int argc, char **argv)
 {
   driver_init (&argc, &argv);
   add_window_test ("/help/search", test_search);
-  return g_test_run ();
+  ws_crash_guard_exit (g_test_run ());
 }

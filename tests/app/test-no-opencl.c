@@ -25,5 +25,5 @@ main (int argc, char **argv)
   g_unsetenv ("OCL_ICD_FILENAMES");
   driver_init (&argc, &argv);
   add_window_test ("/no-opencl/walk", test_walk);
-  return g_test_run ();
+  ws_crash_guard_exit (g_test_run ());
 }

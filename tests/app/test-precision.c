@@ -70,5 +70,5 @@ main (int argc, char **argv)
   faults_set ("no-doubles");
   driver_init (&argc, &argv);
   add_window_test ("/precision/switch", test_switch);
-  return g_test_run ();
+  ws_crash_guard_exit (g_test_run ());
 }

@@ -36,5 +36,5 @@ main (int argc, char **argv)
   driver_init (&argc, &argv);
   faults_set ("only=probe hang=clCreateContext:1");
   add_window_test ("/probing/verdicts", test_probing);
-  return g_test_run ();
+  ws_crash_guard_exit (g_test_run ());
 }

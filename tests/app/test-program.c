@@ -62,5 +62,5 @@ main (int argc, char **argv)
 {
   driver_init (&argc, &argv);
   g_test_add_func ("/program/recovery", test_recovery);
-  return g_test_run ();
+  ws_crash_guard_exit (g_test_run ());
 }

@@ -207,5 +207,5 @@ main (int argc, char **argv)
   add_window_test ("/shell/narrow", test_narrow);
   add_window_test ("/shell/drop", test_drop);
   add_window_test ("/shell/shortcuts", test_shortcuts);
-  return g_test_run ();
+  ws_crash_guard_exit (g_test_run ());
 }

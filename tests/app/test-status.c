@@ -66,5 +66,5 @@ main (int argc, char **argv)
   driver_init (&argc, &argv);
   add_window_test ("/status/figures", test_figures);
   add_window_test ("/status/narrow", test_narrow);
-  return g_test_run ();
+  ws_crash_guard_exit (g_test_run ());
 }

@@ -119,5 +119,5 @@ main (int argc, char **argv)
   add_window_test ("/tools/find-and-replace", test_find_and_replace);
   add_window_test ("/tools/split-and-summarise", test_split_and_summarise);
   add_window_test ("/tools/duplicates-of-whole-rows", test_duplicates_of_whole_rows);
-  return g_test_run ();
+  ws_crash_guard_exit (g_test_run ());
 }

@@ -174,5 +174,5 @@ main (int argc, char **argv)
     g_test_add_func ("/walk/cleaning/until-killed", test_clean);
   else
     g_test_add_data_func ("/walk/cleaning", self, test_walk);
-  return g_test_run ();
+  ws_crash_guard_exit (g_test_run ());
 }

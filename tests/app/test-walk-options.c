@@ -173,5 +173,5 @@ main (int argc, char **argv)
   add_window_test ("/walk-options/slider-by-keys", test_slider_by_keys);
   add_window_test ("/walk-options/devices-come-late", test_devices_come_late);
   add_window_test ("/walk-options/recent-files", test_recent_files);
-  return g_test_run ();
+  ws_crash_guard_exit (g_test_run ());
 }

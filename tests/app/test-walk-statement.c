@@ -77,5 +77,5 @@ main (int argc, char **argv)
 {
   driver_init (&argc, &argv);
   add_window_test ("/walk/statement", test_statement);
-  return g_test_run ();
+  ws_crash_guard_exit (g_test_run ());
 }

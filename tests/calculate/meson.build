@@ -24,7 +24,7 @@ foreach name : calculate_tests
       'test-' + name + '.c',
       dependencies: [calculate_fixture, dependency('dl')],
     ),
-    kwargs: test_options,
+    kwargs: name in ['auto', 'opencl-calls'] ? isolated_test_options : test_options,
   )
 endforeach
 
@@ -34,5 +34,6 @@ test(
   'calculate-tiles-oclgrind',
   find_program('../functions/under-oclgrind'),
   args: [tiles, '-p', '/tiles/sample'],
+  suite: 'oclgrind',
   kwargs: test_options,
 )

@@ -293,5 +293,5 @@ main (int argc, char **argv)
   g_test_add_func ("/opencl-calls/failure-ends-on-host", test_failure_ends_on_host);
   g_test_add_func ("/opencl-calls/auto", test_auto);
   g_test_add_func ("/opencl-calls/model-calls-from-workers", test_model_calls_from_workers);
-  return g_test_run ();
+  ws_crash_guard_exit (g_test_run ());
 }

@@ -178,5 +178,5 @@ main (int argc, char **argv)
   g_test_add_func ("/precision/becoming-exact", test_becoming_exact);
   g_test_add_func ("/precision/long-totals", test_long_totals);
   g_test_add_func ("/precision/examples", test_examples);
-  return g_test_run ();
+  ws_crash_guard_exit (g_test_run ());
 }

@@ -160,5 +160,5 @@ main (int argc, char **argv)
   g_test_add_func ("/random/host", test_host);
   g_test_add_func ("/random/arrays", test_arrays);
   g_test_add_func ("/random/device", test_device);
-  return g_test_run ();
+  ws_crash_guard_exit (g_test_run ());
 }

@@ -272,5 +272,5 @@ main (int argc, char **argv)
   g_test_add_func ("/references/sizes-in-kernels", test_sizes_in_kernels);
   g_test_add_func ("/references/cycles", test_run_time_cycles);
   g_test_add_func ("/references/own-run", test_reading_own_run);
-  return g_test_run ();
+  ws_crash_guard_exit (g_test_run ());
 }

@@ -380,5 +380,5 @@ main (int argc, char **argv)
   g_test_add_func ("/steps/edit-recomputes-only-dependants", test_edit_recomputes_only_dependants);
   g_test_add_func ("/steps/cancelled-work-passes-on", test_cancelled_work_passes_on);
   g_test_add_func ("/steps/computed-text-is-reclaimed", test_computed_text_is_reclaimed);
-  return g_test_run ();
+  ws_crash_guard_exit (g_test_run ());
 }

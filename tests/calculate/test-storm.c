@@ -150,7 +150,9 @@ check_calm (Storm *storm, WsMode mode)
   while (results == NULL)
     g_main_context_iteration (NULL, TRUE);
   for (WsRow row = 0; row < N_ROWS; row++) {
-    total += state->inputs[row / BLOCK_ROWS] * state->rate;
+    int input = state->inputs[row / BLOCK_ROWS];
+
+    total += input * state->rate;
     g_assert_cmpfloat (number_at (results, TOTAL, row), ==, total);
   }
   label = show_cell (results, "D9");
@@ -206,5 +208,5 @@ main (int argc, char **argv)
 {
   g_test_init (&argc, &argv, NULL);
   g_test_add_func ("/storm/edits-during-recalculation", test_storm);
-  return g_test_run ();
+  ws_crash_guard_exit (g_test_run ());
 }

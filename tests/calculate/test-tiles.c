@@ -232,5 +232,5 @@ main (int argc, char **argv)
   g_test_add_func ("/tiles/wide", test_wide);
   g_test_add_func ("/tiles/too-wide", test_too_wide);
   g_test_add_func ("/tiles/random", test_random);
-  return g_test_run ();
+  ws_crash_guard_exit (g_test_run ());
 }

@@ -7,5 +7,5 @@ test(
     dependencies: [engine, test_files],
   ),
   depends: cli,
-  kwargs: test_options,
+  kwargs: isolated_test_options,
 )

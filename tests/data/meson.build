@@ -16,6 +16,6 @@ foreach name : data_tests
   test(
     'data-' + name,
     executable('test-' + name, 'test-' + name + '.c', dependencies: calculate_fixture),
-    kwargs: test_options,
+    kwargs: name == 'comparison' ? isolated_test_options : test_options,
   )
 endforeach

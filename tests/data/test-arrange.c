@@ -259,5 +259,5 @@ main (int argc, char **argv)
   g_test_add_func ("/arrange/sort", test_sort);
   g_test_add_func ("/arrange/choices", test_choices);
   g_test_add_func ("/arrange/subtotals", test_subtotals);
-  return g_test_run ();
+  ws_crash_guard_exit (g_test_run ());
 }

@@ -91,5 +91,5 @@ main (int argc, char **argv)
   g_test_add_func ("/comparison/differences", test_differences);
   g_test_add_func ("/comparison/cancelled", test_cancelled);
   g_test_add_func ("/comparison/device-fails", test_device_fails);
-  return g_test_run ();
+  ws_crash_guard_exit (g_test_run ());
 }

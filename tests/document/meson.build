@@ -21,7 +21,7 @@ foreach name : document_tests
       ['test-' + name + '.c', 'documents.c'],
       dependencies: [engine, test_files],
     ),
-    kwargs: test_options,
+    kwargs: isolated_test_options,
   )
 endforeach
 
@@ -32,5 +32,5 @@ test(
     ['test-mixed-edits.c', 'random-edits.c', 'documents.c'],
     dependencies: [engine, test_files],
   ),
-  kwargs: test_options,
+  kwargs: isolated_test_options,
 )

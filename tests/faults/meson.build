@@ -4,7 +4,7 @@ faults = shared_library(
   'calls-queue.c',
   'faults.c',
   dependencies: [
-    dependency('glib-2.0'),
+    dependency('glib-2.0', include_type: 'system'),
     dependency('dl'),
     dependency('OpenCL').partial_dependency(compile_args: true),
   ],

@@ -54,7 +54,7 @@ use_sheet (const char *name, WsRow n_rows)
   on_device = calculate_with (calculator, sheet, device);
   assert_same_results (on_device, on_host);
   g_assert_cmpuint (ws_results_get_report (scaled)->programs_built, ==, 0);
-  return ws_report_ref ((WsReport *) ws_results_get_report (opened));
+  return ws_report_ref (ws_results_get_report (opened));
 }
 
 static void

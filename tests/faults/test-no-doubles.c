@@ -70,7 +70,7 @@ test_saving (void)
   drawn = get_number (model, 2);
 
   ws_document_save_async (document, file, 0, NULL, NULL, keep_result, &result);
-  spin_until (result != NULL);
+  spin_until (g_atomic_pointer_get (&result) != NULL);
   g_assert_true (ws_document_save_finish (document, result, NULL));
   g_assert_true (g_file_get_contents ("b.csv", &saved, NULL, NULL));
   g_assert_true (g_str_has_prefix (saved, "0.1,0.3,"));

@@ -299,7 +299,8 @@ test_again_forgives_crash (void)
   g_file_set_contents ("a.csv", "7\n", -1, NULL);
   faults_set ("only=program crash=clCreateContext:1");
   crashed = run_cli (CALC "--device 1");
-  g_assert_cmpint (crashed.status, ==, -SIGSEGV);
+  g_assert_cmpint (crashed.status, !=, 0);
+  g_assert_cmpuint (count_logged ("!crash"), ==, 1);
   device = test_first_device ();
   g_assert_cmpint (device->refusal, ==, WS_REFUSAL_CRASHED_IN_USE);
 

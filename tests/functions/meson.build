@@ -39,6 +39,7 @@ test(
   'functions-oclgrind',
   find_program('under-oclgrind'),
   args: ['env', 'WARPSHEET_SAMPLE=1', awkward],
+  suite: 'oclgrind',
   kwargs: test_options,
 )
 

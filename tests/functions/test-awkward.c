@@ -435,14 +435,14 @@ add_test (GPtrArray *functions, guint number)
   g_autofree char *path = g_strdup_printf ("/awkward/%s/%s-%s", number % 2 == 0 ? "even" : "odd",
                                            first->info.name, last->info.name);
 
-  g_test_add_data_func_full (path, functions, test_functions, (GDestroyNotify) g_ptr_array_unref);
+  g_test_add_data_func (path, functions, test_functions);
 }
 
 int
 main (int argc, char **argv)
 {
+  g_autoptr (GPtrArray) sheets = g_ptr_array_new_with_free_func ((GDestroyNotify) g_ptr_array_unref);
   GPtrArray *functions = NULL;
-  guint n_tests = 0;
 
   g_test_init (&argc, &argv, NULL);
   for (guint i = 0; ws_catalog_get (i) != NULL; i++) {
@@ -451,13 +451,11 @@ main (int argc, char **argv)
     if (!info->in_kernels || g_str_equal (info->name, "MMULT") ||
         g_str_equal (info->name, "MINVERSE"))
       continue;
-    if (functions == NULL)
-      functions = g_ptr_array_new ();
+    if (functions == NULL || functions->len == FUNCTIONS_PER_SHEET)
+      g_ptr_array_add (sheets, functions = g_ptr_array_new ());
     g_ptr_array_add (functions, (gpointer) ws_function_find (info->name));
-    if (functions->len == FUNCTIONS_PER_SHEET)
-      add_test (g_steal_pointer (&functions), n_tests++);
   }
-  if (functions != NULL)
-    add_test (functions, n_tests);
-  return g_test_run ();
+  for (guint i = 0; i < sheets->len; i++)
+    add_test (sheets->pdata[i], i);
+  ws_crash_guard_exit (g_test_run ());
 }

@@ -242,5 +242,5 @@ main (int argc, char **argv)
   g_test_add_func ("/dates/differences", test_differences);
   g_test_add_func ("/dates/units-on-device", test_units_on_device);
   g_test_add_func ("/dates/clock", test_clock);
-  return g_test_run ();
+  ws_crash_guard_exit (g_test_run ());
 }

@@ -272,5 +272,5 @@ main (int argc, char **argv)
   g_test_add_func ("/distributions/refusals", test_refusals);
   g_test_add_func ("/distributions/samples", test_samples);
   g_test_add_func ("/distributions/device", test_device);
-  return g_test_run ();
+  ws_crash_guard_exit (g_test_run ());
 }

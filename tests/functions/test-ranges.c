@@ -229,5 +229,5 @@ main (int argc, char **argv)
   g_test_add_func ("/ranges/device", test_device);
   g_test_add_func ("/ranges/matrices", test_matrices);
   g_test_add_func ("/ranges/pattern-goes-to-host", test_pattern_goes_to_host);
-  return g_test_run ();
+  ws_crash_guard_exit (g_test_run ());
 }

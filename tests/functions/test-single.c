@@ -240,5 +240,5 @@ main (int argc, char **argv)
 {
   g_test_init (&argc, &argv, NULL);
   g_test_add_func ("/single/functions", test_functions);
-  return g_test_run ();
+  ws_crash_guard_exit (g_test_run ());
 }

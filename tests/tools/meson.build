@@ -6,6 +6,6 @@ foreach name : ['find', 'tables']
       ['test-' + name + '.c', 'cells.c', '../document/documents.c'],
       dependencies: [engine, test_files],
     ),
-    kwargs: test_options,
+    kwargs: isolated_test_options,
   )
 endforeach
