@@ -125,6 +125,7 @@ app = declare_dependency(
     data_resources,
     schemas,
     gnome.compile_resources('app-resources', 'app.gresource.xml', c_name: 'ws_app'),
+    c_pch: 'pch/toolkit.h',
     dependencies: [engine, toolkit],
   ),
   dependencies: [engine, toolkit],

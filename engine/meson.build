@@ -1,5 +1,6 @@
+# As system headers, GLib's macros are not held against the files that use them.
 engine_dependencies = [
-  dependency('gio-2.0', version: '>= 2.74'),
+  dependency('gio-2.0', version: '>= 2.74', include_type: 'system'),
   dependency('OpenCL'),
   cc.find_library('csv', has_headers: ['csv.h']),
   cc.find_library('m'),
@@ -22,6 +23,7 @@ engine = declare_dependency(
   link_with: static_library(
     'warpsheet',
     engine_sources,
+    c_pch: 'pch/platform.h',
     dependencies: engine_dependencies,
     include_directories: engine_includes,
     override_options: get_option('optimization') == '2' ? ['optimization=3'] : [],

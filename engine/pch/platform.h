@@ -1,0 +1,3 @@
+/* Precompiled, as nearly every file reads it. */
+
+#include <gio/gio.h>
