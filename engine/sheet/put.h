@@ -1,5 +1,5 @@
 /* The command that writes any cells into any rows of one column. It names no string id and no other
- * cell, so it means the same in every session. */
+ * cell, so it means the same whenever it is replayed. */
 
 #pragma once
 
