@@ -20,7 +20,7 @@ test_env = {
 test_options = {'env': test_env, 'protocol': 'tap', 'timeout': 300}
 
 # G_TEST_OPTION_ISOLATE_DIRS leaks inside GLib, where only the slow unwinder finds what leaks.supp names.
-whole_stacks = test_env['ASAN_OPTIONS'] + ':fast_unwind_on_malloc=0:malloc_context_size=6'
+whole_stacks = test_env['ASAN_OPTIONS'] + ':fast_unwind_on_malloc=0:malloc_context_size=10'
 isolated_test_options = test_options + {'env': test_env + {'ASAN_OPTIONS': whole_stacks}}
 
 subdir('store')

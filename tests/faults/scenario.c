@@ -26,9 +26,9 @@ copy_verdicts (void)
   char verdicts[] = SHARED_CACHE "/warpsheet/devices";
 
   g_mkdir_with_parents ("cache/warpsheet", 0700);
-  g_spawn_sync (
-      NULL, (char *[]){ "cp", "-r", verdicts, "cache/warpsheet", NULL },
-      NULL, G_SPAWN_SEARCH_PATH | G_SPAWN_STDERR_TO_DEV_NULL, NULL, NULL, NULL, NULL, NULL, NULL);
+  g_spawn_sync (NULL, (char *[]){ "cp", "-r", verdicts, "cache/warpsheet", NULL }, NULL,
+                G_SPAWN_SEARCH_PATH | G_SPAWN_STDERR_TO_DEV_NULL, NULL, NULL, NULL, NULL, NULL,
+                NULL);
 }
 
 void

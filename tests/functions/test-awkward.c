@@ -441,7 +441,8 @@ add_test (GPtrArray *functions, guint number)
 int
 main (int argc, char **argv)
 {
-  g_autoptr (GPtrArray) sheets = g_ptr_array_new_with_free_func ((GDestroyNotify) g_ptr_array_unref);
+  g_autoptr (GPtrArray) sheets =
+      g_ptr_array_new_with_free_func ((GDestroyNotify) g_ptr_array_unref);
   GPtrArray *functions = NULL;
 
   g_test_init (&argc, &argv, NULL);
