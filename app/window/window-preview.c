@@ -10,6 +10,7 @@ set_previewing (WsWindow *self, gboolean previewing)
   gtk_widget_set_can_target (GTK_WIDGET (self->grid), !previewing);
   gtk_widget_set_sensitive (GTK_WIDGET (self->formula_bar), !previewing);
   gtk_widget_set_sensitive (GTK_WIDGET (self->panel), !previewing);
+  gtk_widget_set_opacity (GTK_WIDGET (self->status_bar), previewing ? 0 : 1);
 }
 
 static void

@@ -234,6 +234,20 @@ with_fetch (const Figures *figures)
   return figures->full.recalc_ms + figures->full.fetch_ms;
 }
 
+/* Auto against the device or the host, in full recalculations or, given `name`, in edits. */
+static gboolean
+rate_auto (const Options *options, WsSheet *sheet, const char *name, WsDevice *device,
+           gboolean device_is_better, double *ratio, GError **error)
+{
+  g_autoptr (BenchRunner) runner = bench_runner_new_auto (device, options->n_threads);
+  g_autoptr (BenchRunner) rival =
+      bench_runner_new (device_is_better ? device : NULL, options->n_threads);
+
+  runner->fetch_counts = name == NULL;
+  return warm_up (runner, sheet, name, error) &&
+         bench_alternate (runner, rival, sheet, name, options->repeat, ratio, error);
+}
+
 /* Adds the cells in which the device or Auto differ from the host to `n_different`. */
 static gboolean
 time_sheet (const Options *options, const char *name, WsDevice *device, gint64 *n_different,
@@ -243,6 +257,7 @@ time_sheet (const Options *options, const char *name, WsDevice *device, gint64 *
   g_auto (Figures) host = { 0 };
   Figures on_device = { 0 }, on_auto = { 0 };
   g_autofree char *ratios = NULL;
+  double full_ratio, edit_ratio;
   int repeat = options->repeat, n_threads = options->n_threads;
 
   if (!time_side (bench_runner_new (NULL, n_threads), sheet, name, repeat, &host, &host, error))
@@ -260,9 +275,12 @@ time_sheet (const Options *options, const char *name, WsDevice *device, gint64 *
   if (!time_side (bench_runner_new_auto (device, n_threads), sheet, name, repeat, &host, &on_auto,
                   error))
     return FALSE;
-  ratios = g_strdup_printf (
-      "%.2f %.2f", with_fetch (&on_auto) / MIN (with_fetch (&host), with_fetch (&on_device)),
-      on_auto.edit.recalc_ms / MIN (host.edit.recalc_ms, on_device.edit.recalc_ms));
+  if (!rate_auto (options, sheet, NULL, device, with_fetch (&on_device) < with_fetch (&host),
+                  &full_ratio, error) ||
+      !rate_auto (options, sheet, name, device, on_device.edit.recalc_ms < host.edit.recalc_ms,
+                  &edit_ratio, error))
+    return FALSE;
+  ratios = g_strdup_printf ("%.2f %.2f", full_ratio, edit_ratio);
   print_against_host (name, "auto", &on_auto, ratios);
   *n_different += on_device.n_different + on_auto.n_different;
   return TRUE;

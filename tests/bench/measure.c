@@ -95,6 +95,17 @@ bench_median (double *values, int count)
   return (values[(count - 1) / 2] + values[count / 2]) / 2;
 }
 
+static gboolean
+run_round (BenchRunner *runner, WsSheet *sheet, const char *name, int round, BenchTimes *times,
+           GError **error)
+{
+  g_autoptr (WsSheet) next = name != NULL
+                                 ? bench_sheet_scale_parameter (sheet, name, 1 - 0.5 / (round + 2))
+                                 : ws_sheet_ref (sheet);
+
+  return bench_run (runner, next, name == NULL, times, error);
+}
+
 gboolean
 bench_repeat (BenchRunner *runner, WsSheet *sheet, const char *name, int repeat,
               BenchTimes *medians, GError **error)
@@ -103,17 +114,35 @@ bench_repeat (BenchRunner *runner, WsSheet *sheet, const char *name, int repeat,
   g_autofree double *fetch_ms = g_new (double, repeat);
 
   for (int i = 0; i < repeat; i++) {
-    g_autoptr (WsSheet) next = name != NULL
-                                   ? bench_sheet_scale_parameter (sheet, name, 1 - 0.5 / (i + 2))
-                                   : ws_sheet_ref (sheet);
     BenchTimes times;
 
-    if (!bench_run (runner, next, name == NULL, &times, error))
+    if (!run_round (runner, sheet, name, i, &times, error))
       return FALSE;
     recalc_ms[i] = times.recalc_ms;
     fetch_ms[i] = times.fetch_ms;
   }
   *medians = (BenchTimes){ bench_median (recalc_ms, repeat), bench_median (fetch_ms, repeat) };
+  return TRUE;
+}
+
+gboolean
+bench_alternate (BenchRunner *runner, BenchRunner *rival, WsSheet *sheet, const char *name,
+                 int repeat, double *ratio, GError **error)
+{
+  g_autofree double *ratios = g_new (double, repeat);
+  double fetch_weight = name == NULL;
+  BenchTimes own, other;
+
+  if (!bench_run (rival, sheet, TRUE, &other, error))
+    return FALSE;
+  for (int i = 0; i < repeat; i++) {
+    if (!run_round (runner, sheet, name, i, &own, error) ||
+        !run_round (rival, sheet, name, i, &other, error))
+      return FALSE;
+    ratios[i] = (own.recalc_ms + fetch_weight * own.fetch_ms) /
+                (other.recalc_ms + fetch_weight * other.fetch_ms);
+  }
+  *ratio = bench_median (ratios, repeat);
   return TRUE;
 }
 

@@ -33,6 +33,11 @@ gboolean bench_run (BenchRunner *runner, WsSheet *sheet, gboolean full, BenchTim
 gboolean bench_repeat (BenchRunner *runner, WsSheet *sheet, const char *name, int repeat,
                        BenchTimes *medians, GError **error);
 
+/* The same in turns with `rival`, so that both meet the machine in the same state. It gives the
+ * median of the runner's time over the rival's; that of a full recalculation includes the fetch. */
+gboolean bench_alternate (BenchRunner *runner, BenchRunner *rival, WsSheet *sheet, const char *name,
+                          int repeat, double *ratio, GError **error);
+
 /* Text is compared by its bytes, and all else by its bits. */
 gint64 bench_count_differences (const WsResults *a, const WsResults *b);
 
