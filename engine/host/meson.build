@@ -1,4 +1,5 @@
 engine_sources += files(
+  'aggregate.c',
   'apply.c',
   'evaluator.c',
   'frame.c',
