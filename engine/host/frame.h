@@ -5,15 +5,20 @@
 
 #include "host/machine.h"
 
+typedef struct WsCaller WsCaller;
+
 typedef struct {
   WsHost *host;
   const WsCode *code;
   WsRows rows; /* all that the machine computes */
   guint worker;
   const WsValue **values; /* by instruction: where its values for the current rows are */
-  WsCall **calls;         /* by instruction, made on first use */
+  WsCaller **calls;       /* by instruction, made on first use */
   struct WsTree **trees;  /* the machine's, by operand */
 } WsFrame;
+
+/* The frame of ws_machine_run_row(). It has the trees, and the values that do not vary. */
+const WsFrame *ws_machine_get_row_frame (const WsMachine *machine);
 
 void ws_frame_clear (WsFrame *frame);
 

@@ -149,6 +149,12 @@ ws_machine_free (WsMachine *machine)
   g_free (machine);
 }
 
+const WsFrame *
+ws_machine_get_row_frame (const WsMachine *machine)
+{
+  return &machine->row_frame;
+}
+
 void
 ws_machine_run_row (WsMachine *machine, WsRow row)
 {

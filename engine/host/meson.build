@@ -1,6 +1,7 @@
 engine_sources += files(
   'aggregate.c',
   'apply.c',
+  'caller.c',
   'evaluator.c',
   'frame.c',
   'host.c',
