@@ -2,19 +2,21 @@
 
 #pragma once
 
+#include "bench.h"
 #include "sheet/calculator.h"
+#include "table.h"
 
 typedef struct {
   WsCalculator *calculator;
-  WsDevice *device; /* NULL for the host */
-  WsMode mode;
-  gboolean fetch_counts; /* for Auto, as on the command line; else as in a window */
-  WsResults *results;    /* the latest, with every row */
+  WsRequest request;  /* what all its calls have in common */
+  WsResults *results; /* the latest, with every row */
+  guint n_programs;   /* built or loaded so far */
 } BenchRunner;
 
 typedef struct {
   double recalc_ms; /* until the first 100 rows and the lone cells are on the host */
   double fetch_ms;  /* all other rows */
+  double total_ms, fetched_bytes;
 } BenchTimes;
 
 /* `device` is borrowed. 0 threads means one for each core. */
@@ -22,6 +24,10 @@ BenchRunner *bench_runner_new (WsDevice *device, guint n_threads);
 
 /* Auto, told that so much work will follow that any setup pays: it is timed once warm. */
 BenchRunner *bench_runner_new_auto (WsDevice *device, guint n_threads);
+
+/* Auto as `warpsheet-cli calc --repeat` has it, which looks for a device only if that pays; or the
+ * host, if that was chosen. */
+BenchRunner *bench_runner_new_as_command (const Bench *bench);
 void bench_runner_free (BenchRunner *runner);
 
 /* One recalculation and one fetch. A device that fails is an error, though the host took over. */
@@ -40,6 +46,8 @@ gboolean bench_alternate (BenchRunner *runner, BenchRunner *rival, WsSheet *shee
 
 /* Text is compared by its bytes, and all else by its bits. */
 gint64 bench_count_differences (const WsResults *a, const WsResults *b);
+void bench_add_agreement (BenchTable *table, gint64 n_different);
+gboolean bench_check_agreement (gint64 n_different, GError **error);
 
 /* It sorts `values`. */
 double bench_median (double *values, int count);

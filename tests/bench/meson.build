@@ -12,9 +12,18 @@ test(
 
 warpsheet_bench = executable(
   'warpsheet-bench',
-  'arrange.c',
-  'libreoffice.c',
+  'bench.c',
+  'file-run.c',
+  'fragments.c',
   'main.c',
   'measure.c',
+  'table-arrange.c',
+  'table-auto.c',
+  'table-device.c',
+  'table-files.c',
+  'table-overheads.c',
+  'table-scaling.c',
+  'table.c',
+  'traffic.c',
   dependencies: bench_sheets,
 )

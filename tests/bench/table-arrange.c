@@ -1,4 +1,4 @@
-#include "arrange.h"
+/* Sorts and filters, from complete results to the new sheet. */
 
 #include <time.h>
 
@@ -6,6 +6,7 @@
 #include "measure.h"
 #include "sheet/command.h"
 #include "store/memory.h"
+#include "table.h"
 
 #define SEED 1
 #define BYTES_PER_ROW 128
@@ -160,7 +161,7 @@ static const Task tasks[] = {
 };
 
 static gboolean
-time_task (const Scene *scene, const Task *task, int repeat, GError **error)
+time_task (BenchTable *table, const Scene *scene, const Task *task, int repeat, GError **error)
 {
   g_autofree double *wall_ms = g_new (double, repeat);
   g_autofree double *cpu_ms = g_new (double, repeat);
@@ -179,18 +180,22 @@ time_task (const Scene *scene, const Task *task, int repeat, GError **error)
     wall_ms[i] = bench_ms_since (start);
     cpu_ms[i] = (double) (clock () - cpu_start) * 1000 / CLOCKS_PER_SEC;
   }
-  g_print ("%-26s %10.0f %10.0f\n", task->name, bench_median (wall_ms, repeat),
-           bench_median (cpu_ms, repeat));
+  bench_table_add (table, "%s", task->name);
+  bench_table_add_figure (table, bench_median (wall_ms, repeat));
+  bench_table_add_figure (table, bench_median (cpu_ms, repeat));
   return TRUE;
 }
 
 gboolean
-bench_arrange (int n_rows, int repeat, GError **error)
+bench_print_arrange (Bench *bench, GError **error)
 {
+  int n_rows = MIN (bench_scale (bench, bench->n_arranged_rows), bench->n_arranged_rows);
+  g_autofree char *title = g_strdup_printf ("Sorting and filtering %d rows", n_rows);
   g_autoptr (BenchRunner) runner = bench_runner_new (NULL, 0);
   g_autoptr (WsSheet) all = NULL;
   g_autoptr (WsSheet) filtered = NULL;
   Scene scene = { .runner = runner };
+  BenchTable table;
 
   if (!ws_memory_check ((guint64) n_rows * BYTES_PER_ROW, error))
     return FALSE;
@@ -201,11 +206,10 @@ bench_arrange (int n_rows, int repeat, GError **error)
   if (filtered == NULL)
     return FALSE;
 
-  g_print ("Sorting and filtering %d rows of three random columns and a formula, on %u threads:\n\n"
-           "%-26s %10s %10s\n",
-           n_rows, g_get_num_processors (), "task", "wall_ms", "cpu_ms");
+  table = bench_table_start (title, "Three columns of random numbers and one of formulas, on all cores.",
+ "Task                    |Time|CPU time");
   for (gsize i = 0; i < G_N_ELEMENTS (tasks); i++) {
-    if (!time_task (&scene, &tasks[i], repeat, error))
+    if (!time_task (&table, &scene, &tasks[i], bench->repeat, error))
       return FALSE;
   }
   return TRUE;
