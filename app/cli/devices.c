@@ -88,9 +88,22 @@ append_device (GString *out, guint number, const WsDevice *device)
 static GPtrArray *
 find_and_test (void)
 {
-  g_autoptr (GPtrArray) devices = ws_devices_find ();
+  g_autoptr (GPtrArray) devices = ws_devices_find_with_platforms ();
 
   return ws_devices_test (devices, NULL);
+}
+
+/* They have no number, so they stay off standard output. */
+static void
+tell_of_platforms (const GPtrArray *platforms)
+{
+  for (guint i = 0; i < platforms->len; i++) {
+    const WsDevice *platform = platforms->pdata[i];
+
+    /* Translators: its name, its vendor, its version, and why it gave no device. */
+    cli_tell (_ ("Platform “%s” (%s, %s): %s"), platform->name, platform->vendor, platform->version,
+              platform->problem);
+  }
 }
 
 gboolean
@@ -108,11 +121,14 @@ cli_devices (char **arguments, GError **error)
       cli_context_new (NULL, _ ("List the OpenCL devices, and why any is unusable."));
   g_autoptr (GString) out = g_string_new (NULL);
   g_autoptr (GPtrArray) devices = NULL;
+  g_autoptr (GPtrArray) platforms = NULL;
 
   g_option_context_add_main_entries (context, entries, GETTEXT_PACKAGE);
   if (!cli_parse (context, arguments, NULL, error))
     return FALSE;
   devices = test_again ? ws_devices_test_again (NULL, NULL) : find_and_test ();
+  platforms = ws_devices_take_platforms (devices);
+  tell_of_platforms (platforms);
   for (guint i = 0; i < devices->len; i++) {
     const WsDevice *device = devices->pdata[i];
 

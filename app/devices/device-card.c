@@ -14,7 +14,7 @@ struct _WsDeviceCard {
 
   GtkLabel *name, *state;
   GtkWidget *spinner, *test_again;
-  GtkGrid *facts;
+  GtkGrid *facts, *platform_facts;
 };
 
 G_DEFINE_FINAL_TYPE (WsDeviceCard, ws_device_card, GTK_TYPE_BOX)
@@ -36,6 +36,7 @@ ws_device_card_class_init (WsDeviceCardClass *klass)
   gtk_widget_class_bind_template_child (widget_class, WsDeviceCard, spinner);
   gtk_widget_class_bind_template_child (widget_class, WsDeviceCard, test_again);
   gtk_widget_class_bind_template_child (widget_class, WsDeviceCard, facts);
+  gtk_widget_class_bind_template_child (widget_class, WsDeviceCard, platform_facts);
   gtk_widget_class_bind_template_callback (widget_class, on_test_again_clicked);
 }
 
@@ -63,22 +64,35 @@ show_facts (GtkGrid *facts, const WsDevice *device)
   gtk_widget_set_visible (GTK_WIDGET (facts), device->id != NULL);
 }
 
+static void
+show_platform_facts (GtkGrid *facts, const WsDevice *platform)
+{
+  const WsFact all[] = { { _ ("Vendor"), platform->vendor }, { _ ("Version"), platform->version } };
+
+  ws_facts_show (facts, all, G_N_ELEMENTS (all));
+  gtk_widget_set_visible (GTK_WIDGET (facts), platform->is_platform);
+}
+
 void
 ws_device_card_show (WsDeviceCard *self, WsDeviceList *list, WsDevice *device)
 {
   g_autofree char *state = ws_device_list_describe_state (list, device);
   gboolean is_testing = ws_device_list_is_testing (list, device);
-  const char *style = device->single_problem != NULL ? "error"
-                      : device->problem != NULL      ? "warning"
-                                                     : "success";
+  g_autofree char *platform_title = g_strdup_printf (_ ("Platform “%s”"), device->name);
+  const char *style = device->is_platform              ? "warning"
+                      : device->single_problem != NULL ? "error"
+                      : device->problem != NULL        ? "warning"
+                                                       : "success";
 
   self->list = list;
   self->device = device;
-  gtk_label_set_text (self->name, device->name);
+  gtk_label_set_text (self->name, device->is_platform ? platform_title : device->name);
   gtk_label_set_text (self->state, state);
   gtk_widget_set_css_classes (GTK_WIDGET (self->state),
                               (const char *[]){ is_testing ? "dim-label" : style, NULL });
   gtk_widget_set_visible (self->spinner, is_testing);
   gtk_widget_set_sensitive (self->test_again, !ws_device_list_is_busy (list));
+  gtk_widget_set_visible (self->test_again, !device->is_platform);
   show_facts (self->facts, device);
+  show_platform_facts (self->platform_facts, device);
 }

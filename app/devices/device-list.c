@@ -8,7 +8,7 @@ struct _WsDeviceList {
   GObject parent_instance;
 
   GSettings *settings;
-  GPtrArray *devices;
+  GPtrArray *devices, *platforms;
   char *crash;
 
   GCancellable *work; /* NULL unless a search or a test is under way */
@@ -22,6 +22,19 @@ static GPtrArray *
 device_array_new (void)
 {
   return g_ptr_array_new_with_free_func ((GDestroyNotify) ws_device_unref);
+}
+
+static gpointer
+copy_device (gconstpointer device, gpointer user_data)
+{
+  return ws_device_ref ((WsDevice *) device);
+}
+
+static void
+clear_devices (WsDeviceList *self)
+{
+  g_clear_pointer (&self->devices, g_ptr_array_unref);
+  g_clear_pointer (&self->platforms, g_ptr_array_unref);
 }
 
 static void
@@ -102,7 +115,8 @@ ws_device_list_set_devices (WsDeviceList *self, GPtrArray *devices)
 
   for (guint i = 0; i < devices->len; i++)
     g_ptr_array_add (own, ws_device_ref (keep_if_unchanged (self, devices->pdata[i])));
-  g_clear_pointer (&self->devices, g_ptr_array_unref);
+  clear_devices (self);
+  self->platforms = ws_devices_take_platforms (own);
   self->devices = own;
   self->n_tested = 0;
   read_crashes (self);
@@ -138,7 +152,7 @@ ws_device_list_test_again (WsDeviceList *self, WsDevice *device)
   if (one != NULL) {
     self->retested = g_steal_pointer (&one);
   } else {
-    g_clear_pointer (&self->devices, g_ptr_array_unref);
+    clear_devices (self);
     g_clear_pointer (&self->crash, g_free);
     g_signal_emit_by_name (self, "crash-changed");
   }
@@ -149,7 +163,7 @@ static void
 follow_setting (WsDeviceList *self)
 {
   stop_work (self);
-  g_clear_pointer (&self->devices, g_ptr_array_unref);
+  clear_devices (self);
   if (ws_device_list_is_enabled (self))
     ws_devices_find_async (start_work (self), on_found, self);
   else
@@ -172,7 +186,7 @@ ws_device_list_finalize (GObject *object)
   WsDeviceList *self = WS_DEVICE_LIST (object);
 
   stop_work (self);
-  g_clear_pointer (&self->devices, g_ptr_array_unref);
+  clear_devices (self);
   g_free (self->crash);
   g_object_unref (self->settings);
   G_OBJECT_CLASS (ws_device_list_parent_class)->finalize (object);
@@ -220,6 +234,24 @@ ws_device_list_get_devices (WsDeviceList *self)
   return self->devices;
 }
 
+guint
+ws_device_list_count_empty_platforms (WsDeviceList *self)
+{
+  return self->platforms != NULL ? self->platforms->len : 0;
+}
+
+GPtrArray *
+ws_device_list_copy_all (WsDeviceList *self)
+{
+  GPtrArray *all = device_array_new ();
+
+  if (self->devices != NULL)
+    g_ptr_array_extend (all, self->devices, copy_device, NULL);
+  if (self->platforms != NULL)
+    g_ptr_array_extend (all, self->platforms, copy_device, NULL);
+  return all;
+}
+
 GPtrArray *
 ws_device_list_copy_tested (WsDeviceList *self)
 {
@@ -255,6 +287,8 @@ ws_device_list_describe_state (WsDeviceList *self, const WsDevice *device)
     return g_strdup (C_ ("device", "Testing…"));
   if (device->problem == NULL)
     return g_strdup (C_ ("device", "Usable"));
+  if (device->is_platform)
+    return g_strdup (device->problem);
   if (device->refusal != WS_REFUSAL_NONE)
     return g_strdup_printf (C_ ("device", "Refused: %s"), device->problem);
   if (device->single_problem == NULL)

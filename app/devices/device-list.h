@@ -25,6 +25,10 @@ void ws_device_list_set_devices (WsDeviceList *self, GPtrArray *devices);
 /* NULL until they are found; empty while OpenCL is off. */
 GPtrArray *ws_device_list_get_devices (WsDeviceList *self);
 
+/* The platforms that gave no device; and a new array of the devices, followed by those. */
+guint ws_device_list_count_empty_platforms (WsDeviceList *self);
+GPtrArray *ws_device_list_copy_all (WsDeviceList *self);
+
 /* A new array, without those that wait for a verdict. */
 GPtrArray *ws_device_list_copy_tested (WsDeviceList *self);
 

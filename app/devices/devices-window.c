@@ -36,14 +36,15 @@ static void
 show_devices (WsDevicesWindow *self, WsDeviceList *list)
 {
   const GPtrArray *devices = ws_device_list_get_devices (list);
+  g_autoptr (GPtrArray) all = ws_device_list_copy_all (list);
   GtkWidget *card = gtk_widget_get_first_child (GTK_WIDGET (self->cards));
 
-  for (guint i = 0; devices != NULL && i < devices->len; i++) {
+  for (guint i = 0; i < all->len; i++) {
     if (card == NULL) {
       card = g_object_new (WS_TYPE_DEVICE_CARD, NULL);
       gtk_box_append (self->cards, card);
     }
-    ws_device_card_show (WS_DEVICE_CARD (card), list, devices->pdata[i]);
+    ws_device_card_show (WS_DEVICE_CARD (card), list, all->pdata[i]);
     card = gtk_widget_get_next_sibling (card);
   }
   for (GtkWidget *next; card != NULL; card = next) {

@@ -28,7 +28,10 @@ print_device (WsDeviceList *list, const WsDevice *device, GString *out)
   g_autofree char *state = ws_device_list_describe_state (list, device);
   const WsSpeeds *speeds = &device->speeds;
 
-  g_string_append_printf (out, "\ndevice: %s\n  state: %s\n", device->name, state);
+  g_string_append_printf (out, "\n%s: %s\n  state: %s\n",
+                          device->is_platform ? "platform" : "device", device->name, state);
+  if (device->is_platform)
+    g_string_append_printf (out, "  vendor: %s\n  version: %s\n", device->vendor, device->version);
   if (device->id == NULL)
     return;
   g_string_append_printf (out, "  platform: %s\n  vendor: %s\n  version: %s\n  driver: %s\n",
@@ -90,6 +93,7 @@ ws_diagnostics_print (WsDeviceList *list, WsMode mode, const WsReport *report)
     [WS_MODE_AUTO] = "auto", [WS_MODE_HOST] = "host", [WS_MODE_DEVICE] = "device"
   };
   const GPtrArray *devices = ws_device_list_get_devices (list);
+  g_autoptr (GPtrArray) all = ws_device_list_copy_all (list);
   GString *out = g_string_new (NULL);
 
   print_versions (out);
@@ -99,8 +103,8 @@ ws_diagnostics_print (WsDeviceList *list, WsMode mode, const WsReport *report)
     g_string_append_printf (out, "crash: %s\n", ws_device_list_get_crash (list));
   if (devices == NULL || devices->len == 0)
     g_string_append_printf (out, "devices: %s\n", devices == NULL ? "still looking" : "none");
-  for (guint i = 0; devices != NULL && i < devices->len; i++)
-    print_device (list, devices->pdata[i], out);
+  for (guint i = 0; i < all->len; i++)
+    print_device (list, all->pdata[i], out);
   if (report != NULL)
     print_report (report, out);
   return g_string_free (out, FALSE);

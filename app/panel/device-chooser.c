@@ -333,6 +333,9 @@ ws_device_chooser_explain (WsDeviceChooser *self)
                             describe_choice (self, position));
   if (self->device != NULL)
     return NULL;
+  if (count_devices (self) == 0 && ws_device_list_count_empty_platforms (self->list) > 0)
+    return g_strdup (_ ("No OpenCL platform offers a device, so everything runs on the host. "
+                        "“OpenCL Devices”, in the menu above, says why."));
   if (count_devices (self) == 0)
     return g_strdup (_ ("No OpenCL platform was found, so everything runs on the host."));
   return g_strdup (_ ("No OpenCL device is usable, so everything runs on the host. The list above "

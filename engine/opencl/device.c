@@ -12,6 +12,7 @@
 
 #define MAX_PLATFORMS 16
 #define MAX_DEVICES 64
+#define MAX_PLATFORM_TEXT 256
 
 /* Memory keeps more cores from helping. */
 #define MAX_HOST_SPEEDUP 8
@@ -111,7 +112,7 @@ device_new (cl_platform_id platform, cl_device_id id, GPtrArray *earlier)
 {
   g_autofree char *extensions = get_text (id, CL_DEVICE_EXTENSIONS);
   WsDevice *device = g_atomic_rc_box_new0 (WsDevice);
-  char platform_name[256] = "";
+  char platform_name[MAX_PLATFORM_TEXT] = "";
 
   ws_watchdog_note_status (
       clGetPlatformInfo (platform, CL_PLATFORM_NAME, sizeof platform_name - 1, platform_name, NULL),
@@ -220,6 +221,44 @@ placeholder_new (const char *problem)
   return device;
 }
 
+/* A platform that will not even tell this is listed all the same. */
+static void
+ask_platform (cl_platform_id platform, cl_platform_info detail, char **answer)
+{
+  char text[MAX_PLATFORM_TEXT] = "";
+
+  if (clGetPlatformInfo (platform, detail, sizeof text - 1, text, NULL) != CL_SUCCESS)
+    return;
+  g_free (*answer);
+  *answer = g_utf8_make_valid (g_strstrip (text), -1);
+}
+
+static const char *
+explain_emptiness (const char *platform)
+{
+  if (g_str_equal (platform, "rusticl"))
+    return _ ("It offers no device. Mesa needs RUSTICL_ENABLE=radeonsi for AMD or "
+              "RUSTICL_ENABLE=iris for Intel in the environment, and RUSTICL_FEATURES=fp64 for "
+              "double precision.");
+  return _ ("It offers no device. Its driver may be for other hardware, or lack the permission to "
+            "use this computer’s.");
+}
+
+/* Without a `failure`, the platform has said that it has no device. */
+static WsDevice *
+platform_entry_new (cl_platform_id platform, const GError *failure)
+{
+  WsDevice *entry = placeholder_new (NULL);
+
+  entry->is_platform = TRUE;
+  ask_platform (platform, CL_PLATFORM_NAME, &entry->name);
+  ask_platform (platform, CL_PLATFORM_VENDOR, &entry->vendor);
+  ask_platform (platform, CL_PLATFORM_VERSION, &entry->version);
+  ws_device_refuse (entry, WS_REFUSAL_NONE,
+                    failure != NULL ? failure->message : explain_emptiness (entry->name));
+  return entry;
+}
+
 static WsDevice *
 examine (cl_platform_id platform, cl_device_id id, GPtrArray *earlier)
 {
@@ -236,8 +275,26 @@ examine (cl_platform_id platform, cl_device_id id, GPtrArray *earlier)
   return device;
 }
 
-/* No platform, and a platform without devices, are errors to OpenCL but normal to us. One platform
- * that fails does not hide the others. */
+/* No device is an error to OpenCL but normal to us, as is no platform. */
+static void
+list_platform (cl_platform_id platform, GPtrArray *devices, GError **error)
+{
+  cl_device_id ids[MAX_DEVICES];
+  cl_uint n_ids = 0;
+  cl_int status = clGetDeviceIDs (platform, CL_DEVICE_TYPE_ALL, MAX_DEVICES, ids, &n_ids);
+  GError *failure = NULL;
+
+  if (status == CL_DEVICE_NOT_FOUND || !ws_cl_check (status, "clGetDeviceIDs", &failure))
+    n_ids = 0;
+  for (cl_uint i = 0; i < MIN (n_ids, MAX_DEVICES); i++)
+    g_ptr_array_add (devices, examine (platform, ids[i], devices));
+  if (n_ids == 0)
+    g_ptr_array_add (devices, platform_entry_new (platform, failure));
+  if (failure != NULL)
+    g_propagate_error (error, failure);
+}
+
+/* One platform that fails does not hide the others. */
 static void
 list_devices (GPtrArray *devices, GError **error)
 {
@@ -247,17 +304,8 @@ list_devices (GPtrArray *devices, GError **error)
 
   if (status == CL_PLATFORM_NOT_FOUND_KHR || !ws_cl_check (status, "clGetPlatformIDs", error))
     return;
-  for (cl_uint i = 0; i < MIN (n_platforms, MAX_PLATFORMS); i++) {
-    cl_device_id ids[MAX_DEVICES];
-    cl_uint n_ids = 0;
-
-    status = clGetDeviceIDs (platforms[i], CL_DEVICE_TYPE_ALL, MAX_DEVICES, ids, &n_ids);
-    if (status == CL_DEVICE_NOT_FOUND ||
-        !ws_cl_check (status, "clGetDeviceIDs", *error == NULL ? error : NULL))
-      continue;
-    for (cl_uint j = 0; j < MIN (n_ids, MAX_DEVICES); j++)
-      g_ptr_array_add (devices, examine (platforms[i], ids[j], devices));
-  }
+  for (cl_uint i = 0; i < MIN (n_platforms, MAX_PLATFORMS); i++)
+    list_platform (platforms[i], devices, *error == NULL ? error : NULL);
 }
 
 static void
@@ -273,7 +321,7 @@ search (gpointer data)
 }
 
 GPtrArray *
-ws_devices_find (void)
+ws_devices_find_with_platforms (void)
 {
   g_autoptr (WsWatchdog) watchdog = ws_watchdog_new ();
   g_autofree char *crash = ws_crash_guard_find (NULL);
@@ -291,10 +339,32 @@ ws_devices_find (void)
   return devices;
 }
 
+GPtrArray *
+ws_devices_take_platforms (GPtrArray *devices)
+{
+  GPtrArray *platforms = device_list_new ();
+
+  for (guint i = devices->len; i-- > 0;) {
+    if (((WsDevice *) devices->pdata[i])->is_platform)
+      g_ptr_array_insert (platforms, 0, g_ptr_array_steal_index (devices, i));
+  }
+  return platforms;
+}
+
+GPtrArray *
+ws_devices_find (void)
+{
+  GPtrArray *devices = ws_devices_find_with_platforms ();
+
+  g_ptr_array_unref (ws_devices_take_platforms (devices));
+  return devices;
+}
+
 static void
 find_in_thread (GTask *task, gpointer source, gpointer data, GCancellable *cancellable)
 {
-  g_task_return_pointer (task, ws_devices_find (), (GDestroyNotify) g_ptr_array_unref);
+  g_task_return_pointer (task, ws_devices_find_with_platforms (),
+                         (GDestroyNotify) g_ptr_array_unref);
 }
 
 void

@@ -44,7 +44,8 @@ typedef struct {
   gboolean is_cpu, has_doubles;
   guint compute_units;
   guint64 memory, max_buffer;
-  gpointer id; /* its cl_device_id; NULL in an entry that only says why the search failed */
+  gpointer id; /* its cl_device_id; NULL in an entry that only says why devices are missing */
+  gboolean is_platform; /* such an entry, with the name, vendor and version of a platform */
 } WsDevice;
 
 WsDevice *ws_device_copy (const WsDevice *device);
@@ -55,12 +56,18 @@ void ws_device_unref (WsDevice *device);
 void ws_device_refuse (WsDevice *device, WsRefusal refusal, const char *cause);
 
 /* Every device, as an array of WsDevice, with the verdicts that are kept; sheet/device-probe.h gets
- * those that are missing. With no OpenCL platform it is empty. This loads the drivers, so the main
- * thread of a window uses the asynchronous form. */
+ * those that are missing. With no OpenCL platform it is empty. This loads the drivers, so it is not
+ * for the main thread of a window. */
 GPtrArray *ws_devices_find (void);
+
+/* The same, with an entry for each platform that gave no device. The asynchronous form has them. */
+GPtrArray *ws_devices_find_with_platforms (void);
 void ws_devices_find_async (GCancellable *cancellable, GAsyncReadyCallback callback,
                             gpointer user_data);
 GPtrArray *ws_devices_find_finish (GAsyncResult *result, GError **error);
+
+/* Moves those entries to a new array, which leaves the devices as users number them. */
+GPtrArray *ws_devices_take_platforms (GPtrArray *devices);
 
 /* The usable device that promises most, or NULL. */
 WsDevice *ws_devices_get_best (GPtrArray *devices);

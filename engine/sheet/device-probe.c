@@ -252,7 +252,7 @@ ws_devices_test_again (const WsDevice *device, GCancellable *cancellable)
     ws_crash_guard_forgive (device);
     ws_verdict_forget (device);
   }
-  devices = ws_devices_find ();
+  devices = ws_devices_find_with_platforms ();
   return ws_devices_test (devices, cancellable);
 }
 

@@ -18,7 +18,8 @@ GPtrArray *ws_devices_test (GPtrArray *devices, GCancellable *cancellable);
 WsDevice *ws_device_test (WsDevice *device, GCancellable *cancellable);
 
 /* Forgets what the probe and the crash guard hold against `device`, or with NULL against any
- * device and the search for them. Then it finds the devices anew, and tests them. */
+ * device and the search for them. Then it finds the devices anew, with the entries for platforms,
+ * and tests them. */
 GPtrArray *ws_devices_test_again (const WsDevice *device, GCancellable *cancellable);
 
 /* One function finishes both, and fails only if they were cancelled. */

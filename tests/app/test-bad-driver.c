@@ -61,14 +61,11 @@ test_quit (void)
   const char *argv[] = { g_test_get_filename (G_TEST_BUILT, "..", "app", "warpsheet", NULL),
                          "quit.csv", NULL };
   g_autoptr (GSubprocessLauncher) launcher = g_subprocess_launcher_new (G_SUBPROCESS_FLAGS_NONE);
-  g_autofree char *sanitizer =
-      g_strconcat ("verify_asan_link_order=0:", g_getenv ("ASAN_OPTIONS"), NULL);
   g_autoptr (GSubprocess) program = NULL;
   g_auto (GStrv) crashes = NULL;
 
   enter_new_folder ();
   write_file ("quit.csv", "name,n\nbolt,1\n");
-  g_subprocess_launcher_setenv (launcher, "ASAN_OPTIONS", sanitizer, TRUE);
   g_subprocess_launcher_setenv (launcher, "LD_PRELOAD", FAULTS_PATH, TRUE);
   g_subprocess_launcher_setenv (launcher, "WARPSHEET_FAULTS", "hang=clGetDeviceIDs:1 hang-at-exit",
                                 TRUE);

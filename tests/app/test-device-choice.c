@@ -1,6 +1,7 @@
 /* The choice of device, while devices are tested, fail, crash and go missing. */
 
 #include "app/devices/devices-window.h"
+#include "app/devices/diagnostics.h"
 #include "app/panel/device-chooser.h"
 #include "app/settings/settings.h"
 #include "tests/app/driver.h"
@@ -73,7 +74,7 @@ test_switch (WsWindow *window)
                             "devices", NULL },
                 NULL, G_SPAWN_STDERR_TO_DEV_NULL, NULL, NULL, NULL, NULL, NULL, NULL);
   g_unsetenv ("LD_PRELOAD");
-  faults_set ("second-device");
+  faults_set ("second-device empty-platform");
   toggle_opencl (window);
   wait_until (is_shown_in (window->crash_banner, "ended unexpectedly") &&
               is_shown_in (window->panel, "No OpenCL device is usable"));
@@ -89,6 +90,7 @@ test_choice (WsWindow *window)
   WsDeviceChooser *chooser = open_products (window, "a.csv");
   GPtrArray *devices = ws_device_chooser_get_devices (chooser);
   g_autofree char *second = g_strdup (((WsDevice *) devices->pdata[1])->name);
+  g_autofree char *diagnostics = NULL;
   WsWindow *later;
 
   /* A switch while another device is stuck in a recalculation, and one while that fails. */
@@ -105,6 +107,9 @@ test_choice (WsWindow *window)
   click (find_widget (window->panel, GTK_TYPE_MENU_BUTTON));
   click_label ("OpenCL Devices");
   wait_until (is_shown_in (wait_for_dialog (WS_TYPE_DEVICES_WINDOW), second));
+  g_assert_true (is_shown ("Platform “rusticl”") && is_shown ("Mesa/X.org"));
+  diagnostics = ws_diagnostics_print (ws_device_chooser_get_list (chooser), WS_MODE_AUTO, NULL);
+  g_assert_nonnull (strstr (diagnostics, "platform: rusticl\n  state: It offers no device"));
   screenshot ("devices");
   faults_set ("");
   click_label ("Test Again");
@@ -123,16 +128,22 @@ test_choice (WsWindow *window)
 
   toggle_opencl (later);
   wait_until (has_run_on (later, NULL) && faults_count_contexts () == 0);
+
+  faults_set ("empty-platform fail=clGetDeviceIDs:1+:-1");
+  toggle_opencl (later);
+  gtk_drop_down_set_selected (find_widget (later->panel, GTK_TYPE_DROP_DOWN), 0);
+  wait_until (is_shown_in (later->panel, "No OpenCL platform offers a device"));
+  click (find_widget (later->panel, GTK_TYPE_MENU_BUTTON));
+  click_label ("OpenCL Devices");
+  wait_until (is_shown_in (wait_for_dialog (WS_TYPE_DEVICES_WINDOW), "may be for other hardware"));
+  screenshot ("empty-platforms");
 }
 
 int
 main (int argc, char **argv)
 {
-  g_autofree char *sanitizer =
-      g_strconcat ("verify_asan_link_order=0:", g_getenv ("ASAN_OPTIONS"), NULL);
   g_autoptr (GSettings) settings = NULL;
 
-  g_setenv ("ASAN_OPTIONS", sanitizer, TRUE);
   driver_init (&argc, &argv);
   settings = ws_settings_new ();
   g_settings_set_boolean (settings, "use-opencl", FALSE);

@@ -29,6 +29,24 @@ real_device (cl_device_id device)
 #define REAL_DEVICES(devices)                                                                      \
   ((devices) != NULL ? (cl_device_id[]){ real_device (*(devices)) } : NULL)
 
+static const char empty_platform;
+#define EMPTY_PLATFORM ((cl_platform_id) &empty_platform)
+
+static cl_int
+list_platforms (cl_uint room, cl_platform_id *platforms, cl_uint *n_platforms)
+{
+  cl_uint n_real = 0;
+
+  if (!layer_has ("empty-platform"))
+    return REAL (clGetPlatformIDs) (room, platforms, n_platforms);
+  if (room > 0)
+    platforms[0] = EMPTY_PLATFORM;
+  REAL (clGetPlatformIDs) (room > 1 ? room - 1 : 0, room > 1 ? platforms + 1 : NULL, &n_real);
+  if (n_platforms != NULL)
+    *n_platforms = n_real + 1;
+  return CL_SUCCESS;
+}
+
 static cl_int
 list_devices (cl_platform_id platform, cl_device_type type, cl_uint room, cl_device_id *devices,
               cl_uint *n_devices)
@@ -58,6 +76,18 @@ answer (gconstpointer data, size_t data_size, INFO)
   if (full_size != NULL)
     *full_size = data_size;
   return CL_SUCCESS;
+}
+
+static cl_int
+describe_platform (cl_platform_id platform, cl_platform_info detail, INFO)
+{
+  const char *text = detail == CL_PLATFORM_NAME     ? "rusticl"
+                     : detail == CL_PLATFORM_VENDOR ? "Mesa/X.org"
+                                                    : "OpenCL 3.0 ";
+
+  if (platform != EMPTY_PLATFORM)
+    return REAL (clGetPlatformInfo) (platform, detail, PASS_INFO);
+  return answer (text, strlen (text) + 1, PASS_INFO);
 }
 
 static cl_int
@@ -174,12 +204,13 @@ release_buffer (cl_mem buffer)
 
 /* clang-format off */
 DEFINE_CALL (clGetPlatformIDs, (cl_uint room, cl_platform_id *platforms, cl_uint *n_platforms),
-             REAL (clGetPlatformIDs) (room, platforms, n_platforms))
+             list_platforms (room, platforms, n_platforms))
 DEFINE_CALL (clGetPlatformInfo, (cl_platform_id platform, cl_platform_info detail, INFO),
-             REAL (clGetPlatformInfo) (platform, detail, PASS_INFO))
+             describe_platform (platform, detail, PASS_INFO))
 DEFINE_CALL (clGetDeviceIDs, (cl_platform_id platform, cl_device_type type, cl_uint room,
                               cl_device_id *devices, cl_uint *n_devices),
-             list_devices (platform, type, room, devices, n_devices))
+             platform == EMPTY_PLATFORM ? CL_DEVICE_NOT_FOUND
+                                        : list_devices (platform, type, room, devices, n_devices))
 DEFINE_CALL (clGetDeviceInfo, (cl_device_id device, cl_device_info detail, INFO),
              describe_device (device, detail, PASS_INFO))
 

@@ -19,6 +19,7 @@
  *   no-doubles            it offers none, and builds no program that mentions them
  *   memory=BYTES          it has that much, and a quarter of it for one buffer
  *   taken=BYTES           another program holds that much of it
+ *   empty-platform        the first platform is like Mesa's rusticl, and offers no device
  *   second-device         each platform's first device has a twin, whose name starts with "Second"
  *   new-driver            devices report another version of their driver
  *   identical             the twin has the same name

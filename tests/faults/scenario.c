@@ -34,13 +34,9 @@ copy_verdicts (void)
 void
 scenario_init (int *argc, char ***argv)
 {
-  g_autofree char *sanitizer = g_strconcat ("verify_asan_link_order=0:", g_getenv ("ASAN_OPTIONS"),
-                                            NULL); /* for LD_PRELOAD */
-
   g_test_init (argc, argv, NULL);
   if (!g_test_subprocess ())
     probe_devices ();
-  g_setenv ("ASAN_OPTIONS", sanitizer, TRUE);
   g_setenv ("LD_PRELOAD", FAULTS_PATH, TRUE);
 }
 

@@ -137,6 +137,34 @@ test_search (void)
 }
 
 static void
+test_empty_platform (void)
+{
+  g_auto (Outcome) usual = run_cli ("devices --details");
+  g_auto (Outcome) beside = { 0 };
+  g_auto (Outcome) alone = { 0 };
+  g_auto (Outcome) failing = { 0 };
+
+  faults_set ("empty-platform");
+  beside = run_cli ("devices --details");
+  g_assert_cmpstr (beside.out, ==, usual.out);
+  assert_mentions (beside.err, "“rusticl” (Mesa/X.org, OpenCL 3.0): It offers no device");
+  assert_mentions (beside.err, "RUSTICL_ENABLE");
+
+  faults_set ("fail=clGetDeviceIDs:1+:-1");
+  alone = run_cli ("devices --test-again");
+  g_assert_true (g_str_has_prefix (alone.out, "No OpenCL platform or device was found"));
+  assert_mentions (alone.err, "may be for other hardware");
+
+  /* Its silence about itself is not held against the next platform's device. */
+  faults_set ("empty-platform fail=clGetDeviceIDs:1:-6 fail=clGetPlatformInfo:2");
+  failing = run_cli ("devices");
+  assert_mentions (failing.out, "\tusable\n");
+  assert_mentions (failing.err,
+                   "“rusticl” (, OpenCL 3.0): clGetDeviceIDs failed with CL_OUT_OF_HOST");
+  g_assert_cmpint (beside.status | alone.status | failing.status, ==, 0);
+}
+
+static void
 test_failed_events (void)
 {
   static const char *const calls[] = { "clEnqueueWriteBuffer", "clEnqueueNDRangeKernel",
@@ -217,6 +245,7 @@ main (int argc, char **argv)
   scenario_init (&argc, &argv);
   add_scenario ("/errors/each-call", "", test_each_call);
   add_scenario ("/errors/search", "", test_search);
+  add_scenario ("/errors/empty-platform", "", test_empty_platform);
   add_scenario ("/errors/failed-events", "", test_failed_events);
   add_scenario ("/errors/fetch-fails", "", test_fetch_fails);
   add_scenario ("/errors/fetch-hangs", "", test_fetch_hangs);
