@@ -2,15 +2,34 @@
 
 #include "host/host.h"
 
-#include "host/machine.h"
+#include "host/recurrence.h"
 #include "plan/lower.h"
+
+/* Fewer rows on end than this are not worth decoding for. */
+#define MIN_RECURRENCE_ROWS 8
+
+/* Blocks are shorter where a step has many columns, so that they stay in the cache. */
+#define BLOCK_CELLS 4096
 
 typedef struct {
   const WsGraphRun *run;
   WsRows rows;        /* the dirty ones */
   WsRows turns;       /* the same, counted in the direction of the sweep */
   WsMachine *machine; /* made at the first cell, when what all the rows need is ready */
+  WsRecurrence *recurrence;
 } Member;
+
+typedef struct {
+  WsHost *host;
+  int direction, block_rows;
+} Sweep;
+
+static void
+member_clear (Member *member)
+{
+  g_clear_pointer (&member->recurrence, ws_recurrence_free);
+  g_clear_pointer (&member->machine, ws_machine_free);
+}
 
 static void
 run_cell (WsHost *host, Member *member, WsRow row)
@@ -24,22 +43,60 @@ run_cell (WsHost *host, Member *member, WsRow row)
   ws_machine_run_row (member->machine, row);
 }
 
+static int
+choose_block_rows (const WsHost *host)
+{
+  int n_busy = 0, block_rows = WS_BLOCK_ROWS;
+
+  for (int column = 0; column < host->cells->n_columns; column++)
+    n_busy += host->busy_columns[column];
+  while (block_rows > 2 * MIN_RECURRENCE_ROWS && block_rows * n_busy > BLOCK_CELLS)
+    block_rows /= 2;
+  return block_rows;
+}
+
+/* Rows as turns, or turns as rows. */
+static WsRows
+orient (WsRows rows, int direction)
+{
+  return direction > 0 ? rows : (WsRows){ 1 - rows.end, 1 - rows.first };
+}
+
+/* The first turn goes cell by cell in any case: what a run computes once may be in that row. */
 static void
-follow_list (WsHost *host, Member *members, const GArray *visits)
+take_turns (const Sweep *sweep, Member *const *members, guint n_members, WsRows turns)
+{
+  g_autofree WsRecurrence **recurrences = NULL;
+
+  do {
+    if (g_cancellable_is_cancelled (sweep->host->cancellable))
+      return;
+    for (guint i = 0; i < n_members; i++)
+      run_cell (sweep->host, members[i], sweep->direction * turns.first);
+    if (++turns.first == turns.end)
+      return;
+  } while (ws_rows_count (turns) < MIN_RECURRENCE_ROWS);
+
+  recurrences = g_new (WsRecurrence *, n_members);
+  for (guint i = 0; i < n_members; i++) {
+    if (members[i]->recurrence == NULL)
+      members[i]->recurrence = ws_recurrence_new (members[i]->machine, sweep->block_rows);
+    recurrences[i] = members[i]->recurrence;
+  }
+  ws_recurrences_run (recurrences, n_members, orient (turns, sweep->direction), sweep->direction);
+}
+
+static void
+follow_list (const Sweep *sweep, Member *members, const GArray *visits)
 {
   for (guint i = 0; i < visits->len; i++) {
     const WsVisit *visit = &g_array_index (visits, WsVisit, i);
     Member *member = &members[visit->member];
 
-    if (visit->on_cycle) {
-      ws_column_fill (host->cells->columns[member->run->column], visit->rows, WS_ERROR_CYCLE);
-      continue;
-    }
-    for (WsRow row = visit->rows.first; row < visit->rows.end; row++) {
-      if (g_cancellable_is_cancelled (host->cancellable))
-        return;
-      run_cell (host, member, row);
-    }
+    if (visit->on_cycle)
+      ws_column_fill (sweep->host->cells->columns[member->run->column], visit->rows, WS_ERROR_CYCLE);
+    else
+      take_turns (sweep, &member, 1, visit->rows);
   }
 }
 
@@ -72,7 +129,7 @@ retire (GPtrArray *active, WsRow turn)
     if (member->turns.end > turn) {
       next_end = MIN (next_end, member->turns.end);
     } else {
-      g_clear_pointer (&member->machine, ws_machine_free);
+      member_clear (member);
       g_ptr_array_remove_index (active, i);
     }
   }
@@ -80,7 +137,7 @@ retire (GPtrArray *active, WsRow turn)
 }
 
 static void
-sweep (WsHost *host, Member *members, guint n_members, int direction)
+follow_rows (const Sweep *sweep, Member *members, guint n_members)
 {
   g_autoptr (GPtrArray) waiting = g_ptr_array_new ();
   g_autoptr (GPtrArray) active = g_ptr_array_new ();
@@ -88,15 +145,13 @@ sweep (WsHost *host, Member *members, guint n_members, int direction)
   WsRow turn = G_MININT32;
 
   for (guint i = 0; i < n_members; i++) {
-    WsRows rows = members[i].rows;
-
-    members[i].turns = direction > 0 ? rows : (WsRows){ 1 - rows.end, 1 - rows.first };
-    if (ws_rows_count (rows) > 0)
+    members[i].turns = orient (members[i].rows, sweep->direction);
+    if (ws_rows_count (members[i].rows) > 0)
       g_ptr_array_add (waiting, &members[i]);
   }
   g_ptr_array_sort (waiting, compare_first_turns);
 
-  while (turn < G_MAXINT32) {
+  while (turn < G_MAXINT32 && !g_cancellable_is_cancelled (sweep->host->cancellable)) {
     WsRow next_start = G_MAXINT32, end;
 
     for (; n_started < waiting->len; n_started++) {
@@ -110,12 +165,8 @@ sweep (WsHost *host, Member *members, guint n_members, int direction)
     }
     end = retire (active, turn);
     end = MIN (end, next_start);
-    for (; active->len > 0 && turn < end; turn++) {
-      if (g_cancellable_is_cancelled (host->cancellable))
-        return;
-      for (guint i = 0; i < active->len; i++)
-        run_cell (host, active->pdata[i], direction * turn);
-    }
+    if (active->len > 0)
+      take_turns (sweep, (Member **) active->pdata, active->len, (WsRows){ turn, end });
     turn = end;
   }
 }
@@ -127,6 +178,7 @@ ws_host_run_serial (WsHost *host, const WsPlan *plan, const WsStep *step)
   const guint *runs = ws_group_members (plan->graph, group);
   g_autofree Member *members = g_new0 (Member, group->n_members);
   g_autofree gboolean *busy_columns = g_new0 (gboolean, host->cells->n_columns);
+  Sweep sweep = { .host = host, .direction = group->order == WS_ORDER_UP ? -1 : 1 };
 
   for (guint i = 0; i < group->n_members; i++) {
     members[i].run = ws_graph_run (plan->graph, runs[i]);
@@ -137,12 +189,13 @@ ws_host_run_serial (WsHost *host, const WsPlan *plan, const WsStep *step)
   }
 
   host->busy_columns = busy_columns;
+  sweep.block_rows = choose_block_rows (host);
   if (group->order == WS_ORDER_LISTED)
-    follow_list (host, members, group->visits);
+    follow_list (&sweep, members, group->visits);
   else
-    sweep (host, members, group->n_members, group->order == WS_ORDER_DOWN ? 1 : -1);
+    follow_rows (&sweep, members, group->n_members);
   host->busy_columns = NULL;
 
   for (guint i = 0; i < group->n_members; i++)
-    g_clear_pointer (&members[i].machine, ws_machine_free);
+    member_clear (&members[i]);
 }

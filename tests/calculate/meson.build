@@ -11,6 +11,7 @@ calculate_tests = [
   'precision',
   'random',
   'semantics',
+  'serial',
   'spills',
   'steps',
   'storm',

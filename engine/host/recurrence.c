@@ -1,0 +1,410 @@
+#include "host/recurrence.h"
+
+#include "functions/kernels.h"
+#include "host/frame.h"
+
+/* When an instruction is computed. */
+typedef enum {
+  TIME_ONCE,
+  TIME_AHEAD,
+  TIME_IN_ROW,
+  TIME_IN_PLACE,  /* a load of the step's results: its readers point into the column */
+  TIME_WHEN_READ, /* a coercion: as it leaves numbers alone, its readers point at its operand */
+} Time;
+
+/* All but the first are shortcuts for the usual operands, and go the general way with others. */
+typedef enum {
+  OP_GENERAL,
+  OP_PASS, /* a number stays as it is */
+  OP_ADD,
+  OP_SUBTRACT,
+  OP_ADD_LAST,
+  OP_SUBTRACT_LAST,
+  OP_MULTIPLY,
+  OP_DIVIDE,
+  OP_COMPARE,
+  OP_IF,
+} OpKind;
+
+#define MAX_OP_INPUTS 3
+
+/* A sum of this fraction of its first term is far above what ws_add_last() takes for zero. */
+#define CLEAR_OF_RESIDUE 0x1p-40
+
+typedef struct {
+  OpKind kind;
+  guint index;                      /* of the instruction */
+  const WsValue *in[MAX_OP_INPUTS]; /* these and `out` start at the block's first row */
+  WsValue *out;
+  WsValue answers[3]; /* of a comparison, for less, equal and greater */
+  WsRecurrence *recurrence;
+} Op;
+
+struct WsRecurrence {
+  WsFrame frame; /* its values are one of the next two */
+  const WsValue **of_block, **of_row;
+  WsValue *row_values;
+  Time *times;
+
+  int block_rows, register_size;
+  WsValue *registers; /* one for each instruction */
+  WsStore store;
+  WsValue *stored; /* the block's place in the column */
+  GArray *ops;
+};
+
+static const struct {
+  const char *name;
+  OpKind kind;
+} shortcuts[] = {
+  { "+", OP_ADD },           { "-", OP_SUBTRACT },
+  { ".last+", OP_ADD_LAST }, { ".last-", OP_SUBTRACT_LAST },
+  { "*", OP_MULTIPLY },      { "/", OP_DIVIDE },
+  { "=", OP_COMPARE },       { "<>", OP_COMPARE },
+  { "<", OP_COMPARE },       { "<=", OP_COMPARE },
+  { ">", OP_COMPARE },       { ">=", OP_COMPARE },
+  { "IF", OP_IF },           { ".result", OP_PASS },
+};
+
+static gboolean
+is_any_busy (const WsHost *host, int first_column, int end_column)
+{
+  for (int column = first_column; column < MIN (end_column, host->cells->n_columns); column++) {
+    if (host->busy_columns[column])
+      return TRUE;
+  }
+  return FALSE;
+}
+
+/* Itself, not through its operands' values. There is no telling what the evaluator reads. */
+static gboolean
+may_read_results (const WsHost *host, const WsCode *code, const WsInstruction *instruction)
+{
+  const WsOperand *operands = ws_code_operands (code, instruction);
+
+  if (instruction->opcode == WS_CODE_LOAD)
+    return is_any_busy (host, instruction->column, instruction->column + 1);
+  for (guint i = 0; i < instruction->n_operands; i++) {
+    const WsCode *element = operands[i].element;
+
+    if (operands[i].kind == WS_OPERAND_RANGE &&
+        is_any_busy (host, operands[i].range.first_column, operands[i].range.end_column))
+      return TRUE;
+    for (guint j = 0; element != NULL && j < element->instructions->len; j++) {
+      if (may_read_results (host, element, ws_code_at (element, j)))
+        return TRUE;
+    }
+  }
+  return instruction->node != NULL;
+}
+
+static Time
+find_time (const WsRecurrence *self, const WsInstruction *instruction)
+{
+  const WsOperand *operands = ws_code_operands (self->frame.code, instruction);
+  gboolean waits = FALSE;
+
+  if (!instruction->varies)
+    return TIME_ONCE;
+  for (guint i = 0; i < instruction->n_operands; i++)
+    waits |= ws_operand_is_value (&operands[i]) && self->times[operands[i].value] > TIME_AHEAD;
+  if (!waits && !may_read_results (self->frame.host, self->frame.code, instruction))
+    return TIME_AHEAD;
+  if (instruction->opcode == WS_CODE_LOAD)
+    return TIME_IN_PLACE;
+  if (instruction->opcode == WS_CODE_COERCE && instruction->coercion != WS_TO_RANKED &&
+      self->times[operands[0].value] != TIME_WHEN_READ)
+    return TIME_WHEN_READ;
+  return TIME_IN_ROW;
+}
+
+static OpKind
+find_shortcut (const WsInstruction *instruction)
+{
+  if (instruction->opcode == WS_CODE_COERCE)
+    return OP_PASS;
+  for (gsize i = 0; instruction->opcode == WS_CODE_KERNEL && i < G_N_ELEMENTS (shortcuts); i++) {
+    if (g_str_equal (instruction->function->info.name, shortcuts[i].name))
+      return shortcuts[i].kind;
+  }
+  return OP_GENERAL;
+}
+
+static void
+add_op (WsRecurrence *self, guint index)
+{
+  const WsInstruction *instruction = ws_code_at (self->frame.code, index);
+  Op op = { .kind = self->times[index] == TIME_IN_ROW ? find_shortcut (instruction) : OP_PASS,
+            .index = index,
+            .recurrence = self };
+
+  for (int i = 0; op.kind == OP_COMPARE && i < (int) G_N_ELEMENTS (op.answers); i++)
+    op.answers[i] = instruction->function->scalar ((WsValue[]){ ws_number (i), ws_number (1) });
+  g_array_append_val (self->ops, op);
+}
+
+static WsValue *
+get_register (const WsRecurrence *self, guint index)
+{
+  return self->registers + (gsize) index * self->register_size;
+}
+
+WsRecurrence *
+ws_recurrence_new (const WsMachine *machine, int block_rows)
+{
+  const WsFrame *frame = ws_machine_get_row_frame (machine);
+  guint n_instructions = frame->code->instructions->len;
+  WsRecurrence *self = g_new0 (WsRecurrence, 1);
+
+  self->frame = *frame;
+  self->frame.calls = NULL;
+  self->of_block = g_new (const WsValue *, n_instructions);
+  self->of_row = g_new (const WsValue *, n_instructions);
+  self->row_values = g_new (WsValue, n_instructions);
+  self->times = g_new (Time, n_instructions);
+  self->block_rows = block_rows;
+  self->register_size = MIN (block_rows, ws_rows_count (frame->rows));
+  self->registers = g_new (WsValue, (gsize) n_instructions * self->register_size);
+  self->store = g_array_index (frame->code->stores, WsStore, 0);
+  self->ops = g_array_new (FALSE, FALSE, sizeof (Op));
+
+  for (guint i = 0; i < n_instructions; i++) {
+    self->of_block[i] = get_register (self, i);
+    self->of_row[i] = &self->row_values[i];
+    self->times[i] = find_time (self, ws_code_at (frame->code, i));
+    for (int row = 0; self->times[i] == TIME_ONCE && row < self->register_size; row++)
+      get_register (self, i)[row] = *frame->values[i];
+    if (self->times[i] == TIME_IN_ROW || i == self->store.value)
+      add_op (self, i);
+  }
+  return self;
+}
+
+void
+ws_recurrence_free (WsRecurrence *self)
+{
+  self->frame.values = self->of_row;
+  ws_frame_clear (&self->frame);
+  g_free (self->of_block);
+  g_free (self->row_values);
+  g_free (self->times);
+  g_free (self->registers);
+  g_array_unref (self->ops);
+  g_free (self);
+}
+
+/* The part of `rows` around `start` for which each load of results is one stretch of memory. */
+static WsRows
+limit_block (const WsRecurrence *self, WsRows rows, WsRow start)
+{
+  WsRow first = start & -self->block_rows;
+
+  rows = ws_rows_intersect (rows, (WsRows){ first, first + self->block_rows });
+  for (guint i = 0; i < self->frame.code->instructions->len; i++) {
+    const WsInstruction *load = ws_code_at (self->frame.code, i);
+    WsRow offset = load->row.index, end;
+
+    if (self->times[i] != TIME_IN_PLACE)
+      continue;
+    first = ((start + offset) & -WS_CHUNK_ROWS) - offset;
+    end = ws_column_get_n_rows (self->frame.host->cells->columns[load->column]) - offset;
+    rows = ws_rows_intersect (rows, (WsRows){ first, first + WS_CHUNK_ROWS });
+    rows = ws_rows_intersect (rows, start < end ? (WsRows){ 0, end } : (WsRows){ end, rows.end });
+  }
+  return rows;
+}
+
+/* Where the values of a varying instruction are for `rows`, or will be. */
+static const WsValue *
+prepare_instruction (WsRecurrence *self, guint index, WsRows rows)
+{
+  const WsInstruction *instruction = ws_code_at (self->frame.code, index);
+  WsValue *out = get_register (self, index);
+  Time time = self->times[index];
+
+  if (time == TIME_IN_ROW)
+    return index == self->store.value ? self->stored : out;
+  if (instruction->opcode == WS_CODE_LOAD) {
+    WsRow offset = instruction->row.index;
+
+    return ws_column_read (self->frame.host->cells->columns[instruction->column],
+                           (WsRows){ rows.first + offset, rows.end + offset }, out);
+  }
+  if (instruction->opcode != WS_CODE_COERCE)
+    ws_frame_compute (&self->frame, index, rows, out);
+  else if (time == TIME_WHEN_READ || !ws_frame_coerce (&self->frame, index, rows, out))
+    return self->of_block[ws_code_operands (self->frame.code, instruction)[0].value];
+  return out;
+}
+
+static void
+aim_op (const WsRecurrence *self, Op *op)
+{
+  const WsInstruction *instruction = ws_code_at (self->frame.code, op->index);
+  const WsOperand *operands = ws_code_operands (self->frame.code, instruction);
+
+  op->out = op->index == self->store.value ? self->stored : get_register (self, op->index);
+  if (self->times[op->index] != TIME_IN_ROW) {
+    op->in[0] = self->of_block[op->index];
+    return;
+  }
+  for (guint i = 0; op->kind != OP_GENERAL && i < instruction->n_operands; i++)
+    op->in[i] = self->of_block[operands[i].value];
+}
+
+static void
+prepare_block (WsRecurrence *self, WsRows rows, GArray *ops)
+{
+  self->frame.values = self->of_block;
+  for (guint i = 0; i < self->frame.code->instructions->len; i++) {
+    if (self->times[i] != TIME_ONCE)
+      self->of_block[i] = prepare_instruction (self, i, rows);
+  }
+  self->frame.values = self->of_row;
+
+  for (guint i = 0; i < self->ops->len; i++)
+    aim_op (self, &g_array_index (self->ops, Op, i));
+  g_array_append_vals (ops, self->ops->data, self->ops->len);
+}
+
+static inline WsValue
+read_value (const WsRecurrence *self, guint index, gssize place)
+{
+  WsValue value = self->of_block[index][place];
+
+  if (ws_is_number (value) || self->times[index] != TIME_WHEN_READ)
+    return value;
+  return ws_texts_coerce (self->frame.host->cells->texts,
+                          ws_code_at (self->frame.code, index)->coercion, value);
+}
+
+G_GNUC_NO_INLINE static WsValue
+compute_generally (const Op *op, WsRow first_row, gssize place)
+{
+  WsRecurrence *self = op->recurrence;
+  const WsInstruction *instruction = ws_code_at (self->frame.code, op->index);
+  const WsOperand *operands = ws_code_operands (self->frame.code, instruction);
+  WsRows rows = { first_row + (WsRow) place, first_row + (WsRow) place + 1 };
+  WsValue arguments[WS_MAX_KERNEL_ARGUMENTS], result;
+
+  if (self->times[op->index] != TIME_IN_ROW)
+    return read_value (self, op->index, place);
+  if (instruction->opcode == WS_CODE_KERNEL) {
+    for (guint i = 0; i < instruction->n_operands; i++)
+      arguments[i] = read_value (self, operands[i].value, place);
+    return instruction->function->scalar (arguments);
+  }
+
+  for (guint i = 0; i < instruction->n_operands; i++) {
+    if (ws_operand_is_value (&operands[i]))
+      self->row_values[operands[i].value] = read_value (self, operands[i].value, place);
+  }
+  if (instruction->opcode != WS_CODE_COERCE)
+    ws_frame_compute (&self->frame, op->index, rows, &result);
+  else if (!ws_frame_coerce (&self->frame, op->index, rows, &result))
+    return self->row_values[operands[0].value];
+  return result;
+}
+
+static inline ws_real
+real_at (const Op *op, int input, gssize place)
+{
+  return ws_real_of (op->in[input][place]);
+}
+
+/* A tag is a NaN, so a finite result also tells that both operands were numbers. */
+static inline gboolean
+put_real (const Op *op, gssize place, ws_real result)
+{
+  op->out[place] = WS_BITS_OF (result + 0.0);
+  return fabs (result) < INFINITY;
+}
+
+static inline gboolean
+put_last_sum (const Op *op, gssize place, ws_real sum)
+{
+  return put_real (op, place, sum) && fabs (sum) >= fabs (real_at (op, 0, place)) * CLEAR_OF_RESIDUE;
+}
+
+static inline gboolean
+put_comparison (const Op *op, gssize place, WsValue a, WsValue b)
+{
+  if (!ws_is_number (a) || !ws_is_number (b))
+    return FALSE;
+  op->out[place] = op->answers[1 + ws_compare_reals (ws_real_of (a), ws_real_of (b))];
+  return TRUE;
+}
+
+/* Each row waits for the one before. A kernel's masks would add to that wait, and a branch that
+ * is nearly always taken does not. */
+static inline gboolean
+take_shortcut (const Op *op, gssize place)
+{
+  WsValue condition;
+
+  switch (op->kind) {
+  case OP_PASS:
+    op->out[place] = op->in[0][place];
+    return ws_is_number (op->out[place]);
+  case OP_ADD:
+    return put_real (op, place, real_at (op, 0, place) + real_at (op, 1, place));
+  case OP_SUBTRACT:
+    return put_real (op, place, real_at (op, 0, place) - real_at (op, 1, place));
+  case OP_ADD_LAST:
+    return put_last_sum (op, place, real_at (op, 0, place) + real_at (op, 1, place));
+  case OP_SUBTRACT_LAST:
+    return put_last_sum (op, place, real_at (op, 0, place) - real_at (op, 1, place));
+  case OP_MULTIPLY:
+    return put_real (op, place, real_at (op, 0, place) * real_at (op, 1, place));
+  case OP_DIVIDE:
+    return put_real (op, place, real_at (op, 0, place) / real_at (op, 1, place));
+  case OP_COMPARE:
+    return put_comparison (op, place, op->in[0][place], op->in[1][place]);
+  case OP_IF:
+    condition = op->in[0][place];
+    op->out[place] = op->in[condition == WS_TRUE ? 1 : 2][place];
+    return ws_is_boolean (condition) && ws_is_number (op->out[place]);
+  default:
+    return FALSE;
+  }
+}
+
+static void
+run_ops (const GArray *ops, WsRows rows, int direction)
+{
+  const Op *first = &g_array_index (ops, Op, 0), *end = first + ops->len;
+  gssize n_left = ws_rows_count (rows);
+
+  for (gssize place = direction > 0 ? 0 : n_left - 1; n_left-- > 0; place += direction) {
+    for (const Op *op = first; op < end; op++) {
+      if (G_UNLIKELY (!take_shortcut (op, place)))
+        op->out[place] = compute_generally (op, rows.first, place);
+    }
+  }
+}
+
+void
+ws_recurrences_run (WsRecurrence *const *recurrences, guint n_recurrences, WsRows rows,
+                    int direction)
+{
+  const WsHost *host = recurrences[0]->frame.host;
+  g_autoptr (GArray) ops = g_array_new (FALSE, FALSE, sizeof (Op));
+
+  while (ws_rows_count (rows) > 0 && !g_cancellable_is_cancelled (host->cancellable)) {
+    WsRows block = rows;
+
+    for (guint i = 0; i < n_recurrences; i++)
+      block = limit_block (recurrences[i], block, direction > 0 ? rows.first : rows.end - 1);
+
+    /* This may replace chunks, so it comes before anything points into them. */
+    for (guint i = 0; i < n_recurrences; i++)
+      recurrences[i]->stored =
+          ws_column_edit (host->cells->columns[recurrences[i]->store.column], block);
+
+    g_array_set_size (ops, 0);
+    for (guint i = 0; i < n_recurrences; i++)
+      prepare_block (recurrences[i], block, ops);
+    run_ops (ops, block, direction);
+    rows = direction > 0 ? (WsRows){ block.end, rows.end } : (WsRows){ rows.first, block.first };
+  }
+}

@@ -1,0 +1,106 @@
+/* Serial steps over many rows give what the same formulas give when no row waits for another. */
+
+#include "fixture.h"
+
+/* Past the end of a chunk. */
+#define N_ROWS (WS_CHUNK_ROWS + 700)
+
+/* In these, @ is the row and # the one before it in the sweep. A to C are inputs, D and E are the
+ * two formulas, and J1 is a lone one. */
+static const char *const recurrences[][2] = {
+  { "=IF(ISERROR(E#),A@,E#*0.5)", "=IF(A@>60,B@,D@+A@-B@)" },
+  { "=IF(A@>40,B@,E#)", "=IFERROR(D@/C@,D@)" },
+  { "=IF(A@>40,C@,E#-B@)", "=IF(A@<-9,1,B@+D@)" },
+  { "=IF(E#,B@,C@)", "=IF(A@>20,B@,D@)" },
+  { "=IF(A@>9,B@,E#)", "=IFERROR((D@<C@)+2*(D@<=C@)+4*(D@=C@)+8*(D@<>C@)+16*(D@>=C@),D@>B@)" },
+  { "=IF(A@>9,B@,E#)", "=D@-C@" },
+  { "=IF(A@>9,B@,E#)", "=D@+C@" },
+  { "=IF(A@>9,B@,E#)", "=D@*C@" },
+  { "=E#", "=IF(A@>30,B@,MAX(0,ROUND(D@+SUM(A#:A@),2),D#:E#))" },
+  { "=IF(A@>0,B@,RIGHT(UPPER(E#)&LEFT(C@,2),6))", "=IFERROR(LEN(D@)&D#,ROW())" },
+  { "=IFERROR(E#+$J$1,0)", "=IF(A@>50,B@,COUNTIF(D#:D@,C@)+SUMIF(A#:A@,\">9\",D#:D@))" },
+};
+
+static WsSheet *
+awkward_sheet (void)
+{
+  static const char *const oddities[] = {
+    "",    "0",    "1",    "-1",    "TRUE",   "FALSE",  "'2.5", "'true",
+    "abc", "ABC",  "#N/A", "1E308", "-1E308", "1E-320", "0.3",  "0.30000000000000004",
+    "'",   "-0.3", "2.5",  "0.3000000000001",
+  };
+  g_autoptr (GRand) random = g_rand_new_with_seed (7);
+  g_autoptr (GString) csv = g_string_new (NULL);
+
+  for (WsRow row = 0; row < N_ROWS; row++) {
+    g_string_append_printf (csv, "%d", g_rand_int_range (random, -20, 80));
+    for (int i = 0; i < 2; i++)
+      g_string_append_printf (csv, ",%s",
+                              oddities[g_rand_int_range (random, 0, G_N_ELEMENTS (oddities))]);
+    g_string_append_c (csv, '\n');
+  }
+  return sheet_from_csv (csv->str);
+}
+
+static void
+fill_column (WsSheet **sheet, char column, const char *pattern, int direction)
+{
+  int first = direction > 0 ? 2 : 1;
+  g_autofree char *range = g_strdup_printf ("%c%d:%c%d", column, first, column, N_ROWS);
+  g_autoptr (GString) formula = g_string_new (pattern);
+
+  g_string_replace (formula, "@", direction > 0 ? "2" : "1", 0);
+  g_string_replace (formula, "#", direction > 0 ? "1" : "2", 0);
+  sheet_set (sheet, range, formula->str);
+}
+
+/* F and G have the formulas of D and E, and read those two: they are ordinary steps. */
+static void
+test_against_maps (gconstpointer data)
+{
+  int direction = GPOINTER_TO_INT (data);
+  g_autoptr (WsSheet) inputs = awkward_sheet ();
+
+  sheet_set (&inputs, "J1", "=A1/4");
+  for (gsize i = 0; i < G_N_ELEMENTS (recurrences); i++) {
+    g_autoptr (WsSheet) sheet = ws_sheet_ref (inputs);
+    g_autoptr (WsResults) results = NULL;
+
+    for (int column = 0; column < 4; column++)
+      fill_column (&sheet, (char) ('D' + column), recurrences[i][column % 2], direction);
+    results = calculate (sheet, NULL);
+    g_assert_cmpint (run_at (results, "E9")->step, ==, WS_STEP_SERIAL);
+    g_assert_cmpint (run_at (results, "G9")->placement, !=, WS_HOST_SERIAL);
+    for (int column = 3; column < 5; column++) {
+      for (WsRow row = 0; row < N_ROWS; row++) {
+        if (ws_column_get (ws_results_get_column (results, column), row) !=
+            ws_column_get (ws_results_get_column (results, column + 2), row))
+          g_error ("%s differs in row %d", recurrences[i][column - 3], row + 1);
+      }
+    }
+  }
+}
+
+/* B2 is the same for all of C, but is not there before the step begins. */
+static void
+test_constant_from_first_row (void)
+{
+  g_autoptr (WsSheet) sheet = sheet_from_csv ("1\n");
+  g_autoptr (WsResults) results = NULL;
+
+  sheet_set (&sheet, "B2:B100", "=C1+2");
+  sheet_set (&sheet, "C2:C100", "=B2+$B$2");
+  results = calculate (sheet, NULL);
+  g_assert_cmpint (run_at (results, "C9")->step, ==, WS_STEP_SERIAL);
+  g_assert_cmpfloat (number_at (results, 2, 99), ==, 4 * 99);
+}
+
+int
+main (int argc, char **argv)
+{
+  g_test_init (&argc, &argv, NULL);
+  g_test_add_data_func ("/serial/downward", GINT_TO_POINTER (1), test_against_maps);
+  g_test_add_data_func ("/serial/upward", GINT_TO_POINTER (-1), test_against_maps);
+  g_test_add_func ("/serial/constant-from-first-row", test_constant_from_first_row);
+  return g_test_run ();
+}
