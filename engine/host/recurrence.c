@@ -156,8 +156,9 @@ ws_recurrence_new (const WsMachine *machine, int block_rows)
   guint n_instructions = frame->code->instructions->len;
   WsRecurrence *self = g_new0 (WsRecurrence, 1);
 
-  self->frame = *frame;
-  self->frame.calls = NULL;
+  self->frame = (WsFrame){
+    .host = frame->host, .code = frame->code, .rows = frame->rows, .trees = frame->trees
+  };
   self->of_block = g_new (const WsValue *, n_instructions);
   self->of_row = g_new (const WsValue *, n_instructions);
   self->row_values = g_new (WsValue, n_instructions);
@@ -323,7 +324,8 @@ put_real (const Op *op, gssize place, ws_real result)
 static inline gboolean
 put_last_sum (const Op *op, gssize place, ws_real sum)
 {
-  return put_real (op, place, sum) && fabs (sum) >= fabs (real_at (op, 0, place)) * CLEAR_OF_RESIDUE;
+  return put_real (op, place, sum) &&
+         fabs (sum) >= fabs (real_at (op, 0, place)) * CLEAR_OF_RESIDUE;
 }
 
 static inline gboolean
