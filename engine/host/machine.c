@@ -78,7 +78,7 @@ find_trees (WsMachine *machine, const WsInstruction *instruction)
 
     /* A serial step's own rows are not there yet: its trees fill as they are asked. */
     if (frame->host->busy_columns == NULL)
-      ws_tree_cover (tree, ws_range_reach (&operands[i].range, frame->rows));
+      ws_tree_cover (tree, &operands[i].range, frame->rows);
   }
 }
 

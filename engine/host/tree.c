@@ -1,22 +1,28 @@
 #include "host/tree.h"
 
-#include <string.h>
+#include "functions/running.h"
 
-#include "functions/kernels.h"
-#include "host/machine.h"
-
-/* Level 0 is the rows themselves. The top level has one node for WS_MAX_ROWS. */
+/* The top level has one node for WS_MAX_ROWS. */
 #define N_LEVELS 8
 
-/* A task fills one node of this level. */
+/* A task is a chunk of rows, and fills its nodes up to this level. */
 #define TASK_LEVEL 3
-#define TASK_ROWS (1 << (TASK_LEVEL * WS_FAN_BITS))
+G_STATIC_ASSERT (WS_CHUNK_ROWS % (1 << (TASK_LEVEL * WS_FAN_BITS)) == 0);
+
+#define BAND_TWIGS (WS_STRIP_LEAVES / WS_FAN)
 
 typedef struct {
   WsValue *words;
   guint8 *filled;
   WsRow n_nodes; /* further ones are empty */
 } Level;
+
+/* What lies between two nodes of a level. Neighbouring rows mostly ask the same. */
+typedef struct {
+  gboolean is_known;
+  WsRow before, after;
+  ws_summary summary;
+} Answer;
 
 struct WsTree {
   int kind;
@@ -25,14 +31,9 @@ struct WsTree {
   WsHost *host;
   WsMachine *machine;
   Level levels[N_LEVELS];
-  WsRows covered; /* last */
+  Answer **answers; /* the last, by worker and level */
+  WsRows covered;   /* last */
 };
-
-/* The last answer at each level: neighbouring rows mostly ask the same. */
-typedef struct {
-  WsRow first, last;
-  ws_summary summary;
-} Answer;
 
 typedef struct {
   WsTree *tree;
@@ -62,6 +63,9 @@ tree_free (gpointer data)
     g_free (tree->levels[level].words);
     g_free (tree->levels[level].filled);
   }
+  for (guint i = 0; i < ws_workers_get_count (tree->host->workers); i++)
+    g_free (tree->answers[i]);
+  g_free (tree->answers);
   ws_machine_free (tree->machine);
   ws_code_unref (tree->element);
   g_free (tree);
@@ -92,6 +96,7 @@ ws_tree_get (WsHost *host, int kind, const WsOperand *source, WsRows rows)
   ws_code_ref (tree->element);
   tree->machine = ws_machine_new (host, tree->element, WS_ALL_ROWS);
   ws_machine_prepare_blocks (tree->machine);
+  tree->answers = g_new0 (Answer *, ws_workers_get_count (host->workers));
   n_nodes = tree->end;
   for (int level = 1; level < N_LEVELS; level++) {
     n_nodes = (n_nodes + WS_FAN - 1) / WS_FAN;
@@ -102,59 +107,59 @@ ws_tree_get (WsHost *host, int kind, const WsOperand *source, WsRows rows)
   return tree;
 }
 
-WS_FN ws_summary
-summary_at (int kind, WsElements elements, gsize index)
+int
+ws_tree_get_kind (const WsTree *tree)
 {
-  return ws_summary_of (kind, elements.x[index], kind == WS_SUMMARY_PAIRS ? elements.y[index] : 0);
+  return tree->kind;
+}
+
+void
+ws_tree_read_band (WsTree *tree, guint worker, WsRows rows, WsBand *band)
+{
+  int n_sides = tree->kind == WS_SUMMARY_PAIRS ? 2 : 1;
+  WsRow origin = rows.first & ~(WS_FAN - 1), end;
+
+  band->first_leaf = origin / WS_FAN;
+  band->end_leaf = ws_strips_count_places (rows.end);
+  band->x = &band->elements[0];
+  band->y = &band->elements[n_sides - 1];
+  for (int side = 0; side < n_sides; side++)
+    ws_strips_pad (&band->elements[side], (WsRows){ rows.first - origin, rows.end - origin });
+  for (WsRow row = rows.first; row < rows.end; row = end) {
+    WsElements elements;
+
+    end = MIN (rows.end, (row / WS_BLOCK_ROWS + 1) * WS_BLOCK_ROWS);
+    elements = ws_machine_evaluate (tree->machine, worker, (WsRows){ row, end });
+    for (int side = 0; side < n_sides; side++)
+      ws_strips_deal (&band->elements[side], (WsRows){ row - origin, end - origin },
+                      side == 0 ? elements.x : elements.y);
+  }
+  ws_summaries_fold (tree->kind, band->leaves.words, band->x, band->y,
+                     band->end_leaf - band->first_leaf);
 }
 
 WS_FN ws_summary
-fold_elements (int kind, WsElements elements, gsize first, int count)
+fold_rows (int kind, WsTree *tree, guint worker, WsRows rows)
 {
+  WsElements elements = ws_machine_evaluate (tree->machine, worker, rows);
   ws_summary summary = ws_summary_empty (kind);
 
-  for (int i = 0; i < count; i++)
-    summary = ws_summary_merge (kind, summary, summary_at (kind, elements, first + i));
+  for (int i = 0; i < ws_rows_count (rows); i++)
+    summary = ws_summary_merge (kind, summary, ws_summary_of (kind, elements.x[i], elements.y[i]));
   return summary;
 }
 
-WS_FN WsValue *
-node_words (int kind, const Level *level, WsRow index)
+static ws_summary
+fold_in_leaf (WsTree *tree, guint worker, WsRows rows)
 {
-  return level->words + (gsize) index * ws_summary_words (kind);
+  return WS_WITH_CONSTANT_KIND (fold_rows, tree->kind, tree, worker, rows);
 }
 
-/* Leaves side by side, so that each lane of a vector folds one. */
 WS_FN void
-fold_leaves (int kind, Level *leaves, WsRow first, WsElements elements, int n_leaves)
+set_node (int kind, Level *level, WsRow index, ws_summary summary)
 {
-  enum {
-    MOST = WS_BLOCK_ROWS / WS_FAN
-  };
-  WsValue words[WS_MAX_SUMMARY_WORDS * MOST];
-
-  for (int i = 0; i < n_leaves; i++)
-    ws_summary_store (kind, ws_summary_empty (kind), words + i, MOST);
-  for (gsize row = 0; row < WS_FAN; row++) {
-    for (int i = 0; i < n_leaves; i++)
-      ws_summary_store (kind,
-                        ws_summary_merge (kind, ws_summary_load (kind, words + i, MOST),
-                                          summary_at (kind, elements, (gsize) i * WS_FAN + row)),
-                        words + i, MOST);
-  }
-  for (int i = 0; i < n_leaves; i++)
-    ws_summary_store (kind, ws_summary_load (kind, words + i, MOST),
-                      node_words (kind, leaves, first + i), 1);
-}
-
-WS_VECTORISED static void
-fill_leaves (WsTree *tree, guint worker, WsRow first, WsRow end)
-{
-  WsElements elements =
-      ws_machine_evaluate (tree->machine, worker, (WsRows){ first * WS_FAN, end * WS_FAN });
-
-  WS_WITH_CONSTANT_KIND (fold_leaves, tree->kind, &tree->levels[1], first, elements, end - first);
-  memset (tree->levels[1].filled + first, TRUE, end - first);
+  ws_summary_store (kind, summary, level->words + (gsize) index * ws_summary_words (kind), 1);
+  level->filled[index] = TRUE;
 }
 
 static void fill_node (WsTree *tree, guint worker, int level, WsRow index);
@@ -162,17 +167,21 @@ static void fill_node (WsTree *tree, guint worker, int level, WsRow index);
 WS_FN ws_summary
 get_node (int kind, WsTree *tree, guint worker, int level, WsRow index)
 {
-  Level *nodes = &tree->levels[level];
+  const Level *nodes = &tree->levels[level];
 
   if (index >= nodes->n_nodes)
     return ws_summary_empty (kind);
+
+  /* Covering fills no leaves, so those that are kept belong to one thread. */
+  if (level == 1 && worker != 0)
+    return fold_in_leaf (tree, worker, (WsRows){ index * WS_FAN, (index + 1) * WS_FAN });
   if (G_UNLIKELY (!nodes->filled[index]))
     fill_node (tree, worker, level, index);
-  return ws_summary_load (kind, node_words (kind, nodes, index), 1);
+  return ws_summary_load (kind, nodes->words + (gsize) index * ws_summary_words (kind), 1);
 }
 
 WS_FN ws_summary
-fold_from_left (int kind, WsTree *tree, guint worker, int level, WsRow first, WsRow last)
+fold_nodes (int kind, WsTree *tree, guint worker, int level, WsRow first, WsRow last)
 {
   ws_summary summary = ws_summary_empty (kind);
 
@@ -181,42 +190,61 @@ fold_from_left (int kind, WsTree *tree, guint worker, int level, WsRow first, Ws
   return summary;
 }
 
-WS_FN void
-fold_children (int kind, WsTree *tree, guint worker, int level, WsRow index)
+static ws_summary
+fold_siblings (WsTree *tree, guint worker, int level, WsRow first, WsRow last)
 {
-  ws_summary_store (
-      kind,
-      fold_from_left (kind, tree, worker, level - 1, index * WS_FAN, index * WS_FAN + WS_FAN - 1),
-      node_words (kind, &tree->levels[level], index), 1);
+  return WS_WITH_CONSTANT_KIND (fold_nodes, tree->kind, tree, worker, level, first, last);
+}
+
+WS_FN void
+set_twigs (int kind, WsTree *tree, const WsBand *band)
+{
+  for (WsRow leaf = band->first_leaf; leaf < band->end_leaf; leaf += WS_FAN) {
+    int place = leaf - band->first_leaf;
+
+    set_node (kind, &tree->levels[WS_TWIG_LEVEL], leaf / WS_FAN,
+              ws_summaries_total (kind, &band->leaves, place, place + WS_FAN - 1));
+  }
+}
+
+/* Not inlined, so that only this takes a band's room on the stack. */
+G_GNUC_NO_INLINE static void
+fill_twigs (WsTree *tree, guint worker, WsRow first, WsRow end)
+{
+  WsBand band;
+
+  ws_tree_read_band (tree, worker, (WsRows){ first * WS_TWIG_ROWS, end * WS_TWIG_ROWS }, &band);
+  WS_WITH_CONSTANT_KIND (set_twigs, tree->kind, tree, &band);
 }
 
 static void
 fill_node (WsTree *tree, guint worker, int level, WsRow index)
 {
-  if (level == 1)
-    fill_leaves (tree, worker, index, index + 1);
+  WsRows children = { index * WS_FAN, (index + 1) * WS_FAN };
+
+  if (level == WS_TWIG_LEVEL)
+    fill_twigs (tree, worker, index, index + 1);
   else
-    WS_WITH_CONSTANT_KIND (fold_children, tree->kind, tree, worker, level, index);
-  tree->levels[level].filled[index] = TRUE;
+    set_node (tree->kind, &tree->levels[level], index,
+              level == 1
+                  ? fold_in_leaf (tree, worker, children)
+                  : fold_siblings (tree, worker, level - 1, children.first, children.end - 1));
 }
 
-/* The nodes of a level that lie wholly within `rows` and hold anything. */
-static WsRows
-nodes_within (const WsTree *tree, int level, WsRows rows)
-{
-  int shift = level * WS_FAN_BITS;
-
-  return (WsRows){ (rows.first + (1 << shift) - 1) >> shift,
-                   MIN (rows.end >> shift, tree->levels[level].n_nodes) };
-}
-
+/* Fills the nodes of a level that lie wholly within `rows` and hold anything. */
 static void
 fill_level (WsTree *tree, guint worker, int level, WsRows rows)
 {
-  WsRows nodes = nodes_within (tree, level, rows);
+  const Level *nodes = &tree->levels[level];
+  int shift = level * WS_FAN_BITS;
+  WsRow end = MIN (rows.end >> shift, nodes->n_nodes);
 
-  for (WsRow i = nodes.first; i < nodes.end; i++) {
-    if (!tree->levels[level].filled[i])
+  for (WsRow i = (rows.first + (1 << shift) - 1) >> shift; i < end; i++) {
+    if (nodes->filled[i])
+      continue;
+    if (level == WS_TWIG_LEVEL)
+      fill_twigs (tree, worker, i, MIN (end, (i / BAND_TWIGS + 1) * BAND_TWIGS));
+    else
       fill_node (tree, worker, level, i);
   }
 }
@@ -225,151 +253,93 @@ static void
 cover_task (gpointer data, guint task, guint worker)
 {
   const Cover *cover = data;
-  WsTree *tree = cover->tree;
-  WsRow start = (cover->rows.first / TASK_ROWS + (WsRow) task) * TASK_ROWS;
-  WsRows rows = ws_rows_intersect (cover->rows, (WsRows){ start, start + TASK_ROWS });
-  WsRows leaves = nodes_within (tree, 1, rows);
 
-  while (leaves.first < leaves.end && tree->levels[1].filled[leaves.first])
-    leaves.first++;
-  for (; leaves.first < leaves.end; leaves.first += WS_BLOCK_ROWS / WS_FAN)
-    fill_leaves (tree, worker, leaves.first,
-                 MIN (leaves.end, leaves.first + WS_BLOCK_ROWS / WS_FAN));
-  for (int level = 2; level <= TASK_LEVEL; level++)
-    fill_level (tree, worker, level, rows);
+  for (int level = WS_TWIG_LEVEL; level <= TASK_LEVEL; level++)
+    fill_level (cover->tree, worker, level, ws_rows_get_chunk (cover->rows, task));
+}
+
+/* A twig counts as a whole only if it lies between two leaves, which lie between the two ends. */
+static gboolean
+needs_twigs (const WsRange *range, WsRows rows)
+{
+  WsRows at_first = ws_range_reach (range, (WsRows){ rows.first, rows.first + 1 });
+  WsRows at_last = ws_range_reach (range, (WsRows){ rows.end - 1, rows.end });
+
+  return MAX (ws_rows_count (at_first), ws_rows_count (at_last)) > WS_TWIG_ROWS + 2 * WS_FAN;
 }
 
 void
-ws_tree_cover (WsTree *tree, WsRows rows)
+ws_tree_cover (WsTree *tree, const WsRange *range, WsRows rows)
 {
-  WsRows *covered = &tree->covered;
-  WsRow used_end = MIN (rows.end, tree->end);
-  Cover cover = { tree, rows };
+  WsRows reach = ws_range_reach (range, rows), *covered = &tree->covered;
+  Cover cover = { tree, reach };
 
   /* The pieces of a broken run ask for the same rows again, or for a few more. */
-  if (covered->first <= rows.first && rows.end <= covered->end)
+  if (!needs_twigs (range, rows) || (covered->first <= reach.first && reach.end <= covered->end))
     return;
-  if (covered->first <= rows.first)
-    cover.rows.first = MAX (rows.first, covered->end / TASK_ROWS * TASK_ROWS);
-  *covered = rows;
+  if (covered->first <= reach.first)
+    cover.rows.first = MAX (reach.first, covered->end / WS_CHUNK_ROWS * WS_CHUNK_ROWS);
+  *covered = reach;
 
-  if (cover.rows.first < used_end)
-    ws_workers_run (tree->host->workers,
-                    (used_end - 1) / TASK_ROWS - cover.rows.first / TASK_ROWS + 1, cover_task,
-                    &cover);
+  ws_workers_run (tree->host->workers,
+                  ws_rows_count_chunks ((WsRows){ cover.rows.first, MIN (reach.end, tree->end) }),
+                  cover_task, &cover);
   for (int level = TASK_LEVEL + 1; level < N_LEVELS; level++)
-    fill_level (tree, 0, level, rows);
+    fill_level (tree, 0, level, reach);
 }
 
-/* The nodes from `first` to `last` of level 1. It goes up until one level has the answer, or holds
- * both ends under one parent, and adds each level's ends on the way down. */
+/* The nodes from `first` to `last`, which have different parents. */
 WS_FN ws_summary
-summarise_leaves (int kind, WsTree *tree, guint worker, Answer *answers, WsRow first, WsRow last)
+join_nodes (int kind, WsTree *tree, guint worker, int level, WsRow first, WsRow last)
 {
-  ws_summary summary;
-  int level = 1;
+  ws_summary summary = ws_summary_empty (kind);
 
-  for (;; level++, first = first / WS_FAN + 1, last = last / WS_FAN - 1) {
-    Answer *answer = &answers[level];
-    gboolean known = answer->first == first && answer->last == last;
-
-    answer->first = first;
-    answer->last = last;
-    if (!known && first <= last && first / WS_FAN != last / WS_FAN)
-      continue;
-    if (!known)
-      answer->summary = fold_from_left (kind, tree, worker, level, first, last);
-    summary = answer->summary;
-    break;
-  }
-
-  while (--level > 0) {
-    Answer *answer = &answers[level];
-    ws_summary head = ws_summary_empty (kind);
-
-    for (WsRow i = answer->first | (WS_FAN - 1); i >= answer->first; i--)
-      head = ws_summary_merge (kind, get_node (kind, tree, worker, level, i), head);
-    answer->summary = summary = ws_summary_merge (
-        kind, ws_summary_merge (kind, head, summary),
-        fold_from_left (kind, tree, worker, level, answer->last & ~(WS_FAN - 1), answer->last));
-  }
-  return summary;
+  for (WsRow i = first | (WS_FAN - 1); i >= first; i--)
+    summary = ws_summary_merge (kind, get_node (kind, tree, worker, level, i), summary);
+  summary = ws_summary_merge (
+      kind, summary,
+      *ws_tree_summarise_between (tree, worker, level + 1, first / WS_FAN, last / WS_FAN));
+  return ws_summary_merge (kind, summary,
+                           fold_siblings (tree, worker, level, last & ~(WS_FAN - 1), last));
 }
 
-/* The elements around one end of a block's ranges. They are copies, because filling a node
- * evaluates the element again. */
-typedef struct {
-  WsRow first;
-  WsValue x[WS_MAX_ELEMENT_ROWS], y[WS_MAX_ELEMENT_ROWS];
-} End;
-
-/* Both ends only ever move down, so each row adds little to the last one's parts. */
-WS_FN void
-merge_ranges (int kind, WsTree *tree, guint worker, const WsRange *range, WsRows rows,
-              const End *top, const End *bottom, WsValue *words)
+const ws_summary *
+ws_tree_summarise_between (WsTree *tree, guint worker, int level, WsRow before, WsRow after)
 {
-  const WsElements tops = { top->x, top->y }, bottoms = { bottom->x, bottom->y };
-  Answer answers[N_LEVELS + 1];
-  WsValue heads[WS_MAX_SUMMARY_WORDS * WS_FAN];
-  ws_summary middle = ws_summary_empty (kind), tail = middle;
-  WsRow head_node = -1, tail_node = -1, next_in_tail = 0;
+  WsRow first = before + 1, last = after - 1;
+  Answer *answer;
 
-  for (gsize level = 0; level < G_N_ELEMENTS (answers); level++)
-    answers[level].first = answers[level].last = -1;
-
-  for (WsRow row = rows.first; row < rows.end; row++, words++) {
-    WsRows reach = ws_range_reach (range, (WsRows){ row, row + 1 });
-    WsRow first_node = reach.first >> WS_FAN_BITS, last_node = (reach.end - 1) >> WS_FAN_BITS;
-    ws_summary summary = ws_summary_empty (kind);
-
-    if (first_node == last_node) {
-      summary = fold_elements (kind, tops, reach.first - top->first, ws_rows_count (reach));
-    } else {
-      if (first_node != head_node || last_node != tail_node)
-        middle = summarise_leaves (kind, tree, worker, answers, first_node + 1, last_node - 1);
-      for (WsRow i = reach.first | (WS_FAN - 1); first_node != head_node && i >= reach.first; i--) {
-        summary = ws_summary_merge (kind, summary_at (kind, tops, i - top->first), summary);
-        ws_summary_store (kind, summary, heads + (i & (WS_FAN - 1)), WS_FAN);
-      }
-      if (last_node != tail_node) {
-        tail = ws_summary_empty (kind);
-        next_in_tail = last_node * WS_FAN;
-      }
-      for (; next_in_tail < reach.end; next_in_tail++)
-        tail =
-            ws_summary_merge (kind, tail, summary_at (kind, bottoms, next_in_tail - bottom->first));
-      head_node = first_node;
-      tail_node = last_node;
-      summary = ws_summary_load (kind, heads + (reach.first & (WS_FAN - 1)), WS_FAN);
-      summary = ws_summary_merge (kind, ws_summary_merge (kind, summary, middle), tail);
-    }
-    ws_summary_store (
-        kind, ws_summary_merge (kind, ws_summary_load (kind, words, WS_BLOCK_ROWS), summary), words,
-        WS_BLOCK_ROWS);
-  }
+  if (G_UNLIKELY (tree->answers[worker] == NULL))
+    tree->answers[worker] = g_new0 (Answer, N_LEVELS);
+  answer = &tree->answers[worker][level];
+  if (!answer->is_known || answer->before != before || answer->after != after)
+    *answer = (Answer){ TRUE, before, after,
+                        first > last || first / WS_FAN == last / WS_FAN
+                            ? fold_siblings (tree, worker, level, first, last)
+                            : WS_WITH_CONSTANT_KIND (join_nodes, tree->kind, tree, worker, level,
+                                                     first, last) };
+  return &answer->summary;
 }
 
-static void
-read_end (WsTree *tree, guint worker, WsRows rows, End *end)
+/* The rows from `first` to `last`, which lie in different leaves. */
+WS_FN ws_summary
+join_rows (int kind, WsTree *tree, guint worker, WsRow first, WsRow last)
 {
-  WsElements elements = ws_machine_evaluate (tree->machine, worker, rows);
+  WsRows head = { first, (first | (WS_FAN - 1)) + 1 }, tail = { last & ~(WS_FAN - 1), last + 1 };
+  WsElements elements = ws_machine_evaluate (tree->machine, worker, head);
+  ws_summary summary = ws_summary_empty (kind);
 
-  end->first = rows.first;
-  memcpy (end->x, elements.x, ws_rows_count (rows) * sizeof (WsValue));
-  if (tree->kind == WS_SUMMARY_PAIRS)
-    memcpy (end->y, elements.y, ws_rows_count (rows) * sizeof (WsValue));
+  for (int i = ws_rows_count (head); i-- > 0;)
+    summary = ws_summary_merge (kind, ws_summary_of (kind, elements.x[i], elements.y[i]), summary);
+  summary = ws_summary_merge (
+      kind, summary, *ws_tree_summarise_between (tree, worker, 1, first / WS_FAN, last / WS_FAN));
+  return ws_summary_merge (kind, summary, fold_in_leaf (tree, worker, tail));
 }
 
-void
-ws_tree_merge_ranges (WsTree *tree, guint worker, const WsRange *range, WsRows rows, WsValue *words)
+ws_summary
+ws_tree_summarise (WsTree *tree, guint worker, WsRows rows)
 {
-  WsRows first = ws_range_reach (range, (WsRows){ rows.first, rows.first + 1 });
-  WsRows last = ws_range_reach (range, (WsRows){ rows.end - 1, rows.end });
-  End top, bottom;
-
-  read_end (tree, worker, (WsRows){ first.first, MIN ((last.first | (WS_FAN - 1)) + 1, last.end) },
-            &top);
-  read_end (tree, worker, (WsRows){ MAX ((first.end - 1) & ~(WS_FAN - 1), first.first), last.end },
-            &bottom);
-  WS_WITH_CONSTANT_KIND (merge_ranges, tree->kind, tree, worker, range, rows, &top, &bottom, words);
+  if (rows.first / WS_FAN == (rows.end - 1) / WS_FAN)
+    return fold_in_leaf (tree, worker, rows);
+  return WS_WITH_CONSTANT_KIND (join_rows, tree->kind, tree, worker, rows.first, rows.end - 1);
 }

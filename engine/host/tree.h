@@ -2,24 +2,42 @@
  *
  * A range's summary depends only on its two ends: the rest of its first node, merged from the
  * right; then the whole nodes between, in the same way one level up; then the start of its last
- * node, merged from the left. kernels/range.cl.in does the same on a device. */
+ * node, merged from the left. kernels/range.cl.in does the same on a device.
+ *
+ * Level 0 is the rows, level 1 the leaves, and level 2 the twigs. Folding leaves again costs less
+ * than memory to keep them in, so a tree keeps only those that single ranges have asked for. */
 
 #pragma once
 
-#include "functions/running.h"
-#include "host/host.h"
+#include "host/strips.h"
+
+#define WS_TWIG_LEVEL 2
+#define WS_TWIG_ROWS (WS_FAN * WS_FAN)
 
 typedef struct WsTree WsTree;
+
+/* Some neighbouring leaves, and their elements. */
+typedef struct {
+  WsRow first_leaf, end_leaf;
+  WsStrips elements[2];
+  const WsStrips *x, *y; /* the same, unless they are pairs */
+  WsSummaries leaves;
+} WsBand;
 
 GHashTable *ws_tree_table_new (void);
 
 /* The host's tree for that kind of summary and that source, as `rows` read it. */
 WsTree *ws_tree_get (WsHost *host, int kind, const WsOperand *source, WsRows rows);
+int ws_tree_get_kind (const WsTree *tree);
 
-/* Fills all the nodes within `rows`, in parallel. Only then may several threads ask about them. */
-void ws_tree_cover (WsTree *tree, WsRows rows);
+/* Fills, in parallel, the nodes that `range` needs in `rows`. Only then may several threads ask. */
+void ws_tree_cover (WsTree *tree, const WsRange *range, WsRows rows);
 
-/* For each of `rows`, at most a block, merges its range into its summary in `words`, whose stride
- * is WS_BLOCK_ROWS. */
-void ws_tree_merge_ranges (WsTree *tree, guint worker, const WsRange *range, WsRows rows,
-                           WsValue *words);
+ws_summary ws_tree_summarise (WsTree *tree, guint worker, WsRows rows);
+
+/* Of the nodes of `level` strictly between two. It is good until that worker's next call. */
+const ws_summary *ws_tree_summarise_between (WsTree *tree, guint worker, int level, WsRow before,
+                                             WsRow after);
+
+/* `rows` reach into at most WS_STRIP_LEAVES leaves, whose other rows count as blank. */
+void ws_tree_read_band (WsTree *tree, guint worker, WsRows rows, WsBand *band);

@@ -12,6 +12,7 @@ calculate_tests = [
   'random',
   'semantics',
   'serial',
+  'slides',
   'spills',
   'steps',
   'storm',
