@@ -4,6 +4,7 @@
     <file>aggregates.cl</file>
     <file>angles.cl</file>
     <file>annuities.cl</file>
+    <file>calendar.cl</file>
     <file>cash-flows.cl</file>
     <file>coerce.cl</file>
     <file>criteria.cl</file>

@@ -21,6 +21,7 @@
 #include "kernels/rounding.cl"
 #include "kernels/angles.cl"
 #include "kernels/special.cl"
+#include "kernels/calendar.cl"
 #include "kernels/dates.cl"
 #include "kernels/day-count.cl"
 #include "kernels/interest.cl"
