@@ -154,7 +154,7 @@ static WsLoaded *
 load_standard_input (const CliInput *input, const WsSidecar *formulas, GError **error)
 {
   g_autoptr (GInputStream) stream = g_unix_input_stream_new (STDIN_FILENO, FALSE);
-  g_autoptr (GBytes) bytes = ws_read_stream (stream, 0, NULL, error);
+  g_autoptr (GBytes) bytes = ws_read_stream (stream, NULL, error);
   WsLoaded *loaded =
       bytes != NULL ? ws_load_bytes (bytes, &input->options, formulas, NULL, NULL, error) : NULL;
 

@@ -1,4 +1,4 @@
-/* Turns indexed records into columns of values and runs of formulas, a chunk of rows to a task.
+/* Turns indexed records into columns of values and runs of formulas, a block of rows to a task.
  *
  * A column's format depends on all its rows, yet parsing twice would double the time. So the rows
  * are read with the formats that a sample suggests, and surveyed meanwhile. Only a column that the
@@ -14,6 +14,7 @@ typedef struct {
   const WsRecordIndex *index;
   WsRow first_data_row; /* the rows above it have no say in the formats */
   const WsReadOptions *options;
+  WsWorkers *workers;
   WsProgress *progress;
   GCancellable *cancellable;
 } WsCellsRequest;

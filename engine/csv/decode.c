@@ -11,7 +11,14 @@
 
 #define SNIFFED_BYTES 4096
 #define ASCII_STRIDE 4096
+#define PIECE_BYTES ((gsize) 1 << 20)
 #define MOST_GROWTH 4 /* of g_convert()'s buffer, which doubles */
+
+typedef struct {
+  const char *bytes;
+  gsize length;
+  gboolean is_invalid;
+} Validation;
 
 gboolean
 ws_encoding_is_utf8 (const char *encoding)
@@ -48,6 +55,40 @@ count_valid_bytes (const char *bytes, gsize length)
       break;
   }
   return at - bytes;
+}
+
+/* Pieces start where a character does. */
+static gsize
+find_piece (const Validation *validation, guint piece)
+{
+  const gsize most_trailing_bytes = 3;
+  gsize start = piece * PIECE_BYTES;
+
+  if (start == 0 || start >= validation->length)
+    return MIN (start, validation->length);
+  for (gsize i = 0; i < most_trailing_bytes && (validation->bytes[start] & 0xC0) == 0x80; i++)
+    start--;
+  return start;
+}
+
+static void
+validate_piece (gpointer data, guint task, guint worker)
+{
+  Validation *validation = data;
+  gsize start = find_piece (validation, task), length = find_piece (validation, task + 1) - start;
+
+  if (!g_atomic_int_get (&validation->is_invalid) &&
+      count_valid_bytes (validation->bytes + start, length) < length)
+    g_atomic_int_set (&validation->is_invalid, TRUE);
+}
+
+static gboolean
+is_valid (const char *bytes, gsize length, WsWorkers *workers)
+{
+  Validation validation = { bytes, length, FALSE };
+
+  ws_workers_run (workers, (length + PIECE_BYTES - 1) / PIECE_BYTES, validate_piece, &validation);
+  return !validation.is_invalid;
 }
 
 /* Signatures are short enough for a header to start with one, so text is not even asked about. */
@@ -102,9 +143,9 @@ convert (const char *bytes, gsize length, const char *encoding, GError **error)
 }
 
 GBytes *
-ws_decode (GBytes *bytes, const char *encoding, GError **error)
+ws_decode (GBytes *bytes, const char *encoding, WsWorkers *workers, GError **error)
 {
-  gsize length, n_valid;
+  gsize length;
   const char *data = g_bytes_get_data (bytes, &length);
   g_autoptr (GBytes) text = NULL;
 
@@ -118,8 +159,8 @@ ws_decode (GBytes *bytes, const char *encoding, GError **error)
     return NULL;
 
   data = g_bytes_get_data (text, &length);
-  n_valid = length > 0 ? count_valid_bytes (data, length) : 0;
-  if (n_valid < length)
-    return refuse_line (data, n_valid, encoding != NULL ? encoding : "UTF-8", error);
+  if (!is_valid (data, length, workers))
+    return refuse_line (data, count_valid_bytes (data, length),
+                        encoding != NULL ? encoding : "UTF-8", error);
   return g_steal_pointer (&text);
 }

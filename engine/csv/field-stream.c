@@ -9,6 +9,7 @@
 #include "store/error.h"
 
 #define BUFFER_STEP (1 << 20) /* libcsv's own 128 bytes make a long field quadratic */
+#define SPACE_STRIDE 4096
 
 typedef struct {
   const WsFieldSink *sink;
@@ -42,6 +43,36 @@ is_never_space (unsigned char c)
   return 0;
 }
 
+static inline guint8
+is_space (char c, char delimiter)
+{
+  return (c == ' ') | ((c == '\t') & (c != delimiter));
+}
+
+static inline guint8
+is_border (char c, char delimiter)
+{
+  return (c == delimiter) | (c == '\n') | (c == '\r');
+}
+
+/* Whether a field may start or end with a space or a tab. The inner loop vectorises. */
+static gboolean
+has_outer_spaces (const char *bytes, gsize length, char delimiter)
+{
+  guint8 found = delimiter == ' ';
+
+  if (length == 0 || (memchr (bytes, ' ', length) == NULL &&
+                      (delimiter == '\t' || memchr (bytes, '\t', length) == NULL)))
+    return FALSE;
+  found |= is_space (bytes[0], delimiter) | is_space (bytes[length - 1], delimiter);
+  for (gsize start = 1; start < length && !found; start += SPACE_STRIDE) {
+    for (gsize i = start, end = MIN (start + SPACE_STRIDE, length); i < end; i++)
+      found |= (is_space (bytes[i - 1], delimiter) & is_border (bytes[i], delimiter)) |
+               (is_border (bytes[i - 1], delimiter) & is_space (bytes[i], delimiter));
+  }
+  return found;
+}
+
 static gboolean
 run_libcsv (const char *bytes, gsize length, char delimiter, Relay *relay, GError **error)
 {
@@ -53,8 +84,7 @@ run_libcsv (const char *bytes, gsize length, char delimiter, Relay *relay, GErro
   csv_set_blk_size (&parser, MIN (length + 1, BUFFER_STEP));
 
   /* libcsv trims spaces unless told otherwise, and telling it costs a call for every byte. */
-  if (memchr (bytes, ' ', length) != NULL ||
-      (delimiter != '\t' && memchr (bytes, '\t', length) != NULL))
+  if (has_outer_spaces (bytes, length, delimiter))
     csv_set_space_func (&parser, is_never_space);
   parsed = csv_parse (&parser, bytes, length, relay_field, relay_line_end, relay) == length &&
            csv_fini (&parser, relay_field, relay_line_end, relay) == 0;

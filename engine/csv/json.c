@@ -1,5 +1,6 @@
 #include "csv/json.h"
 
+#include "store/append.h"
 #include "store/number-text.h"
 
 static void
@@ -27,22 +28,21 @@ ws_json_append_string (GString *out, const char *text, gsize length)
     guchar byte = text[i];
 
     if (byte < ' ' || byte == '"' || byte == '\\') {
-      g_string_append_len (out, text + copied, (gssize) (i - copied));
+      ws_append (out, text + copied, i - copied);
       append_escape (out, byte);
       copied = i + 1;
     }
   }
-  g_string_append_len (out, text + copied, (gssize) (length - copied));
+  ws_append (out, text + copied, length - copied);
   g_string_append_c (out, '"');
 }
 
 void
 ws_json_append_value (GString *out, WsValue value, WsText text)
 {
-  char digits[WS_NUMBER_TEXT_SIZE];
-
   if (ws_is_number (value))
-    g_string_append_len (out, digits, (gssize) ws_number_print_exact (ws_real_of (value), digits));
+    ws_append_finish (out, ws_number_print_exact (ws_real_of (value),
+                                                  ws_append_start (out, WS_NUMBER_TEXT_SIZE)));
   else if (ws_is_text (value))
     ws_json_append_string (out, text.bytes, text.length);
   else if (ws_is_boolean (value))
@@ -50,5 +50,5 @@ ws_json_append_value (GString *out, WsValue value, WsText text)
   else if (ws_is_error (value))
     g_string_append_printf (out, "{\"error\":\"%s\"}", ws_error_name (value));
   else
-    g_string_append (out, "null");
+    ws_append (out, "null", strlen ("null"));
 }

@@ -5,10 +5,8 @@
 #include <glib/gi18n-lib.h>
 
 #include "store/error.h"
-#include "store/memory.h"
 
-#define FIRST_BUFFER_BYTES ((gsize) 64 << 10)
-#define BYTES_PER_READ ((gsize) 16 << 20)
+#define BYTES_BETWEEN_CANCELLATIONS ((gsize) 16 << 20)
 
 void
 ws_loaded_free (WsLoaded *loaded)
@@ -52,51 +50,6 @@ ws_prefix_file_error (GError **error, const char *format, GFile *file)
   g_autofree char *name = g_file_get_parse_name (file);
 
   g_prefix_error (error, format, name);
-}
-
-GBytes *
-ws_read_stream (GInputStream *stream, guint64 expected_size, GCancellable *cancellable,
-                GError **error)
-{
-  g_autofree char *data = NULL;
-  gsize length = 0, capacity = 0;
-  gssize n_read;
-
-  do {
-    if (length == capacity) {
-      /* One byte more, to see the end without growing again. */
-      gsize growth = MAX (length == 0 ? expected_size + 1 : length / 2, FIRST_BUFFER_BYTES);
-
-      if (!ws_memory_check (growth, error))
-        return NULL;
-      capacity += growth;
-      data = g_realloc (data, capacity);
-    }
-    n_read = g_input_stream_read (stream, data + length, MIN (capacity - length, BYTES_PER_READ),
-                                  cancellable, error);
-    if (n_read < 0)
-      return NULL;
-    length += n_read;
-  } while (n_read > 0);
-
-  data = g_realloc (data, length + 1);
-  data[length] = '\0';
-  return g_bytes_new_take (g_steal_pointer (&data), length);
-}
-
-GBytes *
-ws_read_file (GFile *file, GCancellable *cancellable, GError **error)
-{
-  g_autoptr (GFileInputStream) stream = g_file_read (file, cancellable, error);
-  g_autoptr (GFileInfo) info = NULL;
-  guint64 size = 0;
-
-  if (stream == NULL)
-    return NULL;
-  info = g_file_input_stream_query_info (stream, G_FILE_ATTRIBUTE_STANDARD_SIZE, NULL, NULL);
-  if (info != NULL)
-    size = g_file_info_get_attribute_uint64 (info, G_FILE_ATTRIBUTE_STANDARD_SIZE);
-  return ws_read_stream (G_INPUT_STREAM (stream), size, cancellable, error);
 }
 
 /* GIO's "Error opening file NAME: cause" would name the file a second time. */
@@ -187,8 +140,9 @@ compute_checksum (GBytes *bytes, GCancellable *cancellable)
   const guchar *data = g_bytes_get_data (bytes, &length);
 
   for (gsize done = 0; done < length && !g_cancellable_is_cancelled (cancellable);
-       done += BYTES_PER_READ)
-    g_checksum_update (checksum, data + done, (gssize) MIN (length - done, BYTES_PER_READ));
+       done += BYTES_BETWEEN_CANCELLATIONS)
+    g_checksum_update (checksum, data + done,
+                       (gssize) MIN (length - done, BYTES_BETWEEN_CANCELLATIONS));
   return g_strdup (g_checksum_get_string (checksum));
 }
 

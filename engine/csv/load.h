@@ -2,6 +2,7 @@
 
 #pragma once
 
+#include "csv/file-bytes.h"
 #include "csv/sidecar.h"
 
 /* A save writes the .warpsheet file here too, until the CSV and it are both in place. */
@@ -30,11 +31,6 @@ WsLoaded *ws_load_bytes (GBytes *bytes, const WsReadOptions *options, const WsSi
 /* Reads `bytes` just as `sidecar` says. */
 WsLoaded *ws_load_as (GBytes *bytes, WsSidecar *sidecar, WsProgress *progress,
                       GCancellable *cancellable, GError **error);
-
-/* Unlike GLib's calls, these refuse what memory cannot hold, and go past 4 GB. */
-GBytes *ws_read_stream (GInputStream *stream, guint64 expected_size, GCancellable *cancellable,
-                        GError **error);
-GBytes *ws_read_file (GFile *file, GCancellable *cancellable, GError **error);
 
 /* Errors name the file. If there is none, it is G_IO_ERROR_NOT_FOUND. */
 WsSidecar *ws_read_sidecar (GFile *file, GCancellable *cancellable, GError **error);

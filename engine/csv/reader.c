@@ -66,8 +66,8 @@ find_ragged_rows (WsSource *source, const WsCells *cells)
 }
 
 static gboolean
-find_records (WsSource *source, const WsReadOptions *options, GCancellable *cancellable,
-              GError **error)
+find_records (WsSource *source, const WsReadOptions *options, WsWorkers *workers,
+              GCancellable *cancellable, GError **error)
 {
   WsCsvText *text = &source->text;
   gsize start;
@@ -76,7 +76,7 @@ find_records (WsSource *source, const WsReadOptions *options, GCancellable *canc
   if (text->length == 0)
     text->bytes = "";
   start = ws_dialect_find_delimiter (text, options);
-  if (!ws_record_index_build (&source->index, text, start, cancellable, error))
+  if (!ws_record_index_build (&source->index, text, start, workers, cancellable, error))
     return FALSE;
   source->header = ws_header_find (text, &source->index);
 
@@ -90,14 +90,15 @@ find_records (WsSource *source, const WsReadOptions *options, GCancellable *canc
 }
 
 static gboolean
-load_sheet (WsSource *source, const WsReadOptions *options, WsProgress *progress,
-            GCancellable *cancellable, GError **error)
+load_sheet (WsSource *source, const WsReadOptions *options, WsWorkers *workers,
+            WsProgress *progress, GCancellable *cancellable, GError **error)
 {
   const WsCellsRequest request = {
     .text = &source->text,
     .index = &source->index,
     .first_data_row = source->header.first_data_row,
     .options = options,
+    .workers = workers,
     .progress = progress,
     .cancellable = cancellable,
   };
@@ -125,6 +126,7 @@ ws_source_read (GBytes *bytes, const WsReadOptions *options, WsProgress *progres
 {
   static const WsReadOptions no_choices = { 0 };
   g_autoptr (WsSource) source = g_atomic_rc_box_new0 (WsSource);
+  g_autoptr (WsWorkers) workers = NULL;
 
   source->bytes = g_bytes_ref (bytes);
   source->notices = ws_notices_new ();
@@ -136,9 +138,10 @@ ws_source_read (GBytes *bytes, const WsReadOptions *options, WsProgress *progres
     return NULL;
   }
 
-  source->decoded = ws_decode (bytes, options->encoding, error);
-  if (source->decoded == NULL || !find_records (source, options, cancellable, error) ||
-      !load_sheet (source, options, progress, cancellable, error))
+  workers = ws_workers_new (options->n_threads);
+  source->decoded = ws_decode (bytes, options->encoding, workers, error);
+  if (source->decoded == NULL || !find_records (source, options, workers, cancellable, error) ||
+      !load_sheet (source, options, workers, progress, cancellable, error))
     return NULL;
   ws_progress_set (progress, 1);
   return g_steal_pointer (&source);

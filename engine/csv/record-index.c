@@ -1,3 +1,7 @@
+/* Only a scan from the start can tell whether a line end ends a record, but nearly all do. So the
+ * text is cut into slices at line ends, and all cores scan those as if that were sure. A slice that
+ * turns out to start or end within quotes is scanned again, in its turn. */
+
 #include "config.h"
 
 #include "csv/record-index.h"
@@ -9,34 +13,60 @@
 #include "store/memory.h"
 
 #define FIRST_CAPACITY 1024
+#define SLICE_BYTES ((gsize) 512 << 10)
+#define SLICES_PER_WORKER 8
 
 /* The next of one byte value. Only three matter outside quotes, and memchr() finds each far faster
  * than a loop over the text would. */
 typedef struct {
   char byte;
-  gsize offset; /* the text's length if there is none */
+  gsize offset; /* the text's length if there is none; 0 before the first look */
 } Lookout;
 
 typedef struct {
-  WsRecordIndex *index;
-  const WsCsvText *text;
+  WsCsvText text;
   Lookout quote, lf, cr;
-  WsRow n_lf, n_cr, n_crlf;
 } Scan;
 
-static Lookout
-look_for (const WsCsvText *text, char byte, gsize from)
-{
-  const char *found = memchr (text->bytes + from, byte, text->length - from);
+typedef struct {
+  WsRow n_lf, n_cr, n_crlf;
+} LineEnds;
 
-  return (Lookout){ byte, found != NULL ? (gsize) (found - text->bytes) : text->length };
+/* The records that start in a span. They are counted from its first. */
+typedef struct {
+  WsSpan span;     /* once it is scanned, it ends where its last record does */
+  guint32 *starts; /* from the start of the span */
+  WsRow n_records, capacity;
+  WsRowSet irregular;
+  WsRow first_stray; /* or -1 */
+  LineEnds line_ends;
+  gboolean is_unclosed; /* the scan has ended at `opening`, a quote */
+  gsize opening;
+} Slice;
+
+typedef struct {
+  WsRecordIndex *index;
+  Scan scan;       /* of the whole text */
+  gsize n_indexed; /* bytes */
+  LineEnds line_ends;
+  Slice *slices;
+  guint n_slices;
+} Builder;
+
+static Scan
+scan_new (WsCsvText text)
+{
+  return (Scan){ text, { '"', 0 }, { '\n', 0 }, { '\r', 0 } };
 }
 
-static gsize
+static inline gsize
 find_next (const WsCsvText *text, Lookout *lookout, gsize from)
 {
-  if (lookout->offset < from)
-    *lookout = look_for (text, lookout->byte, from);
+  if (lookout->offset < from || lookout->offset == 0) {
+    const char *found = memchr (text->bytes + from, lookout->byte, text->length - from);
+
+    lookout->offset = found != NULL ? (gsize) (found - text->bytes) : text->length;
+  }
   return lookout->offset;
 }
 
@@ -53,30 +83,19 @@ opens_field (const WsCsvText *text, gsize record_start, gsize quote, gsize *star
   return TRUE;
 }
 
-static gboolean
-refuse_unclosed (const WsCsvText *text, gsize opening, GError **error)
-{
-  g_set_error (error, WS_ERROR, WS_FAILED_FORMAT,
-               _ ("The quote that opens on line %llu is not closed"),
-               (unsigned long long) ws_csv_count_lines (text->bytes, opening));
-  return FALSE;
-}
-
 static void
-note_irregular (WsRecordIndex *index, WsQuoting quoting)
+note_irregular (Slice *slice, WsQuoting quoting)
 {
-  WsRow chunk = index->n_records / WS_CHUNK_ROWS * WS_CHUNK_ROWS;
-
-  ws_row_set_add (&index->irregular, (WsRows){ chunk, chunk + WS_CHUNK_ROWS });
-  if (quoting == WS_QUOTING_STRAY && index->first_stray < 0)
-    index->first_stray = index->n_records;
+  ws_row_set_add (&slice->irregular, (WsRows){ slice->n_records - 1, slice->n_records });
+  if (quoting == WS_QUOTING_STRAY && slice->first_stray < 0)
+    slice->first_stray = slice->n_records - 1;
 }
 
 /* Moves `offset` from the start of a record to its line end. */
 static gboolean
-skip_record (Scan *scan, gsize *offset, GError **error)
+skip_record (Scan *scan, Slice *slice, gsize *offset)
 {
-  const WsCsvText *text = scan->text;
+  const WsCsvText *text = &scan->text;
   gsize record_start = *offset;
 
   for (;;) {
@@ -95,25 +114,81 @@ skip_record (Scan *scan, gsize *offset, GError **error)
     quoting = ws_csv_scan_field (text, field_start, offset);
 
     /* A quote that ends lines later, in the middle of a field, was another field's. */
-    if (quoting == WS_QUOTING_UNCLOSED || (quoting == WS_QUOTING_STRAY && *offset > line_end))
-      return refuse_unclosed (text, quote, error);
+    if (quoting == WS_QUOTING_UNCLOSED || (quoting == WS_QUOTING_STRAY && *offset > line_end)) {
+      slice->opening = quote;
+      return FALSE;
+    }
     if (quoting != WS_QUOTING_REGULAR)
-      note_irregular (scan->index, quoting);
+      note_irregular (slice, quoting);
   }
 }
 
 static gsize
-skip_line_end (Scan *scan, gsize offset)
+skip_line_end (const WsCsvText *text, gsize offset, LineEnds *counts)
 {
-  WsSpan line_end = ws_csv_scan_line_end (scan->text, offset);
+  WsSpan line_end = ws_csv_scan_line_end (text, offset);
 
   if (line_end.end == offset + 2)
-    scan->n_crlf++;
-  else if (line_end.end > offset && scan->text->bytes[offset] == '\r')
-    scan->n_cr++;
+    counts->n_crlf++;
+  else if (line_end.end > offset && text->bytes[offset] == '\r')
+    counts->n_cr++;
   else if (line_end.end > offset)
-    scan->n_lf++;
+    counts->n_lf++;
   return line_end.end;
+}
+
+static void
+scan_slice (Scan *scan, Slice *result)
+{
+  /* A copy: neighbours would share its cache lines. */
+  Slice slice = { result->span, result->starts, .capacity = result->capacity, .first_stray = -1 };
+  gsize offset = slice.span.start;
+
+  while (offset < slice.span.end && !slice.is_unclosed) {
+    if (slice.n_records == slice.capacity) {
+      slice.capacity = MAX (2 * slice.capacity, FIRST_CAPACITY);
+      slice.starts = g_renew (guint32, slice.starts, slice.capacity);
+    }
+    slice.starts[slice.n_records++] = (guint32) (offset - slice.span.start);
+    if (skip_record (scan, &slice, &offset))
+      offset = skip_line_end (&scan->text, offset, &slice.line_ends);
+    else
+      slice.is_unclosed = TRUE;
+  }
+  if (!slice.is_unclosed)
+    slice.span.end = offset;
+  ws_row_set_clear (&result->irregular);
+  *result = slice;
+}
+
+/* To this scan the text ends with the slice, so that a wrong guess costs no more than that. */
+static void
+scan_on_trust (gpointer data, guint task, guint worker)
+{
+  Builder *builder = data;
+  Scan scan = scan_new (builder->scan.text);
+
+  scan.text.length = builder->slices[task].span.end;
+  scan_slice (&scan, &builder->slices[task]);
+}
+
+/* Returns how many of the slices the rest of the text fills. */
+static guint
+cut_slices (Builder *builder)
+{
+  const WsCsvText *text = &builder->scan.text;
+  guint n_cut = 0;
+
+  for (gsize start = builder->n_indexed; start < text->length && n_cut < builder->n_slices;) {
+    gsize end = MIN (start + SLICE_BYTES, text->length);
+
+    while (end < text->length && !ws_is_line_end (text->bytes[end]))
+      end++;
+    end = ws_csv_scan_line_end (text, end).end;
+    builder->slices[n_cut++].span = (WsSpan){ start, end };
+    start = end;
+  }
+  return n_cut;
 }
 
 static gboolean
@@ -128,7 +203,7 @@ grow (WsRecordIndex *index, GError **error)
   return TRUE;
 }
 
-static gboolean
+static inline gboolean
 note_start (WsRecordIndex *index, guint64 offset, GError **error)
 {
   if ((gsize) index->n_records == index->capacity && !grow (index, error))
@@ -140,45 +215,102 @@ note_start (WsRecordIndex *index, guint64 offset, GError **error)
 }
 
 static gboolean
-may_go_on (const WsRecordIndex *index, GCancellable *cancellable, GError **error)
+check_slice (const Builder *builder, const Slice *slice, GError **error)
 {
-  if (index->n_records < WS_MAX_ROWS)
-    return !g_cancellable_set_error_if_cancelled (cancellable, error);
-  g_set_error (error, WS_ERROR, WS_FAILED_LIMIT, _ ("There are more rows than the limit of %d"),
-               WS_MAX_ROWS);
+  if (slice->n_records > WS_MAX_ROWS - builder->index->n_records)
+    g_set_error (error, WS_ERROR, WS_FAILED_LIMIT, _ ("There are more rows than the limit of %d"),
+                 WS_MAX_ROWS);
+  else if (slice->is_unclosed)
+    g_set_error (
+        error, WS_ERROR, WS_FAILED_FORMAT, _ ("The quote that opens on line %llu is not closed"),
+        (unsigned long long) ws_csv_count_lines (builder->scan.text.bytes, slice->opening));
+  else
+    return TRUE;
   return FALSE;
 }
 
-static const char *
-get_commonest_line_end (const Scan *scan)
+static void
+add_oddities (WsRecordIndex *index, const Slice *slice)
 {
-  if (scan->n_lf >= MAX (scan->n_crlf, scan->n_cr))
-    return "\n";
-  return scan->n_crlf >= scan->n_cr ? "\r\n" : "\r";
+  for (guint i = 0; i < slice->irregular.n_ranges; i++) {
+    WsRow first = index->n_records + slice->irregular.ranges[i].first;
+    WsRow last = index->n_records + slice->irregular.ranges[i].end - 1;
+
+    ws_row_set_add (&index->irregular,
+                    (WsRows){ first - first % WS_CHUNK_ROWS, (last | (WS_CHUNK_ROWS - 1)) + 1 });
+  }
+  if (index->first_stray < 0 && slice->first_stray >= 0)
+    index->first_stray = index->n_records + slice->first_stray;
 }
 
+static gboolean
+add_slice (Builder *builder, Slice *slice, GError **error)
+{
+  WsRecordIndex *index = builder->index;
+
+  if (slice->span.start != builder->n_indexed || slice->is_unclosed) {
+    slice->span.start = builder->n_indexed;
+    scan_slice (&builder->scan, slice);
+  }
+  if (!check_slice (builder, slice, error))
+    return FALSE;
+  add_oddities (index, slice);
+  for (WsRow i = 0; i < slice->n_records; i++, index->n_records++) {
+    if (!note_start (index, slice->span.start + slice->starts[i], error))
+      return FALSE;
+  }
+  builder->line_ends.n_lf += slice->line_ends.n_lf;
+  builder->line_ends.n_cr += slice->line_ends.n_cr;
+  builder->line_ends.n_crlf += slice->line_ends.n_crlf;
+  builder->n_indexed = slice->span.end;
+  return TRUE;
+}
+
+static const char *
+get_commonest_line_end (const LineEnds *counts)
+{
+  if (counts->n_lf >= MAX (counts->n_crlf, counts->n_cr))
+    return "\n";
+  return counts->n_crlf >= counts->n_cr ? "\r\n" : "\r";
+}
+
+static void
+builder_clear (Builder *builder)
+{
+  for (guint i = 0; i < builder->n_slices; i++) {
+    g_free (builder->slices[i].starts);
+    ws_row_set_clear (&builder->slices[i].irregular);
+  }
+  g_free (builder->slices);
+}
+
+G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC (Builder, builder_clear)
+
 gboolean
-ws_record_index_build (WsRecordIndex *index, const WsCsvText *text, gsize start,
+ws_record_index_build (WsRecordIndex *index, const WsCsvText *text, gsize start, WsWorkers *workers,
                        GCancellable *cancellable, GError **error)
 {
-  Scan scan = {
+  g_auto (Builder) builder = {
     .index = index,
-    .text = text,
-    .quote = look_for (text, '"', start),
-    .lf = look_for (text, '\n', start),
-    .cr = look_for (text, '\r', start),
+    .scan = scan_new (*text),
+    .n_indexed = start,
+    .n_slices = ws_workers_get_count (workers) * SLICES_PER_WORKER,
   };
+  guint n_cut;
 
+  builder.slices = g_new0 (Slice, builder.n_slices);
   index->carries = g_array_new (FALSE, FALSE, sizeof (WsRow));
   index->first_stray = -1;
-  for (gsize offset = start; offset < text->length; index->n_records++) {
-    if (index->n_records % WS_CHUNK_ROWS == 0 && !may_go_on (index, cancellable, error))
+  while ((n_cut = cut_slices (&builder)) > 0) {
+    if (g_cancellable_set_error_if_cancelled (cancellable, error))
       return FALSE;
-    if (!note_start (index, offset, error) || !skip_record (&scan, &offset, error))
-      return FALSE;
-    offset = skip_line_end (&scan, offset);
+    ws_workers_run (workers, n_cut, scan_on_trust, &builder);
+    for (guint i = 0; i < n_cut; i++) {
+      if (!add_slice (&builder, &builder.slices[i], error))
+        return FALSE;
+    }
   }
-  index->line_end = get_commonest_line_end (&scan);
+  index->line_end = get_commonest_line_end (&builder.line_ends);
   return note_start (index, text->length, error);
 }
 

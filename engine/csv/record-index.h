@@ -3,6 +3,7 @@
 #pragma once
 
 #include "csv/syntax.h"
+#include "store/workers.h"
 
 /* Zeroed, it is ready to be built. */
 typedef struct {
@@ -18,7 +19,7 @@ typedef struct {
 
 /* Indexes the records from `start` on. Refuses a quote that would swallow lines, and too many. */
 gboolean ws_record_index_build (WsRecordIndex *index, const WsCsvText *text, gsize start,
-                                GCancellable *cancellable, GError **error);
+                                WsWorkers *workers, GCancellable *cancellable, GError **error);
 void ws_record_index_clear (WsRecordIndex *index);
 
 /* `record` may be one past the last. */

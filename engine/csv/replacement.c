@@ -15,6 +15,8 @@
 #include <sys/xattr.h>
 #include <unistd.h>
 
+#include "csv/eager-stream.h"
+
 #define MAX_LINKS 40
 #define NEW_FILE_MODE 0666
 
@@ -173,7 +175,8 @@ ws_replacement_new (GFile *file, GError **error)
   path = follow_links (g_file_peek_path (file));
   if (!open_target (self, path, error))
     return NULL;
-  self->stream = g_unix_output_stream_new (self->fd, TRUE);
+  self->stream = self->path != NULL ? ws_eager_stream_new (self->fd)
+                                    : g_unix_output_stream_new (self->fd, TRUE);
   return g_steal_pointer (&self);
 }
 

@@ -2,6 +2,9 @@
 
 #include <string.h>
 
+typedef guint8 Bytes __attribute__ ((vector_size (16)));
+typedef guint64 Words __attribute__ ((vector_size (16)));
+
 static gboolean
 ends_field (const WsCsvText *text, gsize offset)
 {
@@ -17,9 +20,23 @@ skip_padding (const WsCsvText *text, gsize offset)
   return offset;
 }
 
-static gsize
+/* Sixteen bytes at a time: most fields end within those, and take no branch that depends on where.
+ */
+static inline gsize
 skip_unquoted (const WsCsvText *text, gsize offset)
 {
+  for (; offset + sizeof (Bytes) <= text->length; offset += sizeof (Bytes)) {
+    Bytes bytes;
+    Words ends;
+    guint64 low, high;
+
+    memcpy (&bytes, text->bytes + offset, sizeof bytes);
+    ends = (Words) ((bytes == (guint8) text->delimiter) | (bytes == '\n') | (bytes == '\r'));
+    low = GUINT64_FROM_LE (ends[0]);
+    high = GUINT64_FROM_LE (ends[1]);
+    if ((low | high) != 0)
+      return offset + (gsize) (low == 0) * sizeof low + __builtin_ctzll (low != 0 ? low : high) / 8;
+  }
   while (!ends_field (text, offset))
     offset++;
   return offset;
@@ -62,33 +79,37 @@ ws_csv_scan_field (const WsCsvText *text, gsize start, gsize *end)
   return opening == start && *end == closed ? WS_QUOTING_REGULAR : WS_QUOTING_PADDED;
 }
 
-WsSpan
-ws_csv_scan_line_end (const WsCsvText *text, gsize offset)
+static gsize
+skip_field (const WsCsvText *text, gsize start)
 {
-  WsSpan line_end = { offset, offset };
+  gsize end;
 
-  if (line_end.end < text->length && text->bytes[line_end.end] == '\r')
-    line_end.end++;
-  if (line_end.end < text->length && text->bytes[line_end.end] == '\n')
-    line_end.end++;
-  return line_end;
+  ws_csv_scan_field (text, start, &end);
+  return end;
 }
 
+/* The array is resized only when a record is not as wide as the one before. */
 WsSpan
 ws_csv_split_record (const WsCsvText *text, gsize start, GArray *fields)
 {
-  WsSpan field = { start, start };
+  const WsCsvText local = *text; /* which no store to `fields` can change */
+  gboolean has_field = start < local.length && !ws_is_line_end (local.bytes[start]);
+  guint n_fields = 0;
+  gsize end = start;
 
-  g_array_set_size (fields, 0);
-  if (start == text->length || ws_is_line_end (text->bytes[start]))
-    return ws_csv_scan_line_end (text, start);
-  for (;; field.start = field.end + 1) {
-    ws_csv_scan_field (text, field.start, &field.end);
-    g_array_append_val (fields, field);
-    if (field.end == text->length || text->bytes[field.end] != text->delimiter ||
-        fields->len > WS_MAX_COLUMNS)
-      return ws_csv_scan_line_end (text, field.end);
+  for (; has_field && n_fields <= WS_MAX_COLUMNS; start = end + 1) {
+    if (start < local.length && (local.bytes[start] == '"' || local.bytes[start] == ' '))
+      end = skip_field (text, start);
+    else
+      end = skip_unquoted (&local, start);
+    if (n_fields == fields->len)
+      g_array_set_size (fields, n_fields + 1);
+    g_array_index (fields, WsSpan, n_fields++) = (WsSpan){ start, end };
+    has_field = end < local.length && local.bytes[end] == local.delimiter;
   }
+  if (n_fields < fields->len)
+    g_array_set_size (fields, n_fields);
+  return ws_csv_scan_line_end (text, end);
 }
 
 WsQuoting

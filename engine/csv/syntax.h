@@ -25,9 +25,6 @@ typedef enum {
 /* How the field at `start` is quoted, and where it ends. */
 WsQuoting ws_csv_scan_field (const WsCsvText *text, gsize start, gsize *end);
 
-/* The line end at `offset`; empty if there is none. */
-WsSpan ws_csv_scan_line_end (const WsCsvText *text, gsize offset);
-
 /* Sets `fields` to a WsSpan for each field of the record at `start`, and returns its line end. It
  * stops short after one field more than a sheet has columns. */
 WsSpan ws_csv_split_record (const WsCsvText *text, gsize start, GArray *fields);
@@ -42,4 +39,17 @@ static inline gboolean
 ws_is_line_end (char c)
 {
   return c == '\n' || c == '\r';
+}
+
+/* The line end at `offset`; empty if there is none. */
+static inline WsSpan
+ws_csv_scan_line_end (const WsCsvText *text, gsize offset)
+{
+  WsSpan line_end = { offset, offset };
+
+  if (line_end.end < text->length && text->bytes[line_end.end] == '\r')
+    line_end.end++;
+  if (line_end.end < text->length && text->bytes[line_end.end] == '\n')
+    line_end.end++;
+  return line_end;
 }

@@ -1,5 +1,5 @@
-/* Blocks of rows are printed in rounds, on all cores, while one thread writes out the round before.
- */
+/* Blocks of rows are printed on all cores, into a ring. Whichever thread finds the oldest block
+ * printed, and no other writing, writes it out. */
 
 #include "config.h"
 
@@ -25,6 +25,7 @@ typedef struct {
   WsRows rows; /* those not yet printed */
   GString *text;
   GError *error;
+  gboolean is_printed;
 } Block;
 
 typedef struct {
@@ -33,8 +34,15 @@ typedef struct {
   GOutputStream *stream;
   GChecksum *checksum;
   GCancellable *cancellable;
-  Block *printing, *printed;
-  guint n_blocks;
+  WsProgress *progress;
+  WsRow n_rows, block_rows;
+  Block *ring;
+  guint ring_size, n_blocks;
+
+  GMutex lock; /* for what follows, and the blocks' is_printed */
+  GCond ring_moved;
+  guint n_taken, n_written;
+  gboolean is_writing;
   GError *error;
 } Writer;
 
@@ -52,13 +60,13 @@ write_bytes (Writer *writer, const char *bytes, gsize length, GError **error)
 }
 
 static gboolean
-write_source (Writer *writer, GBytes *bytes, WsProgress *progress, GError **error)
+write_source (Writer *writer, GBytes *bytes, GError **error)
 {
   gsize length;
   const char *data = g_bytes_get_data (bytes, &length);
 
   for (gsize done = 0; done < length; done += BLOCK_BYTES) {
-    ws_progress_set (progress, (double) done / (double) length);
+    ws_progress_set (writer->progress, (double) done / (double) length);
     if (!write_bytes (writer, data + done, MIN (length - done, BLOCK_BYTES), error))
       return FALSE;
   }
@@ -129,12 +137,11 @@ encode (const Writer *writer, GString *text, WsRows rows, GError **error)
 static void
 print_block (const Writer *writer, Block *block)
 {
+  GString text = *g_string_truncate (block->text, 0); /* a copy: others share its cache line */
   WsRows rows = block->rows;
 
-  g_string_truncate (block->text, 0);
-  if (ws_rows_count (rows) == 0)
-    return;
-  rows.end = ws_row_printer_print (writer->printer, rows, BLOCK_BYTES, block->text);
+  rows.end = ws_row_printer_print (writer->printer, rows, BLOCK_BYTES, &text);
+  *block->text = text;
   block->rows.first = rows.end;
   encode (writer, block->text, rows, &block->error);
 }
@@ -153,66 +160,82 @@ write_block (Writer *writer, Block *block, GError **error)
   return FALSE;
 }
 
+/* This and the next are called with the lock, and let go of it meanwhile. */
 static void
-run_task (gpointer data, guint task, guint worker)
+print_next (Writer *writer)
+{
+  Block *block = &writer->ring[writer->n_taken % writer->ring_size];
+  WsRow first = (WsRow) writer->n_taken++ * writer->block_rows;
+
+  g_mutex_unlock (&writer->lock);
+  block->rows = (WsRows){ first, MIN (first + writer->block_rows, writer->n_rows) };
+  print_block (writer, block);
+  g_mutex_lock (&writer->lock);
+  block->is_printed = TRUE;
+}
+
+static void
+write_oldest (Writer *writer, Block *oldest)
+{
+  GError *error = NULL;
+
+  writer->is_writing = TRUE;
+  g_mutex_unlock (&writer->lock);
+  write_block (writer, oldest, &error);
+  g_mutex_lock (&writer->lock);
+  writer->error = error;
+  writer->is_writing = oldest->is_printed = FALSE;
+  ws_progress_set (writer->progress, (double) ++writer->n_written / writer->n_blocks);
+  g_cond_broadcast (&writer->ring_moved);
+}
+
+static void
+work (gpointer data, guint task, guint worker)
 {
   Writer *writer = data;
 
-  if (task > 0) {
-    print_block (writer, &writer->printing[task - 1]);
-    return;
+  g_mutex_lock (&writer->lock);
+  while (writer->error == NULL) {
+    Block *oldest = &writer->ring[writer->n_written % writer->ring_size];
+
+    if (oldest->is_printed && !writer->is_writing)
+      write_oldest (writer, oldest);
+    else if (writer->n_taken == writer->n_blocks)
+      break;
+    else if (writer->n_taken - writer->n_written < writer->ring_size)
+      print_next (writer);
+    else
+      g_cond_wait (&writer->ring_moved, &writer->lock);
   }
-  for (guint i = 0; i < writer->n_blocks && writer->error == NULL; i++)
-    write_block (writer, &writer->printed[i], &writer->error);
-}
-
-static Block *
-blocks_new (guint n_blocks)
-{
-  Block *blocks = g_new0 (Block, n_blocks);
-
-  for (guint i = 0; i < n_blocks; i++)
-    blocks[i].text = g_string_new (NULL);
-  return blocks;
-}
-
-static void
-blocks_free (Block *blocks, guint n_blocks)
-{
-  for (guint i = 0; i < n_blocks; i++) {
-    g_string_free (blocks[i].text, TRUE);
-    g_clear_error (&blocks[i].error);
-  }
-  g_free (blocks);
+  g_mutex_unlock (&writer->lock);
 }
 
 static gboolean
-write_rows (Writer *writer, const WsWriteRequest *request, WsProgress *progress, GError **error)
+write_rows (Writer *writer, const WsWriteRequest *request, GError **error)
 {
   g_autoptr (WsWorkers) workers = ws_workers_new (request->n_threads);
-  WsRow block_rows =
+  guint n_workers = ws_workers_get_count (workers);
+  g_autofree Block *ring = g_new0 (Block, (gsize) n_workers * BLOCKS_PER_WORKER);
+
+  writer->n_rows = ws_row_printer_get_n_rows (writer->printer);
+  writer->block_rows =
       MAX (BLOCK_CELLS / MAX (ws_sheet_get_n_columns (request->sheet), 1), MIN_BLOCK_ROWS);
-  WsRow n_rows = ws_row_printer_get_n_rows (writer->printer), next = 0;
+  writer->n_blocks = (writer->n_rows + writer->block_rows - 1) / writer->block_rows;
+  writer->ring = ring;
+  writer->ring_size = n_workers * BLOCKS_PER_WORKER;
+  for (guint i = 0; i < writer->ring_size; i++)
+    ring[i].text = g_string_new (NULL);
+  g_mutex_init (&writer->lock);
+  g_cond_init (&writer->ring_moved);
 
-  writer->n_blocks = ws_workers_get_count (workers) * BLOCKS_PER_WORKER;
-  writer->printing = blocks_new (writer->n_blocks);
-  writer->printed = blocks_new (writer->n_blocks);
-  while (next < n_rows && writer->error == NULL) {
-    Block *blocks = writer->printing;
+  ws_workers_run (workers, MIN (n_workers, writer->n_blocks), work, writer);
 
-    ws_progress_set (progress, (double) next / n_rows);
-    for (guint i = 0; i < writer->n_blocks; i++) {
-      blocks[i].rows = (WsRows){ next, MIN (next + block_rows, n_rows) };
-      next = blocks[i].rows.end;
-    }
-    ws_workers_run (workers, writer->n_blocks + 1, run_task, writer);
-    writer->printing = writer->printed;
-    writer->printed = blocks;
+  g_cond_clear (&writer->ring_moved);
+  g_mutex_clear (&writer->lock);
+  for (guint i = 0; i < writer->ring_size; i++) {
+    g_string_free (ring[i].text, TRUE);
+    g_clear_error (&ring[i].error);
   }
-  run_task (writer, 0, 0);
-  blocks_free (writer->printing, writer->n_blocks);
-  blocks_free (writer->printed, writer->n_blocks);
-
   if (writer->error == NULL)
     return TRUE;
   g_propagate_error (error, writer->error);
@@ -229,12 +252,16 @@ ws_write_sheet (const WsWriteRequest *request, GOutputStream *stream, GChecksum 
   const WsDialect *dialect = ws_source_get_dialect (request->source);
   GBytes *file = ws_source_get_bytes (request->source);
   Writer writer = {
-    .printer = printer, .stream = stream, .checksum = checksum, .cancellable = cancellable
+    .printer = printer,
+    .stream = stream,
+    .checksum = checksum,
+    .cancellable = cancellable,
+    .progress = progress,
   };
   gsize bom_length = 0;
 
   if (ws_row_printer_is_unchanged (printer))
-    return write_source (&writer, file, progress, error);
+    return write_source (&writer, file, error);
 
   if (dialect->encoding != NULL && request->mode != WS_WRITE_JSON)
     writer.encoding = encoding = pin_byte_order (dialect->encoding, file, &bom_length);
@@ -242,5 +269,5 @@ ws_write_sheet (const WsWriteRequest *request, GOutputStream *stream, GChecksum 
   return write_bytes (&writer, g_bytes_get_data (file, NULL), bom_length, error) &&
          encode (&writer, start, (WsRows){ 0, 0 }, error) &&
          write_bytes (&writer, start->str, start->len, error) &&
-         write_rows (&writer, request, progress, error);
+         write_rows (&writer, request, error);
 }

@@ -94,7 +94,9 @@ read_field (Reader *reader, WsRow index, WsRow row, WsText field)
   if (field.length > 1 && field.bytes[0] == '=' && reader->finder != NULL &&
       ws_run_finder_add (reader->finder, row, field.bytes, field.length, NULL))
     return;
-  value = ws_field_scan (reader->format, field.bytes, field.length, reader->strip.strings, &scan);
+  value = ws_field_scan (reader->format, field.bytes, field.length, &scan);
+  if (value == WS_TEXT)
+    value = ws_strings_intern (reader->strip.strings, scan.text.bytes, scan.text.length);
   ws_strip_set_value (&reader->strip, index, value,
                       scan.shape == WS_SHAPE_DATE ? scan.date.style : WS_STYLE_GENERAL);
 }

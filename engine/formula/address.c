@@ -5,6 +5,7 @@
 #include <glib/gi18n-lib.h>
 #include <string.h>
 
+#include "store/append.h"
 #include "store/error.h"
 
 #define N_LETTERS 26
@@ -51,10 +52,12 @@ ws_row_scan (const char *text, gsize length, WsRow *row)
 void
 ws_column_print (int column, GString *out)
 {
-  gssize start = (gssize) out->len;
+  char letters[sizeof "FXSHRXX"];
+  gsize start = sizeof letters;
 
   for (; column >= 0; column = column / N_LETTERS - 1)
-    g_string_insert_c (out, start, (char) ('A' + column % N_LETTERS));
+    letters[--start] = (char) ('A' + column % N_LETTERS);
+  ws_append (out, letters + start, sizeof letters - start);
 }
 
 /* Not through printf, which would take most of the time of saving formulas. */
@@ -66,7 +69,7 @@ ws_row_print (WsRow row, GString *out)
 
   for (WsRow number = row + 1; number > 0; number /= 10)
     digits[--start] = (char) ('0' + number % 10);
-  g_string_append_len (out, digits + start, (gssize) (sizeof digits - start));
+  ws_append (out, digits + start, sizeof digits - start);
 }
 
 char *

@@ -1,5 +1,6 @@
 engine_sources += files(
   'address.c',
+  'forecast.c',
   'formula.c',
   'lexer.c',
   'parser.c',

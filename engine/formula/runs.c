@@ -1,12 +1,18 @@
 #include "formula/runs.h"
 
+#include "formula/forecast.h"
+
 /* How many formulas can take turns in a column before they are parsed again. */
 #define N_RECENT 8
+
+/* A run this long is likely to go on, and so worth a forecast. */
+#define FORESEEABLE_ROWS 4
 
 struct WsRunFinder {
   int column;
   GArray *runs;
   WsFormula *recent[N_RECENT]; /* the latest first */
+  WsForecast forecast;         /* of the latest, in the last run */
 };
 
 static void
@@ -164,6 +170,12 @@ ws_run_finder_new (int column)
   return finder;
 }
 
+static WsRun *
+get_last_run (const WsRunFinder *finder)
+{
+  return &g_array_index (finder->runs, WsRun, finder->runs->len - 1);
+}
+
 /* The index of the recent formula that `text` spells, or N_RECENT. */
 static int
 find_recent (const WsRunFinder *finder, WsRow row, const char *text, gsize length)
@@ -178,10 +190,11 @@ find_recent (const WsRunFinder *finder, WsRow row, const char *text, gsize lengt
   return N_RECENT;
 }
 
-gboolean
-ws_run_finder_add (WsRunFinder *finder, WsRow row, const char *text, gsize length, GError **error)
+static gboolean
+add_unforeseen (WsRunFinder *finder, WsRow row, const char *text, gsize length, GError **error)
 {
   int index = find_recent (finder, row, text, length);
+  gboolean goes_on = index == 0;
   WsFormula *formula;
 
   if (index < N_RECENT) {
@@ -197,6 +210,17 @@ ws_run_finder_add (WsRunFinder *finder, WsRow row, const char *text, gsize lengt
     finder->recent[index] = finder->recent[index - 1];
   finder->recent[0] = formula;
   ws_runs_append (finder->runs, (WsRows){ row, row + 1 }, formula);
+  if (goes_on && ws_rows_count (get_last_run (finder)->rows) >= FORESEEABLE_ROWS)
+    ws_forecast_start (&finder->forecast, formula, row);
+  return TRUE;
+}
+
+gboolean
+ws_run_finder_add (WsRunFinder *finder, WsRow row, const char *text, gsize length, GError **error)
+{
+  if (!ws_forecast_take (&finder->forecast, row, text, length))
+    return add_unforeseen (finder, row, text, length, error);
+  get_last_run (finder)->rows.end++;
   return TRUE;
 }
 
@@ -207,6 +231,7 @@ ws_run_finder_finish (WsRunFinder *finder)
 
   for (int i = 0; i < N_RECENT; i++)
     g_clear_pointer (&finder->recent[i], ws_formula_unref);
+  ws_forecast_clear (&finder->forecast);
   g_free (finder);
   return runs;
 }

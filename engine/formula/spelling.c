@@ -5,6 +5,7 @@
 #include "formula/address.h"
 #include "formula/formula-private.h"
 #include "formula/syntax.h"
+#include "store/append.h"
 
 #define LONGEST_REFERENCE (sizeof "$XFD$268435456:$XFD$268435456")
 
@@ -44,16 +45,16 @@ static void
 print_with (const WsFormula *formula, const WsReference *references, int column, WsRow row,
             GString *out)
 {
-  gssize done = 0;
+  gsize done = 0;
 
   for (guint i = 0; i < formula->n_references; i++) {
     const WsSpelling *spelling = &formula->spellings[i];
 
-    g_string_append_len (out, formula->text + done, spelling->whole.start - done);
+    ws_append (out, formula->text + done, spelling->whole.start - done);
     print_reference (&references[i], spelling->shape, column, row, out);
     done = spelling->whole.end;
   }
-  g_string_append_len (out, formula->text + done, formula->length - done);
+  ws_append (out, formula->text + done, formula->length - done);
 }
 
 void

@@ -17,6 +17,12 @@ ws_is_digit (char c)
 }
 
 static inline gboolean
+ws_is_letter (char c)
+{
+  return (c | ' ') >= 'a' && (c | ' ') <= 'z';
+}
+
+static inline gboolean
 ws_cursor_is_done (const WsCursor *cursor)
 {
   return cursor->at == cursor->end;

@@ -2,6 +2,10 @@
 
 #include <math.h>
 
+#include "store/append.h"
+
+#include "kernels/calendar.cl"
+
 #define SECONDS_A_DAY 86400
 #define FIRST_YEAR 1900
 #define LAST_YEAR 9999
@@ -11,16 +15,14 @@
 #define LONGEST_DATE 64
 #define FINEST_DECIMALS 6 /* of a second: a serial number holds no more */
 
-/* The 1900 system has a 29 February 1900. From the next day on it keeps step with GDate. */
-#define FALSE_LEAP_DAY 60
-#define JULIAN_OFFSET 693594
+typedef char Name[sizeof "September"];
 
-static const char *const month_names[] = {
+static const Name month_names[] = {
   "January", "February", "March",     "April",   "May",      "June",
   "July",    "August",   "September", "October", "November", "December",
 };
 
-static const char *const weekday_names[] = {
+static const Name weekday_names[] = {
   "Monday", "Tuesday", "Wednesday", "Thursday", "Friday", "Saturday", "Sunday",
 };
 
@@ -32,18 +34,19 @@ typedef struct {
 } Part;
 
 /* Returns how many digits it took, or 0 if there are more than four. */
-static gsize
+static inline gsize
 take_number (WsCursor *text, int *number)
 {
   const char *digit = text->at;
-  gsize n_digits = ws_cursor_take_digits (text);
+  guint digits = 0;
+  gsize n_digits;
 
-  *number = 0;
-  if (n_digits > 4)
-    return 0;
-  for (; digit < text->at; digit++)
-    *number = 10 * *number + (*digit - '0');
-  return n_digits;
+  for (; digit < text->end && ws_is_digit (*digit); digit++)
+    digits = 10 * digits + (*digit - '0');
+  n_digits = digit - text->at;
+  text->at = digit;
+  *number = n_digits <= 4 ? (int) digits : 0;
+  return n_digits <= 4 ? n_digits : 0;
 }
 
 static gboolean
@@ -57,26 +60,35 @@ take_word (WsCursor *text, const char *word)
   return TRUE;
 }
 
-/* Takes one of `names`, or three letters of it, and returns its place from 1; else 0. */
-static int
-take_name (WsCursor *text, const char *const *names, int n_names)
+static inline guint32
+fold_three_letters (const char *letters)
 {
-  gsize length = 0;
-
-  while (text->at + length < text->end && g_ascii_isalpha (text->at[length]))
-    length++;
-  for (int i = 0; length >= 3 && i < n_names; i++) {
-    if ((*text->at | ' ') == (*names[i] | ' ') &&
-        g_ascii_strncasecmp (text->at, names[i], length) == 0 &&
-        (length <= 4 || names[i][length] == '\0')) {
-      text->at += length;
-      return i + 1;
-    }
-  }
-  return 0;
+  return (guchar) letters[0] | (guchar) letters[1] << 8 | (guchar) letters[2] << 16 | 0x202020;
 }
 
-static gboolean
+/* Takes one of `names`, or three letters of it, and returns its place from 1; else 0. */
+static inline int
+take_name (WsCursor *text, const Name *names, int n_names)
+{
+  gsize length = 0;
+  int found = -1;
+
+  for (int i = 0; i < n_names && text->end - text->at >= 3; i++) {
+    if (fold_three_letters (text->at) == fold_three_letters (names[i]))
+      found = i;
+  }
+  if (found < 0)
+    return 0;
+  while (text->at + length < text->end && ws_is_letter (text->at[length]))
+    length++;
+  if (g_ascii_strncasecmp (text->at, names[found], length) != 0 ||
+      (length > 4 && names[found][length] != '\0'))
+    return 0;
+  text->at += length;
+  return found + 1;
+}
+
+static inline gboolean
 take_part (WsCursor *text, Part *part)
 {
   const char *start = text->at;
@@ -92,7 +104,7 @@ take_part (WsCursor *text, Part *part)
 }
 
 /* Takes what follows a day or month, as in 3rd May, 3. May and Jan. 3, 2024. */
-static char
+static inline char
 take_separator (WsCursor *text)
 {
   char separator = ws_cursor_peek (text);
@@ -293,17 +305,12 @@ ws_date_text_scan (WsCursor text, WsDateText *date)
 static int
 day_to_serial (int year, int month, int day)
 {
-  GDate date;
-  int serial;
+  int since_year_0 = 12 * year + month - 1;
 
-  if (year == FIRST_YEAR && month == G_DATE_FEBRUARY && day == 29)
-    return FALSE_LEAP_DAY;
-  if (year < FIRST_YEAR || year > LAST_YEAR || day > 31 || !g_date_valid_dmy (day, month, year))
+  if (year < FIRST_YEAR || year > LAST_YEAR || month < 1 || month > 12 || day < 1 ||
+      (day > 28 && day > ws_month_length (since_year_0)))
     return 0;
-  g_date_clear (&date, 1);
-  g_date_set_dmy (&date, day, month, year);
-  serial = (int) g_date_get_julian (&date) - JULIAN_OFFSET;
-  return serial > FALSE_LEAP_DAY ? serial : serial - 1;
+  return ws_month_start (since_year_0) + day - 1;
 }
 
 gboolean
@@ -342,7 +349,7 @@ print_number (GString *out, gint64 number, int least_digits)
     digits[--start] = (char) ('0' + number % 10);
     number /= 10;
   } while (--least_digits > 0 || number > 0);
-  g_string_append_len (out, digits + start, (gssize) sizeof digits - start);
+  ws_append (out, digits + start, sizeof digits - start);
 }
 
 static void
@@ -387,14 +394,8 @@ print_date (GString *out, const WsColumnFormat *format, int serial)
   WsDateOrder order = spelling->year_first ? WS_DATES_YMD : format->date_order;
   char separator = choose_separator (spelling, order);
   int least_digits = spelling->unpadded_date ? 1 : 2;
-  int year, month, day;
-  GDate date;
-
-  g_date_clear (&date, 1);
-  g_date_set_julian (&date, JULIAN_OFFSET + serial + (serial < FALSE_LEAP_DAY));
-  year = g_date_get_year (&date);
-  month = g_date_get_month (&date);
-  day = g_date_get_day (&date) + (serial == FALSE_LEAP_DAY);
+  ws_date date = ws_date_of (serial);
+  int year = date.year, month = date.month, day = date.day;
 
   if (order == WS_DATES_MDY)
     print_month (out, spelling, month, least_digits);

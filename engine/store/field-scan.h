@@ -17,11 +17,12 @@ typedef struct {
   gboolean decimal_comma; /* the mark that `numeral` was read with */
   WsNumeral numeral;
   WsDateText date;
+  WsText text; /* if it is text: the field without its mark */
 } WsFieldScan;
 
-/* ws_field_read(), which also tells the field's shape. */
+/* ws_field_read(), which also tells the field's shape, but gives WS_TEXT for any text. */
 WsValue ws_field_scan (const WsColumnFormat *format, const char *text, gsize length,
-                       WsStrings *strings, WsFieldScan *scan);
+                       WsFieldScan *scan);
 
 /* Whether some format reads the field as a number, a date, a boolean or an error. */
 gboolean ws_field_may_be_value (const char *text, gsize length);

@@ -2,6 +2,7 @@
 
 #include <math.h>
 
+#include "store/append.h"
 #include "store/field-scan.h"
 #include "store/number-text.h"
 
@@ -175,27 +176,37 @@ has_text_mark (const char *text, gsize length)
          ws_field_may_be_value (text + 1, length - 1);
 }
 
-WsValue
-ws_field_scan (const WsColumnFormat *format, const char *text, gsize length, WsStrings *strings,
-               WsFieldScan *scan)
+static WsValue
+scan_unusual (const WsColumnFormat *format, const char *text, gsize length, WsFieldScan *scan)
 {
-  WsValue value;
-
   scan->shape = WS_SHAPE_OTHER;
   if (length == 0)
     return WS_BLANK;
-  if (has_text_mark (text, length))
-    return ws_strings_intern (strings, text + 1, length - 1);
-  value = read_value (format, ws_cursor_trimmed (text, length), scan);
-  return value == WS_TEXT ? ws_strings_intern (strings, text, length) : value;
+  if (!has_text_mark (text, length))
+    return read_value (format, ws_cursor_trimmed (text, length), scan);
+  scan->text = (WsText){ text + 1, length - 1 };
+  return WS_TEXT;
+}
+
+WsValue
+ws_field_scan (const WsColumnFormat *format, const char *text, gsize length, WsFieldScan *scan)
+{
+  scan->text = (WsText){ text, length };
+  scan->decimal_comma = format->decimal_comma != FALSE;
+  if (!ws_numeral_scan_plain ((WsCursor){ text, text + length }, scan->decimal_comma,
+                              &scan->numeral))
+    return scan_unusual (format, text, length, scan);
+  scan->shape = WS_SHAPE_NUMERAL;
+  return format->type == WS_COLUMN_TEXT ? WS_TEXT : ws_number (scan->numeral.value);
 }
 
 WsValue
 ws_field_read (const WsColumnFormat *format, const char *text, gsize length, WsStrings *strings)
 {
   WsFieldScan scan;
+  WsValue value = ws_field_scan (format, text, length, &scan);
 
-  return ws_field_scan (format, text, length, strings, &scan);
+  return value == WS_TEXT ? ws_strings_intern (strings, scan.text.bytes, scan.text.length) : value;
 }
 
 WsNumberStyle
@@ -227,25 +238,26 @@ ws_text_to_number (const char *text, gsize length)
   return ws_number (serial);
 }
 
-static void
-append_number (GString *out, const WsColumnFormat *format, double number, gboolean exact)
+void
+ws_field_write_number (GString *out, const WsColumnFormat *format, double number)
 {
-  char text[WS_NUMBER_TEXT_SIZE];
-  gsize length;
-  char *point;
-
-  if (format->style != WS_STYLE_GENERAL && ws_date_text_print (out, format, number, exact))
-    return;
+  char *text = ws_append_start (out, WS_NUMBER_TEXT_SIZE), *point;
 
   /* Sixteen digits in a row would make a column of codes. */
   if (fabs (number) >= SMALLEST_OF_16_DIGITS - 0.5)
-    length = ws_number_print_scientific (number, text);
+    ws_append_finish (out, ws_number_print_scientific (number, text));
   else
-    length = ws_number_print_general (number, text);
+    ws_append_finish (out, ws_number_print_general (number, text));
   point = format->decimal_comma ? strchr (text, '.') : NULL;
   if (point != NULL)
     *point = ',';
-  g_string_append_len (out, text, (gssize) length);
+}
+
+static void
+append_number (GString *out, const WsColumnFormat *format, double number, gboolean exact)
+{
+  if (format->style == WS_STYLE_GENERAL || !ws_date_text_print (out, format, number, exact))
+    ws_field_write_number (out, format, number);
 }
 
 static void
@@ -255,7 +267,7 @@ append_value (GString *out, const WsColumnFormat *format, WsValue value, WsText 
   if (ws_is_number (value))
     append_number (out, format, ws_real_of (value), exact);
   else if (ws_is_text (value))
-    g_string_append_len (out, text.bytes, (gssize) text.length);
+    ws_append (out, text.bytes, text.length);
   else if (ws_is_boolean (value))
     g_string_append (out, value == WS_TRUE ? "TRUE" : "FALSE");
   else if (ws_is_error (value))

@@ -69,6 +69,9 @@ void ws_field_show (GString *out, const WsColumnFormat *format, WsValue value, W
  * runs it. */
 void ws_field_write (GString *out, const WsColumnFormat *format, WsValue value, WsText text);
 
+/* The same for a number, in the general style whatever the format's. */
+void ws_field_write_number (GString *out, const WsColumnFormat *format, double number);
+
 /* What arithmetic makes of a text, whatever its column: a number, or #VALUE!. */
 WsValue ws_text_to_number (const char *text, gsize length);
 

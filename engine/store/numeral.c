@@ -5,6 +5,7 @@
 #define EXACT_DIGITS 15
 #define PHONE_DIGITS 8
 #define LONGEST_NUMERAL 400 /* the largest double, written out, is shorter */
+#define LONGEST_PLAIN 32
 #define LONGEST_EXPONENT 4
 
 /* A numeral taken apart. */
@@ -266,7 +267,7 @@ count_significant_digits (WsCursor integer)
   return significant;
 }
 
-static gboolean
+static inline gboolean
 is_like_an_address (const Parts *parts)
 {
   if (parts->separator != '.' || parts->n_separators != 3 || parts->has_mark)
@@ -316,32 +317,71 @@ describe (const Parts *parts, WsCursor text, WsNumeral *numeral)
   numeral->foreign = parts->foreign || (parts->n_separators > 0 && parts->separator != ',');
 }
 
-/* Nearly all numbers are as plain as -12.5, and one pass over those will do. */
+/* As a program writes a double in full. */
 static gboolean
-scan_plain (WsCursor text, char mark, WsNumeral *numeral)
+scan_long_decimal (WsCursor text, WsNumeral *numeral)
 {
-  gboolean negative = ws_cursor_take (&text, '-');
-  Parts parts = { .integer = { text.at, text.at } };
-  gint64 digits = 0, scale = 1;
+  gsize length = text.end - text.at;
 
-  if (text.end - text.at > EXACT_DIGITS)
-    return FALSE;
-  for (; ws_is_digit (ws_cursor_peek (&text)); text.at++, parts.n_digits++)
-    digits = 10 * digits + (*text.at - '0');
-  parts.has_mark = ws_cursor_take (&text, mark);
-  for (parts.fraction.at = text.at; ws_is_digit (ws_cursor_peek (&text)); text.at++, scale *= 10)
-    digits = 10 * digits + (*text.at - '0');
-  parts.fraction.end = text.at;
-  if (!ws_cursor_is_done (&text) || parts.n_digits == 0 || (parts.has_mark && scale == 1))
-    return FALSE;
+  *numeral = (WsNumeral){ .marks = WS_MARKS_PROOF };
+  return ws_number_scan (text.at, length, &numeral->value) == length;
+}
 
-  *numeral = (WsNumeral){
-    .value = (double) (negative ? -digits : digits) / (double) scale,
-    .marks = judge_marks (&parts),
-    .digits_only = !negative && !parts.has_mark,
+gboolean
+ws_numeral_scan_plain (WsCursor text, gboolean decimal_comma, WsNumeral *numeral)
+{
+  static const double scales[EXACT_DIGITS] = { 1e0, 1e1, 1e2,  1e3,  1e4,  1e5,  1e6, 1e7,
+                                               1e8, 1e9, 1e10, 1e11, 1e12, 1e13, 1e14 };
+  const char *first = text.at + (ws_cursor_peek (&text) == '-'), *mark = NULL;
+  bool negative = first > text.at;
+  guint64 digits = 0;
+  Parts parts;
+
+  if (first == text.end || !ws_is_digit (*first) || !ws_is_digit (text.end[-1]) ||
+      text.end - first > LONGEST_PLAIN)
+    return FALSE;
+  for (const char *c = first; c < text.end; c++) {
+    if (ws_is_digit (*c))
+      digits = 10 * digits + (*c - '0');
+    else if (mark == NULL && *c == (decimal_comma ? ',' : '.'))
+      mark = c;
+    else
+      return FALSE;
+  }
+  if (text.end - first > EXACT_DIGITS)
+    return mark != NULL && !decimal_comma && scan_long_decimal (text, numeral);
+
+  parts = (Parts){
+    .integer = { first, mark != NULL ? mark : text.end },
+    .fraction = { mark != NULL ? mark + 1 : text.end, text.end },
+    .has_mark = mark != NULL,
   };
-  numeral->padded_or_long = numeral->digits_only && parts.n_digits > 1 && *parts.integer.at == '0';
+  parts.n_digits = parts.integer.end - first;
+  *numeral = (WsNumeral){
+    .value = (double) ((gint64) digits * (1 - 2 * negative)) / scales[count_decimals (&parts)],
+    .marks = judge_marks (&parts),
+    .digits_only = !negative & !parts.has_mark,
+  };
+  numeral->padded_or_long = numeral->digits_only & (parts.n_digits > 1) & (*first == '0');
   return TRUE;
+}
+
+static gboolean
+may_be_space (char c)
+{
+  return c == ' ' || (guchar) c >= 0x80;
+}
+
+/* Rules out most dates and times, and most text that starts with a letter. */
+static gboolean
+is_clearly_none (WsCursor text)
+{
+  /* A currency's name has two or three bytes. */
+  if (ws_is_letter (ws_cursor_peek (&text)))
+    return text.end - text.at <= 3 ||
+           (!may_be_space (text.at[2]) && !may_be_space (text.at[3]) && !has_cents (text));
+  return ws_cursor_take_digits (&text) > 0 && text.end - text.at >= 2 && ws_is_digit (text.at[1]) &&
+         (*text.at == '-' || *text.at == '/' || *text.at == ':');
 }
 
 static gboolean
@@ -366,7 +406,6 @@ scan_any (WsCursor text, char mark, WsNumeral *numeral)
 gboolean
 ws_numeral_scan (WsCursor text, gboolean decimal_comma, WsNumeral *numeral)
 {
-  char mark = decimal_comma ? ',' : '.';
-
-  return scan_plain (text, mark, numeral) || scan_any (text, mark, numeral);
+  return !is_clearly_none (text) && (ws_numeral_scan_plain (text, decimal_comma, numeral) ||
+                                     scan_any (text, decimal_comma ? ',' : '.', numeral));
 }

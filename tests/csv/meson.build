@@ -1,4 +1,4 @@
-foreach name : ['columns', 'fields', 'records', 'refusals']
+foreach name : ['columns', 'fields', 'large', 'number-text', 'records', 'refusals']
   test(
     'csv-' + name,
     executable('test-' + name, ['test-' + name + '.c', 'reading.c'], dependencies: engine),

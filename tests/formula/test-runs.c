@@ -50,6 +50,20 @@ test_finder (void)
   assert_found (0, "=A268435456|=A268435457", "1-1 =A268435456|2-2 =A268435457");
 }
 
+/* From its fifth row on, a run's text is foreseen. */
+static void
+test_finder_in_long_runs (void)
+{
+  assert_found (0, "=A4|=A5|=A6|=A7|=A8|=A9|=A10|=A11|=A12", "1-9 =A4");
+  assert_found (0, "=A15|=A16|=A17|=A18|=A19|=A10", "1-5 =A15|6-6 =A10");
+  assert_found (0, "=A95|=A96|=A97|=A98|=A99|=A00", "1-5 =A95|6-6 =A00");
+  assert_found (0, "=A1|=A2|=A3|=A4|=A5|=(|=A6", "1-5 =A1|7-7 =A6");
+  assert_found (0, "=A1|=A2|=A3|=A4|=A5|=(|=A7", "1-5 =A1|7-7 =A7");
+  assert_found (0, "=A1|=A2|=A3|=A4|=A5|=B6|=A7|=A8", "1-5 =A1|6-6 =B6|7-8 =A7");
+  assert_found (0, "=A268435452|=A268435453|=A268435454|=A268435455|=A268435456|=A268435457",
+                "1-5 =A268435452|6-6 =A268435457");
+}
+
 /* Whatever takes turns with whatever, each cell gets the formula that parsing its field gives. */
 static void
 test_finder_against_parser (void)
@@ -148,6 +162,7 @@ main (int argc, char **argv)
 {
   g_test_init (&argc, &argv, NULL);
   g_test_add_func ("/runs/finder", test_finder);
+  g_test_add_func ("/runs/finder-in-long-runs", test_finder_in_long_runs);
   g_test_add_func ("/runs/finder-against-parser", test_finder_against_parser);
   g_test_add_func ("/runs/broken-runs-share-formulas", test_broken_runs_share_formulas);
   g_test_add_func ("/runs/replace", test_replace);

@@ -1,0 +1,169 @@
+/* The fields of one block of rows, as they come from the parser. */
+
+#include "config.h"
+
+#include <glib/gi18n-lib.h>
+
+#include "csv/cells-private.h"
+#include "csv/field-stream.h"
+#include "formula/address.h"
+#include "store/error.h"
+#include "store/memory.h"
+
+/* What one column gets from one block. */
+typedef struct {
+  WsValue *values; /* NULL until there is one */
+  const WsColumnFormat *format;
+  WsRunFinder *finder;
+  WsSurvey survey;
+} Lane;
+
+typedef struct {
+  WsLoader *loader;
+  WsBlock block; /* a copy: neighbours would share its cache lines */
+  WsRow row;
+  int column;
+  GArray *lanes;
+  GError *formula_error; /* NULL between fields */
+} Reading;
+
+static unsigned long long
+get_line (const Reading *reading)
+{
+  const WsCellsRequest *request = reading->loader->request;
+
+  return ws_csv_count_lines (request->text->bytes,
+                             ws_record_index_get_start (request->index, reading->row));
+}
+
+/* Returns whether the field is dealt with; if not, it is text. */
+static gboolean
+reject_formula (Reading *reading, int column, const char *bytes, gsize length)
+{
+  g_autoptr (GError) failure = g_steal_pointer (&reading->formula_error);
+  g_autofree char *name = NULL;
+  WsBlock *block = &reading->block;
+
+  if (g_error_matches (failure, WS_ERROR, WS_FAILED_LIMIT)) {
+    name = ws_column_name (column);
+    g_set_error (&block->error, WS_ERROR, WS_FAILED_LIMIT, _ ("Line %llu, column %s: %s"),
+                 get_line (reading), name, failure->message);
+    return TRUE;
+  }
+
+  /* Rules such as ===== were never meant as formulas. */
+  if (block->unparsed_column < 0 && length > 1 && bytes[1] != '=') {
+    block->unparsed_column = column;
+    block->unparsed_row = reading->row;
+  }
+  return FALSE;
+}
+
+/* Likewise. */
+static gboolean
+add_formula (Reading *reading, Lane *lane, int column, const char *bytes, gsize length)
+{
+  if (lane->finder == NULL)
+    lane->finder = ws_run_finder_new (column);
+  return ws_run_finder_add (lane->finder, reading->row, bytes, length, &reading->formula_error) ||
+         reject_formula (reading, column, bytes, length);
+}
+
+static void
+add_value (Reading *reading, Lane *lane, int column, const char *bytes, gsize length)
+{
+  WsLoader *loader = reading->loader;
+  WsBlock *block = &reading->block;
+  WsFieldScan scan;
+  WsValue value;
+
+  if (lane->values == NULL) {
+    lane->format = ws_loader_get_format (loader, column);
+    lane->values = ws_loader_open_values (loader, column, block->rows, &block->error);
+    if (lane->values == NULL)
+      return;
+  }
+  value = ws_field_scan (lane->format, bytes, length, &scan);
+  if (value == WS_TEXT)
+    value = ws_strings_intern (loader->strings, scan.text.bytes, scan.text.length);
+  lane->values[reading->row - block->rows.first] = value;
+  if (reading->row >= loader->request->first_data_row)
+    ws_survey_add_field (&lane->survey, reading->row, (WsText){ bytes, length }, &scan);
+}
+
+static void
+read_field (void *bytes, gsize length, gpointer data)
+{
+  Reading *reading = data;
+  const WsLoader *loader = reading->loader;
+  int column = reading->column;
+  Lane *lane;
+
+  if (reading->block.error != NULL)
+    return;
+  if (column == WS_MAX_COLUMNS) {
+    g_set_error (&reading->block.error, WS_ERROR, WS_FAILED_LIMIT,
+                 _ ("There are more columns on line %llu than the limit of %d"), get_line (reading),
+                 WS_MAX_COLUMNS);
+    return;
+  }
+  reading->column++;
+  if (length == 0 || (loader->rereads != NULL && !loader->rereads[column]))
+    return;
+
+  if ((guint) column >= reading->lanes->len)
+    g_array_set_size (reading->lanes, column + 1);
+  lane = &g_array_index (reading->lanes, Lane, column);
+  if (!ws_cells_starts_formula (loader->request, bytes, length) ||
+      (loader->rereads == NULL && !add_formula (reading, lane, column, bytes, length)))
+    add_value (reading, lane, column, bytes, length);
+}
+
+static void
+end_record (gpointer data)
+{
+  Reading *reading = data;
+
+  if (reading->loader->rereads == NULL)
+    ws_stretches_append (reading->block.stretches,
+                         (WsStretch){ { reading->row, reading->row + 1 }, reading->column });
+  reading->row++;
+  reading->column = 0;
+}
+
+static void
+close_lanes (Reading *reading)
+{
+  for (int i = 0; i < (int) reading->lanes->len; i++) {
+    Lane *lane = &g_array_index (reading->lanes, Lane, i);
+
+    if (lane->finder != NULL) {
+      WsColumnRuns found = { i, ws_run_finder_finish (lane->finder) };
+
+      g_array_append_val (reading->block.runs, found);
+    }
+    if (lane->values != NULL && reading->loader->rereads == NULL)
+      ws_loader_add_survey (reading->loader, i, &lane->survey);
+  }
+}
+
+void
+ws_loader_read_block (WsLoader *loader, WsBlock *block)
+{
+  static const WsFieldSink sink = { read_field, end_record };
+  const WsCellsRequest *request = loader->request;
+  g_autoptr (GArray) lanes = g_array_new (FALSE, TRUE, sizeof (Lane));
+  g_autoptr (GError) failure = NULL;
+  Reading reading = { loader, *block, block->rows.first, .lanes = lanes };
+
+  if (ws_field_stream_run (request->text, request->index, block->rows, &sink, &reading, &failure))
+    ws_strings_check (loader->strings, &failure);
+  close_lanes (&reading);
+  *block = reading.block;
+
+  /* Formulas that are all different take memory that nobody counts. */
+  if (failure == NULL && block->runs->len > 0 && block->rows.first > 0)
+    ws_memory_check (WS_BYTES_BETWEEN_MEMORY_CHECKS, &failure);
+  if (block->error == NULL)
+    block->error = g_steal_pointer (&failure);
+}
