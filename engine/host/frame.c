@@ -98,7 +98,7 @@ WsRows
 ws_host_find_extent (const WsHost *host, const WsRange *range, WsRows rows)
 {
   WsRows extent = ws_range_reach (range, rows);
-  gboolean only_inputs = TRUE;
+  gboolean is_final = TRUE;
 
   if (ws_range_is_fixed (range))
     return extent;
@@ -106,11 +106,12 @@ ws_host_find_extent (const WsHost *host, const WsRange *range, WsRows rows)
        column++) {
     if (host->busy_columns != NULL && host->busy_columns[column])
       return (WsRows){ 0, 0 };
-    only_inputs &= host->cells->runs[column]->len == 0;
+    is_final &= host->cells->runs[column]->len == 0 ||
+ (host->final_columns != NULL && host->final_columns[column]);
   }
 
   /* The pieces of a broken run then share one index. */
-  if (only_inputs && range->rows[0].absolute && range->rows[0].index == extent.first)
+  if (is_final && range->rows[0].absolute && range->rows[0].index == extent.first)
     extent.end = MAX (extent.end, host->cells->n_rows);
   return extent;
 }

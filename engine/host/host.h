@@ -17,6 +17,9 @@ typedef struct {
 
   /* During a serial step: by column, whether the step writes to it. Else NULL. */
   gboolean *busy_columns;
+
+  /* By column: whether all its results are here, and no step is left to change them. Or NULL. */
+  const gboolean *final_columns;
 } WsHost;
 
 WsHost *ws_host_new (WsCells *cells, WsWorkers *workers, GCancellable *cancellable);

@@ -90,7 +90,7 @@ print_buffer_list (const WsKernel *kernel, const char *macro, gboolean typed, GS
 WsKernel *
 ws_kernel_new (WsCode *code, const WsCells *cells, gboolean for_cpu, WsPrecision precision)
 {
-  WsKernel *kernel = g_new0 (WsKernel, 1);
+  WsKernel *kernel = g_atomic_rc_box_new0 (WsKernel);
   g_autoptr (GString) helpers = g_string_new (NULL);
   g_autoptr (GString) once = g_string_new (NULL);
   g_autoptr (GString) rows = g_string_new (NULL);
@@ -133,9 +133,17 @@ ws_kernel_new (WsCode *code, const WsCells *cells, gboolean for_cpu, WsPrecision
   return kernel;
 }
 
-void
-ws_kernel_free (WsKernel *kernel)
+WsKernel *
+ws_kernel_ref (WsKernel *kernel)
 {
+  return g_atomic_rc_box_acquire (kernel);
+}
+
+static void
+kernel_clear (gpointer data)
+{
+  WsKernel *kernel = data;
+
   ws_code_unref (kernel->code);
   g_array_unref (kernel->parameters);
   g_array_unref (kernel->tables);
@@ -145,7 +153,12 @@ ws_kernel_free (WsKernel *kernel)
   g_array_unref (kernel->views);
   g_free (kernel->name);
   g_free (kernel->source);
-  g_free (kernel);
+}
+
+void
+ws_kernel_unref (WsKernel *kernel)
+{
+  g_atomic_rc_box_release_full (kernel, kernel_clear);
 }
 
 char *

@@ -89,9 +89,10 @@ ws_kernel_get_argument (const WsKernel *kernel, guint slot)
 /* The code must have roles; see ws_code_assign_roles(). */
 WsKernel *ws_kernel_new (WsCode *code, const WsCells *cells, gboolean for_cpu,
                          WsPrecision precision);
-void ws_kernel_free (WsKernel *kernel);
+WsKernel *ws_kernel_ref (WsKernel *kernel);
+void ws_kernel_unref (WsKernel *kernel);
 
 /* One program for an array of WsKernel of one precision, with each distinct source once. */
 char *ws_kernels_join (const GPtrArray *kernels);
 
-G_DEFINE_AUTOPTR_CLEANUP_FUNC (WsKernel, ws_kernel_free)
+G_DEFINE_AUTOPTR_CLEANUP_FUNC (WsKernel, ws_kernel_unref)

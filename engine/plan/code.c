@@ -45,6 +45,17 @@ ws_code_unref (WsCode *code)
   g_atomic_rc_box_release_full (code, code_clear);
 }
 
+void
+ws_code_reset (WsCode *code)
+{
+  *code = (WsCode){
+    .instructions = g_array_set_size (code->instructions, 0),
+    .operands = g_array_set_size (code->operands, 0),
+    .stores = g_array_set_size (code->stores, 0),
+    .reads = g_array_set_size (code->reads, 0),
+  };
+}
+
 static gboolean
 coordinates_equal (WsCoordinate a, WsCoordinate b)
 {
@@ -115,8 +126,9 @@ ws_code_hash (const WsCode *code)
   for (guint i = 0; i < code->instructions->len; i++) {
     const WsInstruction *instruction = ws_code_at (code, i);
 
+    /* Round numbers differ only in their upper half, which g_int64_hash() may ignore. */
     hash = hash * 31 + instruction->column + g_direct_hash (instruction->function) +
-           g_int64_hash (&instruction->constant);
+           (guint) (instruction->constant ^ instruction->constant >> 32);
   }
   return hash;
 }

@@ -81,6 +81,9 @@ WsCode *ws_code_new (void);
 WsCode *ws_code_ref (WsCode *code);
 void ws_code_unref (WsCode *code);
 
+/* Empties code that nobody else holds, and keeps its memory. */
+void ws_code_reset (WsCode *code);
+
 /* Appends an instruction, or finds an equal one. It takes the operands' elements. */
 guint ws_code_emit (WsCode *code, WsInstruction instruction, const WsOperand *operands,
                     guint n_operands);

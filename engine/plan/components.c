@@ -109,8 +109,20 @@ advance (Search *search, WsNeedsFunc needs, WsComponentFunc found, gpointer data
     leave (search, found, data);
 }
 
+static void
+search_from (Search *search, WsNodes roots, WsNeedsFunc needs, WsComponentFunc found, gpointer data,
+             GCancellable *cancellable)
+{
+  while ((roots.first = find_unseen (search, roots.first)) < roots.end &&
+         !g_cancellable_is_cancelled (cancellable)) {
+    enter (search, roots.first);
+    while (search->visits->len > 0 && !g_cancellable_is_cancelled (cancellable))
+      advance (search, needs, found, data);
+  }
+}
+
 void
-ws_components_find (guint n_nodes, WsNeedsFunc needs, WsComponentFunc found, gpointer data,
+ws_components_find (guint n_nodes, const GArray *early, WsNeedsFunc needs, WsComponentFunc found, gpointer data,
                     GCancellable *cancellable)
 {
   g_autofree guint *next_unseen = g_new (guint, (gsize) n_nodes + 1);
@@ -123,10 +135,7 @@ ws_components_find (guint n_nodes, WsNeedsFunc needs, WsComponentFunc found, gpo
     next_unseen[node] = node;
   memset (places, 0xFF, (2 * (gsize) n_nodes + 1) * sizeof (guint));
 
-  for (guint root = 0; (root = find_unseen (&search, root)) < n_nodes;) {
-    for (enter (&search, root); visits->len > 0; advance (&search, needs, found, data)) {
-      if (g_cancellable_is_cancelled (cancellable))
-        return;
-    }
-  }
+  for (guint i = 0; early != NULL && i < early->len; i++)
+    search_from (&search, g_array_index (early, WsNodes, i), needs, found, data, cancellable);
+  search_from (&search, (WsNodes){ 0, n_nodes }, needs, found, data, cancellable);
 }

@@ -19,6 +19,6 @@ typedef gboolean (*WsNeedsFunc) (gpointer data, guint node, guint cursor[2], WsN
 /* Each component comes after all that it depends on. `nodes` may be reordered. */
 typedef void (*WsComponentFunc) (gpointer data, guint *nodes, guint n_nodes, gboolean cyclic);
 
-/* Stops early if cancelled. */
-void ws_components_find (guint n_nodes, WsNeedsFunc needs, WsComponentFunc found, gpointer data,
+/* It starts from the stretches in `early`, an array of WsNodes or NULL, and stops if cancelled. */
+void ws_components_find (guint n_nodes, const GArray *early, WsNeedsFunc needs, WsComponentFunc found, gpointer data,
                          GCancellable *cancellable);

@@ -11,8 +11,18 @@
 /* Build time grows faster than a kernel does, and more fusion than this saves next to nothing. */
 #define MAX_FUSED_RUNS 32
 
+/* Beside the work of a longer run, lowering it again is nothing. */
+#define MAX_ARCHIVED_ROWS 1024
+
+/* A kernel totals its range by itself, but on the host any number of runs share one tree. */
+#define MAX_SHORT_DEVICE_RUNS 256
+
+#define MANY_SCANS 16
+
 typedef struct {
   WsGraph *graph;
+  WsCode *code;
+  float run_cost; /* the greatest in the column so far */
   guint *n_buffers; /* by run: at most how many its kernel takes */
   guint n_group_buffers;
   const WsNarrowing *narrowing;
@@ -25,7 +35,7 @@ static void
 add_run (Builder *builder, const WsCells *cells, int column, const WsRun *run)
 {
   WsGraph *graph = builder->graph;
-  g_autoptr (WsCode) code = ws_code_new ();
+  WsCode *code = builder->code;
   WsGraphRun node = {
     .column = column,
     .rows = run->rows,
@@ -33,9 +43,13 @@ add_run (Builder *builder, const WsCells *cells, int column, const WsRun *run)
     .first_read = graph->reads->len,
   };
 
+  ws_code_reset (code);
   ws_lower_formula (code, run->formula, column, cells);
   node.is_volatile = code->is_volatile;
   builder->n_buffers[graph->runs->len] = ws_assess_run (&node, code, cells);
+  if (node.kind != WS_STEP_WINDOW)
+    node.shared_cost = MIN (node.run_cost, builder->run_cost);
+  builder->run_cost = MAX (node.run_cost, builder->run_cost);
   g_array_append_vals (graph->reads, code->reads->data, code->reads->len);
   if (code->has_sites || code->may_spill) {
     node.dynamic = ws_dynamics_ensure (cells, column, run->rows, run->formula);
@@ -47,7 +61,28 @@ add_run (Builder *builder, const WsCells *cells, int column, const WsRun *run)
   if (builder->narrowing != NULL)
     ws_narrowing_assess (builder->narrowing, &node, code, builder->keys);
   node.n_reads = graph->reads->len - node.first_read;
+  if (ws_rows_count (run->rows) <= MAX_ARCHIVED_ROWS)
+    node.code = ws_archive_add (graph->archive, code, cells->texts);
   g_array_append_val (graph->runs, node);
+}
+
+static gboolean
+is_short_device_run (const WsGraphRun *run)
+{
+  return run->obstacle == WS_ON_DEVICE && ws_rows_count (run->rows) < WS_MIN_DEVICE_ROWS;
+}
+
+static void
+keep_many_totals_on_host (WsGraph *graph)
+{
+  guint count = 0;
+
+  for (guint i = 0; i < graph->runs->len; i++)
+    count += is_short_device_run (ws_graph_run (graph, i));
+  for (guint i = 0; count > MAX_SHORT_DEVICE_RUNS && i < graph->runs->len; i++) {
+    if (is_short_device_run (ws_graph_run (graph, i)))
+      ws_graph_run (graph, i)->obstacle = WS_HOST_SHORT_RUN;
+  }
 }
 
 WsNodes
@@ -155,6 +190,31 @@ add_component (gpointer data, guint *nodes, guint n_nodes, gboolean cyclic)
   g_array_append_val (graph->groups, group);
 }
 
+/* The pieces of a broken run share the index of a growing range, if its columns are complete by
+ * then. So the search starts with those. */
+static GArray *
+list_early_runs (const WsGraph *graph)
+{
+  g_autofree guint *n_scans = g_new0 (guint, graph->n_columns);
+  GArray *early = g_array_new (FALSE, FALSE, sizeof (WsNodes));
+
+  for (guint i = 0; i < graph->runs->len; i++) {
+    const WsGraphRun *run = ws_graph_run (graph, i);
+    guint cursor[2] = { 0 };
+    const WsRead *read;
+    int column;
+
+    while (run->kind >= WS_STEP_SCAN && (read = ws_graph_next_read (graph, run, cursor, &column)) != NULL) {
+      const WsRange *range = &read->range;
+      WsNodes all = { graph->column_starts[column], graph->column_starts[column + 1] };
+
+      if (range->rows[0].absolute != range->rows[1].absolute && ++n_scans[column] == MANY_SCANS)
+        g_array_append_val (early, all);
+    }
+  }
+  return early;
+}
+
 static void
 run_clear (gpointer data)
 {
@@ -174,8 +234,10 @@ ws_graph_new (const WsCells *cells, const WsNarrowing *narrowing, GCancellable *
   g_autoptr (WsGraph) graph = g_new0 (WsGraph, 1);
   g_autofree guint *n_buffers = NULL;
   g_autoptr (GArray) keys = g_array_new (FALSE, FALSE, sizeof (WsArea));
+  g_autoptr (GArray) early = NULL;
+  g_autoptr (WsCode) code = ws_code_new ();
   Builder builder = {
-    .graph = graph, .narrowing = narrowing, .keys = keys, .cancellable = cancellable
+    .graph = graph, .code = code, .narrowing = narrowing, .keys = keys, .cancellable = cancellable
   };
 
   graph->n_columns = cells->n_columns;
@@ -183,6 +245,7 @@ ws_graph_new (const WsCells *cells, const WsNarrowing *narrowing, GCancellable *
   graph->reads = g_array_new (FALSE, FALSE, sizeof (WsRead));
   graph->members = g_array_new (FALSE, FALSE, sizeof (guint));
   graph->groups = g_array_new (FALSE, FALSE, sizeof (WsGroup));
+  graph->archive = ws_archive_new ();
   g_array_set_clear_func (graph->runs, run_clear);
   g_array_set_clear_func (graph->groups, group_clear);
   graph->column_starts = g_new0 (guint, cells->n_columns + 1);
@@ -191,14 +254,17 @@ ws_graph_new (const WsCells *cells, const WsNarrowing *narrowing, GCancellable *
   builder.n_buffers = n_buffers = g_new (guint, graph->column_starts[cells->n_columns]);
 
   for (int column = 0; column < cells->n_columns; column++) {
+    builder.run_cost = 0;
     for (guint i = 0; i < cells->runs[column]->len; i++) {
       if (g_cancellable_set_error_if_cancelled (cancellable, error))
         return NULL;
       add_run (&builder, cells, column, &g_array_index (cells->runs[column], WsRun, i));
     }
   }
+  keep_many_totals_on_host (graph);
   ws_graph_keep_exact (graph, keys);
-  ws_components_find (graph->runs->len, run_needs, add_component, &builder, cancellable);
+  early = list_early_runs (graph);
+  ws_components_find (graph->runs->len, early, run_needs, add_component, &builder, cancellable);
   if (builder.error != NULL) {
     g_propagate_error (error, builder.error);
     return NULL;
@@ -214,6 +280,7 @@ ws_graph_free (WsGraph *graph)
   g_array_unref (graph->reads);
   g_array_unref (graph->members);
   g_array_unref (graph->groups);
+  ws_archive_free (graph->archive);
   g_free (graph->column_starts);
   g_free (graph);
 }

@@ -3,7 +3,7 @@
 
 #pragma once
 
-#include "plan/code.h"
+#include "plan/archive.h"
 #include "plan/components.h"
 #include "plan/dynamic.h"
 
@@ -16,11 +16,13 @@ typedef struct {
   WsFormula *formula;
   WsDynamic *dynamic; /* or NULL */
   guint first_read, n_reads;
+  guint code; /* its place in the archive, or 0 */
   WsStepKind kind;
   gboolean is_volatile;
   gboolean is_exact;        /* in single precision: dates or keys depend on it */
   WsPlacement obstacle;     /* what keeps it off any device, or WS_ON_DEVICE */
   float row_cost, run_cost; /* in additions: for each row, and once */
+  float shared_cost; /* what the host saves of run_cost, as it keeps the trees of earlier runs */
 } WsGraphRun;
 
 typedef enum {
@@ -49,6 +51,7 @@ typedef struct {
   GArray *reads;
   GArray *members; /* indexes of runs, group by group */
   GArray *groups;
+  WsArchive *archive; /* the code of short runs */
 } WsGraph;
 
 typedef struct WsNarrowing WsNarrowing;

@@ -4,14 +4,6 @@
 
 #include <string.h>
 
-static void
-add_value (GArray *operands, guint value)
-{
-  WsOperand operand = ws_value_operand (value);
-
-  g_array_append_val (operands, operand);
-}
-
 static guint
 lower_argument (WsLowering *lowering, const WsFunction *function, guint index, const WsNode *node)
 {
@@ -28,17 +20,17 @@ static guint
 lower_kernel_call (WsLowering *lowering, const WsFunction *function, WsNode *const *arguments,
                    guint n_arguments)
 {
-  g_autoptr (GArray) operands = g_array_new (FALSE, FALSE, sizeof (WsOperand));
+  WsOperand operands[WS_MAX_KERNEL_ARGUMENTS];
 
   for (guint i = 0; i < n_arguments; i++)
-    add_value (operands, lower_argument (lowering, function, i, arguments[i]));
+    operands[i] = ws_value_operand (lower_argument (lowering, function, i, arguments[i]));
   for (guint i = n_arguments; i < function->info.max_arguments; i++) {
     WsValue value =
         function->takes_values ? function->defaults[i] : ws_number (function->default_numbers[i]);
 
-    add_value (operands, ws_emit_constant (lowering, value));
+    operands[i] = ws_value_operand (ws_emit_constant (lowering, value));
   }
-  return ws_emit_call (lowering, function, (WsOperand *) operands->data, operands->len);
+  return ws_emit_call (lowering, function, operands, function->info.max_arguments);
 }
 
 static guint

@@ -1,4 +1,5 @@
 engine_sources += files(
+  'archive.c',
   'assess.c',
   'code.c',
   'components.c',

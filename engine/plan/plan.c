@@ -149,6 +149,19 @@ ws_plan_lower_step (const WsPlan *plan, const WsStep *step, gboolean all_runs, c
   return code;
 }
 
+void
+ws_plan_lower_run (const WsPlan *plan, guint index, const WsCells *cells, WsCode *code)
+{
+  const WsGraphRun *run = ws_graph_run (plan->graph, index);
+
+  if (run->code != 0) {
+    ws_archive_restore (plan->graph->archive, run->code, cells->texts, code);
+    return;
+  }
+  ws_code_reset (code);
+  ws_lower_formula (code, run->formula, run->column, cells);
+}
+
 WsArea
 ws_plan_get_area (const WsPlan *plan, const WsStep *step)
 {
@@ -177,6 +190,21 @@ ws_plan_get_cost (const WsPlan *plan, const WsStep *step)
     double n_dirty = ws_row_set_count_in (&plan->dirty[members[i]], WS_ALL_ROWS);
 
     cost += n_dirty * (run->row_cost + run->run_cost / (double) ws_rows_count (run->rows));
+  }
+  return cost;
+}
+
+double
+ws_plan_get_shared_cost (const WsPlan *plan, const WsStep *step)
+{
+  const guint *members = ws_group_members (plan->graph, step->group);
+  double cost = 0;
+
+  for (guint i = 0; i < step->group->n_members; i++) {
+    const WsGraphRun *run = ws_graph_run (plan->graph, members[i]);
+    double n_dirty = ws_row_set_count_in (&plan->dirty[members[i]], WS_ALL_ROWS);
+
+    cost += n_dirty * run->shared_cost / ws_rows_count (run->rows);
   }
   return cost;
 }

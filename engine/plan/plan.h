@@ -27,11 +27,15 @@ void ws_plan_free (WsPlan *plan);
 WsCode *ws_plan_lower_step (const WsPlan *plan, const WsStep *step, gboolean all_runs,
                             const WsCells *cells);
 
+/* Replaces `code` by that of one run. */
+void ws_plan_lower_run (const WsPlan *plan, guint index, const WsCells *cells, WsCode *code);
+
 /* The columns of its runs, by its dirty rows. */
 WsArea ws_plan_get_area (const WsPlan *plan, const WsStep *step);
 
-/* In additions. */
+/* In additions; and how much of that the host saves by sharing trees among steps. */
 double ws_plan_get_cost (const WsPlan *plan, const WsStep *step);
+double ws_plan_get_shared_cost (const WsPlan *plan, const WsStep *step);
 
 /* Runs that are not recomputed keep their placement from `previous`, which may be NULL. */
 WsReport *ws_plan_report (const WsPlan *plan, const WsReport *previous);

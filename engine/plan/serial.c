@@ -125,7 +125,7 @@ find_sweep (Tangle *tangle, WsGroup *group)
     return FALSE;
 
   tangle->in_row_order = in_row_order;
-  ws_components_find (tangle->n_members, needs_in_row, found_in_row, tangle, NULL);
+  ws_components_find (tangle->n_members, NULL, needs_in_row, found_in_row, tangle, NULL);
   if (!tangle->row_has_cycle)
     memcpy (tangle->members, in_row_order->data, tangle->n_members * sizeof (guint));
   return !tangle->row_has_cycle;
@@ -217,7 +217,7 @@ list_cells (Tangle *tangle, WsGroup *group, GCancellable *cancellable, GError **
   group->order = WS_ORDER_LISTED;
   group->visits = tangle->visits = g_array_new (FALSE, FALSE, sizeof (WsVisit));
   tangle->first_cells = first_cells;
-  ws_components_find (n_cells, cell_needs, found_cells, tangle, cancellable);
+  ws_components_find (n_cells, NULL, cell_needs, found_cells, tangle, cancellable);
   return TRUE;
 }
 

@@ -94,6 +94,37 @@ bring_inputs (WsJob *job, const WsStep *step, GError **error)
   return TRUE;
 }
 
+static void
+run_code (WsHost *host, WsCode *code, const WsStep *step)
+{
+  for (guint i = 0; i < step->rows.n_ranges; i++)
+    ws_host_run_code (host, code, step->rows.ranges[i]);
+}
+
+/* Short runs gain less from being fused than from their archived code. */
+static void
+run_in_any_order (WsJob *job, WsHost *host, const WsStep *step)
+{
+  const WsPlan *plan = job->plan;
+  const guint *members = ws_group_members (plan->graph, step->group);
+
+  if (step->group->n_members > 1 &&
+      ws_rows_count (ws_graph_run (plan->graph, members[0])->rows) >= WS_MIN_DEVICE_ROWS) {
+    g_autoptr (WsCode) code = ws_plan_lower_step (plan, step, FALSE, host->cells);
+
+    run_code (host, code, step);
+    return;
+  }
+  if (job->code == NULL)
+    job->code = ws_code_new ();
+  for (guint i = 0; i < step->group->n_members; i++) {
+    if (plan->dirty[members[i]].n_ranges > 0) {
+      ws_plan_lower_run (plan, members[i], host->cells, job->code);
+      run_code (host, job->code, step);
+    }
+  }
+}
+
 static gboolean
 run_on_host (WsJob *job, WsHost *host, const WsStep *step, GError **error)
 {
@@ -102,15 +133,12 @@ run_on_host (WsJob *job, WsHost *host, const WsStep *step, GError **error)
   if (get_mirror (job) != NULL && !bring_inputs (job, step, error))
     return FALSE;
   start = ws_timeline_now (job->timeline);
-  if (step->group->order != WS_ORDER_ANY) {
+  if (step->group->order != WS_ORDER_ANY)
     ws_host_run_serial (host, job->plan, step);
-  } else {
-    g_autoptr (WsCode) code = ws_plan_lower_step (job->plan, step, FALSE, &job->workspace->cells);
-
-    for (guint i = 0; i < step->rows.n_ranges; i++)
-      ws_host_run_code (host, code, step->rows.ranges[i]);
-  }
-  ws_timeline_add_since (job->timeline, WS_SPAN_HOST, ws_plan_get_area (job->plan, step), start);
+  else
+    run_in_any_order (job, host, step);
+  if (job->timeline != NULL)
+    ws_timeline_add_since (job->timeline, WS_SPAN_HOST, ws_plan_get_area (job->plan, step), start);
   return TRUE;
 }
 
@@ -169,15 +197,25 @@ launch (WsJob *job, WsHost *host, const WsKernel *kernel, WsRows rows, Verdict *
   return ws_launcher_enqueue (job->workspace->launcher, &assignment, error);
 }
 
+static void
+move_to_host (WsJob *job, WsStep *step, WsPlacement reason)
+{
+  guint n_before = 0;
+
+  for (const WsStep *other = ws_plan_step (job->plan, 0); other < step; other++)
+    n_before += other->placement == WS_ON_DEVICE;
+  g_ptr_array_remove_index (job->kernels, n_before);
+  step->placement = reason;
+}
+
 /* For this recalculation alone, as the next may have fewer rows to compute. */
 static gboolean
-move_large_step (WsJob *job, WsHost *host, const WsKernel *kernel, WsStep *step, GError **error)
+move_large_step (WsJob *job, WsHost *host, WsStep *step, GError **error)
 {
   while (job->verdicts->len > 0 &&
          ((Verdict *) job->verdicts->pdata[job->verdicts->len - 1])->step == step)
     g_ptr_array_remove_index (job->verdicts, job->verdicts->len - 1);
-  g_ptr_array_remove (job->kernels, (gpointer) kernel);
-  step->placement = WS_HOST_TOO_LARGE;
+  move_to_host (job, step, WS_HOST_TOO_LARGE);
   return run_on_host (job, host, step, error);
 }
 
@@ -194,7 +232,7 @@ run_on_device (WsJob *job, WsHost *host, const WsKernel *kernel, WsStep *step, G
                    g_atomic_rc_box_release);
     outcome = launch (job, host, kernel, step->rows.ranges[i], verdict, error);
     if (outcome != WS_LAUNCH_DONE)
-      return outcome == WS_LAUNCH_TOO_LARGE && move_large_step (job, host, kernel, step, error);
+      return outcome == WS_LAUNCH_TOO_LARGE && move_large_step (job, host, step, error);
   }
   return TRUE;
 }
@@ -251,19 +289,57 @@ run_step (WsJob *job, WsHost *host, WsStep *step, const WsKernel *kernel, GError
   return FALSE;
 }
 
+/* By column: how many runs of the plan's steps lie in it. */
+static guint *
+count_runs_left (const WsPlan *plan)
+{
+  guint *counts = g_new0 (guint, plan->graph->n_columns);
+
+  for (guint i = 0; i < plan->steps->len; i++) {
+    const WsGroup *group = ws_plan_step (plan, i)->group;
+
+    for (guint j = 0; j < group->n_members; j++)
+      counts[ws_graph_run (plan->graph, ws_group_members (plan->graph, group)[j])->column]++;
+  }
+  return counts;
+}
+
+static gboolean
+is_on_host (const WsJob *job, int column)
+{
+  return get_mirror (job) == NULL || ws_mirror_get_only_here (get_mirror (job), column)->n_ranges == 0;
+}
+
+static void
+find_final_columns (const WsJob *job, const WsGroup *done, guint *n_left, gboolean *is_final)
+{
+  for (guint i = 0; i < done->n_members; i++) {
+    const WsGraph *graph = job->plan->graph;
+    int column = ws_graph_run (graph, ws_group_members (graph, done)[i])->column;
+
+    is_final[column] = --n_left[column] == 0 && is_on_host (job, column);
+  }
+}
+
 static gboolean
 run_steps (WsJob *job, GError **error)
 {
   WsWorkspace *workspace = job->workspace;
   g_autoptr (WsHost) host = ws_host_new (&workspace->cells, workspace->workers, job->cancellable);
   guint n_steps = job->plan->steps->len, n_launched = 0;
+  g_autofree guint *n_left = count_runs_left (job->plan);
+  g_autofree gboolean *is_final = g_new (gboolean, workspace->cells.n_columns);
 
+  for (int column = 0; column < workspace->cells.n_columns; column++)
+    is_final[column] = n_left[column] == 0 && is_on_host (job, column);
+  host->final_columns = is_final;
   for (guint i = 0; i < n_steps; i++) {
     WsStep *step = ws_plan_step (job->plan, i);
 
     if (!run_step (job, host, step,
                    step->placement == WS_ON_DEVICE ? job->kernels->pdata[n_launched] : NULL, error))
       return FALSE;
+    find_final_columns (job, step->group, n_left, is_final);
     n_launched += step->placement == WS_ON_DEVICE;
     if (g_cancellable_set_error_if_cancelled (job->cancellable, error) ||
         !ws_texts_check (workspace->cells.texts, error))
@@ -326,14 +402,10 @@ move_unanswered_step (WsJob *job)
   for (guint i = 0; i < job->verdicts->len; i++) {
     const Verdict *verdict = job->verdicts->pdata[i];
     const WsGroup *group = verdict->step->group;
-    guint n_before = 0;
 
     if (verdict->needs_host == 0)
       continue;
-    for (const WsStep *step = ws_plan_step (job->plan, 0); step < verdict->step; step++)
-      n_before += step->placement == WS_ON_DEVICE;
-    g_ptr_array_remove_index (job->kernels, n_before);
-    verdict->step->placement = reason;
+    move_to_host (job, verdict->step, reason);
     for (guint j = 0; j < group->n_members; j++)
       ws_graph_run (job->plan->graph, ws_group_members (job->plan->graph, group)[j])->obstacle =
           reason;
@@ -367,6 +439,7 @@ ws_job_fetch (WsJob *job, GError **error)
 void
 ws_job_clear (WsJob *job)
 {
+  g_clear_pointer (&job->code, ws_code_unref);
   g_clear_pointer (&job->plan, ws_plan_free);
   g_clear_pointer (&job->verdicts, g_ptr_array_unref);
   g_clear_pointer (&job->kernels, g_ptr_array_unref);

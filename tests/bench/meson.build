@@ -1,5 +1,5 @@
 bench_sheets = declare_dependency(
-  link_with: static_library('bench-sheets', 'sheets.c', dependencies: engine),
+  link_with: static_library('bench-sheets', 'sheets.c', 'traffic.c', dependencies: engine),
   dependencies: engine,
   include_directories: include_directories('.', '..'),
 )
@@ -24,6 +24,12 @@ warpsheet_bench = executable(
   'table-overheads.c',
   'table-scaling.c',
   'table.c',
-  'traffic.c',
   dependencies: bench_sheets,
+)
+
+test(
+  'bench-tables',
+  executable('test-bench-tables', 'test-tables.c', dependencies: bench_sheets),
+  depends: warpsheet_bench,
+  kwargs: test_options,
 )

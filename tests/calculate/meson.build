@@ -6,6 +6,7 @@ calculate_fixture = declare_dependency(
 
 calculate_tests = [
   'auto',
+  'many-runs',
   'model',
   'opencl-calls',
   'precision',
