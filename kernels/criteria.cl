@@ -55,18 +55,49 @@ ws_hash_key (ws_uint hash, ws_value key)
  */
 #define WS_NEEDS_HOST (WS_ERROR_TAG + 255)
 
-/* The first words of an index on a device. The last six tell where an array starts. */
-#define WS_INDEX_MASK 0
-#define WS_INDEX_N_GROUPS 1
-#define WS_INDEX_N_MEMBERS 2
-#define WS_INDEX_FIRST_ROW 3
-#define WS_INDEX_WIDTH 4
-#define WS_INDEX_SLOTS 5
-#define WS_INDEX_KEYS 6
-#define WS_INDEX_STARTS 7
-#define WS_INDEX_POSITIONS 8
-#define WS_INDEX_VALUES 9
-#define WS_INDEX_TEXT_KEYS 10
-#define WS_INDEX_HEADER 11
+/* What text is as a key. Each has a table by id, as a coercion does. */
+#define WS_KEY_EXACT WS_TO_FOLDED
+#define WS_KEY_SOUGHT WS_N_COERCIONS        /* the same, but a pattern needs the host */
+#define WS_KEY_GROUPED (WS_N_COERCIONS + 1) /* in a range that criteria test */
+#define WS_KEY_ASKED (WS_N_COERCIONS + 2)   /* as a criterion, if that only asks for equal cells */
+#define WS_N_TEXT_TABLES (WS_N_COERCIONS + 3)
+
+/* The first words of an index on a device. */
+#define WS_INDEX_SIZE 0
+#define WS_INDEX_MASK 1
+#define WS_INDEX_N_GROUPS 2
+#define WS_INDEX_N_MEMBERS 3
+#define WS_INDEX_FIRST_ROW 4
+#define WS_INDEX_WIDTH 5
+
+/* These tell where an array starts. Only a device that builds the index needs the last three. */
+#define WS_INDEX_SLOTS 6
+#define WS_INDEX_KEYS 7
+#define WS_INDEX_STARTS 8
+#define WS_INDEX_POSITIONS 9
+#define WS_INDEX_VALUES 10
+#define WS_INDEX_SORTING 11
+#define WS_INDEX_COUNTS 12
+#define WS_INDEX_SUMS 13
+#define WS_INDEX_HEADER 14
+
+/* The launches that build it, in order; see grouping.cl. COUNT to MOVE repeat for each digit. */
+#define WS_PHASE_CLEAR 0
+#define WS_PHASE_SAMPLE 1
+#define WS_PHASE_FOLLOW 2
+#define WS_PHASE_INSERT 3
+#define WS_PHASE_NUMBER 4
+#define WS_PHASE_COUNT 5
+#define WS_PHASE_SUM_STRETCHES 6
+#define WS_PHASE_SUM_BANDS 7
+#define WS_PHASE_MOVE 8
+#define WS_PHASE_FINISH 9
+#define WS_N_PHASES 10
+
+#define WS_SAMPLE_STEP 64
+#define WS_DIGIT_BITS 8
+#define WS_N_DIGITS 256
+#define WS_STRETCH 512 /* the members that one work-item counts and moves */
+#define WS_BAND 128    /* the stretches whose counts one work-item adds up */
 
 #endif

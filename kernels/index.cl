@@ -1,4 +1,4 @@
-/* Probes of an index that the host has built; see engine/functions/index.h. A row that no index can
+/* Probes of an index, which engine/functions/index.h describes. A row that no index can
  * answer gives WS_NEEDS_HOST. Only devices compile this file. */
 
 #ifndef WS_INDEX_CL
@@ -28,11 +28,33 @@ ws_member_value (ws_index index, int member)
   return index[index[WS_INDEX_VALUES] + member];
 }
 
-WS_FN ws_value
-ws_key_of (ws_index index, ws_value value)
+WS_LARGE_FN ws_value
+ws_key_of_number (ws_value number)
 {
-  return ws_is_text (value) ? index[index[WS_INDEX_TEXT_KEYS] + ws_text_index (value)]
-                            : ws_number_key (value);
+  return ws_number_key (number);
+}
+
+/* `table` is that of a WS_KEY_. */
+WS_FN ws_value
+ws_key_of (global const ws_value *table, ws_value value)
+{
+  return ws_is_text (value) ? table[ws_text_index (value)] : ws_key_of_number (value);
+}
+
+WS_FN int
+ws_first_slot (ws_index index, const ws_value *keys, int n_keys)
+{
+  ws_uint hash = 0;
+
+  for (int i = 0; i < n_keys; i++)
+    hash = ws_hash_key (hash, keys[i]);
+  return (int) ((hash >> 32) & index[WS_INDEX_MASK]);
+}
+
+WS_FN int
+ws_next_slot (ws_index index, int slot)
+{
+  return (slot + 1) & (int) index[WS_INDEX_MASK];
 }
 
 /* At most half the slots are taken, so the search ends. */
@@ -41,21 +63,18 @@ ws_find_group (ws_index index, const ws_value *keys, int n_keys)
 {
   global const int *starts = ws_index_array (index, WS_INDEX_STARTS);
   ws_members members = { 0, 0 };
-  ws_uint hash = 0;
 
-  for (int i = 0; i < n_keys; i++)
-    hash = ws_hash_key (hash, keys[i]);
-  for (hash >>= 32;; hash++) {
-    int slot = ws_index_array (index, WS_INDEX_SLOTS)[hash & index[WS_INDEX_MASK]];
-    bool equal = slot != 0;
+  for (int slot = ws_first_slot (index, keys, n_keys);; slot = ws_next_slot (index, slot)) {
+    int group = ws_index_array (index, WS_INDEX_SLOTS)[slot] - 1;
+    bool equal = true;
 
-    if (slot == 0)
+    if (group < 0)
       return members;
     for (int i = 0; i < n_keys; i++)
-      equal &= index[index[WS_INDEX_KEYS] + (ws_int) (slot - 1) * n_keys + i] == keys[i];
+      equal &= index[index[WS_INDEX_KEYS] + (ws_int) group * n_keys + i] == keys[i];
     if (equal) {
-      members.first = starts[slot - 1];
-      members.end = starts[slot];
+      members.first = starts[group];
+      members.end = starts[group + 1];
       return members;
     }
   }
@@ -130,9 +149,8 @@ ws_found_at (ws_index index, int member, int2 rows)
 }
 
 WS_FN ws_value
-ws_find_equal (ws_index index, ws_value wanted, int2 rows, bool from_end, bool finds_blank)
+ws_find_equal (ws_index index, ws_value key, int2 rows, bool from_end, bool finds_blank)
 {
-  ws_value key = ws_key_of (index, wanted);
   ws_members found = ws_keep_in_rows (index, ws_find_group (index, &key, 1), rows);
   bool is_found = found.first < found.end;
 

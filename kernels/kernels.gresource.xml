@@ -17,6 +17,8 @@
     <file>erf.cl</file>
     <file>exponential.cl</file>
     <file>gamma.cl</file>
+    <file>grouping.cl</file>
+    <file>grouping.cl.in</file>
     <file>incomplete-beta.cl</file>
     <file>index.cl</file>
     <file>interest.cl</file>

@@ -2,6 +2,8 @@
 
 #include <string.h>
 
+G_STATIC_ASSERT (WS_N_TEXT_TABLES - WS_N_COERCIONS == WS_N_OTHER_MEANINGS);
+
 static const struct {
   const char *prefix;
   int test;
@@ -109,6 +111,67 @@ ws_criterion_key (WsTexts *texts, WsValue value)
   WsValue number = ws_is_text (value) ? ws_texts_coerce (texts, WS_TO_NUMBER, value) : value;
 
   return ws_group_key (texts, ws_is_number (number) ? number : value);
+}
+
+static WsValue
+find_sought_key (WsTexts *texts, WsValue text)
+{
+  return ws_has_wildcards (texts, text) ? WS_NEEDS_HOST : ws_exact_key (texts, text);
+}
+
+/* Parsing what follows a test would make new strings. Empty text asks for blanks, and an index
+ * leaves out a range's blank end. */
+static WsValue
+find_asked_key (WsTexts *texts, WsValue value)
+{
+  WsText text = ws_texts_get (texts, value);
+  gsize test_length;
+
+  ws_test_scan (text.bytes, &test_length);
+  if (text.length == 0 || test_length > 0 || ws_has_wildcards (texts, value))
+    return WS_NEEDS_HOST;
+  return ws_criterion_key (texts, read_operand (texts, value));
+}
+
+static WsValue
+find_text_key (WsTexts *texts, int kind, WsValue text)
+{
+  if (kind == WS_KEY_EXACT)
+    return ws_texts_coerce (texts, WS_TO_FOLDED, text);
+  return ws_texts_recall (texts, kind - WS_N_COERCIONS,
+                          kind == WS_KEY_SOUGHT    ? find_sought_key
+                          : kind == WS_KEY_GROUPED ? ws_criterion_key
+                                                   : find_asked_key,
+                          text);
+}
+
+void
+ws_find_keys (WsTexts *texts, int kind, const WsValue *values, int count, WsValue *keys,
+              gsize stride)
+{
+  for (int i = 0; i < count; i++) {
+    WsValue value = kind == WS_KEY_ASKED ? ws_blank_to_zero (values[i]) : values[i];
+
+    keys[i * stride] =
+        ws_is_text (value) ? find_text_key (texts, kind, value) : ws_number_key (value);
+  }
+}
+
+static WsValue
+map_to_key (WsTexts *texts, WsValue text, gconstpointer kind)
+{
+  return find_text_key (texts, GPOINTER_TO_INT (kind), text);
+}
+
+GBytes *
+ws_build_key_table (WsTexts *texts, int kind, WsWorkers *workers)
+{
+  GArray *words = g_array_new (FALSE, FALSE, sizeof (WsValue));
+  gsize size;
+
+  ws_texts_map (texts, map_to_key, GINT_TO_POINTER (kind), workers, words);
+  size = words->len * sizeof (WsValue);
+  return g_bytes_new_take (g_array_free (words, FALSE), size);
 }
 
 int

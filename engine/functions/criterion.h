@@ -22,6 +22,13 @@ WsValue ws_group_key (WsTexts *texts, WsValue value);
 /* Likewise for a criterion, to which "5" is 5 and empty text is blank. */
 WsValue ws_criterion_key (WsTexts *texts, WsValue value);
 
+/* The keys of many values, `stride` apart; `kind` is a WS_KEY_. */
+void ws_find_keys (WsTexts *texts, int kind, const WsValue *values, int count, WsValue *keys,
+                   gsize stride);
+
+/* For kernels: the key of each text, by its ws_text_index(). */
+GBytes *ws_build_key_table (WsTexts *texts, int kind, WsWorkers *workers);
+
 /* Negative, zero or positive, for two values of one type. */
 int ws_compare_alike (WsTexts *texts, WsValue a, WsValue b);
 

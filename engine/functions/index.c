@@ -1,9 +1,8 @@
-#include "functions/index.h"
+#include "functions/index-private.h"
 
 #include <string.h>
 
 #include "functions/criterion.h"
-#include "functions/running.h"
 #include "store/memory.h"
 
 /* Building costs about as much as this many searches. */
@@ -13,105 +12,15 @@
 #define MIN_CELLS 16
 
 #define BYTES_PER_POSITION 64
-#define NO_GROUP G_MAXUINT32
-
-/* A term without pointers into a call. It has no padding, so memcmp() compares two. */
-typedef struct {
-  gint64 kind, detail;
-  WsArea extent;
-} Part;
-
-struct WsIndex {
-  Part *parts;
-  guint n_parts, n_keys;
-  gint64 demand;
-  gboolean built;
-
-  const WsIndex *groups; /* itself, or the index that it adds totals to */
-  WsValue *totals;
-
-  WsTexts *texts;
-  int width;
-  WsRow height;
-  GArray *keys; /* n_keys for each group */
-  guint32 n_groups;
-  guint32 *slots; /* open addressing: a group + 1, or 0 */
-  guint32 mask;
-  guint32 *starts;    /* of each group's members, and their end */
-  guint32 *positions; /* by member */
-  WsValue *order_values;
-  int direction;
-};
 
 struct WsIndexes {
   GMutex lock;
   GHashTable *by_parts;
 };
 
-typedef struct {
-  WsValue value;
-  guint32 position;
-} Ordered;
-
-static guint32
-hash_words (const WsValue *words, gsize n_words)
-{
-  guint64 hash = 0;
-
-  for (gsize i = 0; i < n_words; i++)
-    hash = ws_hash_key (hash, words[i]);
-  return hash >> 32;
-}
-
-static const WsValue *
-keys_of (const WsIndex *index, guint32 group)
-{
-  return &g_array_index (index->keys, WsValue, (gsize) group * index->n_keys);
-}
-
-static guint32 *
-find_slot (const WsIndex *index, const WsValue *keys)
-{
-  for (guint32 i = hash_words (keys, index->n_keys);; i++) {
-    guint32 *slot = &index->slots[i & index->mask];
-    guint n_equal = 0;
-
-    if (*slot == 0)
-      return slot;
-    while (n_equal < index->n_keys && keys_of (index, *slot - 1)[n_equal] == keys[n_equal])
-      n_equal++;
-    if (n_equal == index->n_keys)
-      return slot;
-  }
-}
-
-static void
-resize_slots (WsIndex *index, gsize n_slots)
-{
-  g_free (index->slots);
-  index->slots = g_new0 (guint32, n_slots);
-  index->mask = n_slots - 1;
-  for (guint32 group = 0; group < index->n_groups; group++)
-    *find_slot (index, keys_of (index, group)) = group + 1;
-}
-
-/* Groups are numbered as they first appear, so nothing depends on the order of string ids. */
-static guint32
-add_to_group (WsIndex *index, const WsValue *keys)
-{
-  guint32 *slot = find_slot (index, keys);
-
-  if (*slot != 0)
-    return *slot - 1;
-  *slot = ++index->n_groups;
-  g_array_append_vals (index->keys, keys, index->n_keys);
-  if (index->n_groups > index->mask / 2)
-    resize_slots (index, 2 * ((gsize) index->mask + 1));
-  return index->n_groups - 1;
-}
-
-static WsValue
-cell_at (const WsIndex *index, const WsCells *cells, const Part *part, guint32 position)
+WsValue
+ws_index_get_cell (const WsIndex *index, const WsCells *cells, const WsIndexPart *part,
+                   guint32 position)
 {
   guint32 row = index->width == 1 ? position : position / index->width;
 
@@ -119,133 +28,15 @@ cell_at (const WsIndex *index, const WsCells *cells, const Part *part, guint32 p
                        part->extent.rows.first + (WsRow) row);
 }
 
-static guint32
-classify (WsIndex *index, const WsCells *cells, const WsCriterion *filters, guint32 position)
-{
-  WsValue keys[WS_MAX_TERMS];
-  guint n_keys = 0;
-
-  for (guint i = 0; i < index->n_parts; i++) {
-    const Part *part = &index->parts[i];
-    WsValue cell = cell_at (index, cells, part, position);
-
-    if (part->kind == WS_TERM_EXACT)
-      keys[n_keys++] = ws_exact_key (cells->texts, cell);
-    else if (part->kind == WS_TERM_CRITERION)
-      keys[n_keys++] = ws_criterion_key (cells->texts, cell);
-    else if (part->kind != WS_TERM_FILTER)
-      keys[n_keys++] = ws_type_key (cell);
-    else if (!ws_criterion_matches (cells->texts, filters[i], cell))
-      return NO_GROUP;
-  }
-  return add_to_group (index, keys);
-}
-
-static void
-gather_members (WsIndex *index, const guint32 *group_of, guint32 n_positions)
-{
-  /* Counts go two ahead, so that filling leaves each start where it belongs. */
-  guint32 *starts = g_new0 (guint32, (gsize) index->n_groups + 2);
-
-  for (guint32 position = 0; position < n_positions; position++) {
-    if (group_of[position] != NO_GROUP)
-      starts[group_of[position] + 2]++;
-  }
-  for (guint32 group = 0; group < index->n_groups; group++)
-    starts[group + 2] += starts[group + 1];
-  index->positions = g_new (guint32, n_positions);
-  for (guint32 position = 0; position < n_positions; position++) {
-    if (group_of[position] != NO_GROUP)
-      index->positions[starts[group_of[position] + 1]++] = position;
-  }
-  index->starts = starts;
-}
-
-static int
-compare_ordered (gconstpointer a, gconstpointer b, gpointer data)
-{
-  const WsIndex *index = data;
-
-  return index->direction * ws_compare_alike (index->texts, ((const Ordered *) a)->value,
-                                              ((const Ordered *) b)->value);
-}
-
-static void
-order_groups (WsIndex *index, const WsCells *cells, const Part *part)
-{
-  guint32 n_members = index->starts[index->n_groups];
-  g_autofree Ordered *members = g_new (Ordered, n_members);
-
-  index->direction = part->kind == WS_TERM_ASCENDING ? 1 : -1;
-  for (guint32 i = 0; i < n_members; i++)
-    members[i] =
-        (Ordered){ cell_at (index, cells, part, index->positions[i]), index->positions[i] };
-  for (guint32 group = 0; group < index->n_groups; group++)
-    g_qsort_with_data (members + index->starts[group],
-                       (int) (index->starts[group + 1] - index->starts[group]), sizeof (Ordered),
-                       compare_ordered, index);
-  index->order_values = g_new (WsValue, n_members);
-  for (guint32 i = 0; i < n_members; i++) {
-    index->order_values[i] = members[i].value;
-    index->positions[i] = members[i].position;
-  }
-}
-
-static void
-build_groups (WsIndex *index, const WsCells *cells)
-{
-  guint32 n_positions = (guint32) index->width * index->height;
-  g_autofree guint32 *group_of = g_new (guint32, n_positions);
-  WsCriterion filters[WS_MAX_TERMS];
-
-  for (guint i = 0; i < index->n_parts; i++) {
-    filters[i] = ws_criterion_parse (cells->texts, index->parts[i].detail);
-    index->n_keys += index->parts[i].kind != WS_TERM_FILTER;
-  }
-  index->groups = index;
-  index->keys = g_array_sized_new (FALSE, FALSE, sizeof (WsValue), 1);
-  resize_slots (index, 64);
-  for (guint32 position = 0; position < n_positions; position++)
-    group_of[position] = classify (index, cells, filters, position);
-  gather_members (index, group_of, n_positions);
-
-  for (guint i = 0; i < index->n_parts; i++) {
-    if (index->parts[i].kind == WS_TERM_ASCENDING || index->parts[i].kind == WS_TERM_DESCENDING)
-      order_groups (index, cells, &index->parts[i]);
-  }
-}
-
-static void
-build_totals (WsIndex *index, const WsCells *cells, const WsFunction *aggregate)
-{
-  const WsIndex *groups = index->groups;
-  guint32 n_members = groups->starts[groups->n_groups];
-  WsRunning running;
-
-  /* Apart from the totalling, so that the cache misses overlap. */
-  index->totals = g_new (WsValue, n_members);
-  for (guint32 i = 0; i < n_members; i++)
-    index->totals[i] =
-        cell_at (groups, cells, &index->parts[index->n_parts - 1], groups->positions[i]);
-
-  for (guint32 group = 0; group < groups->n_groups; group++) {
-    ws_running_start (&running, aggregate);
-    for (guint32 i = groups->starts[group]; i < groups->starts[group + 1]; i++) {
-      ws_running_add (&running, index->totals[i]);
-      index->totals[i] = ws_running_get (&running);
-    }
-  }
-}
-
 static void
 index_free (gpointer data)
 {
   WsIndex *index = data;
 
-  g_clear_pointer (&index->keys, g_array_unref);
+  ws_key_table_clear (&index->keys);
   g_free (index->parts);
   g_free (index->totals);
-  g_free (index->slots);
+  g_free (index->members);
   g_free (index->starts);
   g_free (index->positions);
   g_free (index->order_values);
@@ -256,22 +47,23 @@ static guint
 index_hash (gconstpointer data)
 {
   const WsIndex *index = data;
-  guint hash = 0;
+  guint64 hash = 0;
 
-  for (guint i = 0; i < index->n_parts; i++) {
-    const Part *part = &index->parts[i];
-    const WsValue words[] = { hash, part->detail, part->extent.first_column,
-                              part->extent.rows.first, part->extent.rows.end };
+  for (const WsIndexPart *part = index->parts; part < index->parts + index->n_parts; part++) {
+    const WsValue words[] = { part->detail, part->extent.first_column, part->extent.rows.first,
+                              part->extent.rows.end };
 
-    hash = hash_words (words, G_N_ELEMENTS (words));
+    for (gsize i = 0; i < G_N_ELEMENTS (words); i++)
+      hash = ws_hash_key (hash, words[i]);
   }
-  return hash;
+  return hash >> 32;
 }
 
 static gboolean
-has_parts (const WsIndex *index, const Part *parts, guint n_parts)
+has_parts (const WsIndex *index, const WsIndexPart *parts, guint n_parts)
 {
-  return index->n_parts == n_parts && memcmp (index->parts, parts, n_parts * sizeof (Part)) == 0;
+  return index->n_parts == n_parts &&
+         memcmp (index->parts, parts, n_parts * sizeof (WsIndexPart)) == 0;
 }
 
 static gboolean
@@ -299,7 +91,7 @@ ws_indexes_free (WsIndexes *indexes)
 }
 
 static WsIndex *
-find_or_add (const WsCall *call, Part *parts, guint n_parts)
+find_or_add (const WsCall *call, WsIndexPart *parts, guint n_parts)
 {
   WsIndex *index = g_hash_table_lookup (call->indexes->by_parts,
                                         &(WsIndex){ .parts = parts, .n_parts = n_parts });
@@ -307,7 +99,7 @@ find_or_add (const WsCall *call, Part *parts, guint n_parts)
   if (index != NULL)
     return index;
   index = g_new0 (WsIndex, 1);
-  index->parts = g_memdup2 (parts, n_parts * sizeof (Part));
+  index->parts = g_memdup2 (parts, n_parts * sizeof (WsIndexPart));
   index->n_parts = n_parts;
   index->texts = call->cells->texts;
   index->width = MAX (ws_area_width (parts[0].extent), 1);
@@ -317,19 +109,22 @@ find_or_add (const WsCall *call, Part *parts, guint n_parts)
 }
 
 static void
-build (WsIndex *index, const WsCall *call, const WsTerm *last_term)
+build (WsIndex *index, const WsCall *call, const WsTerm *last_term, WsWorkers *workers)
 {
   guint64 n_positions = (guint64) index->width * index->height;
   gboolean totals = last_term->kind == WS_TERM_TOTAL;
   WsIndex *groups = totals ? find_or_add (call, index->parts, index->n_parts - 1) : index;
+  g_autoptr (WsWorkers) alone = NULL;
 
   if (n_positions > G_MAXINT32 || !ws_memory_check (n_positions * BYTES_PER_POSITION, NULL))
     return;
+  if (workers == NULL)
+    workers = alone = ws_workers_new (1);
   if (!groups->built)
-    build_groups (groups, call->cells);
+    ws_index_build_groups (groups, call->cells, workers);
   if (totals) {
     index->groups = groups;
-    build_totals (index, call->cells, last_term->aggregate);
+    ws_index_build_totals (index, call->cells, last_term->aggregate, workers);
   }
   g_atomic_int_set (&groups->built, TRUE);
   g_atomic_int_set (&index->built, TRUE);
@@ -337,7 +132,7 @@ build (WsIndex *index, const WsCall *call, const WsTerm *last_term)
 
 /* The extents are cut to one shape, outside which all of them are blank. */
 static gboolean
-describe (const WsCells *cells, const WsTerm *terms, guint n_terms, Part *parts)
+describe (const WsCells *cells, const WsTerm *terms, guint n_terms, WsIndexPart *parts)
 {
   const WsArgument *first = terms[0].range;
   WsRow height = G_MAXINT32, used_height = 0;
@@ -359,7 +154,7 @@ describe (const WsCells *cells, const WsTerm *terms, guint n_terms, Part *parts)
   for (guint i = 0; i < n_terms; i++) {
     const WsArgument *range = terms[i].range;
 
-    parts[i] = (Part){ .kind = terms[i].kind, .extent = range->area };
+    parts[i] = (WsIndexPart){ .kind = terms[i].kind, .extent = range->area };
     parts[i].extent.end_column = range->area.first_column + width;
     parts[i].extent.rows = (WsRows){ range->extent.first, range->extent.first + height };
     if (terms[i].kind == WS_TERM_FILTER)
@@ -370,10 +165,10 @@ describe (const WsCells *cells, const WsTerm *terms, guint n_terms, Part *parts)
   return TRUE;
 }
 
-const WsIndex *
-ws_index_get (WsCall *call, const WsTerm *terms, guint n_terms, gboolean required)
+static const WsIndex *
+get_index (WsCall *call, const WsTerm *terms, guint n_terms, gboolean required, WsWorkers *workers)
 {
-  Part parts[WS_MAX_TERMS];
+  WsIndexPart parts[WS_MAX_TERMS];
   WsIndex *index = call->last_index;
 
   if ((!required && ws_area_size (terms[0].range->area) < MIN_CELLS) ||
@@ -385,20 +180,43 @@ ws_index_get (WsCall *call, const WsTerm *terms, guint n_terms, gboolean require
     index = call->last_index = find_or_add (call, parts, n_terms);
     index->demand += call->n_rows;
     if (!index->built && (required || index->demand >= SEARCHES_PER_BUILD))
-      build (index, call, &terms[n_terms - 1]);
+      build (index, call, &terms[n_terms - 1], workers);
     g_mutex_unlock (&call->indexes->lock);
   }
   return g_atomic_int_get (&index->built) ? index : NULL;
 }
 
+const WsIndex *
+ws_index_get (WsCall *call, const WsTerm *terms, guint n_terms, gboolean required)
+{
+  return get_index (call, terms, n_terms, required, NULL);
+}
+
+const WsIndex *
+ws_index_require (WsCall *call, const WsTerm *terms, guint n_terms, WsWorkers *workers)
+{
+  return get_index (call, terms, n_terms, TRUE, workers);
+}
+
+void
+ws_index_find_groups (const WsIndex *index, const WsValue *tuples, int count, WsMembers *found)
+{
+  const guint32 *starts = index->groups->starts;
+  guint32 groups[WS_MAX_SOUGHT];
+
+  ws_key_table_find (&index->groups->keys, tuples, count, groups);
+  for (int i = 0; i < count; i++)
+    found[i] = groups[i] != WS_NO_GROUP ? (WsMembers){ starts[groups[i]], starts[groups[i] + 1] }
+                                        : (WsMembers){ 0, 0 };
+}
+
 WsMembers
 ws_index_find_group (const WsIndex *index, const WsValue *keys)
 {
-  const WsIndex *groups = index->groups;
-  guint32 slot = *find_slot (groups, keys);
+  WsMembers found;
 
-  return slot != 0 ? (WsMembers){ groups->starts[slot - 1], groups->starts[slot] }
-                   : (WsMembers){ 0, 0 };
+  ws_index_find_groups (index, keys, 1, &found);
+  return found;
 }
 
 /* The first of the members that lies in `row` of the extent, or below. */
@@ -453,9 +271,10 @@ ws_index_locate (const WsIndex *index, guint32 member, const WsArgument *range, 
                  int *column)
 {
   int position = (int) index->groups->positions[member], width = index->groups->width;
+  int down = width == 1 ? position : position / width;
 
-  *row = position / width - (range->area.rows.first - range->extent.first);
-  *column = position % width;
+  *row = down - (range->area.rows.first - range->extent.first);
+  *column = position - down * width;
 }
 
 WsValue
@@ -479,27 +298,29 @@ GArray *
 ws_index_export (const WsIndex *index, const WsCells *cells)
 {
   GArray *words = g_array_new (FALSE, FALSE, sizeof (WsValue));
-  gsize n_members = index->starts[index->n_groups];
+  gsize n_members = index->starts[index->keys.n_groups];
   gboolean by_type = index->parts[0].kind == WS_TERM_TYPE;
   const WsValue header[WS_INDEX_HEADER] = {
-    [WS_INDEX_MASK] = index->mask,
-    [WS_INDEX_N_GROUPS] = index->n_groups,
+    [WS_INDEX_MASK] = index->keys.mask,
+    [WS_INDEX_N_GROUPS] = index->keys.n_groups,
     [WS_INDEX_N_MEMBERS] = (WsValue) n_members,
     [WS_INDEX_FIRST_ROW] = index->parts[0].extent.rows.first,
     [WS_INDEX_WIDTH] = index->width,
   };
 
   g_array_append_vals (words, header, G_N_ELEMENTS (header));
-  export_array (words, WS_INDEX_SLOTS, index->slots, ((gsize) index->mask + 1) * sizeof (guint32));
-  export_array (words, WS_INDEX_KEYS, index->keys->data, index->keys->len * sizeof (WsValue));
+  export_array (words, WS_INDEX_SLOTS, index->keys.slots,
+                ((gsize) index->keys.mask + 1) * sizeof (guint32));
+  export_array (words, WS_INDEX_KEYS, index->keys.keys,
+                (gsize) index->keys.n_groups * index->keys.n_keys * sizeof (WsValue));
   export_array (words, WS_INDEX_STARTS, index->starts,
-                ((gsize) index->n_groups + 1) * sizeof (guint32));
+                ((gsize) index->keys.n_groups + 1) * sizeof (guint32));
   export_array (words, WS_INDEX_POSITIONS, index->positions, n_members * sizeof (guint32));
   export_array (words, WS_INDEX_VALUES, index->order_values,
                 by_type || index->order_values != NULL ? n_members * sizeof (WsValue) : 0);
   for (gsize i = 0; by_type && i < n_members; i++)
     g_array_index (words, WsValue, words->len - n_members + i) =
-        cell_at (index, cells, &index->parts[0], index->positions[i]);
-  export_array (words, WS_INDEX_TEXT_KEYS, NULL, 0);
+        ws_index_get_cell (index, cells, &index->parts[0], index->positions[i]);
+  g_array_index (words, WsValue, WS_INDEX_SIZE) = words->len;
   return words;
 }

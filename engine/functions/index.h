@@ -9,6 +9,7 @@
 #include "functions/function.h"
 
 #define WS_MAX_TERMS (WS_MAX_ARGUMENTS / 2 + 1)
+#define WS_MAX_SOUGHT 128
 
 typedef enum {
   WS_TERM_EXACT,      /* a key: ws_exact_key() */
@@ -42,8 +43,14 @@ void ws_indexes_free (WsIndexes *indexes);
  * `required`. */
 const WsIndex *ws_index_get (WsCall *call, const WsTerm *terms, guint n_terms, gboolean required);
 
-/* The group with these keys, one for each term that is a key. */
+/* The same for a required index, which all the `workers` build. No task of theirs may call it. */
+const WsIndex *ws_index_require (WsCall *call, const WsTerm *terms, guint n_terms,
+                                 WsWorkers *workers);
+
+/* The group with these keys, one for each term that is a key; or up to WS_MAX_SOUGHT groups. */
 WsMembers ws_index_find_group (const WsIndex *index, const WsValue *keys);
+void ws_index_find_groups (const WsIndex *index, const WsValue *tuples, int count,
+                           WsMembers *found);
 
 /* Those of a group, ordered by position, that lie in this row's area of the first term. */
 WsMembers ws_index_keep_in_area (const WsIndex *index, WsMembers group, const WsArgument *range);
@@ -59,7 +66,7 @@ void ws_index_locate (const WsIndex *index, guint32 member, const WsArgument *ra
 /* The aggregate of the member and all before it in its group. */
 WsValue ws_index_get_total (const WsIndex *index, guint32 member);
 
-/* An array of WsValue for kernels/index.cl, complete but for the keys of texts, which come last. */
+/* An array of WsValue for kernels/index.cl. */
 GArray *ws_index_export (const WsIndex *index, const WsCells *cells);
 
 G_DEFINE_AUTOPTR_CLEANUP_FUNC (WsIndexes, ws_indexes_free)

@@ -1,5 +1,7 @@
 #include "functions/running.h"
 
+#define BLOCK (16 * WS_FAN)
+
 WS_FN void
 start (int kind, WsRunning *running)
 {
@@ -23,13 +25,10 @@ merge_into (int kind, WsValue *words, ws_summary added)
                     1);
 }
 
+/* When the lowest level is full. */
 WS_FN void
-add (int kind, WsRunning *running, WsValue x, WsValue y)
+carry (int kind, WsRunning *running)
 {
-  merge_into (kind, running->levels[0], ws_summary_of (kind, x, y));
-  if (++running->count % WS_FAN != 0)
-    return;
-
   for (guint64 level = 0, count = running->count; count % WS_FAN == 0; level++, count /= WS_FAN) {
     merge_into (kind, running->levels[level + 1],
                 ws_summary_load (kind, running->levels[level], 1));
@@ -38,6 +37,14 @@ add (int kind, WsRunning *running, WsValue x, WsValue y)
   ws_summary_store (kind, ws_summary_empty (kind), running->carried, 1);
   for (guint level = (g_bit_storage (running->count) - 1) / WS_FAN_BITS; level > 0; level--)
     merge_into (kind, running->carried, ws_summary_load (kind, running->levels[level], 1));
+}
+
+WS_FN void
+add (int kind, WsRunning *running, WsValue x, WsValue y)
+{
+  merge_into (kind, running->levels[0], ws_summary_of (kind, x, y));
+  if (++running->count % WS_FAN == 0)
+    carry (kind, running);
 }
 
 void
@@ -67,4 +74,41 @@ ws_running_get (const WsRunning *running)
   WS_WITH_CONSTANT_KIND (store_all, running->aggregate->summary, running, words);
   running->aggregate->finish (&result, words, 1, 1);
   return result;
+}
+
+/* Adds a block that starts at a multiple of WS_FAN, and stores the summary after each value. */
+WS_FN void
+add_block (int kind, WsRunning *running, const WsValue *values, int count, WsValue *restrict words)
+{
+  for (int first = 0; first < count; first += WS_FAN) {
+    ws_summary carried = ws_summary_load (kind, running->carried, 1);
+    ws_summary lowest = ws_summary_empty (kind);
+    int end = MIN (first + WS_FAN, count);
+
+    for (int i = first; i < end; i++) {
+      lowest = ws_summary_merge (kind, lowest, ws_summary_of (kind, values[i], values[i]));
+      ws_summary_store (kind, ws_summary_merge (kind, carried, lowest), words + i, BLOCK);
+    }
+    if (end - first < WS_FAN)
+      break;
+    ws_summary_store (kind, lowest, running->levels[0], 1);
+    running->count += WS_FAN;
+    carry (kind, running);
+    ws_summary_store (kind, ws_summary_load (kind, running->carried, 1), words + end - 1, BLOCK);
+  }
+}
+
+void
+ws_running_total_all (const WsFunction *aggregate, WsValue *values, gsize count)
+{
+  WsValue words[WS_MAX_SUMMARY_WORDS * BLOCK];
+  WsRunning running;
+
+  ws_running_start (&running, aggregate);
+  for (gsize first = 0; first < count; first += BLOCK) {
+    int length = (int) MIN (count - first, BLOCK);
+
+    WS_WITH_CONSTANT_KIND (add_block, aggregate->summary, &running, values + first, length, words);
+    aggregate->finish (values + first, words, BLOCK, length);
+  }
 }

@@ -28,3 +28,6 @@ void ws_running_start (WsRunning *running, const WsFunction *aggregate);
 void ws_running_add (WsRunning *running, WsValue value);
 void ws_running_add_pair (WsRunning *running, WsValue x, WsValue y);
 WsValue ws_running_get (const WsRunning *running);
+
+/* Replaces each value by what ws_running_get() gives once it and those before it are added. */
+void ws_running_total_all (const WsFunction *aggregate, WsValue *values, gsize count);

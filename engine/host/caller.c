@@ -1,6 +1,8 @@
 #include "host/caller.h"
 
+#include "functions/kernels.h"
 #include "host/evaluator.h"
+#include "host/probes.h"
 
 struct WsCaller {
   WsCall *call;
@@ -52,6 +54,7 @@ ws_frame_call (WsFrame *frame, guint index, WsRows rows, WsValue *out)
   const WsInstruction *instruction = ws_code_at (frame->code, index);
   const WsOperand *operands = ws_code_operands (frame->code, instruction);
   WsCall *call;
+  gboolean is_probed;
 
   if (frame->calls == NULL)
     frame->calls = g_new0 (WsCaller *, frame->code->instructions->len);
@@ -65,7 +68,10 @@ ws_frame_call (WsFrame *frame, guint index, WsRows rows, WsValue *out)
     return;
   }
 
+  is_probed = ws_frame_probe (frame, index, rows, out);
   for (WsRow row = rows.first; row < rows.end; row++) {
+    if (is_probed && out[row - rows.first] != WS_NEEDS_HOST)
+      continue;
     for (guint i = 0; i < instruction->n_operands; i++) {
       if (call->arguments[i].is_range)
         call->arguments[i].area.rows =

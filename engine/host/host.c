@@ -1,6 +1,7 @@
 #include "host/host.h"
 
 #include "host/machine.h"
+#include "host/probes.h"
 #include "host/tree.h"
 
 #define TASK_ROWS (4 * WS_BLOCK_ROWS)
@@ -76,6 +77,7 @@ ws_host_run_code (WsHost *host, WsCode *code, WsRows rows)
       ws_machine_run_row (machine, row);
     return;
   }
+  ws_host_prepare_probes (host, code, rows);
   ws_machine_prepare_blocks (machine);
   if (code->kind > WS_STEP_REDUCE ||
       (gint64) ws_rows_count (rows) * code->instructions->len >= MIN_PARALLEL_WORK) {

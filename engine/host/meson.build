@@ -6,6 +6,7 @@ engine_sources += files(
   'frame.c',
   'host.c',
   'machine.c',
+  'probes.c',
   'recurrence.c',
   'references.c',
   'serial.c',

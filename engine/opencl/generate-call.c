@@ -1,6 +1,7 @@
 /* Calls that the host makes through a function's `host` entry, in their form for a device. Each is
  * printed as a block that sets `result`. */
 
+#include "functions/kernels.h"
 #include "opencl/generator.h"
 
 static int
@@ -141,8 +142,9 @@ print_lookup (WsGenerator *generator, const WsProbe *probe)
 
   ws_print (generator, "      const ws_value %s = ", probe->across ? "across" : "down");
   if (probe->kind == WS_PROBE_EQUAL)
-    ws_print (generator, "ws_find_equal (index, v%u, rows, %d, %d);\n", wanted, probe->from_end,
-              probe->finds_blank);
+    ws_print (generator, "ws_find_equal (index, ws_key_of (table%u, v%u), rows, %d, %d);\n",
+              ws_generator_find_table (generator, probe->wildcards ? WS_KEY_SOUGHT : WS_KEY_EXACT),
+              wanted, probe->from_end, probe->finds_blank);
   else if (probe->kind == WS_PROBE_SORTED)
     ws_print (generator, "ws_find_sorted (index, %s, v%u, rows, %d);\n", ranks, wanted,
               probe->direction);
@@ -190,19 +192,19 @@ print_groups (WsGenerator *generator, const WsProbe *probe, guint supply)
 static void
 print_group (WsGenerator *generator, const WsProbe *probe, guint supply)
 {
-  guint n_keys = 0, bound = WS_NO_VALUE;
+  guint n_keys = ws_probe_count_keys (probe), bound = WS_NO_VALUE;
 
   ws_print (generator, "      const ws_value keys[] = {");
   for (guint i = 0; i < probe->n_terms; i++) {
     const WsProbeTerm *term = &probe->terms[i];
 
     if (term->kind == WS_TERM_CRITERION) {
-      ws_print (generator, " ws_key_of (index, ws_blank_to_zero (v%u)),", term->value);
+      ws_print (generator, " ws_key_of (table%u, ws_blank_to_zero (v%u)),",
+                ws_generator_find_table (generator, WS_KEY_ASKED), term->value);
     } else if (term->kind != WS_TERM_FILTER) {
       bound = term->value;
       ws_print (generator, " ws_is_number (v%u) ? 0 : WS_NEEDS_HOST,", bound);
     }
-    n_keys += term->kind != WS_TERM_FILTER;
   }
   ws_print (generator,
             " };\n      const ws_members group = ws_find_group (index, keys, %u);\n"
@@ -243,7 +245,7 @@ print_probe (WsGenerator *generator, guint index)
   if (probe.kind == WS_PROBE_CELL) {
     print_cell (generator, call, &probe);
   } else {
-    guint supply = ws_generator_add_supply (generator, WS_SUPPLY_INDEX, index);
+    guint supply = ws_generator_find_index (generator, index, &probe);
 
     ws_print (generator,
               "      const ws_index index = supply%u;\n      const int2 rows = ", supply);

@@ -128,8 +128,8 @@ ws_print_rows (WsGenerator *generator, const WsRange *range)
   ws_print (generator, ")");
 }
 
-static void
-fill_in (GString *text, const char *word, char *replacement)
+void
+ws_fill_in (GString *text, const char *word, char *replacement)
 {
   g_string_replace (text, word, replacement, 0);
   g_free (replacement);
@@ -160,12 +160,12 @@ print_range_helpers (WsGenerator *generator, const WsFunction *aggregate, const 
   print_argument (&inner, "", aggregate, 1, ws_code_get_result (source->element, 1), ");\n}\n");
   g_string_append (text, ws_library_get_file ("range.cl.in"));
 
-  fill_in (text, "$name", g_strdup_printf (WS_NAME "_range%u", number));
-  fill_in (text, "$kind", g_strdup_printf ("%d", kind));
-  fill_in (text, "$tree", g_strdup_printf ("tree%u", number));
-  fill_in (text, "$head", g_strdup_printf ("parameters + %u", tree.sides_parameter));
-  fill_in (text, "$tail",
-           g_strdup_printf ("parameters + %u", tree.sides_parameter + WS_TREE_WORDS));
+  ws_fill_in (text, "$name", g_strdup_printf (WS_NAME "_range%u", number));
+  ws_fill_in (text, "$kind", g_strdup_printf ("%d", kind));
+  ws_fill_in (text, "$tree", g_strdup_printf ("tree%u", number));
+  ws_fill_in (text, "$head", g_strdup_printf ("parameters + %u", tree.sides_parameter));
+  ws_fill_in (text, "$tail",
+              g_strdup_printf ("parameters + %u", tree.sides_parameter + WS_TREE_WORDS));
   g_string_append (generator->helpers, text->str);
   return number;
 }

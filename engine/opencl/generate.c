@@ -68,7 +68,7 @@ print_buffer_list (const WsKernel *kernel, const char *macro, gboolean typed, GS
     guint count;
   } kinds[] = {
     { "global const ws_value *restrict ", "table", kernel->tables->len },
-    { "global const ws_value *restrict ", "supply", kernel->supplies->len },
+    { "global ws_value *restrict ", "supply", kernel->supplies->len },
     { "global ws_value *restrict ", "tree", kernel->trees->len },
     { "global ws_value *restrict ", "column", ws_kernel_count_column_arguments (kernel) },
   };

@@ -1,9 +1,9 @@
 /* Prints a step's code as OpenCL C. The text holds only its shape: every number, offset and column
  * travels as a parameter or an argument, and nothing that a user wrote is ever in it.
  *
- * A step is several kernels, named NAME_invariants, NAME_rows, and NAME_rangeN_leaves and _raise.
- * All take the parameters, the text tables, the supplies, the trees, the columns, and two
- * integers. */
+ * A step is several kernels, named NAME_invariants, NAME_rows, NAME_indexN_build, and
+ * NAME_rangeN_leaves and _raise. All take the parameters, the text tables, the supplies, the trees,
+ * the columns, and two integers. */
 
 #pragma once
 
@@ -26,6 +26,7 @@ typedef enum {
 typedef enum {
   WS_VIEW_READ,    /* what the range reaches from the rows being computed */
   WS_VIEW_INDEXED, /* from all the rows of the step, as an index does */
+  WS_VIEW_KEYS,    /* likewise, but only to build an index, which no tile does */
   WS_VIEW_ELEMENT, /* from the rows of one side of a tree */
   WS_VIEW_STORE,
 } WsViewKind;
@@ -57,7 +58,8 @@ typedef struct {
 
 typedef struct {
   WsSupply supply;
-  guint parameter; /* of a value; other supplies are buffers */
+  guint parameter;      /* of a value; other supplies are buffers */
+  gboolean has_builder; /* the device can build this index itself */
 } WsKernelSupply;
 
 typedef struct {
@@ -68,7 +70,7 @@ typedef struct {
   gboolean for_cpu, has_invariants;
   gboolean is_wide; /* all its columns share one argument, so it always runs in tiles */
   GArray *parameters;
-  GArray *tables;  /* int: a coercion */
+  GArray *tables;  /* int: a coercion, or a WS_KEY_ */
   GArray *columns; /* int */
   GArray *supplies, *trees, *views;
   int needs_host_parameter; /* which a row sets that the kernel cannot answer; or -1 */

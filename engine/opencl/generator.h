@@ -31,6 +31,9 @@ void ws_print_store (WsGenerator *generator, const WsStore *store);
 const char *ws_generator_get_fit (const WsGenerator *generator, const WsFunction *function,
                                   guint argument);
 
+/* For a template: replaces every `word`, and frees the replacement. */
+void ws_fill_in (GString *text, const char *word, char *replacement);
+
 /* An int2 of the range's first and last row. */
 void ws_print_rows (WsGenerator *generator, const WsRange *range);
 void ws_print_instruction (WsGenerator *generator, guint index, WsRole role);
@@ -50,3 +53,6 @@ gboolean ws_print_chain (WsGenerator *generator, guint index);
 
 /* generate-call.c: a list kernel, or a probe. */
 void ws_print_host_call (WsGenerator *generator, guint index);
+
+/* generate-index.c: the supply that is the index for the probe of the call `value`. */
+guint ws_generator_find_index (WsGenerator *generator, guint value, const WsProbe *probe);

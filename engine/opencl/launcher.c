@@ -1,6 +1,7 @@
 #include "opencl/launching.h"
 
-#include "functions/kernels.h"
+#include "functions/criterion.h"
+#include "opencl/grouping.h"
 
 static GArray *
 new_buffers (void)
@@ -34,7 +35,7 @@ ws_launcher_new (WsContext *context, WsCells *cells, WsWorkers *workers, WsChunk
 void
 ws_launcher_free (WsLauncher *launcher)
 {
-  for (int i = 0; i < WS_N_COERCIONS; i++) {
+  for (int i = 0; i < WS_N_TEXT_TABLES; i++) {
     ws_buffer_clear (&launcher->tables[i].buffer);
     g_clear_pointer (&launcher->tables[i].unsent, g_bytes_unref);
   }
@@ -60,22 +61,23 @@ send_bytes (WsLauncher *launcher, const WsBuffer *buffer, GBytes *bytes, GError 
 }
 
 static WsNeed
-update_table (WsLauncher *launcher, int coercion)
+update_table (WsLauncher *launcher, int kind)
 {
   WsTexts *texts = launcher->cells->texts;
-  WsTextTable *table = &launcher->tables[coercion];
+  WsTextTable *table = &launcher->tables[kind];
   guint64 version = ws_texts_get_version (texts);
 
   if (launcher->table_texts != texts) {
     g_clear_pointer (&launcher->table_texts, ws_texts_unref);
     launcher->table_texts = ws_texts_ref (texts);
-    for (int i = 0; i < WS_N_COERCIONS; i++)
+    for (int i = 0; i < WS_N_TEXT_TABLES; i++)
       launcher->tables[i].version = 0;
   }
   if (table->version != version) {
     table->version = version;
     g_clear_pointer (&table->unsent, g_bytes_unref);
-    table->unsent = ws_texts_build_table (texts, coercion, launcher->workers);
+    table->unsent = kind < WS_N_COERCIONS ? ws_texts_build_table (texts, kind, launcher->workers)
+                                          : ws_build_key_table (texts, kind, launcher->workers);
   }
   return (WsNeed){ &table->buffer, table->unsent != NULL
                                        ? MAX (g_bytes_get_size (table->unsent), sizeof (WsValue))
@@ -86,6 +88,21 @@ static GArray *
 get_supply (const WsLaunching *launch, guint supply)
 {
   return launch->assignment->supplies->pdata[supply];
+}
+
+static gboolean
+builds_index (const WsLaunching *launch, guint supply)
+{
+  return g_array_index (launch->kernel->supplies, WsKernelSupply, supply).has_builder &&
+         ws_grouping_is_planned (get_supply (launch, supply));
+}
+
+static gsize
+count_supply_words (const WsLaunching *launch, guint supply)
+{
+  const GArray *words = get_supply (launch, supply);
+
+  return builds_index (launch, supply) ? g_array_index (words, WsValue, WS_INDEX_SIZE) : words->len;
 }
 
 void
@@ -109,7 +126,7 @@ ws_launching_list_inputs (WsLaunching *launch)
       launch->parameters[supply->parameter] = g_array_index (get_supply (launch, i), WsValue, 0);
     else
       ws_launching_add_need (launch, launcher->supplies, i,
-                             get_supply (launch, i)->len * sizeof (WsValue));
+                             count_supply_words (launch, i) * sizeof (WsValue));
   }
 }
 
@@ -184,6 +201,27 @@ enqueue_entry (const WsLaunching *launch, const char *part, cl_int first_number,
   for (guint i = 0; i < launch->needs->len; i++)
     buffers[i] = g_array_index (launch->needs, WsNeed, i).buffer->handle;
   return entry != NULL && ws_queue_launch (queue, &call, error);
+}
+
+static gboolean
+enqueue_index (const WsLaunching *launch, guint supply, GError **error)
+{
+  g_autofree char *name = g_strdup_printf ("index%u_build", supply);
+  g_autoptr (GArray) phases = ws_grouping_list_launches (get_supply (launch, supply));
+
+  for (guint i = 0; i < phases->len; i++) {
+    const WsGroupingLaunch *phase = &g_array_index (phases, WsGroupingLaunch, i);
+
+    /* Whole groups, so that no padding does an item of the next launch. */
+    int most = WS_MAX_LAUNCH_WORK / phase->item_work / WS_GROUP_SIZE * WS_GROUP_SIZE;
+
+    for (int first = 0; first < phase->n_items; first += most) {
+      if (!enqueue_entry (launch, name, phase->stage, first, MIN (phase->n_items - first, most),
+                          WS_GROUP_SIZE, error))
+        return FALSE;
+    }
+  }
+  return TRUE;
 }
 
 static gboolean
@@ -352,6 +390,10 @@ run_resident (WsLaunching *launch, guint n_arguments, GError **error)
       !upload_columns (launch, error) || !ws_launching_upload_inputs (launch, error) ||
       !ws_launching_upload_parameters (launch, error))
     return FALSE;
+  for (guint i = 0; i < kernel->supplies->len; i++) {
+    if (builds_index (launch, i) && !enqueue_index (launch, i, error))
+      return FALSE;
+  }
   for (guint i = 0; i < kernel->trees->len; i++) {
     if (!ws_launching_enqueue_lower (launch, i, WS_HEAD, error) ||
         !ws_launching_enqueue_upper (launch, i, error))
@@ -390,6 +432,10 @@ ws_launcher_enqueue (WsLauncher *launcher, const WsAssignment *assignment, GErro
 
     if (ws_launching_can_fit (&launch))
       return run_resident (&launch, n_arguments, error) ? WS_LAUNCH_DONE : WS_LAUNCH_FAILED;
+  }
+  for (guint i = 0; i < kernel->supplies->len; i++) {
+    if (builds_index (&launch, i))
+      return WS_LAUNCH_TOO_LARGE;
   }
   return ws_launching_run_tiles (&launch, error);
 }

@@ -2,6 +2,7 @@
 
 #pragma once
 
+#include "functions/kernels.h"
 #include "opencl/mirror.h"
 
 typedef struct {
@@ -21,7 +22,7 @@ typedef struct {
   GArray *supplies, *trees, *stages;
 
   WsTexts *table_texts;
-  WsTextTable tables[WS_N_COERCIONS];
+  WsTextTable tables[WS_N_TEXT_TABLES];
 } WsLauncher;
 
 typedef struct {
@@ -36,7 +37,7 @@ typedef struct {
 typedef enum {
   WS_LAUNCH_FAILED,
   WS_LAUNCH_DONE,
-  WS_LAUNCH_TOO_LARGE, /* even in tiles; nothing was done */
+  WS_LAUNCH_TOO_LARGE, /* even in tiles, or for an index that it is to build; nothing was done */
 } WsLaunchOutcome;
 
 WsLauncher *ws_launcher_new (WsContext *context, WsCells *cells, WsWorkers *workers,

@@ -58,7 +58,7 @@ free_scratch (WsLaunching *launch)
     for (guint i = 0; i < lists[list]->len; i++)
       ws_buffer_clear (&g_array_index (lists[list], WsBuffer, i));
   }
-  for (int i = 0; i < WS_N_COERCIONS; i++) {
+  for (int i = 0; i < WS_N_TEXT_TABLES; i++) {
     WsTextTable *table = &launcher->tables[i];
 
     if (table->unsent == NULL && is_needed (launch, &table->buffer))

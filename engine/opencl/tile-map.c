@@ -49,7 +49,7 @@ ws_tile_map_new (const WsKernel *kernel, const WsCells *cells, const WsTreeLayou
   for (guint i = 0; i < kernel->views->len; i++) {
     const WsColumn *column = cells->columns[g_array_index (kernel->columns, int, views[i].slot)];
 
-    if (views[i].kind != WS_VIEW_STORE)
+    if (views[i].kind != WS_VIEW_STORE && views[i].kind != WS_VIEW_KEYS)
       viewed[i] = ws_rows_intersect (find_viewed_rows (&views[i], trees, rows, tile),
                                      (WsRows){ 0, ws_column_get_n_rows (column) });
     ws_row_set_add (&read[views[i].slot], viewed[i]);

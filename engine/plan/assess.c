@@ -9,6 +9,9 @@
 #define MAX_WIDE_LINES 1500
 #define MAX_WIDE_TABLES 60
 
+/* An index, a tree, and two tables of keys. Each term may add a column and a criterion. */
+#define PROBE_BUFFERS 4
+
 #define TOTAL_COST 3
 #define WINDOW_COST 16
 #define HOST_CALL_COST 100
@@ -40,7 +43,7 @@ count_buffers (const WsCode *code, WsTexts *texts)
 
     n_buffers += instruction->opcode == WS_CODE_LOAD || instruction->opcode == WS_CODE_FILTER;
     if (instruction->opcode == WS_CODE_CALL && ws_probe_describe (code, instruction, texts, &probe))
-      n_buffers += 2 + ws_range_width (&probe.results);
+      n_buffers += PROBE_BUFFERS + 2 * probe.n_terms + ws_range_width (&probe.results);
     for (guint j = 0; j < instruction->n_operands; j++) {
       if (operands[j].kind == WS_OPERAND_SOURCE)
         n_buffers += count_buffers (operands[j].element, texts);

@@ -180,7 +180,7 @@ describe_group (const Call *call, const WsFunction *function, WsTexts *texts, Ws
 {
   WsConditionalLayout layout =
       ws_conditional_get_layout (function, call->n_operands, is_given (call, 2));
-  guint n_in_pairs = layout.end_pair - layout.first_pair, n_keys = 0;
+  guint n_in_pairs = layout.end_pair - layout.first_pair;
   const WsRange *first = &probe->terms[0].range;
 
   if (n_in_pairs % 2 != 0 || n_in_pairs / 2 > WS_MAX_PROBE_TERMS)
@@ -188,10 +188,9 @@ describe_group (const Call *call, const WsFunction *function, WsTexts *texts, Ws
   for (guint pair = layout.first_pair; pair < layout.end_pair; pair += 2) {
     if (!add_criterion (call, pair, texts, probe))
       return FALSE;
-    n_keys += probe->terms[probe->n_terms - 1].kind != WS_TERM_FILTER;
   }
   probe->kind = WS_PROBE_GROUP;
-  if (n_keys == 0 || !is_indexable (first))
+  if (ws_probe_count_keys (probe) == 0 || !is_indexable (first))
     return FALSE;
   if (layout.values < 0)
     return TRUE;
@@ -225,4 +224,36 @@ ws_probe_describe (const WsCode *code, const WsInstruction *instruction, WsTexts
   else if (g_str_equal (name, "INDEX"))
     described = describe_index (&call, probe);
   return described && ws_range_width (&probe->results) <= MAX_RESULT_COLUMNS;
+}
+
+guint
+ws_probe_count_keys (const WsProbe *probe)
+{
+  guint n_keys = 0;
+
+  for (guint i = 0; i < probe->n_terms; i++)
+    n_keys += probe->terms[i].kind != WS_TERM_FILTER;
+  return n_keys;
+}
+
+gboolean
+ws_probe_is_by_equality (const WsProbe *probe)
+{
+  return probe->kind == WS_PROBE_EQUAL || (probe->kind == WS_PROBE_GROUP && probe->direction == 0);
+}
+
+gboolean
+ws_probes_share_index (const WsProbe *a, const WsProbe *b)
+{
+  gboolean shares = a->n_terms == b->n_terms;
+
+  for (guint i = 0; shares && i < a->n_terms; i++) {
+    const WsProbeTerm *own = &a->terms[i], *other = &b->terms[i];
+
+    shares = own->kind == other->kind && ws_ranges_have_one_shape (&own->range, &other->range) &&
+             own->range.first_column == other->range.first_column &&
+             own->range.rows[0].index == other->range.rows[0].index &&
+             (own->kind != WS_TERM_FILTER || own->value == other->value);
+  }
+  return shares;
 }

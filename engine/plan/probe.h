@@ -1,5 +1,5 @@
-/* Lookups and conditional totals in the form that a kernel can do: the host builds an index of the
- * keys, and each row probes it. */
+/* Lookups and conditional totals in the form that a kernel can do: each row probes an index of the
+ * keys. */
 
 #pragma once
 
@@ -42,3 +42,12 @@ typedef struct {
 /* Fails if the call has no such form. */
 gboolean ws_probe_describe (const WsCode *code, const WsInstruction *instruction, WsTexts *texts,
                             WsProbe *probe);
+
+/* The terms that are not filters. */
+guint ws_probe_count_keys (const WsProbe *probe);
+
+/* Whether its index needs no order. */
+gboolean ws_probe_is_by_equality (const WsProbe *probe);
+
+/* Whether two probes of one code can share an index, but for its totals. */
+gboolean ws_probes_share_index (const WsProbe *a, const WsProbe *b);

@@ -5,6 +5,7 @@
 #include <glib/gi18n-lib.h>
 
 #include "host/host.h"
+#include "opencl/grouping.h"
 #include "opencl/matrix.h"
 #include "store/error.h"
 
@@ -162,9 +163,29 @@ bring_supply_inputs (WsJob *job, const WsSupply *supply, WsRows rows, GError **e
   return TRUE;
 }
 
+static GArray *
+supply_from_host (WsJob *job, WsHost *host, const WsStep *step, const WsSupply *supply, WsRows rows,
+                  GError **error)
+{
+  GArray *words;
+  double start;
+
+  if (!bring_supply_inputs (job, supply, rows, error))
+    return NULL;
+  start = ws_timeline_now (job->timeline);
+  words = ws_host_supply (host, supply, rows);
+  ws_timeline_add_since (job->timeline, WS_SPAN_HOST, ws_plan_get_area (job->plan, step), start);
+  if (words == NULL)
+    g_set_error_literal (error, WS_ERROR, WS_FAILED_DEVICE,
+                         _ ("Not enough memory for the index of a lookup"));
+  return words;
+}
+
+/* A device that builds an index needs room for the most groups that there could be. If it lacks
+ * that, the host's index may still fit. */
 static WsLaunchOutcome
-launch (WsJob *job, WsHost *host, const WsKernel *kernel, WsRows rows, Verdict *verdict,
-        GError **error)
+launch (WsJob *job, WsHost *host, const WsKernel *kernel, WsRows rows, gboolean device_builds,
+        Verdict *verdict, GError **error)
 {
   g_autoptr (GPtrArray) supplies = g_ptr_array_new_with_free_func ((GDestroyNotify) g_array_unref);
   const WsGroup *group = verdict->step->group;
@@ -172,29 +193,27 @@ launch (WsJob *job, WsHost *host, const WsKernel *kernel, WsRows rows, Verdict *
   WsAssignment assignment = {
     kernel, rows, dirty, supplies, &verdict->needs_host, job->cancellable
   };
+  gboolean has_planned = FALSE;
+  WsLaunchOutcome outcome;
 
   for (guint i = 0; i < group->n_members; i++)
     dirty[i] = &job->plan->dirty[ws_group_members (job->plan->graph, group)[i]];
 
   for (guint i = 0; i < kernel->supplies->len; i++) {
     const WsSupply *supply = &g_array_index (kernel->supplies, WsKernelSupply, i).supply;
-    GArray *words;
-    double start;
+    GArray *words = device_builds ? ws_grouping_plan (kernel, i, host->cells, rows) : NULL;
 
-    if (!bring_supply_inputs (job, supply, rows, error))
+    has_planned |= words != NULL;
+    if (words == NULL)
+      words = supply_from_host (job, host, verdict->step, supply, rows, error);
+    if (words == NULL)
       return WS_LAUNCH_FAILED;
-    start = ws_timeline_now (job->timeline);
-    words = ws_host_supply (host, supply, rows);
-    ws_timeline_add_since (job->timeline, WS_SPAN_HOST, ws_plan_get_area (job->plan, verdict->step),
-                           start);
-    if (words == NULL) {
-      g_set_error_literal (error, WS_ERROR, WS_FAILED_DEVICE,
-                           _ ("Not enough memory for the index of a lookup"));
-      return WS_LAUNCH_FAILED;
-    }
     g_ptr_array_add (supplies, words);
   }
-  return ws_launcher_enqueue (job->workspace->launcher, &assignment, error);
+  outcome = ws_launcher_enqueue (job->workspace->launcher, &assignment, error);
+  if (outcome == WS_LAUNCH_TOO_LARGE && has_planned)
+    return launch (job, host, kernel, rows, FALSE, verdict, error);
+  return outcome;
 }
 
 static void
@@ -230,7 +249,7 @@ run_on_device (WsJob *job, WsHost *host, const WsKernel *kernel, WsStep *step, G
     g_ptr_array_add (job->verdicts, verdict);
     ws_queue_keep (job->workspace->launcher->queue, g_atomic_rc_box_acquire (verdict),
                    g_atomic_rc_box_release);
-    outcome = launch (job, host, kernel, step->rows.ranges[i], verdict, error);
+    outcome = launch (job, host, kernel, step->rows.ranges[i], TRUE, verdict, error);
     if (outcome != WS_LAUNCH_DONE)
       return outcome == WS_LAUNCH_TOO_LARGE && move_large_step (job, host, step, error);
   }

@@ -28,3 +28,12 @@ ws_round_to_15_quickly (double number)
   return fabs (scaled - digits) == 0.5 ? ws_round_to_15 (number)
                                        : copysign (digits / power, number);
 }
+
+/* As unsigned integers, these are in the order of the numbers' 15 digits. */
+static inline guint64
+ws_number_rank (WsValue number)
+{
+  WsValue bits = ws_number (ws_round_to_15_quickly (ws_real_of (number)));
+
+  return bits < 0 ? ~(guint64) bits : (guint64) bits | (guint64) G_MININT64;
+}

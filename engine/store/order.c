@@ -145,11 +145,8 @@ rank_texts (const Sorter *sorter, GError **error)
 static guint64
 rank_value (WsValue value, const guint32 *text_ranks)
 {
-  if (ws_is_number (value)) {
-    WsValue bits = ws_number (ws_round_to_15_quickly (ws_real_of (value)));
-
-    return bits < 0 ? ~(guint64) bits : (guint64) bits | (guint64) G_MININT64;
-  }
+  if (ws_is_number (value))
+    return ws_number_rank (value);
   if (ws_is_text (value))
     return RANK_TEXT + text_ranks[ws_text_index (value)];
   return ws_is_boolean (value) ? RANK_FALSE + (value == WS_TRUE) : RANK_ERROR;

@@ -23,6 +23,7 @@ struct WsTexts {
   WsStrings *folded;    /* its ids are the fold ids */
   WsStrings *sort_keys; /* of the texts that have been ordered */
   Memo number_memo, fold_memo, sort_key_memo;
+  Memo other_memos[WS_N_OTHER_MEANINGS];
 };
 
 typedef WsValue (*MeaningFunc) (WsTexts *texts, WsValue text);
@@ -217,6 +218,8 @@ texts_clear (gpointer data)
     g_free (texts->number_memo.segments[i]);
     g_free (texts->fold_memo.segments[i]);
     g_free (texts->sort_key_memo.segments[i]);
+    for (guint meaning = 0; meaning < WS_N_OTHER_MEANINGS; meaning++)
+      g_free (texts->other_memos[meaning].segments[i]);
   }
   ws_strings_unref (texts->inputs);
   ws_strings_unref (texts->computed);
@@ -269,6 +272,12 @@ ws_texts_coerce (WsTexts *texts, int coercion, WsValue value)
   if (coercion == WS_TO_WORD)
     return find_word (texts, value);
   return recall (texts, &texts->fold_memo, find_fold, value);
+}
+
+WsValue
+ws_texts_recall (WsTexts *texts, guint meaning, MeaningFunc find, WsValue text)
+{
+  return recall (texts, &texts->other_memos[meaning], find, text);
 }
 
 WsText

@@ -27,6 +27,11 @@ gboolean ws_texts_check (WsTexts *texts, GError **error);
 /* What any value becomes under any coercion but WS_TO_RANKED. */
 WsValue ws_texts_coerce (WsTexts *texts, int coercion, WsValue value);
 
+/* What `find` makes of the text, asked once. Each number of a meaning goes with one function. */
+#define WS_N_OTHER_MEANINGS 3
+WsValue ws_texts_recall (WsTexts *texts, guint meaning, WsValue (*find) (WsTexts *, WsValue),
+                         WsValue text);
+
 /* The text in the form that is equal when case and composition are ignored. */
 WsText ws_texts_get_folded (WsTexts *texts, WsValue text);
 

@@ -4,6 +4,7 @@ function_tests = [
   'dates',
   'distributions',
   'finance',
+  'groups',
   'math',
   'number-format',
   'order',
