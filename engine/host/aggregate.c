@@ -129,8 +129,10 @@ aggregate_in_strips (const Piece *piece, WsValue *out)
     else
       append_values (piece, take_values (piece, &i), totals);
   }
-  for (int strip = 0; strip < WS_FAN; strip++)
+  for (int strip = 0; strip < WS_FAN; strip++) {
+    ws_strips_prefetch (out, n_rows, strip);
     piece->function->finish (results.at[strip], totals[strip].words, WS_STRIP_PLACES, n_places);
+  }
   ws_strips_collect (&results, n_rows, out);
 }
 

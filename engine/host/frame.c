@@ -1,8 +1,8 @@
 #include "host/frame.h"
 
-#include "functions/criterion.h"
 #include "host/aggregate.h"
 #include "host/caller.h"
+#include "host/filter.h"
 
 static const WsValue *
 operand_values (const WsFrame *frame, const WsInstruction *instruction, guint operand)
@@ -85,13 +85,9 @@ static void
 filter (const WsFrame *frame, const WsInstruction *instruction, int n_rows, WsValue *out)
 {
   WsTexts *texts = frame->host->cells->texts;
-  const WsValue *cells = operand_values (frame, instruction, 0);
-  const WsValue *kept = operand_values (frame, instruction, 2);
-  WsCriterion criterion = ws_criterion_parse (texts, operand_values (frame, instruction, 1)[0]);
 
-  for (int i = 0; i < n_rows; i++)
-    out[i] = kept[i] != WS_BLANK && ws_criterion_matches (texts, criterion, cells[i]) ? kept[i]
-                                                                                      : WS_BLANK;
+  ws_filter_values (texts, ws_criterion_parse (texts, operand_values (frame, instruction, 1)[0]),
+                    operand_values (frame, instruction, 0), operand_values (frame, instruction, 2), n_rows, out);
 }
 
 WsRows

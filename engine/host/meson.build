@@ -3,6 +3,7 @@ engine_sources += files(
   'apply.c',
   'caller.c',
   'evaluator.c',
+  'filter.c',
   'frame.c',
   'host.c',
   'machine.c',

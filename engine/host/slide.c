@@ -226,7 +226,10 @@ end_with_tails (const Slide *slide, WsSummaries *strips)
   int kind = slide->kind, n_places = slide->n_places;
   WsSummaries tails;
 
-  ws_summaries_fill (kind, tails.words, &bottom->fixed, n_places + WS_STRIP_VECTOR);
+  if (bottom->moves)
+    ws_summaries_clear (kind, tails.words, n_places + WS_STRIP_VECTOR);
+  else
+    ws_summaries_fill (kind, tails.words, &bottom->fixed, n_places);
   for (int spot = 0; spot < WS_FAN && spot + 1 < slide->width; spot++) {
     WsElements elements = elements_at (bottom, spot);
     int strip = (spot - bottom->spot) & LAST_SPOT;
@@ -270,10 +273,9 @@ slide_init (Slide *slide, WsTree *tree, guint worker, const WsRange *range, WsRo
   slide->bottom = describe_end (first.end - 1, last.end - 1);
   slide->width = slide->top.moves && slide->bottom.moves ? ws_rows_count (first) : G_MAXINT;
 
-  /* The loops pass the last place. */
-  ws_summaries_clear (slide->kind, slide->middles.words + slide->n_places, WS_STRIP_VECTOR);
-  ws_summaries_clear (slide->kind, slide->staggered_middles.words + slide->n_places,
-                      WS_STRIP_VECTOR);
+  /* So they stay past the last place, and for windows that hold no whole leaf between their ends. */
+  ws_summaries_clear (slide->kind, slide->middles.words, slide->n_places + WS_STRIP_VECTOR);
+  ws_summaries_clear (slide->kind, slide->staggered_middles.words, slide->n_places);
 }
 
 void
@@ -292,7 +294,8 @@ ws_slide_summarise (WsTree *tree, guint worker, const WsRange *range, WsRows row
     return;
   }
   read_bands (&slide, ws_range_reach (range, rows), bands);
-  WS_WITH_CONSTANT_KIND (find_middles, slide.kind, &slide);
+  if (slide.width > WS_FAN + 1)
+    WS_WITH_CONSTANT_KIND (find_middles, slide.kind, &slide);
   if (slide.top.moves)
     start_with_heads (&slide, strips);
   else

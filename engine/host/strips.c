@@ -148,10 +148,20 @@ ws_summaries_merge (int kind, WsValue *words, const WsValue *a, const WsValue *b
   WS_WITH_CONSTANT_KIND (merge, kind, words, a, b, n);
 }
 
-void
+WS_FN void
+fold (int kind, WsValue *restrict words, const WsStrips *x, const WsStrips *y, int n)
+{
+  FOR_PLACES (i, n) {
+    ws_summary summary = ws_summary_empty (kind);
+
+    for (gsize strip = 0; strip < WS_FAN; strip++)
+      summary = ws_summary_merge (kind, summary, ws_summary_of (kind, x->at[strip][i], y->at[strip][i]));
+    store (kind, words + i, summary);
+  }
+}
+
+WS_VECTORISED void
 ws_summaries_fold (int kind, WsValue *words, const WsStrips *x, const WsStrips *y, int n)
 {
-  ws_summaries_clear (kind, words, n);
-  for (int strip = 0; strip < WS_FAN; strip++)
-    ws_summaries_append (kind, words, x->at[strip], y->at[strip], n);
+  WS_WITH_CONSTANT_KIND (fold, kind, words, x, y, n);
 }

@@ -35,6 +35,16 @@ void ws_strips_pad (WsStrips *strips, WsRows rows);
 void ws_strips_deal (WsStrips *strips, WsRows rows, const WsValue *values);
 void ws_strips_collect (const WsStrips *strips, int n_rows, WsValue *values);
 
+/* Asks for one of WS_FAN parts of `values`. Called once a strip, it lets memory work meanwhile. */
+static inline void
+ws_strips_prefetch (const WsValue *values, int n_rows, int strip)
+{
+  int n_places = ws_strips_count_places (n_rows);
+
+  for (int i = 0; i < n_places; i += WS_STRIP_VECTOR)
+    __builtin_prefetch (values + strip * n_places + i);
+}
+
 /* In the rest, `words` point at some place of a WsSummaries, and `n` counts places from there. */
 void ws_summaries_fill (int kind, WsValue *words, const ws_summary *summary, int n);
 void ws_summaries_clear (int kind, WsValue *words, int n);

@@ -1,13 +1,16 @@
 #include "host/tree.h"
 
+#include <string.h>
+
 #include "functions/running.h"
 
 /* The top level has one node for WS_MAX_ROWS. */
 #define N_LEVELS 8
 
-/* A task is a chunk of rows, and fills its nodes up to this level. */
-#define TASK_LEVEL 3
-G_STATIC_ASSERT (WS_CHUNK_ROWS % (1 << (TASK_LEVEL * WS_FAN_BITS)) == 0);
+/* A task is a chunk of rows, and fills its nodes up to the parents of twigs. */
+#define BOUGH_LEVEL 3
+#define BOUGH_ROWS (WS_FAN * WS_TWIG_ROWS)
+G_STATIC_ASSERT (WS_CHUNK_ROWS % BOUGH_ROWS == 0);
 
 #define BAND_TWIGS (WS_STRIP_LEAVES / WS_FAN)
 
@@ -32,7 +35,6 @@ struct WsTree {
   WsMachine *machine;
   Level levels[N_LEVELS];
   Answer **answers; /* the last, by worker and level */
-  WsRows covered;   /* last */
 };
 
 typedef struct {
@@ -231,19 +233,30 @@ fill_node (WsTree *tree, guint worker, int level, WsRow index)
                   : fold_siblings (tree, worker, level - 1, children.first, children.end - 1));
 }
 
-/* Fills the nodes of a level that lie wholly within `rows` and hold anything. */
-static void
-fill_level (WsTree *tree, guint worker, int level, WsRows rows)
+/* The nodes of a level that lie wholly within `rows` and hold anything, from the first that is not
+ * filled. The pieces of a broken run, and lone formulas, mostly find none. */
+static WsRows
+find_unfilled (const WsTree *tree, int level, WsRows rows)
 {
   const Level *nodes = &tree->levels[level];
   int shift = level * WS_FAN_BITS;
+  WsRow first = (rows.first + (1 << shift) - 1) >> shift;
   WsRow end = MIN (rows.end >> shift, nodes->n_nodes);
+  const guint8 *found = first < end ? memchr (nodes->filled + first, FALSE, end - first) : NULL;
 
-  for (WsRow i = (rows.first + (1 << shift) - 1) >> shift; i < end; i++) {
-    if (nodes->filled[i])
+  return (WsRows){ found != NULL ? (WsRow) (found - nodes->filled) : end, end };
+}
+
+static void
+fill_level (WsTree *tree, guint worker, int level, WsRows rows)
+{
+  WsRows nodes = find_unfilled (tree, level, rows);
+
+  for (WsRow i = nodes.first; i < nodes.end; i++) {
+    if (tree->levels[level].filled[i])
       continue;
     if (level == WS_TWIG_LEVEL)
-      fill_twigs (tree, worker, i, MIN (end, (i / BAND_TWIGS + 1) * BAND_TWIGS));
+      fill_twigs (tree, worker, i, MIN (nodes.end, (i / BAND_TWIGS + 1) * BAND_TWIGS));
     else
       fill_node (tree, worker, level, i);
   }
@@ -254,7 +267,7 @@ cover_task (gpointer data, guint task, guint worker)
 {
   const Cover *cover = data;
 
-  for (int level = WS_TWIG_LEVEL; level <= TASK_LEVEL; level++)
+  for (int level = WS_TWIG_LEVEL; level <= BOUGH_LEVEL; level++)
     fill_level (cover->tree, worker, level, ws_rows_get_chunk (cover->rows, task));
 }
 
@@ -271,20 +284,21 @@ needs_twigs (const WsRange *range, WsRows rows)
 void
 ws_tree_cover (WsTree *tree, const WsRange *range, WsRows rows)
 {
-  WsRows reach = ws_range_reach (range, rows), *covered = &tree->covered;
-  Cover cover = { tree, reach };
+  WsRows reach = ws_range_reach (range, rows), boughs;
+  Cover cover = { .tree = tree };
 
-  /* The pieces of a broken run ask for the same rows again, or for a few more. */
-  if (!needs_twigs (range, rows) || (covered->first <= reach.first && reach.end <= covered->end))
+  if (!needs_twigs (range, rows))
     return;
-  if (covered->first <= reach.first)
-    cover.rows.first = MAX (reach.first, covered->end / WS_CHUNK_ROWS * WS_CHUNK_ROWS);
-  *covered = reach;
+  boughs = find_unfilled (tree, BOUGH_LEVEL, reach);
+  cover.rows = (WsRows){ boughs.first * BOUGH_ROWS, boughs.end * BOUGH_ROWS };
+  ws_workers_run (tree->host->workers, ws_rows_count_chunks (cover.rows), cover_task, &cover);
 
-  ws_workers_run (tree->host->workers,
-                  ws_rows_count_chunks ((WsRows){ cover.rows.first, MIN (reach.end, tree->end) }),
-                  cover_task, &cover);
-  for (int level = TASK_LEVEL + 1; level < N_LEVELS; level++)
+  /* The twigs beside the whole boughs, and the levels above them. */
+  fill_level (tree, 0, WS_TWIG_LEVEL,
+              (WsRows){ reach.first, MIN (reach.end, (reach.first | (BOUGH_ROWS - 1)) + 1) });
+  fill_level (tree, 0, WS_TWIG_LEVEL,
+              (WsRows){ MAX (reach.first, reach.end & -BOUGH_ROWS), reach.end });
+  for (int level = BOUGH_LEVEL + 1; level < N_LEVELS; level++)
     fill_level (tree, 0, level, reach);
 }
 

@@ -200,7 +200,7 @@ test_function (gconstpointer name)
   g_autoptr (WsCalculator) calculator = ws_calculator_new (3);
   g_autofree Reference *reference = reference_new (name, data);
 
-  for (int i = 0; i < (g_test_thorough () ? 5000 : 100); i++)
+  for (int i = 0; i < (g_test_thorough () ? 5000 : 150); i++)
     check_run (reference, data, calculator, random);
 }
 

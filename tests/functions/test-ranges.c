@@ -3,6 +3,7 @@
 
 #include "fixture.h"
 #include "functions/kernels.h"
+#include "host/filter.h"
 
 #define N_ROWS 600
 
@@ -65,6 +66,63 @@ test_nested_totals (void)
     g_string_append (g_string_prepend (formula, "MAX($A$1:$C$2*"), ")");
   g_string_prepend_c (formula, '=');
   assert_cases ("1,0,2\n1,1,1\n", &(Case){ formula->str, "33554432" }, 1, 0);
+}
+
+/* Often a few steps from a number that a criterion names, where only 15 digits decide. */
+static WsValue
+awkward_cell (WsTexts *texts, GRand *random)
+{
+  static const double numbers[] = { 0.3, -0.3, 5, 1e300, 1e-300 };
+  static const WsValue others[] = { 0, WS_BLANK, WS_TRUE, WS_FALSE, WS_ERROR_NA, WS_ERROR_DIV0 };
+  static const char *const words[] = { "", "5", "pear", "PEAR", "plum", "true" };
+  const char *word = words[g_rand_int_range (random, 0, G_N_ELEMENTS (words))];
+  int reach = 1 << g_rand_int_range (random, 0, 10);
+
+  switch (g_rand_int_range (random, 0, 4)) {
+  case 0:
+    return others[g_rand_int_range (random, 0, G_N_ELEMENTS (others))];
+  case 1:
+    return ws_texts_intern (texts, word, strlen (word));
+  default:
+    return ws_number (numbers[g_rand_int_range (random, 0, G_N_ELEMENTS (numbers))]) +
+           g_rand_int_range (random, -reach, reach);
+  }
+}
+
+static void
+assert_filters_as_one_by_one (WsTexts *texts, const char *text, GRand *random)
+{
+  WsCriterion criterion = ws_criterion_parse (texts, ws_texts_intern (texts, text, strlen (text)));
+  WsValue tested[N_ROWS], kept[N_ROWS], out[N_ROWS];
+  int n_rows = g_rand_int_range (random, 1, N_ROWS);
+
+  for (int i = 0; i < n_rows; i++) {
+    tested[i] = awkward_cell (texts, random);
+    kept[i] = awkward_cell (texts, random);
+  }
+  ws_filter_values (texts, criterion, tested, kept, n_rows, out);
+  for (int i = 0; i < n_rows; i++)
+    g_assert_cmphex (out[i], ==,
+                     ws_criterion_matches (texts, criterion, tested[i]) ? kept[i] : WS_BLANK);
+}
+
+static void
+test_filter (void)
+{
+  static const char *const tests[] = { "", "=", "<>", "<", "<=", ">", ">=" };
+  static const char *const operands[] = { "",       "0",    "0.3",  "-0.3", "5",   "1e300",
+                                          "1e-300", "TRUE", "#N/A", "pear", "p*" };
+  g_autoptr (WsStrings) strings = ws_strings_new ();
+  g_autoptr (WsTexts) texts = ws_texts_new (strings);
+  g_autoptr (GRand) random = g_rand_new_with_seed (1);
+
+  for (gsize i = 0; i < G_N_ELEMENTS (tests); i++) {
+    for (gsize j = 0; j < G_N_ELEMENTS (operands); j++) {
+      g_autofree char *text = g_strconcat (tests[i], operands[j], NULL);
+
+      assert_filters_as_one_by_one (texts, text, random);
+    }
+  }
 }
 
 /* Threefry2x64-20's known answers, published with the Random123 library. */
@@ -224,6 +282,7 @@ main (int argc, char **argv)
   g_test_init (&argc, &argv, NULL);
   g_test_add_func ("/ranges/values", test_values);
   g_test_add_func ("/ranges/nested-totals", test_nested_totals);
+  g_test_add_func ("/ranges/filter", test_filter);
   g_test_add_func ("/ranges/threefry", test_threefry);
   g_test_add_func ("/ranges/random-numbers", test_random_numbers);
   g_test_add_func ("/ranges/device", test_device);
