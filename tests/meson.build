@@ -19,9 +19,11 @@ test_env = {
 }
 test_options = {'env': test_env, 'protocol': 'tap', 'timeout': 300}
 
-# G_TEST_OPTION_ISOLATE_DIRS leaks inside GLib, where only the slow unwinder finds what leaks.supp names.
-whole_stacks = test_env['ASAN_OPTIONS'] + ':fast_unwind_on_malloc=0:malloc_context_size=10'
-isolated_test_options = test_options + {'env': test_env + {'ASAN_OPTIONS': whole_stacks}}
+# For programs with G_TEST_OPTION_ISOLATE_DIRS.
+isolated = declare_dependency(
+  link_with: static_library('isolated', 'isolated.c', dependencies: engine_dependencies),
+  link_args: '-Wl,--wrap=g_test_add_func,--wrap=g_test_add_data_func',
+)
 
 subdir('store')
 subdir('formula')

@@ -33,8 +33,6 @@ static struct {
 } guard;
 
 /* The sanitizer's own check is an exit handler. */
-/* NOLINTNEXTLINE(bugprone-reserved-identifier,cert-dcl37-c,cert-dcl51-cpp,readability-identifier-naming)
- */
 void __lsan_do_leak_check (void) __attribute__ ((weak));
 
 static void

@@ -11,6 +11,11 @@
 
 #define PATIENCE_SECONDS 90
 
+/* With descriptors to close, GLib would fork, and copying this program's page tables for each key
+ * takes longer than the key. */
+#define SUBPROCESS_WITHOUT_FORK G_SUBPROCESS_FLAGS_INHERIT_FDS
+#define SPAWN_WITHOUT_FORK G_SPAWN_LEAVE_DESCRIPTORS_OPEN
+
 void
 wait_a_little (gint64 started, const char *what)
 {
@@ -161,7 +166,7 @@ gboolean
 is_in_a_journal (const char *text)
 {
   const char *argv[] = { "grep", "-rqsF", text, g_get_user_state_dir (), NULL };
-  g_autoptr (GSubprocess) grep = g_subprocess_newv (argv, G_SUBPROCESS_FLAGS_NONE, NULL);
+  g_autoptr (GSubprocess) grep = g_subprocess_newv (argv, SUBPROCESS_WITHOUT_FORK, NULL);
 
   return g_subprocess_wait_check (grep, NULL, NULL);
 }
@@ -185,7 +190,7 @@ open_sheet (WsWindow *window, const char *name, const char *contents)
 void
 run_command (const char *const *argv)
 {
-  g_autoptr (GSubprocess) process = g_subprocess_newv (argv, G_SUBPROCESS_FLAGS_NONE, NULL);
+  g_autoptr (GSubprocess) process = g_subprocess_newv (argv, SUBPROCESS_WITHOUT_FORK, NULL);
 
   g_assert_nonnull (process);
   wait_until (g_subprocess_get_identifier (process) == NULL);
@@ -262,9 +267,11 @@ static void
 send_at_once (const char *commands)
 {
   g_autofree char *line = g_strconcat ("xdotool ", commands, NULL);
+  g_auto (GStrv) argv = g_strsplit (line, " ", -1);
   int status;
 
-  g_assert_true (g_spawn_command_line_sync (line, NULL, NULL, &status, NULL));
+  g_assert_true (g_spawn_sync (NULL, argv, NULL, G_SPAWN_SEARCH_PATH | SPAWN_WITHOUT_FORK, NULL,
+                               NULL, NULL, NULL, &status, NULL));
   g_assert_cmpint (status, ==, 0);
   gdk_display_sync (gdk_display_get_default ());
 }

@@ -25,9 +25,9 @@ foreach name : calculate_tests
     executable(
       'test-' + name,
       'test-' + name + '.c',
-      dependencies: [calculate_fixture, dependency('dl')],
+      dependencies: [calculate_fixture, dependency('dl'), name in ['auto', 'opencl-calls'] ? isolated : []],
     ),
-    kwargs: name in ['auto', 'opencl-calls'] ? isolated_test_options : test_options,
+    kwargs: test_options,
   )
 endforeach
 

@@ -7,5 +7,5 @@ test(
     dependencies: [engine, test_files],
   ),
   depends: cli,
-  kwargs: isolated_test_options,
+  kwargs: test_options,
 )

@@ -15,7 +15,11 @@ data_tests = [
 foreach name : data_tests
   test(
     'data-' + name,
-    executable('test-' + name, 'test-' + name + '.c', dependencies: calculate_fixture),
-    kwargs: name == 'comparison' ? isolated_test_options : test_options,
+    executable(
+      'test-' + name,
+      'test-' + name + '.c',
+      dependencies: [calculate_fixture, name == 'comparison' ? isolated : []],
+    ),
+    kwargs: test_options,
   )
 endforeach

@@ -1,4 +1,12 @@
-test_files = declare_dependency(sources: files('files.c'), include_directories: '.')
+test_files = declare_dependency(
+  link_with: static_library('test-files', 'files.c', dependencies: engine_dependencies),
+  dependencies: isolated,
+  include_directories: '.',
+)
+test_documents = declare_dependency(
+  link_with: static_library('test-documents', 'documents.c', dependencies: engine),
+  dependencies: [engine, test_files],
+)
 
 document_tests = [
   'bytes',
@@ -16,12 +24,8 @@ document_tests = [
 foreach name : document_tests
   test(
     'document-' + name,
-    executable(
-      'test-' + name,
-      ['test-' + name + '.c', 'documents.c'],
-      dependencies: [engine, test_files],
-    ),
-    kwargs: isolated_test_options,
+    executable('test-' + name, 'test-' + name + '.c', dependencies: test_documents),
+    kwargs: test_options,
   )
 endforeach
 
@@ -29,8 +33,8 @@ test(
   'document-mixed-edits',
   executable(
     'test-mixed-edits',
-    ['test-mixed-edits.c', 'random-edits.c', 'documents.c'],
-    dependencies: [engine, test_files],
+    ['test-mixed-edits.c', 'random-edits.c'],
+    dependencies: test_documents,
   ),
-  kwargs: isolated_test_options,
+  kwargs: test_options,
 )

@@ -39,7 +39,9 @@ endforeach
 test(
   'functions-oclgrind',
   find_program('under-oclgrind'),
-  args: ['env', 'WARPSHEET_SAMPLE=1', awkward],
+  # Oclgrind keeps a record for each byte of a buffer, and the limit makes the largest one small.
+  args: ['env', 'WARPSHEET_SAMPLE=1', 'WARPSHEET_DEVICE_MEMORY=2', awkward],
+  priority: 1,
   suite: 'oclgrind',
   kwargs: test_options,
 )

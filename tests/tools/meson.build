@@ -1,11 +1,7 @@
 foreach name : ['find', 'tables']
   test(
     'tools-' + name,
-    executable(
-      'test-' + name,
-      ['test-' + name + '.c', 'cells.c', '../document/documents.c'],
-      dependencies: [engine, test_files],
-    ),
-    kwargs: isolated_test_options,
+    executable('test-' + name, ['test-' + name + '.c', 'cells.c'], dependencies: test_documents),
+    kwargs: test_options,
   )
 endforeach
