@@ -3,6 +3,7 @@
 #include <string.h>
 
 #include "functions/function.h"
+#include "store/bytes.h"
 #include "store/number-text.h"
 
 G_STATIC_ASSERT (G_SIZEOF_MEMBER (WsArgument, digits) >= WS_NUMBER_TEXT_SIZE);
@@ -27,15 +28,13 @@ ws_function_call (const WsFunction *function, WsCall *call)
     if (argument->is_range)
       continue;
     letter = ws_function_get_letter (function, i);
-    if (ws_is_error (argument->value) &&
-        ((letter != 'v' && letter != 'a' && !function->takes_values) ||
-         argument->value == WS_ERROR_CYCLE))
+    if (ws_function_fails_with (function, letter, argument->value))
       return argument->value;
     if (letter == 't')
       argument->text = ws_call_spell (call, argument->value, argument->digits);
   }
   call->function = function;
-  g_string_truncate (call->scratch, 0);
+  ws_call_empty_scratch (call);
   return function->host (call);
 }
 
@@ -53,16 +52,38 @@ ws_text_count_characters (WsText text)
 {
   gsize count = 0;
 
+  if (ws_bytes_are_ascii (text.bytes, text.length))
+    return text.length;
   for (gsize i = 0; i < text.length; i++)
     count += ((guchar) text.bytes[i] & 0xC0) != 0x80;
   return count;
 }
 
+const WsArgument *
+ws_call_settle (WsCall *call, guint argument)
+{
+  WsArgument *settled = &call->arguments[argument];
+
+  if (settled->value == WS_DRAFT) {
+    settled->value = ws_texts_intern (call->cells->texts, settled->text.bytes, settled->text.length);
+    settled->text = ws_texts_get (call->cells->texts, settled->value);
+  }
+  return settled;
+}
+
 WsValue
 ws_call_return_text (const WsCall *call, const char *bytes, gsize length)
 {
+  WsDrafts *drafts = call->drafts;
+
   if (length > WS_MAX_TEXT_LENGTH &&
       ws_text_count_characters ((WsText){ bytes, length }) > WS_MAX_TEXT_LENGTH)
     return WS_ERROR_VALUE;
-  return ws_texts_intern (call->cells->texts, bytes, length);
+  if (drafts == NULL || length > (gsize) (drafts->end - drafts->next))
+    return ws_texts_intern (call->cells->texts, bytes, length);
+
+  *drafts->result = (WsText){ drafts->next, length };
+  ws_bytes_copy (drafts->next, bytes, length);
+  drafts->next += length;
+  return WS_DRAFT;
 }

@@ -26,6 +26,15 @@ ws_array_at (const WsArray *array, WsRow row, int column)
   return array->values[(gsize) MIN (row, array->height - 1) * array->width + column];
 }
 
+/* Stands for a text that has no id, as most texts that formulas make are only read by the next
+ * function. Only a `t` argument can be one; its bytes are followed by no NUL, and last for the call. */
+#define WS_DRAFT (WS_FALSE - 1)
+
+typedef struct {
+  char *next, *end; /* the room that is left for their bytes */
+  WsText *result;   /* gets the text if the call gives WS_DRAFT */
+} WsDrafts;
+
 typedef struct {
   gboolean omitted;
   gboolean varies; /* from row to row */
@@ -54,6 +63,7 @@ typedef struct {
   WsRow n_rows;        /* how many rows make this call */
   WsIndex *last_index; /* spares most rows a search among the indexes */
   GString *scratch;    /* empty at each call */
+  WsDrafts *drafts;    /* NULL if a text result must have an id at once */
   guint n_arguments;
   WsArgument *arguments;
 
@@ -142,6 +152,13 @@ ws_argument_get_used (const WsCall *call, const WsArgument *argument)
                             : (WsSize){ 1, 1 };
 }
 
+static inline void
+ws_call_empty_scratch (const WsCall *call)
+{
+  call->scratch->len = 0;
+  call->scratch->str[0] = '\0';
+}
+
 /* A value as text. A number's is put in `digits`, which has room for WS_NUMBER_TEXT_SIZE. */
 WsText ws_call_spell (const WsCall *call, WsValue value, char *digits);
 
@@ -152,7 +169,11 @@ ws_random_site (int column, guint32 draw)
   return (WsValue) column << 32 | draw;
 }
 
-/* Computed text, or #VALUE! if it is too long. */
+/* Gives a `t` argument an id if it is a draft, so that its value and its text may be kept. */
+const WsArgument *ws_call_settle (WsCall *call, guint argument);
+
+/* Computed text, or #VALUE! if it is too long. Unless the function gives an array, this may be
+ * WS_DRAFT, which it must return. */
 WsValue ws_call_return_text (const WsCall *call, const char *bytes, gsize length);
 
 /* Characters, not bytes; NULs count. */

@@ -97,6 +97,14 @@ ws_function_gives_array (const WsFunction *function, guint n_arguments)
   return function->gives_array && n_arguments >= function->min_array_arguments;
 }
 
+/* Whether this value of an argument with that letter is the result, without a call. */
+static inline gboolean
+ws_function_fails_with (const WsFunction *function, char letter, WsValue value)
+{
+  return ws_is_error (value) &&
+         ((letter != 'v' && letter != 'a' && !function->takes_values) || value == WS_ERROR_CYCLE);
+}
+
 /* Calls a host function whose n and b arguments are already coerced. */
 WsValue ws_function_call (const WsFunction *function, WsCall *call);
 

@@ -4,8 +4,36 @@
 #include "host/evaluator.h"
 #include "host/probes.h"
 
+/* With fewer rows than this in all, texts are fetched and interned one by one. */
+#define MIN_DRAFTING_ROWS 8
+
+/* When a block's texts take more than this for each row, the rest get their ids at once. */
+#define DRAFT_BYTES_PER_ROW 512
+
+/* An argument that is set anew for each row. */
+typedef struct {
+  WsArgument *argument;
+  const WsOperand *operand;
+  char letter;
+  WsText *fetched; /* room for a block's texts, or NULL */
+
+  /* For the current rows. A text with NULL bytes has yet to be spelled. */
+  const WsValue *values;
+  const WsText *texts; /* or NULL */
+} Input;
+
 struct WsCaller {
   WsCall *call;
+
+  /* The texts that it made for the latest rows, or NULL. Those of other rows have NULL bytes. */
+  WsText *results;
+  WsRow first_row;
+  char *draft_bytes;
+  WsDrafts drafts;
+  gboolean needs_ids;
+
+  guint n_inputs;
+  Input inputs[];
 };
 
 WsCall *
@@ -48,47 +76,187 @@ call_new (const WsFrame *frame, const WsInstruction *instruction)
   return call;
 }
 
+/* Whether anything but a function's `t` argument gets the instruction's values. */
+static gboolean
+needs_ids (const WsCode *code, guint index)
+{
+  for (guint i = 0; i < code->stores->len; i++) {
+    if (g_array_index (code->stores, WsStore, i).value == index)
+      return TRUE;
+  }
+  for (guint i = index + 1; i < code->instructions->len; i++) {
+    const WsInstruction *reader = ws_code_at (code, i);
+    const WsOperand *operands = ws_code_operands (code, reader);
+
+    for (guint j = 0; j < reader->n_operands; j++) {
+      if (ws_operand_is_value (&operands[j]) && operands[j].value == index &&
+          (reader->opcode != WS_CODE_CALL || reader->node != NULL ||
+           ws_function_get_letter (reader->function, j) != 't'))
+        return TRUE;
+    }
+  }
+  return FALSE;
+}
+
+static gsize
+count_block_rows (const WsFrame *frame)
+{
+  return MIN (ws_rows_count (frame->rows), WS_MAX_ELEMENT_ROWS);
+}
+
+static const WsCaller *
+find_drafter (const WsFrame *frame, const WsOperand *operand)
+{
+  const WsCaller *caller = frame->calls[operand->value];
+
+  return caller != NULL && caller->results != NULL ? caller : NULL;
+}
+
+static void
+add_argument (WsCaller *caller, const WsFrame *frame, const WsInstruction *instruction, guint index)
+{
+  Input input = {
+    .argument = &caller->call->arguments[index],
+    .operand = &ws_code_operands (frame->code, instruction)[index],
+    .letter = ws_function_get_letter (instruction->function, index),
+  };
+  WsArgument *argument = input.argument;
+
+  if (!argument->is_range && !argument->varies) {
+    argument->value = frame->values[input.operand->value][0];
+    if (input.letter == 't')
+      argument->text = ws_call_spell (caller->call, argument->value, argument->digits);
+    if (!ws_is_error (argument->value))
+      return;
+  } else if (!argument->is_range && input.letter == 't' &&
+             caller->call->n_rows >= MIN_DRAFTING_ROWS &&
+             ws_code_at (frame->code, input.operand->value)->types & WS_MAY_BE_TEXT &&
+             find_drafter (frame, input.operand) == NULL) {
+    input.fetched = g_new (WsText, count_block_rows (frame));
+  }
+  caller->inputs[caller->n_inputs++] = input;
+}
+
+static WsCaller *
+caller_new (const WsFrame *frame, guint index)
+{
+  const WsInstruction *instruction = ws_code_at (frame->code, index);
+  WsCaller *caller = g_malloc0 (sizeof (WsCaller) + instruction->n_operands * sizeof (Input));
+
+  caller->call = call_new (frame, instruction);
+  if (instruction->node != NULL)
+    return caller;
+  caller->call->function = instruction->function;
+  for (guint i = 0; i < instruction->n_operands; i++)
+    add_argument (caller, frame, instruction, i);
+
+  if (caller->call->n_rows >= MIN_DRAFTING_ROWS && instruction->function->work == WS_WORK_TEXT &&
+      instruction->types & WS_MAY_BE_TEXT) {
+    caller->results = g_new (WsText, count_block_rows (frame));
+    caller->draft_bytes = g_malloc (count_block_rows (frame) * DRAFT_BYTES_PER_ROW);
+    caller->drafts.end = caller->draft_bytes + count_block_rows (frame) * DRAFT_BYTES_PER_ROW;
+    caller->needs_ids = needs_ids (frame->code, index);
+    caller->call->drafts = &caller->drafts;
+  }
+  return caller;
+}
+
+static void
+fetch_input (const WsFrame *frame, Input *input, WsRows rows)
+{
+  const WsCaller *drafter;
+
+  if (input->argument->is_range)
+    return;
+  input->values = frame->values[input->operand->value];
+  if (input->fetched != NULL) {
+    ws_texts_get_many (frame->host->cells->texts, input->values, ws_rows_count (rows),
+                       input->fetched);
+    input->texts = input->fetched;
+  } else if ((drafter = find_drafter (frame, input->operand)) != NULL) {
+    input->texts = drafter->results + (rows.first - drafter->first_row);
+  }
+}
+
+/* As ws_function_call() does it, with what is the same for all rows done before. */
+static inline WsValue
+call_for_row (WsCaller *caller, WsRow row, gsize place)
+{
+  WsCall *call = caller->call;
+
+  for (const Input *input = caller->inputs; input < caller->inputs + caller->n_inputs; input++) {
+    WsArgument *argument = input->argument;
+
+    if (input->values == NULL) {
+      argument->area.rows = ws_range_reach (&input->operand->range, (WsRows){ row, row + 1 });
+      continue;
+    }
+    argument->value = input->values[place];
+    if (ws_function_fails_with (call->function, input->letter, argument->value))
+      return argument->value;
+    if (input->letter != 't')
+      continue;
+    if (input->texts != NULL && input->texts[place].bytes != NULL)
+      argument->text = input->texts[place];
+    else
+      argument->text = ws_call_spell (call, argument->value, argument->digits);
+  }
+  ws_call_empty_scratch (call);
+  return call->function->host (call);
+}
+
+static void
+call_for_rows (WsFrame *frame, guint index, WsRows rows, WsValue *out)
+{
+  WsCaller *caller = frame->calls[index];
+  gboolean is_probed = ws_frame_probe (frame, index, rows, out);
+  GCancellable *cancellable = frame->host->cancellable;
+  gsize n_rows = ws_rows_count (rows);
+
+  for (guint i = 0; i < caller->n_inputs; i++)
+    fetch_input (frame, &caller->inputs[i], rows);
+  caller->first_row = rows.first;
+  caller->drafts.next = caller->draft_bytes;
+
+  for (gsize i = 0; i < n_rows; i++) {
+    if (caller->results != NULL) {
+      caller->drafts.result = &caller->results[i];
+      caller->results[i].bytes = NULL;
+    }
+    if (is_probed && out[i] != WS_NEEDS_HOST)
+      continue;
+
+    /* A single row may search millions of cells. */
+    out[i] = g_cancellable_is_cancelled (cancellable)
+                 ? WS_ERROR_CALC
+                 : call_for_row (caller, rows.first + (WsRow) i, i);
+  }
+  if (caller->needs_ids)
+    ws_texts_intern_many (frame->host->cells->texts, caller->results, n_rows, out);
+}
+
 void
 ws_frame_call (WsFrame *frame, guint index, WsRows rows, WsValue *out)
 {
   const WsInstruction *instruction = ws_code_at (frame->code, index);
-  const WsOperand *operands = ws_code_operands (frame->code, instruction);
-  WsCall *call;
-  gboolean is_probed;
 
   if (frame->calls == NULL)
     frame->calls = g_new0 (WsCaller *, frame->code->instructions->len);
-  if (frame->calls[index] == NULL) {
-    frame->calls[index] = g_new0 (WsCaller, 1);
-    frame->calls[index]->call = call_new (frame, instruction);
-  }
-  call = frame->calls[index]->call;
-  if (instruction->node != NULL) {
-    ws_frame_evaluate (frame, instruction, call, rows, out);
-    return;
-  }
-
-  is_probed = ws_frame_probe (frame, index, rows, out);
-  for (WsRow row = rows.first; row < rows.end; row++) {
-    if (is_probed && out[row - rows.first] != WS_NEEDS_HOST)
-      continue;
-    for (guint i = 0; i < instruction->n_operands; i++) {
-      if (call->arguments[i].is_range)
-        call->arguments[i].area.rows =
-            ws_range_reach (&operands[i].range, (WsRows){ row, row + 1 });
-      else
-        call->arguments[i].value = frame->values[operands[i].value][row - rows.first];
-    }
-    /* A single row may search millions of cells. */
-    out[row - rows.first] = g_cancellable_is_cancelled (frame->host->cancellable)
-                                ? WS_ERROR_CALC
-                                : ws_function_call (instruction->function, call);
-  }
+  if (frame->calls[index] == NULL)
+    frame->calls[index] = caller_new (frame, index);
+  if (instruction->node != NULL)
+    ws_frame_evaluate (frame, instruction, frame->calls[index]->call, rows, out);
+  else
+    call_for_rows (frame, index, rows, out);
 }
 
 void
 ws_caller_free (WsCaller *caller)
 {
+  for (guint i = 0; i < caller->n_inputs; i++)
+    g_free (caller->inputs[i].fetched);
   ws_call_free (caller->call);
+  g_free (caller->results);
+  g_free (caller->draft_bytes);
   g_free (caller);
 }

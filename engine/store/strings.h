@@ -21,9 +21,18 @@ void ws_strings_unref (WsStrings *strings);
 WsValue ws_strings_intern (WsStrings *strings, const char *bytes, gsize length);
 gboolean ws_strings_check (WsStrings *strings, GError **error);
 
+/* The same for each of `texts` whose bytes are not NULL; the other values stay as they are. It is
+ * several times as fast, and threads seldom meet in it. */
+void ws_strings_intern_many (WsStrings *strings, const WsText *texts, gsize n_texts, WsValue *values);
+
 WsText ws_strings_get (WsStrings *strings, WsValue text);
 
-/* Ids are the payloads of text values, and count up from 0. */
+/* For each of `values` that is `base` plus an id; the other texts stay as they are. */
+void ws_strings_get_many (WsStrings *strings, WsValue base, const WsValue *values, gsize n_values,
+                          WsText *texts);
+
+/* Ids are the payloads of text values, and count up from 0. Where two threads have brought the same
+ * string in ws_strings_intern_many(), one of its ids is never given out. */
 guint32 ws_strings_get_count (WsStrings *strings);
 guint64 ws_strings_get_bytes (WsStrings *strings);
 

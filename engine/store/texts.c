@@ -3,6 +3,7 @@
 #include <stdlib.h>
 #include <string.h>
 
+#include "store/bytes.h"
 #include "store/field.h"
 
 #define COMPUTED ((WsValue) 1 << 32)
@@ -12,6 +13,7 @@
 #define N_SEGMENTS (33 - FIRST_SEGMENT_BITS)
 
 #define TABLE_TASK_SIZE 4096
+#define SHORT_TEXT_BYTES 256
 
 /* Answers by text index, complemented: no value has all bits set, so zeroed memory is unknown. */
 typedef struct {
@@ -56,11 +58,7 @@ recall (WsTexts *texts, Memo *memo, MeaningFunc find_meaning, WsValue text)
 gboolean
 ws_text_is_ascii (WsText text)
 {
-  guchar bits = 0;
-
-  for (gsize i = 0; i < text.length; i++)
-    bits |= (guchar) text.bytes[i];
-  return bits < 0x80;
+  return ws_bytes_are_ascii (text.bytes, text.length);
 }
 
 static GString *
@@ -136,8 +134,16 @@ find_number (WsTexts *texts, WsValue value)
 static WsValue
 find_fold (WsTexts *texts, WsValue value)
 {
-  g_autoptr (GString) folded = fold (ws_texts_get (texts, value));
+  WsText text = ws_texts_get (texts, value);
+  g_autoptr (GString) folded = NULL;
+  char lowered[SHORT_TEXT_BYTES];
 
+  if (text.length <= sizeof lowered && ws_text_is_ascii (text)) {
+    for (gsize i = 0; i < text.length; i++)
+      lowered[i] = ws_ascii_lower (text.bytes[i]);
+    return ws_strings_intern (texts->folded, lowered, text.length);
+  }
+  folded = fold (text);
   return ws_strings_intern (texts->folded, folded->str, folded->len);
 }
 
@@ -245,6 +251,24 @@ WsText
 ws_texts_get (WsTexts *texts, WsValue text)
 {
   return get_if_text (text & COMPUTED ? texts->computed : texts->inputs, text);
+}
+
+void
+ws_texts_intern_many (WsTexts *texts, const WsText *bytes, gsize count, WsValue *values)
+{
+  ws_strings_intern_many (texts->computed, bytes, count, values);
+  for (gsize i = 0; i < count; i++) {
+    if (bytes[i].bytes != NULL && ws_is_text (values[i]))
+      values[i] |= COMPUTED;
+  }
+}
+
+void
+ws_texts_get_many (WsTexts *texts, const WsValue *values, gsize count, WsText *bytes)
+{
+  memset (bytes, 0, count * sizeof (WsText));
+  ws_strings_get_many (texts->inputs, WS_TEXT, values, count, bytes);
+  ws_strings_get_many (texts->computed, WS_TEXT | COMPUTED, values, count, bytes);
 }
 
 guint64

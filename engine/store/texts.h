@@ -21,6 +21,10 @@ WsValue ws_texts_intern (WsTexts *texts, const char *bytes, gsize length);
 WsText ws_texts_get (WsTexts *texts, WsValue text);
 guint64 ws_texts_get_computed_bytes (WsTexts *texts);
 
+/* The same two for many at once, which is faster. NULL bytes stand for a value that is no text. */
+void ws_texts_intern_many (WsTexts *texts, const WsText *bytes, gsize count, WsValue *values);
+void ws_texts_get_many (WsTexts *texts, const WsValue *values, gsize count, WsText *bytes);
+
 /* Fails if memory ran out for any string so far. */
 gboolean ws_texts_check (WsTexts *texts, GError **error);
 

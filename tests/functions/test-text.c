@@ -167,6 +167,91 @@ test_codes_by_row (void)
   }
 }
 
+#define N_NESTED_ROWS 1100
+
+/* Mostly plain letters, of all lengths, and now and then more than a block has room for. */
+static char *
+random_field (GRand *random)
+{
+  static const char *const oddities[] = { "", "12.5", "TRUE", "#N/A", "'", "'2024-01-31", "'0.0" };
+  static const char *const pieces[] = { "a", "Z", "z", " ", " ", "-", "7", "@", "[", "\t", "é", "ẞ" };
+  int kind = g_rand_int_range (random, 0, 40);
+  int length = kind == 0 ? 30000 : g_rand_int_range (random, 0, 36);
+  GString *field;
+
+  if (kind >= 30)
+    return g_strdup (oddities[g_rand_int_range (random, 0, G_N_ELEMENTS (oddities))]);
+  field = g_string_new ("'");
+  for (int i = 0; i < length; i++)
+    g_string_append (field,
+                     pieces[g_rand_int_range (random, 0, G_N_ELEMENTS (pieces) - kind % 2 * 2)]);
+  return g_string_free (field, FALSE);
+}
+
+/* Down a run, texts pass from function to function without ids. Within INDEX of an array, the
+ * evaluator makes each call alone. */
+static void
+test_nested_in_runs (void)
+{
+  static const char *const formulas[] = {
+    "UPPER(LEFT(@,FIND(\"-\",@)-1))",
+    "LOWER(TRIM(@))&LEN(CLEAN(@))&1/4",
+    "LEN(PROPER(MID(@,2,17)))+SEARCH(\"z?\",RIGHT(@,9))",
+    "SUBSTITUTE(TEXTBEFORE(@&\"\",\"[\",1,0,0,T(@)),\"a\",LEFT(@,2))",
+    "IF(LEFT(@)=\"a\",UPPER(@),@&@&@)",
+    "DATEVALUE(TRIM(@))&EXACT(TRIM(@),@)",
+    "TEXT(2,LEFT(@,3))&REGEXTEST(LEFT(@,20),LEFT(@,2))",
+    "REPLACE(LEFT(@,5),LEN(@),1,NA())",
+  };
+  g_autoptr (GRand) random = g_rand_new_with_seed (3);
+  g_autoptr (GString) csv = g_string_new (NULL);
+  g_autoptr (WsSheet) sheet = NULL;
+
+  for (int row = 0; row < N_NESTED_ROWS; row++) {
+    g_autofree char *field = random_field (random);
+
+    g_string_append_printf (csv, "%s,\n", field);
+  }
+  sheet = sheet_from_csv (csv->str);
+  for (gsize i = 0; i < G_N_ELEMENTS (formulas); i++) {
+    g_autoptr (WsResults) in_run = NULL;
+    g_autoptr (WsResults) alone = NULL;
+    g_autoptr (GString) formula = g_string_new ("=");
+
+    g_string_replace (g_string_append (formula, formulas[i]), "@", "A1", 0);
+    sheet_set (&sheet, "B1:B" G_STRINGIFY (N_NESTED_ROWS), formula->str);
+    in_run = calculate (sheet, NULL);
+
+    g_string_replace (formula, "(A1", "(IF({1,1},A1)", 0);
+    g_string_append (g_string_insert (formula, 1, "INDEX("), ",1,1)");
+    sheet_set (&sheet, "B1:B" G_STRINGIFY (N_NESTED_ROWS), formula->str);
+    alone = calculate (sheet, NULL);
+    g_assert_cmpint (run_at (in_run, "B1")->step, ==, WS_STEP_TEXT);
+    g_assert_cmpint (run_at (alone, "B1")->step, ==, WS_STEP_ARRAY);
+    assert_same_results (in_run, alone);
+  }
+}
+
+/* One character outside ASCII at the end sends the same text the general way. */
+static void
+test_ascii_is_like_the_rest (void)
+{
+  static const char *const functions[] = { "UPPER", "LOWER", "PROPER" };
+  g_autoptr (WsSheet) sheet = sheet_from_csv ("1\n");
+
+  sheet_set (&sheet, "B1:B127", "=REPT(CHAR(ROW())&\"bB\",MOD(ROW(),9)+1)");
+  for (gsize i = 0; i < G_N_ELEMENTS (functions); i++) {
+    g_autofree char *formula =
+        g_strdup_printf ("=EXACT(%s(B1)&\"€\",%s(B1&\"€\"))", functions[i], functions[i]);
+    g_autoptr (WsResults) results = NULL;
+
+    sheet_set (&sheet, "C1:C127", formula);
+    results = calculate (sheet, NULL);
+    for (WsRow row = 0; row < 127; row++)
+      g_assert_cmpint (ws_column_get (ws_results_get_column (results, 2), row), ==, WS_TRUE);
+  }
+}
+
 int
 main (int argc, char **argv)
 {
@@ -178,5 +263,7 @@ main (int argc, char **argv)
   g_test_add_func ("/text/conversions", test_conversions);
   g_test_add_func ("/text/regular-expressions", test_regular_expressions);
   g_test_add_func ("/text/codes-by-row", test_codes_by_row);
+  g_test_add_func ("/text/nested-in-runs", test_nested_in_runs);
+  g_test_add_func ("/text/ascii-is-like-the-rest", test_ascii_is_like_the_rest);
   return g_test_run ();
 }

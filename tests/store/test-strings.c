@@ -1,9 +1,11 @@
+#include "store/bytes.h"
 #include "store/strings.h"
 #include "store/workers.h"
 
 #define SEED 8
 #define N_THREADS 4
 #define N_SHARED 50000
+#define BATCH 1000
 
 static void
 assert_text (WsStrings *strings, WsValue value, const char *bytes, gsize length)
@@ -88,11 +90,85 @@ test_threads_agree (void)
                      sizeof race->values[0]);
 }
 
+/* Each string comes twice in a batch, and every seventh place has none. */
+static void
+intern_batches (gpointer data, guint task, guint worker)
+{
+  Race *race = data;
+  char bytes[BATCH][32];
+  WsText texts[BATCH], read[BATCH];
+
+  for (int first = 0; first < N_SHARED; first += BATCH) {
+    WsValue *values = race->values[task] + first;
+
+    for (int i = 0; i < BATCH; i++) {
+      int length = g_snprintf (bytes[i], sizeof bytes[i], "%*d", i / 2 % 30, (first + i) / 2);
+
+      texts[i] = (WsText){ i % 7 != 0 ? bytes[i] : NULL, length };
+      read[i].bytes = NULL;
+      values[i] = WS_BLANK;
+    }
+    ws_strings_intern_many (race->strings, texts, BATCH, values);
+    ws_strings_get_many (race->strings, WS_TEXT, values, BATCH, read);
+    for (int i = 0; i < BATCH; i++) {
+      if (texts[i].bytes == NULL) {
+        g_assert_cmpint (values[i], ==, WS_BLANK);
+        g_assert_null (read[i].bytes);
+        continue;
+      }
+      g_assert_cmpstr (read[i].bytes, ==, bytes[i]);
+      g_assert_cmpint (values[i], ==, ws_strings_intern (race->strings, bytes[i], texts[i].length));
+    }
+  }
+}
+
+static void
+test_batches (gconstpointer n_threads)
+{
+  g_autoptr (WsStrings) strings = ws_strings_new ();
+  g_autoptr (WsWorkers) workers = ws_workers_new (GPOINTER_TO_UINT (n_threads));
+  g_autofree Race *race = g_new0 (Race, 1);
+
+  race->strings = strings;
+  ws_workers_run (workers, N_THREADS, intern_batches, race);
+  for (int task = 1; task < N_THREADS; task++)
+    g_assert_cmpmem (race->values[task], sizeof race->values[task], race->values[0],
+                     sizeof race->values[0]);
+  for (guint32 id = 0; id < ws_strings_get_count (strings); id++)
+    g_assert_cmpuint (ws_strings_get (strings, WS_TEXT + id).length, >, 0);
+  if (GPOINTER_TO_UINT (n_threads) == 1)
+    g_assert_cmpuint (ws_strings_get_count (strings), ==, N_SHARED / 2);
+}
+
+static void
+test_every_byte_counts (void)
+{
+  for (gsize length = 1; length < 3 * WS_SHORT_BYTES; length++) {
+    g_autofree char *plain = g_strnfill (length, 'a');
+
+    g_assert_true (ws_bytes_are_ascii (plain, length));
+    for (gsize i = 0; i < length; i++) {
+      g_autofree char *odd = g_memdup2 (plain, length);
+      g_autofree char *copy = g_malloc0 (length);
+
+      odd[i] = '\x80';
+      ws_bytes_copy (copy, odd, length);
+      g_assert_cmpmem (copy, length, odd, length);
+      g_assert_true (ws_bytes_equal (copy, odd, length));
+      g_assert_false (ws_bytes_equal (plain, odd, length));
+      g_assert_false (ws_bytes_are_ascii (odd, length));
+    }
+  }
+}
+
 int
 main (int argc, char **argv)
 {
   g_test_init (&argc, &argv, NULL);
   g_test_add_func ("/strings/against-hash-table", test_against_hash_table);
   g_test_add_func ("/strings/threads-agree", test_threads_agree);
+  g_test_add_data_func ("/strings/batches/alone", GUINT_TO_POINTER (1), test_batches);
+  g_test_add_data_func ("/strings/batches/racing", GUINT_TO_POINTER (N_THREADS), test_batches);
+  g_test_add_func ("/strings/every-byte-counts", test_every_byte_counts);
   return g_test_run ();
 }

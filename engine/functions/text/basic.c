@@ -53,11 +53,18 @@ mid (WsCall *call)
 }
 
 /* One character for one, whatever the locale: Excel leaves ß as it is. */
-static WsValue
+static inline WsValue
 map_characters (WsCall *call, gunichar (*map) (gunichar), char (*map_ascii) (char))
 {
   WsText text = ws_call_text (call, 0);
 
+  if (ws_bytes_are_ascii (text.bytes, text.length)) {
+    char *out = ws_call_extend (call, text.length);
+
+    for (gsize i = 0; i < text.length; i++)
+      out[i] = map_ascii (text.bytes[i]);
+    return ws_call_return_scratch (call);
+  }
   for (const char *next = text.bytes; next < text.bytes + text.length;
        next = g_utf8_next_char (next)) {
     if ((guchar) *next < 0x80)
@@ -71,28 +78,31 @@ map_characters (WsCall *call, gunichar (*map) (gunichar), char (*map_ascii) (cha
 static WsValue
 upper (WsCall *call)
 {
-  return map_characters (call, g_unichar_toupper, g_ascii_toupper);
+  return map_characters (call, g_unichar_toupper, ws_ascii_upper);
 }
 
 static WsValue
 lower (WsCall *call)
 {
-  return map_characters (call, g_unichar_tolower, g_ascii_tolower);
+  return map_characters (call, g_unichar_tolower, ws_ascii_lower);
 }
 
 static WsValue
 trim (WsCall *call)
 {
   WsText text = ws_call_text (call, 0);
+  char *out = ws_call_extend (call, text.length);
+  gboolean after_space = TRUE;
+  gsize length = 0;
 
   for (gsize i = 0; i < text.length; i++) {
-    if (text.bytes[i] == ' ')
-      continue;
-    if (call->scratch->len > 0 && text.bytes[i - 1] == ' ')
-      g_string_append_c (call->scratch, ' ');
-    g_string_append_c (call->scratch, text.bytes[i]);
+    gboolean is_space = text.bytes[i] == ' ';
+
+    out[length] = text.bytes[i];
+    length += !(is_space & after_space);
+    after_space = is_space;
   }
-  return ws_call_return_scratch (call);
+  return ws_call_return_text (call, out, length - (after_space && length > 0));
 }
 
 static WsValue
@@ -101,6 +111,17 @@ proper (WsCall *call)
   WsText text = ws_call_text (call, 0);
   gboolean in_word = FALSE;
 
+  if (ws_bytes_are_ascii (text.bytes, text.length)) {
+    char *out = ws_call_extend (call, text.length);
+
+    for (gsize i = 0; i < text.length; i++) {
+      char small = ws_ascii_lower (text.bytes[i]), capital = ws_ascii_upper (small);
+
+      out[i] = (char) (in_word ? small : capital);
+      in_word = small != capital;
+    }
+    return ws_call_return_scratch (call);
+  }
   for (const char *next = text.bytes; next < text.bytes + text.length;
        next = g_utf8_next_char (next)) {
     gunichar character = g_utf8_get_char (next);
@@ -117,12 +138,14 @@ static WsValue
 clean (WsCall *call)
 {
   WsText text = ws_call_text (call, 0);
+  char *out = ws_call_extend (call, text.length);
+  gsize length = 0;
 
   for (gsize i = 0; i < text.length; i++) {
-    if ((guchar) text.bytes[i] >= ' ')
-      g_string_append_c (call->scratch, text.bytes[i]);
+    out[length] = text.bytes[i];
+    length += (guchar) text.bytes[i] >= ' ';
   }
-  return ws_call_return_scratch (call);
+  return ws_call_return_text (call, out, length);
 }
 
 static WsValue
@@ -130,7 +153,7 @@ exact (WsCall *call)
 {
   WsText a = ws_call_text (call, 0), b = ws_call_text (call, 1);
 
-  return ws_boolean (a.length == b.length && memcmp (a.bytes, b.bytes, a.length) == 0);
+  return ws_boolean (a.length == b.length && ws_bytes_equal (a.bytes, b.bytes, a.length));
 }
 
 static WsValue

@@ -40,7 +40,7 @@ get_format (WsCall *call, const WsArgument *code)
 static WsValue
 format_value (WsCall *call)
 {
-  const WsNumberFormat *format = get_format (call, &call->arguments[1]);
+  const WsNumberFormat *format = get_format (call, ws_call_settle (call, 1));
   WsValue value = call->arguments[0].value;
   WsValue number = ws_texts_coerce (call->cells->texts, WS_TO_NUMBER, ws_refuse_boolean (value));
   char digits[WS_NUMBER_TEXT_SIZE];
@@ -88,13 +88,13 @@ coerced (WsCall *call)
 
 /* The serial number of a date or time in text, or #VALUE!. */
 static WsValue
-read_date (const WsCall *call, WsDateText *date)
+read_date (WsCall *call, WsDateText *date)
 {
   WsText text = ws_call_text (call, 0);
 
   if (!ws_date_text_scan (ws_cursor_trimmed (text.bytes, text.length), date))
     return WS_ERROR_VALUE;
-  return ws_texts_coerce (call->cells->texts, WS_TO_NUMBER, call->arguments[0].value);
+  return ws_texts_coerce (call->cells->texts, WS_TO_NUMBER, ws_call_settle (call, 0)->value);
 }
 
 static WsValue

@@ -81,7 +81,7 @@ static const GRegex *
 get_regex (WsCall *call, gboolean ignores_case)
 {
   Patterns *patterns = ws_call_get_memo (call, sizeof (Patterns), patterns_free);
-  Key key = { call->arguments[1].value, ignores_case,
+  Key key = { ws_call_settle (call, 1)->value, ignores_case,
               ws_regex_classify_length (ws_call_text (call, 0).length) };
   guint slot;
 
@@ -231,10 +231,10 @@ append_cased (const WsCall *call, Casing *casing, WsText text)
        next = g_utf8_next_char (next)) {
     gboolean upper = casing->once != 0 ? casing->once == 'u' : casing->lasting == 'U';
     gunichar character = (upper ? g_unichar_toupper : g_unichar_tolower) (g_utf8_get_char (next));
-    char bytes[6];
 
     casing->once = 0;
-    if (!ws_call_append (call, (WsText){ bytes, g_unichar_to_utf8 (character, bytes) }))
+    g_string_append_unichar (call->scratch, character);
+    if (call->scratch->len > WS_MAX_TEXT_BYTES)
       return FALSE;
   }
   return ws_call_append (call, (WsText){ next, end - next });

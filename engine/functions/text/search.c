@@ -21,17 +21,32 @@ typedef struct {
   gsize start, end;
 } Span;
 
+static const char *
+find_bytes (WsText text, WsText wanted)
+{
+  if (wanted.length != 1 || text.length > WS_SHORT_BYTES)
+    return memmem (text.bytes, text.length, wanted.bytes, wanted.length);
+  for (gsize i = 0; i < text.length; i++) {
+    if (text.bytes[i] == wanted.bytes[0])
+      return text.bytes + i;
+  }
+  return NULL;
+}
+
 static WsValue
 find (WsCall *call)
 {
-  WsText needle = ws_call_text (call, 0), text = ws_call_text (call, 1), rest;
-  double start = trunc (ws_call_number (call, 2, 1));
+  WsText rest = ws_call_text (call, 1);
+  double start = 1;
   const char *found;
 
-  if (start < 1 || start > (double) ws_text_count_characters (text) + 1)
-    return WS_ERROR_VALUE;
-  rest = ws_text_after (text, ws_text_skip (text, start - 1));
-  found = memmem (rest.bytes, rest.length, needle.bytes, needle.length);
+  if (call->n_arguments > 2) {
+    start = trunc (ws_call_number (call, 2, 1));
+    if (start < 1 || start > (double) ws_text_count_characters (rest) + 1)
+      return WS_ERROR_VALUE;
+    rest = ws_text_after (rest, ws_text_skip (rest, start - 1));
+  }
+  found = find_bytes (rest, ws_call_text (call, 0));
   if (found == NULL)
     return WS_ERROR_VALUE;
   return ws_number (start +
@@ -48,7 +63,7 @@ substitute (WsCall *call)
   if (instance < 1)
     return WS_ERROR_VALUE;
   for (gint64 n = 1; old.length > 0; n++) {
-    const char *found = memmem (rest.bytes, rest.length, old.bytes, old.length);
+    const char *found = find_bytes (rest, old);
 
     if (found == NULL)
       break;
@@ -64,8 +79,7 @@ substitute (WsCall *call)
 static gunichar
 fold (gunichar character)
 {
-  return character < 0x80 ? (gunichar) g_ascii_tolower ((char) character)
-                          : g_unichar_tolower (g_unichar_toupper (character));
+  return g_unichar_tolower (g_unichar_toupper (character));
 }
 
 /* Into the call's scratch, after the first `n_kept` characters there, which may move. */
@@ -76,11 +90,16 @@ decode (const WsCall *call, gsize n_kept, WsText text, gboolean ignores_case)
       g_string_set_size (call->scratch, (n_kept + text.length) * sizeof (gunichar))->str;
   Characters characters = { (gunichar *) room + n_kept, 0 };
 
-  for (const char *next = text.bytes; next < text.bytes + text.length;
-       next = g_utf8_next_char (next)) {
-    gunichar character = (guchar) *next < 0x80 ? (guchar) *next : g_utf8_get_char (next);
+  for (const char *next = text.bytes; next < text.bytes + text.length; characters.length++) {
+    if ((guchar) *next < 0x80) {
+      characters.at[characters.length] = (guchar) (ignores_case ? ws_ascii_lower (*next) : *next);
+      next++;
+    } else {
+      gunichar character = g_utf8_get_char (next);
 
-    characters.at[characters.length++] = ignores_case ? fold (character) : character;
+      characters.at[characters.length] = ignores_case ? fold (character) : character;
+      next = g_utf8_next_char (next);
+    }
   }
   return characters;
 }

@@ -3,6 +3,7 @@
 #pragma once
 
 #include "functions/function.h"
+#include "store/bytes.h"
 #include "store/number-text.h"
 
 /* No text of WS_MAX_TEXT_LENGTH characters takes more. */
@@ -19,9 +20,11 @@ static inline gsize
 ws_text_skip (WsText text, double n_characters)
 {
   gsize offset = 0;
+  gssize n = n_characters < (double) (gssize) text.length ? (gssize) n_characters : (gssize) text.length;
 
-  for (gsize n = (gsize) MIN (n_characters, (double) text.length); n > 0 && offset < text.length;
-       n--)
+  if (ws_bytes_are_ascii (text.bytes, n))
+    return n;
+  for (; n > 0 && offset < text.length; n--)
     offset = g_utf8_next_char (text.bytes + offset) - text.bytes;
   return offset;
 }
@@ -38,6 +41,22 @@ ws_text_between (WsText text, gsize start, gsize end)
   return (WsText){ text.bytes + start, end - start };
 }
 
+/* Makes the call's scratch that much longer, and gives the new part. */
+static inline char *
+ws_call_extend (const WsCall *call, gsize n_bytes)
+{
+  GString *scratch = call->scratch;
+  gsize start = scratch->len;
+
+  if (start + n_bytes < scratch->allocated_len) {
+    scratch->len += n_bytes;
+    scratch->str[start + n_bytes] = '\0';
+  } else {
+    g_string_set_size (scratch, start + n_bytes);
+  }
+  return scratch->str + start;
+}
+
 /* Adds to the result in the call's scratch. Fails, and adds nothing, if it is sure to be too long.
  */
 static inline gboolean
@@ -45,7 +64,7 @@ ws_call_append (const WsCall *call, WsText text)
 {
   if (call->scratch->len + text.length > WS_MAX_TEXT_BYTES)
     return FALSE;
-  g_string_append_len (call->scratch, text.bytes, (gssize) text.length);
+  ws_bytes_copy (ws_call_extend (call, text.length), text.bytes, text.length);
   return TRUE;
 }
 

@@ -1,0 +1,96 @@
+/* Most texts are short, and of lengths that no branch predicts. These take any from 4 to 16 bytes
+ * in one way, as four words that overlap, and read nothing outside it. */
+
+#pragma once
+
+#include <glib.h>
+#include <string.h>
+
+#define WS_SHORT_BYTES 16
+
+/* Together with the length, it tells up to WS_SHORT_BYTES bytes from any others. */
+typedef struct {
+  guint64 head, tail;
+} WsShortBytes;
+
+static inline guint64
+ws_bytes_load (const char *bytes)
+{
+  guint32 word;
+
+  memcpy (&word, bytes, sizeof word);
+  return word;
+}
+
+static inline WsShortBytes
+ws_bytes_load_short (const char *bytes, gsize length)
+{
+  gsize step = length / 8 * 4;
+
+  if (length >= 4)
+    return (WsShortBytes){ ws_bytes_load (bytes) << 32 | ws_bytes_load (bytes + step),
+                           ws_bytes_load (bytes + length - 4) << 32 |
+                               ws_bytes_load (bytes + length - 4 - step) };
+  if (length == 0)
+    return (WsShortBytes){ 0, 0 };
+  return (WsShortBytes){ (guint64) (guchar) bytes[0] << 8 | (guchar) bytes[length / 2],
+                         (guchar) bytes[length - 1] };
+}
+
+static inline void
+ws_bytes_copy (char *restrict to, const char *restrict from, gsize length)
+{
+  gsize step = length / 8 * 4;
+
+  if (length > WS_SHORT_BYTES) {
+    memcpy (to, from, length);
+  } else if (length >= 4) {
+    memcpy (to, from, 4);
+    memcpy (to + step, from + step, 4);
+    memcpy (to + length - 4 - step, from + length - 4 - step, 4);
+    memcpy (to + length - 4, from + length - 4, 4);
+  } else if (length > 0) {
+    to[0] = from[0];
+    to[length / 2] = from[length / 2];
+    to[length - 1] = from[length - 1];
+  }
+}
+
+static inline gboolean
+ws_bytes_equal (const char *a, const char *b, gsize length)
+{
+  WsShortBytes of_a, of_b;
+
+  if (length > WS_SHORT_BYTES)
+    return memcmp (a, b, length) == 0;
+  of_a = ws_bytes_load_short (a, length);
+  of_b = ws_bytes_load_short (b, length);
+  return ((of_a.head ^ of_b.head) | (of_a.tail ^ of_b.tail)) == 0;
+}
+
+static inline gboolean
+ws_bytes_are_ascii (const char *bytes, gsize length)
+{
+  guint64 bits = 0, word;
+  WsShortBytes rest;
+
+  for (; length > WS_SHORT_BYTES; bytes += sizeof word, length -= sizeof word) {
+    memcpy (&word, bytes, sizeof word);
+    bits |= word;
+  }
+  rest = ws_bytes_load_short (bytes, length);
+  return ((bits | rest.head | rest.tail) & 0x8080808080808080u) == 0;
+}
+
+/* Unlike GLib's, these are no calls. */
+static inline char
+ws_ascii_upper (char c)
+{
+  return (char) (c - ((guchar) (c - 'a') < 26) * ('a' - 'A'));
+}
+
+static inline char
+ws_ascii_lower (char c)
+{
+  return (char) (c + ((guchar) (c - 'A') < 26) * ('a' - 'A'));
+}
