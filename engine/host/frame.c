@@ -87,7 +87,8 @@ filter (const WsFrame *frame, const WsInstruction *instruction, int n_rows, WsVa
   WsTexts *texts = frame->host->cells->texts;
 
   ws_filter_values (texts, ws_criterion_parse (texts, operand_values (frame, instruction, 1)[0]),
-                    operand_values (frame, instruction, 0), operand_values (frame, instruction, 2), n_rows, out);
+                    operand_values (frame, instruction, 0), operand_values (frame, instruction, 2),
+                    n_rows, out);
 }
 
 WsRows
@@ -103,7 +104,7 @@ ws_host_find_extent (const WsHost *host, const WsRange *range, WsRows rows)
     if (host->busy_columns != NULL && host->busy_columns[column])
       return (WsRows){ 0, 0 };
     is_final &= host->cells->runs[column]->len == 0 ||
- (host->final_columns != NULL && host->final_columns[column]);
+                (host->final_columns != NULL && host->final_columns[column]);
   }
 
   /* The pieces of a broken run then share one index. */

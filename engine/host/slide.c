@@ -273,7 +273,8 @@ slide_init (Slide *slide, WsTree *tree, guint worker, const WsRange *range, WsRo
   slide->bottom = describe_end (first.end - 1, last.end - 1);
   slide->width = slide->top.moves && slide->bottom.moves ? ws_rows_count (first) : G_MAXINT;
 
-  /* So they stay past the last place, and for windows that hold no whole leaf between their ends. */
+  /* So they stay past the last place, and for windows that hold no whole leaf between their ends.
+   */
   ws_summaries_clear (slide->kind, slide->middles.words, slide->n_places + WS_STRIP_VECTOR);
   ws_summaries_clear (slide->kind, slide->staggered_middles.words, slide->n_places);
 }

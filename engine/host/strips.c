@@ -15,8 +15,8 @@ typedef WsValue Quad
 #else
 #define INDEPENDENT _Pragma ("GCC ivdep")
 #endif
-#define FOR_PLACES(i, n)                                                                           \
-  INDEPENDENT for (gsize i = 0; i < (((gsize) (n) + WS_STRIP_VECTOR - 1) & -WS_STRIP_VECTOR); i++)
+#define WHOLE_VECTORS(n) (((gsize) (n) + WS_STRIP_VECTOR - 1) & -WS_STRIP_VECTOR)
+#define FOR_PLACES(i, n) INDEPENDENT for (gsize (i) = 0; (i) < WHOLE_VECTORS (n); (i)++)
 
 WS_FN void
 transpose (WsValue *to, gsize to_stride, const WsValue *from, gsize from_stride)
@@ -155,7 +155,8 @@ fold (int kind, WsValue *restrict words, const WsStrips *x, const WsStrips *y, i
     ws_summary summary = ws_summary_empty (kind);
 
     for (gsize strip = 0; strip < WS_FAN; strip++)
-      summary = ws_summary_merge (kind, summary, ws_summary_of (kind, x->at[strip][i], y->at[strip][i]));
+      summary =
+          ws_summary_merge (kind, summary, ws_summary_of (kind, x->at[strip][i], y->at[strip][i]));
     store (kind, words + i, summary);
   }
 }

@@ -18,10 +18,10 @@ typedef struct WsTree WsTree;
 
 /* Some neighbouring leaves, and their elements. */
 typedef struct {
-  WsRow first_leaf, end_leaf;
+  WsSummaries leaves;
   WsStrips elements[2];
   const WsStrips *x, *y; /* the same, unless they are pairs */
-  WsSummaries leaves;
+  WsRow first_leaf, end_leaf;
 } WsBand;
 
 GHashTable *ws_tree_table_new (void);

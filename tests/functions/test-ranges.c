@@ -110,7 +110,7 @@ static void
 test_filter (void)
 {
   static const char *const tests[] = { "", "=", "<>", "<", "<=", ">", ">=" };
-  static const char *const operands[] = { "",       "0",    "0.3",  "-0.3", "5",   "1e300",
+  static const char *const operands[] = { "",       "0",    "0.3",  "-0.3", "5", "1e300",
                                           "1e-300", "TRUE", "#N/A", "pear", "p*" };
   g_autoptr (WsStrings) strings = ws_strings_new ();
   g_autoptr (WsTexts) texts = ws_texts_new (strings);
