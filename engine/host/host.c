@@ -9,6 +9,9 @@
 /* Waking the other threads costs about as much as this many instructions of one row. */
 #define MIN_PARALLEL_WORK 50000
 
+/* Lone totals with a criterion each have a tree each, which nothing needs again. */
+#define MAX_KEPT_TREES 64
+
 typedef struct {
   WsHost *host;
   WsMachine *machine;
@@ -36,6 +39,13 @@ ws_host_free (WsHost *host)
   ws_indexes_free (host->indexes);
   ws_cache_free (host->cache);
   g_free (host);
+}
+
+void
+ws_host_trim (WsHost *host)
+{
+  if (g_hash_table_size (host->trees) > MAX_KEPT_TREES)
+    g_hash_table_remove_all (host->trees);
 }
 
 /* Done before the threads start, so that none replaces a chunk that another reads. */

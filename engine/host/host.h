@@ -25,6 +25,9 @@ typedef struct {
 WsHost *ws_host_new (WsCells *cells, WsWorkers *workers, GCancellable *cancellable);
 void ws_host_free (WsHost *host);
 
+/* Between steps: lets go of the trees, if they have piled up. */
+void ws_host_trim (WsHost *host);
+
 /* All that these read must be in the cells. If cancelled, they leave their rows meaningless. */
 void ws_host_run_code (WsHost *host, WsCode *code, WsRows rows);
 void ws_host_run_serial (WsHost *host, const WsPlan *plan, const WsStep *step);

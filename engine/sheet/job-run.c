@@ -326,7 +326,8 @@ count_runs_left (const WsPlan *plan)
 static gboolean
 is_on_host (const WsJob *job, int column)
 {
-  return get_mirror (job) == NULL || ws_mirror_get_only_here (get_mirror (job), column)->n_ranges == 0;
+  return get_mirror (job) == NULL ||
+         ws_mirror_get_only_here (get_mirror (job), column)->n_ranges == 0;
 }
 
 static void
@@ -359,6 +360,7 @@ run_steps (WsJob *job, GError **error)
                    step->placement == WS_ON_DEVICE ? job->kernels->pdata[n_launched] : NULL, error))
       return FALSE;
     find_final_columns (job, step->group, n_left, is_final);
+    ws_host_trim (host);
     n_launched += step->placement == WS_ON_DEVICE;
     if (g_cancellable_set_error_if_cancelled (job->cancellable, error) ||
         !ws_texts_check (workspace->cells.texts, error))

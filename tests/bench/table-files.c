@@ -8,11 +8,11 @@
 typedef struct {
   const char *name;
   WsRow n_rows;
-  int aim; /* times as fast as LibreOffice; 0 where that would take it hours */
+  int aim; /* times as fast as LibreOffice; 0 where that would take it too long */
 } Case;
 
 static const Case cases[] = {
-  { "orders", BENCH_MILLION, 500 }, { "options", BENCH_MILLION, 200 },
+  { "orders", BENCH_MILLION, 500 },  { "options", BENCH_MILLION, 200 },
   { "windows", BENCH_MILLION, 200 }, { "running", 50000, 10000 },
   { "running", BENCH_MILLION, 0 },   { "lookups", 100000, 1000 },
   { "lookups", BENCH_MILLION, 0 },   { "ledger", BENCH_MILLION, 100 },
@@ -73,8 +73,8 @@ start_recalc (const Bench *bench)
   return bench_table_start (
       "Recalculating",
       "A full recalculation and its fetch, as `warpsheet-cli calc --repeat` gives them. "
-      "LibreOffice reads\nthe same file. It would take hours over a million rows of running or "
-      "lookups.",
+      "LibreOffice reads\nthe same file. It cannot do a million rows of running or lookups in "
+      "useful time.",
       bench->timer != NULL ? "Sheet|Rows     |Warpsheet|LibreOffice|Ratio|Aim"
                            : "Sheet|Rows     |Warpsheet");
 }

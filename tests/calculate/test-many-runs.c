@@ -111,6 +111,29 @@ test_many_totals_stay_on_host (void)
     g_assert_cmpfloat (number_at (results, 1, row), ==, total + row);
 }
 
+/* More trees than the host keeps at once. */
+static void
+test_a_criterion_for_each_cell (void)
+{
+  g_autoptr (WsSheet) sheet = make_keys ();
+  g_autoptr (WsResults) results = NULL;
+  int totals[7] = { 0 };
+
+  for (WsRow row = 0; row < N_ROWS; row++) {
+    for (int least = 0; least <= key_at (row); least++)
+      totals[least] += key_at (row);
+  }
+  for (WsRow row = 0; row < 200; row++) {
+    g_autofree char *formula =
+        g_strdup_printf ("=SUMIF($A$1:$A$1200,\">=%d.%03d\")+SUM($A$1:$A$1200)", row % 6, row + 1);
+
+    sheet_set_cell (&sheet, 1, row, formula);
+  }
+  results = calculate (sheet, NULL);
+  for (WsRow row = 0; row < 200; row++)
+    g_assert_cmpfloat (number_at (results, 1, row), ==, totals[row % 6 + 1] + totals[0]);
+}
+
 static void
 assert_running_counts (WsResults *results, int column, int source)
 {
@@ -154,6 +177,7 @@ main (int argc, char **argv)
   g_test_add_func ("/many-runs/texts", test_texts_outlive_their_pool);
   g_test_add_func ("/many-runs/kernel", test_pieces_share_a_kernel);
   g_test_add_func ("/many-runs/totals", test_many_totals_stay_on_host);
+  g_test_add_func ("/many-runs/criteria", test_a_criterion_for_each_cell);
   g_test_add_func ("/many-runs/index", test_pieces_share_an_index);
   ws_crash_guard_exit (g_test_run ());
 }
