@@ -119,13 +119,13 @@ ws_machine_new (WsHost *host, WsCode *code, WsRows rows)
 }
 
 WsValue
-ws_machine_evaluate_invariant (WsHost *host, WsCode *code, guint value)
+ws_machine_evaluate_invariant (WsHost *host, WsCode *code, guint value, WsRow row)
 {
   g_autofree gboolean *needed = g_new0 (gboolean, code->instructions->len);
   g_autoptr (WsMachine) machine = NULL;
 
   ws_code_mark_needs (code, value, needed);
-  machine = machine_new (host, code, (WsRows){ 0, 1 }, needed);
+  machine = machine_new (host, code, (WsRows){ row, row + 1 }, needed);
   return machine->row_values[value];
 }
 

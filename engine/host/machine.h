@@ -16,8 +16,8 @@ typedef struct WsMachine WsMachine;
 WsMachine *ws_machine_new (WsHost *host, WsCode *code, WsRows rows);
 void ws_machine_free (WsMachine *machine);
 
-/* One value that does not vary, and only what it needs. */
-WsValue ws_machine_evaluate_invariant (WsHost *host, WsCode *code, guint value);
+/* One value that does not vary, and only what it needs. The evaluator finds its run by `row`. */
+WsValue ws_machine_evaluate_invariant (WsHost *host, WsCode *code, guint value, WsRow row);
 
 /* Computes and stores one row, on the calculating thread. */
 void ws_machine_run_row (WsMachine *machine, WsRow row);

@@ -35,7 +35,7 @@ ws_host_supply (WsHost *host, const WsSupply *supply, WsRows rows)
     return supply_index (host, supply, rows);
 
   words = g_array_new (FALSE, FALSE, sizeof (WsValue));
-  value = ws_machine_evaluate_invariant (host, supply->code, supply->value);
+  value = ws_machine_evaluate_invariant (host, supply->code, supply->value, rows.first);
   if (supply->kind == WS_SUPPLY_CRITERION) {
     WsCriterion criterion = ws_criterion_parse (host->cells->texts, value);
 
