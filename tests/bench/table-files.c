@@ -24,6 +24,29 @@ typedef struct {
   BenchFileRun ours, theirs;
 } Outcome;
 
+/* The writer leaves out the empty fields that end a new row, but other programs' files have them. */
+static GBytes *
+pad_rows (GMemoryOutputStream *stream, int n_columns)
+{
+  const char *text = g_memory_output_stream_get_data (stream);
+  gsize size = g_memory_output_stream_get_data_size (stream);
+  GString *padded = g_string_sized_new (size);
+  gboolean is_quoted = FALSE;
+  int n_fields = 1;
+
+  for (gsize i = 0; i < size; i++) {
+    is_quoted ^= text[i] == '"';
+    n_fields += text[i] == ',' && !is_quoted;
+    if (text[i] == '\n') {
+      for (; n_fields < n_columns; n_fields++)
+        g_string_append_c (padded, ',');
+      n_fields = 1;
+    }
+    g_string_append_c (padded, text[i]);
+  }
+  return g_string_free_to_bytes (padded);
+}
+
 static BenchFile *
 write_sheet (const char *name, WsRow n_rows, GError **error)
 {
@@ -37,7 +60,7 @@ write_sheet (const char *name, WsRow n_rows, GError **error)
   if (source == NULL || !ws_write_sheet (&request, stream, NULL, NULL, NULL, error) ||
       !g_output_stream_close (stream, NULL, error))
     return NULL;
-  contents = g_memory_output_stream_steal_as_bytes (G_MEMORY_OUTPUT_STREAM (stream));
+  contents = pad_rows (G_MEMORY_OUTPUT_STREAM (stream), ws_sheet_get_n_columns (sheet));
   return bench_file_new (contents, error);
 }
 
