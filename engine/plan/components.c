@@ -122,8 +122,8 @@ search_from (Search *search, WsNodes roots, WsNeedsFunc needs, WsComponentFunc f
 }
 
 void
-ws_components_find (guint n_nodes, const GArray *early, WsNeedsFunc needs, WsComponentFunc found, gpointer data,
-                    GCancellable *cancellable)
+ws_components_find (guint n_nodes, const GArray *early, WsNeedsFunc needs, WsComponentFunc found,
+                    gpointer data, GCancellable *cancellable)
 {
   g_autofree guint *next_unseen = g_new (guint, (gsize) n_nodes + 1);
   g_autofree guint *places = g_new (guint, 2 * (gsize) n_nodes + 1);

@@ -20,5 +20,5 @@ typedef gboolean (*WsNeedsFunc) (gpointer data, guint node, guint cursor[2], WsN
 typedef void (*WsComponentFunc) (gpointer data, guint *nodes, guint n_nodes, gboolean cyclic);
 
 /* It starts from the stretches in `early`, an array of WsNodes or NULL, and stops if cancelled. */
-void ws_components_find (guint n_nodes, const GArray *early, WsNeedsFunc needs, WsComponentFunc found, gpointer data,
-                         GCancellable *cancellable);
+void ws_components_find (guint n_nodes, const GArray *early, WsNeedsFunc needs,
+                         WsComponentFunc found, gpointer data, GCancellable *cancellable);

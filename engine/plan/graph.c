@@ -22,7 +22,7 @@
 typedef struct {
   WsGraph *graph;
   WsCode *code;
-  float run_cost; /* the greatest in the column so far */
+  float run_cost;   /* the greatest in the column so far */
   guint *n_buffers; /* by run: at most how many its kernel takes */
   guint n_group_buffers;
   const WsNarrowing *narrowing;
@@ -204,7 +204,8 @@ list_early_runs (const WsGraph *graph)
     const WsRead *read;
     int column;
 
-    while (run->kind >= WS_STEP_SCAN && (read = ws_graph_next_read (graph, run, cursor, &column)) != NULL) {
+    while (run->kind >= WS_STEP_SCAN &&
+           (read = ws_graph_next_read (graph, run, cursor, &column)) != NULL) {
       const WsRange *range = &read->range;
       WsNodes all = { graph->column_starts[column], graph->column_starts[column + 1] };
 

@@ -11,7 +11,7 @@ typedef struct {
   const WsRequest *request;
   GCancellable *cancellable;
   WsPlan *plan;
-  WsCode *code; /* for one run after another on the host; or NULL */
+  WsCode *code;         /* for one run after another on the host; or NULL */
   GPtrArray *kernels;   /* of the steps on the device, in their order; like steps share one */
   GPtrArray *verdicts;  /* one for each launch; see job-run.c */
   WsTimeline *timeline; /* may be NULL */

@@ -159,7 +159,8 @@ add_step (Model *model, guint index)
   }
   for (guint i = part->first_flow; i < part->end_flow; i++)
     n_values += flow_at (model, i)->n_written;
-  part->ms[HOST] = time_at_pace (&speeds->host, cost - ws_plan_get_shared_cost (model->plan, step), n_values);
+  part->ms[HOST] =
+      time_at_pace (&speeds->host, cost - ws_plan_get_shared_cost (model->plan, step), n_values);
   part->ms[DEVICE] = time_at_pace (&speeds->device, cost, n_values);
 }
 

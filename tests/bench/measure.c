@@ -37,8 +37,9 @@ bench_runner_new_as_command (const Bench *bench)
   BenchRunner *runner = bench_runner_new (NULL, bench->n_threads);
 
   if (!bench_is_host_only (bench))
-    runner->request = (WsRequest){ .mode = WS_MODE_AUTO, .find_device = TRUE,
-                                   .fetch_follows = TRUE, .n_to_follow = bench->repeat };
+    runner->request = (WsRequest){
+      .mode = WS_MODE_AUTO, .find_device = TRUE, .fetch_follows = TRUE, .n_to_follow = bench->repeat
+    };
   return runner;
 }
 

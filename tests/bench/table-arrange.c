@@ -206,8 +206,9 @@ bench_print_arrange (Bench *bench, GError **error)
   if (filtered == NULL)
     return FALSE;
 
-  table = bench_table_start (title, "Three columns of random numbers and one of formulas, on all cores.",
- "Task                    |Time|CPU time");
+  table = bench_table_start (title,
+                             "Three columns of random numbers and one of formulas, on all cores.",
+                             "Task                    |Time|CPU time");
   for (gsize i = 0; i < G_N_ELEMENTS (tasks); i++) {
     if (!time_task (&table, &scene, &tasks[i], bench->repeat, error))
       return FALSE;

@@ -13,7 +13,7 @@ typedef struct {
   double compile_ms;
   guint device_runs, n_runs;
   gint64 n_different;
-  double full_ratio, edit_ratio; /* Auto's only */
+  double full_ratio, edit_ratio;      /* Auto's only */
   WsResults *after_full, *after_edit; /* the host's only */
 } Figures;
 
@@ -73,8 +73,8 @@ time_side (BenchRunner *runner, WsSheet *sheet, const char *name, int repeat, Fi
 
 /* Auto against the device or the host, in full recalculations or, given `name`, in edits. */
 static gboolean
-rate_auto (const Bench *bench, WsSheet *sheet, const char *name,
-           gboolean device_is_better, double *ratio, GError **error)
+rate_auto (const Bench *bench, WsSheet *sheet, const char *name, gboolean device_is_better,
+           double *ratio, GError **error)
 {
   g_autoptr (BenchRunner) runner = bench_runner_new_auto (bench->device, bench->n_threads);
   g_autoptr (BenchRunner) rival =

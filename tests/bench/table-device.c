@@ -58,9 +58,9 @@ add_case (const Bench *bench, BenchTable *table, const char *name, WsRow n_rows,
   bench_table_add_count (table, n_rows);
   bench_table_add_figure (table, device.recalc_ms);
   bench_table_add_figure (table, aim_ms);
-  bench_table_add_figure (table,
-                          (double) bench_count_traffic_bytes (sheet, ws_results_get_sheet (on_host)) /
-                              FLOOR_BYTES_PER_MS);
+  bench_table_add_figure (
+      table, (double) bench_count_traffic_bytes (sheet, ws_results_get_sheet (on_host)) /
+                 FLOOR_BYTES_PER_MS);
   bench_table_add_figure (table, host.recalc_ms);
   bench_table_add_figure (table, device.fetch_ms);
   bench_table_add_figure (

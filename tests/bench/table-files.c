@@ -24,7 +24,8 @@ typedef struct {
   BenchFileRun ours, theirs;
 } Outcome;
 
-/* The writer leaves out the empty fields that end a new row, but other programs' files have them. */
+/* The writer leaves out the empty fields that end a new row, but other programs' files have them.
+ */
 static GBytes *
 pad_rows (GMemoryOutputStream *stream, int n_columns)
 {

@@ -42,9 +42,9 @@ time_edit (BenchRunner *runner, WsRow row, double *ms, GError **error)
   g_autoptr (WsResults) shown = ws_results_ref (runner->results);
   g_autofree char *input = g_strdup_printf ("%d.125", 80 + row % 40);
   gint64 start = g_get_monotonic_time ();
-  g_autoptr (WsSheet) sheet = ws_sheet_apply (
-      ws_results_get_sheet (shown), ws_command_set ((WsArea){ 0, 1, { row, row + 1 } }, input),
-      error);
+  g_autoptr (WsSheet) sheet =
+      ws_sheet_apply (ws_results_get_sheet (shown),
+                      ws_command_set ((WsArea){ 0, 1, { row, row + 1 } }, input), error);
 
   if (sheet == NULL || !bench_run (runner, sheet, FALSE, &(BenchTimes){ 0 }, error))
     return FALSE;
@@ -124,10 +124,9 @@ add_case (const Bench *bench, BenchTable *table, const Case *item, GError **erro
 static gboolean
 print_fragments (const Bench *bench, GError **error)
 {
-  g_autofree char *headings =
-      g_strconcat ("Sheet             |Rows     |Runs|Open|Recalc|Programs",
-                   bench->device != NULL ? "|Device recalc|Programs" : "",
-                   bench->timer != NULL ? "|LO open|LO recalc" : "", NULL);
+  g_autofree char *headings = g_strconcat ("Sheet             |Rows     |Runs|Open|Recalc|Programs",
+                                           bench->device != NULL ? "|Device recalc|Programs" : "",
+                                           bench->timer != NULL ? "|LO open|LO recalc" : "", NULL);
   BenchTable table = bench_table_start (
       "Many runs",
       "Lone formulas, and a run that is broken every 50 rows, from CSV files. Programs are those "

@@ -27,10 +27,10 @@ time_size (const Bench *bench, const char *name, WsRow n_rows, double *ms, GErro
 gboolean
 bench_print_scaling (Bench *bench, GError **error)
 {
-  BenchTable table = bench_table_start (
-      "Scaling",
-      "A full recalculation and its fetch, as on the command line. The aim is a ratio of at most 13.",
-      "Sheet|Rows     |Time|Rows      |Time|Ratio");
+  BenchTable table = bench_table_start ("Scaling",
+                                        "A full recalculation and its fetch, as on the command "
+                                        "line. The aim is a ratio of at most 13.",
+                                        "Sheet|Rows     |Time|Rows      |Time|Ratio");
 
   for (char **name = bench->sheets; *name != NULL; name++) {
     WsRow n_rows = bench_scale (bench, BENCH_MILLION / (g_str_equal (*name, "wide") ? GROWTH : 1));

@@ -10,7 +10,8 @@
 static char *
 run_bench (const char *options, int expected_status)
 {
-  g_autofree char *program = g_shell_quote (g_test_get_filename (G_TEST_BUILT, "bench", "warpsheet-bench", NULL));
+  g_autofree char *program =
+      g_shell_quote (g_test_get_filename (G_TEST_BUILT, "bench", "warpsheet-bench", NULL));
   g_autofree char *command = g_strdup_printf ("%s --repeat 1 %s", program, options);
   g_autoptr (GRegex) spaces = g_regex_new (" +", 0, 0, NULL);
   g_autofree char *output = NULL;
@@ -58,7 +59,8 @@ test_libreoffice_columns (void)
   g_autofree char *folder = g_dir_make_tmp (NULL, NULL);
   g_autofree char *timer = g_build_filename (folder, "timer", NULL);
   g_autofree char *options = g_strdup_printf (
-      "--scale 0.0001 --device host --sheets running --tables recalc,files --libreoffice '%s'", timer);
+      "--scale 0.0001 --device host --sheets running --tables recalc,files --libreoffice '%s'",
+      timer);
   g_autofree char *output = NULL;
 
   g_file_set_contents_full (timer, "#!/bin/sh\necho 1000 2000 3000 4000\n", -1,
@@ -89,7 +91,8 @@ test_wrong_calls (void)
   }
 }
 
-/* One step reads three columns and the two inputs, and writes four. Another averages one of them. */
+/* One step reads three columns and the two inputs, and writes four. Another averages one of them.
+ */
 static void
 test_traffic (void)
 {
