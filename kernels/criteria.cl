@@ -95,9 +95,10 @@ ws_hash_key (ws_uint hash, ws_value key)
 #define WS_N_PHASES 10
 
 #define WS_SAMPLE_STEP 64
-#define WS_DIGIT_BITS 8
-#define WS_N_DIGITS 256
-#define WS_STRETCH 512 /* the members that one work-item counts and moves */
-#define WS_BAND 128    /* the stretches whose counts one work-item adds up */
+#define WS_SLOTS_PER_ITEM 8
+#define WS_DIGIT_BITS 6
+#define WS_N_DIGITS 64  /* as many as a work-group has items */
+#define WS_STRETCH 2048 /* the members that one work-group counts and moves */
+#define WS_BAND 128     /* the stretches whose counts one work-item adds up */
 
 #endif

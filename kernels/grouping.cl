@@ -78,44 +78,31 @@ ws_start_group (ws_new_index index, int leader, const ws_value *keys, int n_keys
     index[index[WS_INDEX_KEYS] + (ws_int) group * n_keys + i] = keys[i];
 }
 
+WS_FN void
+ws_clear_slots (ws_new_index index, int item)
+{
+  int n_slots = (int) index[WS_INDEX_MASK] + 1;
+
+  for (int slot = item; slot < n_slots; slot += n_slots / WS_SLOTS_PER_ITEM)
+    ws_new_array (index, WS_INDEX_SLOTS)[slot] = 0;
+}
+
 /* A slot holds a leader + 1 until now. There are more slots than positions. */
 WS_FN void
 ws_number_groups (ws_new_index index, int item)
 {
-  global int *slots = ws_new_array (index, WS_INDEX_SLOTS);
+  global int *slots = ws_new_array (index, WS_INDEX_SLOTS), *leaders = ws_leaders (index);
   ws_sort_side side = ws_side_before (index, 0);
+  int n_slots = (int) index[WS_INDEX_MASK] + 1, n_members = ws_count_members (index);
 
-  if (item <= index[WS_INDEX_MASK] && slots[item] != 0)
-    slots[item] = side.groups[slots[item] - 1] + 1;
-  if (item < ws_count_members (index)) {
-    int leader = ws_leaders (index)[item];
-
-    if (leader != item)
-      side.groups[item] = leader == WS_LEFT_OUT ? 0 : side.groups[leader];
-    side.positions[item] = item;
+  for (int i = item; i < n_slots; i += n_slots / WS_SLOTS_PER_ITEM) {
+    if (slots[i] != 0)
+      slots[i] = side.groups[slots[i] - 1] + 1;
+    if (i < n_members && leaders[i] != i)
+      side.groups[i] = leaders[i] == WS_LEFT_OUT ? 0 : side.groups[leaders[i]];
+    if (i < n_members)
+      side.positions[i] = i;
   }
-}
-
-WS_FN int
-ws_digit_of (int group, int pass)
-{
-  return (group >> (pass * WS_DIGIT_BITS)) & (WS_N_DIGITS - 1);
-}
-
-WS_FN void
-ws_count_digits (ws_new_index index, int pass, int stretch)
-{
-  global const int *groups = ws_side_before (index, pass).groups;
-  global int *stored = ws_new_array (index, WS_INDEX_COUNTS) + stretch * WS_N_DIGITS;
-  int end = min ((stretch + 1) * WS_STRETCH, ws_count_members (index));
-  int counts[WS_N_DIGITS];
-
-  for (int digit = 0; digit < WS_N_DIGITS; digit++)
-    counts[digit] = 0;
-  for (int member = stretch * WS_STRETCH; member < end; member++)
-    counts[ws_digit_of (groups[member], pass)]++;
-  for (int digit = 0; digit < WS_N_DIGITS; digit++)
-    stored[digit] = counts[digit];
 }
 
 /* Replaces one digit's counts by the sums of those before them, and gives the sum of all. */
@@ -133,43 +120,65 @@ ws_sum_counts (global int *counts, int first, int end)
   return sum;
 }
 
+/* After the bands' sums come each digit's total. */
 WS_FN void
-ws_move_members (ws_new_index index, int pass, int stretch)
-{
-  ws_sort_side from = ws_side_before (index, pass), to = ws_side_before (index, pass + 1);
-  global const int *in_band = ws_new_array (index, WS_INDEX_COUNTS) + stretch * WS_N_DIGITS;
-  global const int *sums = ws_new_array (index, WS_INDEX_SUMS);
-  global const int *before_band = sums + stretch / WS_BAND * WS_N_DIGITS;
-  global const int *totals = sums + ws_count_bands (index) * WS_N_DIGITS;
-  int end = min ((stretch + 1) * WS_STRETCH, ws_count_members (index));
-  int next[WS_N_DIGITS];
-
-  for (int digit = 0, start = 0; digit < WS_N_DIGITS; start += totals[digit++])
-    next[digit] = start + before_band[digit] + in_band[digit];
-  for (int member = stretch * WS_STRETCH; member < end; member++) {
-    int group = from.groups[member], place = next[ws_digit_of (group, pass)]++;
-
-    to.positions[place] = from.positions[member];
-    to.groups[place] = group;
-  }
-}
-
-WS_FN void
-ws_sort_members (ws_new_index index, int phase, int pass, int item)
+ws_sum_digits (ws_new_index index, int phase, int item)
 {
   global int *sums = ws_new_array (index, WS_INDEX_SUMS);
-  int n_stretches = ws_count_stretches (index), n_bands = ws_count_bands (index);
-  int band = item / WS_N_DIGITS;
+  int band = item / WS_N_DIGITS, n_bands = ws_count_bands (index);
 
-  if (phase == WS_PHASE_COUNT && item < n_stretches)
-    ws_count_digits (index, pass, item);
-  else if (phase == WS_PHASE_SUM_STRETCHES && band < n_bands)
-    sums[item] = ws_sum_counts (ws_new_array (index, WS_INDEX_COUNTS) + item % WS_N_DIGITS,
-                                band * WS_BAND, min ((band + 1) * WS_BAND, n_stretches));
-  else if (phase == WS_PHASE_SUM_BANDS && item < WS_N_DIGITS)
+  if (phase == WS_PHASE_SUM_BANDS)
     sums[n_bands * WS_N_DIGITS + item] = ws_sum_counts (sums + item, 0, n_bands);
-  else if (phase == WS_PHASE_MOVE && item < n_stretches)
-    ws_move_members (index, pass, item);
+  else
+    sums[item] =
+        ws_sum_counts (ws_new_array (index, WS_INDEX_COUNTS) + item % WS_N_DIGITS, band * WS_BAND,
+                       min ((band + 1) * WS_BAND, ws_count_stretches (index)));
+}
+
+/* Where a stretch's first member with that digit goes. */
+WS_FN int
+ws_first_place (ws_new_index index, int stretch, int digit)
+{
+  global const int *sums = ws_new_array (index, WS_INDEX_SUMS);
+  global const int *totals = sums + ws_count_bands (index) * WS_N_DIGITS;
+  int place = sums[stretch / WS_BAND * WS_N_DIGITS + digit] +
+              ws_new_array (index, WS_INDEX_COUNTS)[stretch * WS_N_DIGITS + digit];
+
+  for (int lower = 0; lower < digit; lower++)
+    place += totals[lower];
+  return place;
+}
+
+/* A work-group counts a stretch's digits, or moves its members, one for each item at a time. Each
+ * item also keeps the count of one digit. */
+WS_FN void
+ws_sort_stretch (ws_new_index index, int phase, int pass, int stretch, local int *digits,
+                 local int *places)
+{
+  ws_sort_side from = ws_side_before (index, pass), to = ws_side_before (index, pass + 1);
+  bool is_needed = pass < ws_count_passes (index), moves = is_needed && phase == WS_PHASE_MOVE;
+  int own = get_local_id (0), next = moves ? ws_first_place (index, stretch, own) : 0;
+  int end = is_needed ? min ((stretch + 1) * WS_STRETCH, ws_count_members (index)) : 0;
+
+  for (int first = stretch * WS_STRETCH; first < end; first += WS_N_DIGITS) {
+    int member = first + own, group = member < end ? from.groups[member] : 0;
+    int digit = (group >> (pass * WS_DIGIT_BITS)) & (WS_N_DIGITS - 1), n_before = 0;
+
+    digits[own] = member < end ? digit : -1;
+    places[own] = next;
+    barrier (CLK_LOCAL_MEM_FENCE);
+    for (int i = 0; i < WS_N_DIGITS; i++) {
+      next += digits[i] == own;
+      n_before += (digits[i] == digit) & (i < own);
+    }
+    if (moves && member < end) {
+      to.positions[places[digit] + n_before] = from.positions[member];
+      to.groups[places[digit] + n_before] = group;
+    }
+    barrier (CLK_LOCAL_MEM_FENCE);
+  }
+  if (phase == WS_PHASE_COUNT)
+    ws_new_array (index, WS_INDEX_COUNTS)[stretch * WS_N_DIGITS + own] = next;
 }
 
 WS_FN void
@@ -187,21 +196,18 @@ ws_finish_index (ws_new_index index, int member)
     starts[sorted.groups[member]] = member;
 }
 
-/* The phases that read no cell. */
+/* The phases that need no cell and no work-group. Only the last may have items to spare. */
 WS_LARGE_FN void
 ws_run_phase (ws_new_index index, int phase, int pass, int item)
 {
-  if (phase == WS_PHASE_CLEAR) {
-    if (item <= index[WS_INDEX_MASK])
-      ws_new_array (index, WS_INDEX_SLOTS)[item] = 0;
-  } else if (phase == WS_PHASE_NUMBER) {
+  if (phase == WS_PHASE_CLEAR)
+    ws_clear_slots (index, item);
+  else if (phase == WS_PHASE_NUMBER)
     ws_number_groups (index, item);
-  } else if (phase == WS_PHASE_FINISH) {
-    if (item < ws_count_members (index))
-      ws_finish_index (index, item);
-  } else if (pass < ws_count_passes (index)) {
-    ws_sort_members (index, phase, pass, item);
-  }
+  else if (phase != WS_PHASE_FINISH && pass < ws_count_passes (index))
+    ws_sum_digits (index, phase, item);
+  else if (phase == WS_PHASE_FINISH && item < ws_count_members (index))
+    ws_finish_index (index, item);
 }
 
 #endif

@@ -1,7 +1,7 @@
 /* Prints a step's code as OpenCL C. The text holds only its shape: every number, offset and column
  * travels as a parameter or an argument, and nothing that a user wrote is ever in it.
  *
- * A step is several kernels, named NAME_invariants, NAME_rows, NAME_indexN_build, and
+ * A step is several kernels, named NAME_invariants, NAME_rows, NAME_indexN_build and _sort, and
  * NAME_rangeN_leaves and _raise. All take the parameters, the text tables, the supplies, the trees,
  * the columns, and two integers. */
 

@@ -1,6 +1,9 @@
 #include "opencl/grouping.h"
 
 #include "functions/kernels.h"
+#include "opencl/queue.h"
+
+G_STATIC_ASSERT (WS_N_DIGITS == WS_GROUP_SIZE);
 
 /* The host indexes fewer positions in less time than the launches take. */
 #define MIN_POSITIONS 4096
@@ -9,7 +12,7 @@
 #define MAX_POSITIONS (1 << 29)
 
 #define SEARCH_WORK 64
-#define MOVE_WORK 16
+#define SORT_WORK (WS_STRETCH / 4)
 
 static gint64
 divide_up (gint64 count, gint64 size)
@@ -76,7 +79,9 @@ ws_grouping_is_planned (const GArray *index)
 static void
 add_launch (GArray *launches, int stage, gint64 n_items, gint64 item_work)
 {
-  WsGroupingLaunch launch = { stage, (int) n_items, (int) item_work };
+  int phase = stage % WS_N_PHASES;
+  WsGroupingLaunch launch = { phase == WS_PHASE_COUNT || phase == WS_PHASE_MOVE ? "sort" : "build",
+                              stage, (int) n_items, (int) item_work };
 
   g_array_append_val (launches, launch);
 }
@@ -90,18 +95,18 @@ ws_grouping_list_launches (const GArray *header)
   gint64 n_stretches = divide_up (n_positions, WS_STRETCH);
   gint64 n_bands = divide_up (n_stretches, WS_BAND);
 
-  add_launch (launches, WS_PHASE_CLEAR, n_slots, 1);
+  add_launch (launches, WS_PHASE_CLEAR, n_slots / WS_SLOTS_PER_ITEM, WS_SLOTS_PER_ITEM);
   add_launch (launches, WS_PHASE_SAMPLE, divide_up (n_positions, WS_SAMPLE_STEP), SEARCH_WORK);
   add_launch (launches, WS_PHASE_FOLLOW, n_positions, SEARCH_WORK);
   add_launch (launches, WS_PHASE_INSERT, n_positions, SEARCH_WORK);
-  add_launch (launches, WS_PHASE_NUMBER, n_slots, MOVE_WORK);
+  add_launch (launches, WS_PHASE_NUMBER, n_slots / WS_SLOTS_PER_ITEM, SEARCH_WORK);
   for (int pass = 0; n_positions >> (pass * WS_DIGIT_BITS) != 0; pass++) {
     int stage = pass * WS_N_PHASES;
 
-    add_launch (launches, stage + WS_PHASE_COUNT, n_stretches, WS_STRETCH);
+    add_launch (launches, stage + WS_PHASE_COUNT, n_stretches * WS_N_DIGITS, SORT_WORK);
     add_launch (launches, stage + WS_PHASE_SUM_STRETCHES, n_bands * WS_N_DIGITS, WS_BAND);
     add_launch (launches, stage + WS_PHASE_SUM_BANDS, WS_N_DIGITS, n_bands);
-    add_launch (launches, stage + WS_PHASE_MOVE, n_stretches, (gint64) WS_STRETCH * 4);
+    add_launch (launches, stage + WS_PHASE_MOVE, n_stretches * WS_N_DIGITS, SORT_WORK);
   }
   add_launch (launches, WS_PHASE_FINISH, n_positions, 4);
   return launches;

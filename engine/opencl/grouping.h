@@ -13,6 +13,7 @@ gboolean ws_grouping_is_planned (const GArray *index);
 
 /* One of the kernel's launches, in their order. */
 typedef struct {
+  const char *entry; /* the end of its name */
   int stage, n_items;
   int item_work; /* in instructions */
 } WsGroupingLaunch;

@@ -206,11 +206,11 @@ enqueue_entry (const WsLaunching *launch, const char *part, cl_int first_number,
 static gboolean
 enqueue_index (const WsLaunching *launch, guint supply, GError **error)
 {
-  g_autofree char *name = g_strdup_printf ("index%u_build", supply);
   g_autoptr (GArray) phases = ws_grouping_list_launches (get_supply (launch, supply));
 
   for (guint i = 0; i < phases->len; i++) {
     const WsGroupingLaunch *phase = &g_array_index (phases, WsGroupingLaunch, i);
+    g_autofree char *name = g_strdup_printf ("index%u_%s", supply, phase->entry);
 
     /* Whole groups, so that no padding does an item of the next launch. */
     int most = WS_MAX_LAUNCH_WORK / phase->item_work / WS_GROUP_SIZE * WS_GROUP_SIZE;

@@ -197,8 +197,8 @@ test_awkward_keys (void)
 int
 main (int argc, char **argv)
 {
-  /* The keys need one, two and three passes of the device's sort. */
-  static const Size few = { 70000, 5 }, some = { 4200, 300 }, many = { 90000, 1000000 };
+  /* The keys need one, two and three passes of the device's sort; the rows, up to two bands. */
+  static const Size few = { 50000, 5 }, some = { 4200, 300 }, many = { 270000, 100000 };
 
   g_test_init (&argc, &argv, NULL);
   g_test_add_data_func ("/groups/few-keys", &few, test_tallies);
