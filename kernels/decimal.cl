@@ -1,8 +1,11 @@
 /* Numbers compare and round as their 15 significant decimal digits do.
  *
  * The digits are those that printf ("%.14e") gives. From 1e-8 to 1e36 the arithmetic that finds
- * them is exact; beyond, it is good to about 100 bits. These functions branch, because nearly every
- * call is settled by a test that costs far less than finding the digits. */
+ * them is exact; beyond, it is good to about 100 bits.
+ *
+ * Nearly every call is settled by a test that costs far less than finding the digits, but a branch
+ * would keep its loop from vectorising. So some functions can be `hasty`, which is a constant: they
+ * then never branch, and give #NUM! where the test fails. Such rows are computed again. */
 
 #ifndef WS_DECIMAL_CL
 #define WS_DECIMAL_CL
@@ -13,6 +16,12 @@
 
 /* Numbers with the same digits are closer than this fraction of either. */
 #define WS_DIGITS_REACH WS_R (2e-14)
+
+/* They are also fewer than this many doubles apart. */
+#define WS_DIGITS_SPAN 256
+
+/* A number within this fraction of a short decimal has its digits, with one rounding to spare. */
+#define WS_DIGITS_HOLD WS_R (3e-16)
 
 #define WS_LOG10_2 WS_R (0.3010299956639812)
 
@@ -73,11 +82,20 @@ WS_TABLE ws_real ws_large_powers_of_five[30] = { WS_R (1.0),
                                                  WS_R (1.1704190886730495e+225),
                                                  WS_R (7.000727112618681e+208) };
 
-/* For whole n from 0 to 22. */
+/* `factor` if whole `n` has that bit, and otherwise 1. */
+WS_FN ws_real
+ws_factor_for_bit (ws_real n, ws_int bit, ws_real factor)
+{
+  return ws_select_real ((WS_BITS_OF (n + WS_WHOLE_SHIFT) & bit) != 0, factor, WS_R (1.0));
+}
+
+/* For whole n from 0 to 22. A table would keep loops from vectorising. */
 WS_FN ws_real
 ws_power_of_ten (ws_real n)
 {
-  return ws_small_powers_of_five[(int) n] * ws_power_of_two (n);
+  return ws_factor_for_bit (n, 1, WS_R (1e1)) * ws_factor_for_bit (n, 2, WS_R (1e2)) *
+         ws_factor_for_bit (n, 4, WS_R (1e4)) * ws_factor_for_bit (n, 8, WS_R (1e8)) *
+         ws_factor_for_bit (n, 16, WS_R (1e16));
 }
 
 /* x 5^n for whole |n| < 345. With the twos of a power of ten kept apart, nothing overflows. */
@@ -176,27 +194,60 @@ ws_round_digits (ws_real x, ws_real places, int mode)
   return ws_decimal_to_real (kept, ws_clamp_real (places, WS_R (-309.0), WS_R (339.0)));
 }
 
+typedef struct {
+  ws_real rounded;
+  bool is_sure;
+} ws_guess;
+
+/* ws_round_decimal without the digits. It is unsure where they could lie across a step.
+ * Places on `either_side` of the point cost one more division. */
+WS_FN ws_guess
+ws_guess_rounding (ws_real x, ws_real digits, int mode, bool either_side)
+{
+  ws_real size = fabs (x), places = trunc (digits);
+  bool is_left = either_side & (places < WS_R (0.0));
+  bool has_power = (is_left | (places >= WS_R (0.0))) & (fabs (places) <= WS_R (22.0));
+  ws_real power = ws_power_of_ten (fabs (places));
+  ws_real scaled = ws_select_real (is_left, size / power, size * power);
+  ws_real bias = ws_select_real (mode == WS_ROUND_NEAREST, WS_R (0.5), WS_R (0.0));
+  ws_real offset = scaled + bias, step = ws_nearest_whole (offset);
+  ws_real gap = fabs (scaled - (step - bias));
+  bool on_step = gap <= scaled * WS_DIGITS_HOLD;
+  ws_real beside = mode == WS_ROUND_UP ? ceil (offset) : floor (offset);
+  ws_real whole = on_step ? step : beside;
+  ws_guess guess = {
+    ws_times_sign (ws_select_real (is_left, whole * power, whole / power), x),
+    has_power & (scaled < WS_R (1e13)) & ((scaled > WS_R (0.0)) | (size == WS_R (0.0))) &
+        (on_step | (gap > scaled * WS_DIGITS_REACH)),
+  };
+  return guess;
+}
+
 /* Rounds the 15 digits of x to trunc (digits) decimal places: halves away from zero, DOWN towards
  * zero, UP away from it. Places past the 15th digit leave x as it is, except that 0 places always
  * give a whole number. Overflow gives infinity. */
 WS_FN ws_real
 ws_round_decimal (ws_real x, ws_real digits, int mode)
 {
+  ws_guess guess = ws_guess_rounding (x, digits, mode, false);
   ws_real size = fabs (x);
-  ws_real places = trunc (digits);
-  if ((places >= WS_R (0.0)) & (places <= WS_R (22.0))) {
-    /* Unless the 15 digits could lie on the other side of a step, they need not be found. */
-    ws_real power = ws_power_of_ten (places);
-    ws_real scaled = size * power;
-    ws_real offset = scaled + ws_select_real (mode == WS_ROUND_NEAREST, WS_R (0.5), WS_R (0.0));
-    ws_real gap = fabs (offset - ws_nearest_whole (offset));
-    ws_real whole = ws_select_real (mode == WS_ROUND_UP, ceil (offset), floor (offset));
-    if ((scaled < WS_R (1e13)) & ((gap > scaled * WS_DIGITS_REACH) | (gap == WS_R (0.0))))
-      return ws_times_sign (whole / power, x);
-  }
-  if (!((size > WS_R (0.0)) & (size < WS_INFINITY) & (fabs (places) <= WS_INFINITY)))
+
+  if (guess.is_sure)
+    return guess.rounded;
+  if (!((size > WS_R (0.0)) & (size < WS_INFINITY) & (fabs (digits) <= WS_INFINITY)))
     return x;
-  return ws_times_sign (ws_round_digits (size, places, mode), x);
+  return ws_times_sign (ws_round_digits (size, trunc (digits), mode), x);
+}
+
+/* The same; but a hasty call may give NaN instead. */
+WS_FN ws_real
+ws_round_places (ws_real x, ws_real digits, int mode, bool hasty)
+{
+  if (!hasty)
+    return ws_round_decimal (x, digits, mode);
+
+  ws_guess guess = ws_guess_rounding (x, digits, mode, true);
+  return ws_select_real (guess.is_sure, guess.rounded, WS_NAN);
 }
 
 #endif

@@ -102,40 +102,60 @@ ws_comparison (ws_value a, ws_value b, bool truth)
   return ws_error_or (a, ws_error_or (b, ws_boolean (truth)));
 }
 
-WS_FN ws_value
-ws_equal (ws_value a, ws_value b)
+/* An integer in the order of values, which counts the doubles between two numbers. */
+WS_FN ws_int
+ws_ordinal (ws_value value)
 {
-  return ws_comparison (a, b, ws_order (a, b) == 0);
+  return ws_select (value < 0, -(value & WS_MAGNITUDE_MASK), value);
+}
+
+/* The flags are the answer for each order. decimal.cl explains `hasty`. */
+WS_FN ws_value
+ws_compare (ws_value left, ws_value right, bool if_less, bool if_equal, bool if_greater, bool hasty)
+{
+  ws_int a = hasty ? ws_ordinal (ws_blank_like (left, right)) : ws_order (left, right);
+  ws_int b = hasty ? ws_ordinal (ws_blank_like (right, left)) : 0;
+  bool truth = (if_less & (a < b)) | (if_equal & (a == b)) | (if_greater & (a > b));
+  bool is_close = hasty & ws_is_number (a) & (a != b) &
+                  ((((ws_uint) a - (ws_uint) b + WS_DIGITS_SPAN) / (2 * WS_DIGITS_SPAN)) == 0);
+
+  return ws_select (is_close, WS_ERROR_NUM, ws_comparison (left, right, truth));
 }
 
 WS_FN ws_value
-ws_not_equal (ws_value a, ws_value b)
+ws_equal (ws_value a, ws_value b, bool hasty)
 {
-  return ws_comparison (a, b, ws_order (a, b) != 0);
+  return ws_compare (a, b, false, true, false, hasty);
 }
 
 WS_FN ws_value
-ws_less (ws_value a, ws_value b)
+ws_not_equal (ws_value a, ws_value b, bool hasty)
 {
-  return ws_comparison (a, b, ws_order (a, b) < 0);
+  return ws_compare (a, b, true, false, true, hasty);
 }
 
 WS_FN ws_value
-ws_less_equal (ws_value a, ws_value b)
+ws_less (ws_value a, ws_value b, bool hasty)
 {
-  return ws_comparison (a, b, ws_order (a, b) <= 0);
+  return ws_compare (a, b, true, false, false, hasty);
 }
 
 WS_FN ws_value
-ws_greater (ws_value a, ws_value b)
+ws_less_equal (ws_value a, ws_value b, bool hasty)
 {
-  return ws_comparison (a, b, ws_order (a, b) > 0);
+  return ws_compare (a, b, true, true, false, hasty);
 }
 
 WS_FN ws_value
-ws_greater_equal (ws_value a, ws_value b)
+ws_greater (ws_value a, ws_value b, bool hasty)
 {
-  return ws_comparison (a, b, ws_order (a, b) >= 0);
+  return ws_compare (a, b, false, false, true, hasty);
+}
+
+WS_FN ws_value
+ws_greater_equal (ws_value a, ws_value b, bool hasty)
+{
+  return ws_compare (a, b, false, true, true, hasty);
 }
 
 #endif

@@ -356,6 +356,12 @@ ws_round_decimal (ws_real x, ws_real digits, int mode)
 }
 
 WS_FN ws_real
+ws_round_places (ws_real x, ws_real digits, int mode, bool hasty)
+{
+  return ws_round_decimal (x, digits, mode);
+}
+
+WS_FN ws_real
 ws_power_of_ten (ws_real n)
 {
   return ws_small_powers_of_five[(int) n] * (ws_real) (1 << (int) n);

@@ -15,7 +15,7 @@ choose_case (WsCall *call)
 
   for (i = 1; i + 1 < call->n_arguments; i += 2) {
     WsValue equal =
-        ws_equal (subject, ws_texts_coerce (texts, WS_TO_FOLDED, call->arguments[i].value));
+        ws_equal (subject, ws_texts_coerce (texts, WS_TO_FOLDED, call->arguments[i].value), false);
 
     if (equal != WS_FALSE)
       return ws_error_or (equal, call->arguments[i + 1].value);

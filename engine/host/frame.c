@@ -4,6 +4,14 @@
 #include "host/caller.h"
 #include "host/filter.h"
 
+#define RECENT_BITS 10
+#define GOLDEN_RATIO 0x9E3779B97F4A7C15UL
+
+/* Zeroed, it is true: every coercion leaves 0 as it is. */
+struct WsCoerced {
+  WsValue from, to;
+};
+
 static const WsValue *
 operand_values (const WsFrame *frame, const WsInstruction *instruction, guint operand)
 {
@@ -15,6 +23,8 @@ has_any_between (const WsValue *values, int n_rows, WsValue first, WsValue end)
 {
   ws_int found = 0;
 
+  if (values[0] >= first && values[0] < end)
+    return TRUE;
   for (int i = 0; i < n_rows; i++)
     found |= -(ws_int) ((values[i] >= first) & (values[i] < end));
   return found != 0;
@@ -36,27 +46,60 @@ rank_against (WsTexts *texts, WsValue text, WsValue other)
   return WS_TEXT + 1 + (ws_is_text (other) && ws_texts_compare (texts, text, other) > 0);
 }
 
+/* Most columns of text repeat a few strings. */
+static void
+coerce_with_text (WsFrame *frame, int coercion, const WsValue *values, int n_rows, WsValue *out)
+{
+  WsTexts *texts = frame->host->cells->texts;
+  WsCoerced *recent;
+
+  if (n_rows == 1) {
+    *out = ws_texts_coerce (texts, coercion, *values);
+    return;
+  }
+  if (frame->recent[coercion] == NULL)
+    frame->recent[coercion] = g_new0 (WsCoerced, 1 << RECENT_BITS);
+  recent = frame->recent[coercion];
+  for (int i = 0; i < n_rows; i++) {
+    WsValue value = values[i];
+    WsCoerced *known = &recent[(guint64) value * GOLDEN_RATIO >> (64 - RECENT_BITS)];
+
+    if (G_LIKELY (known->from == value)) {
+      out[i] = known->to;
+    } else if (ws_is_number (value)) {
+      out[i] = value;
+    } else {
+      out[i] = ws_texts_coerce (texts, coercion, value);
+      *known = (WsCoerced){ value, out[i] };
+    }
+  }
+}
+
 gboolean
 ws_frame_coerce (WsFrame *frame, guint index, WsRows rows, WsValue *out)
 {
   const WsInstruction *instruction = ws_code_at (frame->code, index);
-  const WsValue *values = operand_values (frame, instruction, 0);
-  WsTexts *texts = frame->host->cells->texts;
+  guint operand = ws_code_operands (frame->code, instruction)[0].value;
+  const WsValue *values = frame->values[operand];
   int n_rows = ws_rows_count (rows), coercion = instruction->coercion;
+  gboolean only_text_changes = coercion > WS_TO_LOGICAL;
 
-  if (!has_any_between (values, n_rows, WS_BLANK, WS_ERROR_TAG))
+  if (!only_text_changes && !has_any_between (values, n_rows, WS_BLANK, WS_ERROR_TAG))
     return FALSE;
-  coerce_all_but_text (out, values, n_rows, coercion);
-  if (!has_any_between (values, n_rows, WS_TEXT, WS_FALSE))
-    return TRUE;
+  if (!(ws_code_at (frame->code, operand)->types & WS_MAY_BE_TEXT) ||
+      !has_any_between (values, n_rows, WS_TEXT, WS_FALSE)) {
+    if (only_text_changes)
+      return FALSE;
+    coerce_all_but_text (out, values, n_rows, coercion);
+  } else if (coercion == WS_TO_RANKED) {
+    const WsValue *others = operand_values (frame, instruction, 1);
 
-  for (int i = 0; i < n_rows; i++) {
-    if (!ws_is_text (values[i]))
-      continue;
-    if (coercion == WS_TO_RANKED)
-      out[i] = rank_against (texts, values[i], operand_values (frame, instruction, 1)[i]);
-    else
-      out[i] = ws_texts_coerce (texts, coercion, values[i]);
+    for (int i = 0; i < n_rows; i++)
+      out[i] = ws_is_text (values[i])
+                   ? rank_against (frame->host->cells->texts, values[i], others[i])
+                   : values[i];
+  } else {
+    coerce_with_text (frame, coercion, values, n_rows, out);
   }
   return TRUE;
 }
@@ -143,5 +186,7 @@ ws_frame_clear (WsFrame *frame)
   for (guint i = 0; frame->calls != NULL && i < frame->code->instructions->len; i++)
     g_clear_pointer (&frame->calls[i], ws_caller_free);
   g_free (frame->calls);
+  for (int i = 0; i < WS_N_COERCIONS; i++)
+    g_free (frame->recent[i]);
   g_free (frame->values);
 }

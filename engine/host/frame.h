@@ -6,6 +6,7 @@
 #include "host/machine.h"
 
 typedef struct WsCaller WsCaller;
+typedef struct WsCoerced WsCoerced;
 
 typedef struct {
   WsHost *host;
@@ -15,6 +16,9 @@ typedef struct {
   const WsValue **values; /* by instruction: where its values for the current rows are */
   WsCaller **calls;       /* by instruction, made on first use */
   struct WsTree **trees;  /* the machine's, by operand */
+
+  /* By coercion, made on first use: what the latest tags became. */
+  WsCoerced *recent[WS_N_COERCIONS];
 } WsFrame;
 
 /* The frame of ws_machine_run_row(). It has the trees, and the values that do not vary. */

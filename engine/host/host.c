@@ -4,7 +4,9 @@
 #include "host/probes.h"
 #include "host/tree.h"
 
-#define TASK_ROWS (4 * WS_BLOCK_ROWS)
+/* Long tasks read memory in order, and many of them end together. */
+#define MAX_TASK_BLOCKS (WS_CHUNK_ROWS / WS_BLOCK_ROWS)
+#define TASKS_PER_WORKER 32
 
 /* Waking the other threads costs about as much as this many instructions of one row. */
 #define MIN_PARALLEL_WORK 50000
@@ -16,6 +18,8 @@ typedef struct {
   WsHost *host;
   WsMachine *machine;
   WsRows rows;
+  WsRow task_rows;
+  guint n_stripes, stripe_tasks;
 } Job;
 
 WsHost *
@@ -57,13 +61,27 @@ claim_rows (WsColumn **column, WsRows rows)
     ws_column_overwrite (*column, ws_rows_in_chunk (rows));
 }
 
+/* Tasks that run at once lie in different stripes, so that threads never fault on one huge page. */
+static void
+divide (Job *job, guint n_workers)
+{
+  guint n_blocks = ws_rows_count (job->rows) / WS_BLOCK_ROWS, n_tasks;
+  guint task_blocks = CLAMP (n_blocks / (n_workers * TASKS_PER_WORKER), 1, MAX_TASK_BLOCKS);
+
+  job->task_rows = (WsRow) task_blocks * WS_BLOCK_ROWS;
+  n_tasks = (job->rows.end - 1) / job->task_rows - job->rows.first / job->task_rows + 1;
+  job->n_stripes = MIN (n_workers, n_tasks);
+  job->stripe_tasks = (n_tasks + job->n_stripes - 1) / job->n_stripes;
+}
+
 static void
 run_task (gpointer data, guint task, guint worker)
 {
   const Job *job = data;
-  WsRow start = (job->rows.first / TASK_ROWS + (WsRow) task) * TASK_ROWS;
+  guint place = task % job->n_stripes * job->stripe_tasks + task / job->n_stripes;
+  WsRow start = (job->rows.first / job->task_rows + (WsRow) place) * job->task_rows;
 
-  for (WsRow row = start; row < start + TASK_ROWS; row += WS_BLOCK_ROWS) {
+  for (WsRow row = start; row < start + job->task_rows; row += WS_BLOCK_ROWS) {
     WsRows block = ws_rows_intersect (job->rows, (WsRows){ row, row + WS_BLOCK_ROWS });
 
     if (ws_rows_count (block) > 0 && !g_cancellable_is_cancelled (job->host->cancellable))
@@ -76,7 +94,7 @@ ws_host_run_code (WsHost *host, WsCode *code, WsRows rows)
 {
   g_autoptr (WsMachine) machine = NULL;
   Job job = { .host = host, .rows = rows };
-  guint n_tasks = (rows.end - 1) / TASK_ROWS - rows.first / TASK_ROWS + 1;
+  guint n_tasks;
 
   for (guint i = 0; i < code->stores->len; i++)
     claim_rows (&host->cells->columns[g_array_index (code->stores, WsStore, i).column], rows);
@@ -89,6 +107,8 @@ ws_host_run_code (WsHost *host, WsCode *code, WsRows rows)
   }
   ws_host_prepare_probes (host, code, rows);
   ws_machine_prepare_blocks (machine);
+  divide (&job, ws_workers_get_count (host->workers));
+  n_tasks = job.n_stripes * job.stripe_tasks;
   if (code->kind > WS_STEP_REDUCE ||
       (gint64) ws_rows_count (rows) * code->instructions->len >= MIN_PARALLEL_WORK) {
     ws_workers_run (host->workers, n_tasks, run_task, &job);

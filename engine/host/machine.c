@@ -7,6 +7,7 @@
 
 #define CACHE_LINE 64
 #define NONE (-1)
+#define MAX_PREFETCHED_COLUMNS 16
 
 /* Where an instruction's values for a block go. */
 typedef struct {
@@ -192,6 +193,34 @@ find_last_uses (WsMachine *machine)
     machine->homes[store->value].last_use = G_MAXINT;
     machine->homes[store->value].column = store->column;
   }
+
+  /* A coercion that changes nothing passes its operand on. */
+  for (guint i = machine->n_varying; i-- > 0;) {
+    const WsInstruction *instruction = ws_code_at (code, machine->varying[i]);
+
+    if (instruction->opcode == WS_CODE_COERCE) {
+      Home *source = &machine->homes[ws_code_operands (code, instruction)[0].value];
+
+      source->last_use = MAX (source->last_use, machine->homes[machine->varying[i]].last_use);
+    }
+  }
+}
+
+/* Adds to `spare` the registers that `value` held for `reader`, if that is their last. */
+static void
+release (WsMachine *machine, guint value, guint reader, int *spare, int *n_spare)
+{
+  const WsInstruction *instruction = ws_code_at (machine->code, value);
+  Home *home = &machine->homes[value];
+
+  if (!instruction->varies || home->last_use != (int) reader)
+    return;
+  home->last_use = NONE;
+  if (home->slot != NONE)
+    spare[(*n_spare)++] = home->slot;
+  if (instruction->opcode == WS_CODE_COERCE)
+    release (machine, ws_code_operands (machine->code, instruction)[0].value, reader, spare,
+             n_spare);
 }
 
 /* A register is reused after its last reader, never by it: the loops' results alias nothing. */
@@ -209,13 +238,8 @@ assign_registers (WsMachine *machine)
     if (machine->homes[index].column == NONE)
       machine->homes[index].slot = n_spare > 0 ? spare[--n_spare] : machine->n_registers++;
     for (guint j = 0; j < instruction->n_operands; j++) {
-      Home *home = &machine->homes[operands[j].value];
-
-      if (ws_operand_is_value (&operands[j]) && home->slot != NONE &&
-          home->last_use == (int) index) {
-        spare[n_spare++] = home->slot;
-        home->last_use = NONE;
-      }
+      if (ws_operand_is_value (&operands[j]))
+        release (machine, operands[j].value, index, spare, &n_spare);
     }
   }
 }
@@ -224,6 +248,13 @@ static WsValue *
 allocate_registers (const WsMachine *machine, int count)
 {
   return g_aligned_alloc (MAX (count, 1) * machine->register_size, sizeof (WsValue), CACHE_LINE);
+}
+
+static void
+spread (WsValue *values, gsize count, WsValue value)
+{
+  for (gsize i = 0; i < count; i++)
+    values[i] = value;
 }
 
 static void
@@ -240,9 +271,8 @@ spread_invariants (WsMachine *machine)
   for (guint i = 0; i < n_instructions; i++) {
     if (ws_code_at (machine->code, i)->varies || machine->homes[i].slot == NONE)
       continue;
-    for (gsize row = 0; row < machine->register_size; row++)
-      machine->shared_registers[machine->homes[i].slot * machine->register_size + row] =
-          machine->row_values[i];
+    spread (machine->shared_registers + machine->homes[i].slot * machine->register_size,
+            machine->register_size, machine->row_values[i]);
   }
 }
 
@@ -273,6 +303,7 @@ get_worker (WsMachine *machine, guint index)
   worker->frame = machine->row_frame;
   worker->frame.worker = index;
   worker->frame.calls = NULL;
+  memset (worker->frame.recent, 0, sizeof worker->frame.recent);
   worker->frame.values = g_new0 (const WsValue *, n_instructions);
   for (guint i = 0; i < n_instructions; i++) {
     if (!ws_code_at (machine->code, i)->varies && machine->homes[i].slot != NONE)
@@ -280,18 +311,6 @@ get_worker (WsMachine *machine, guint index)
           machine->shared_registers + machine->homes[i].slot * machine->register_size;
   }
   return worker;
-}
-
-/* Its operand's values serve as they are, unless their register is about to be reused. */
-static const WsValue *
-pass_on (const WsMachine *machine, const Worker *worker, guint operand, int n_rows, WsValue *out)
-{
-  const WsValue *values = worker->frame.values[operand];
-  int slot = machine->homes[operand].slot;
-
-  if (slot == NONE || values != worker->registers + slot * machine->register_size)
-    return values;
-  return memcpy (out, values, n_rows * sizeof (WsValue));
 }
 
 static const WsValue *
@@ -309,25 +328,64 @@ run_for_block (const WsMachine *machine, Worker *worker, guint index, WsRows row
   }
   if (instruction->opcode == WS_CODE_COERCE) {
     if (!ws_frame_coerce (frame, index, rows, out))
-      return pass_on (machine, worker, operands[0].value, ws_rows_count (rows), out);
+      return frame->values[operands[0].value];
   } else {
     ws_frame_compute (frame, index, rows, out);
   }
   return out;
 }
 
+/* The inputs of the next block. A processor's own guesses start afresh with each column's turn. */
+typedef struct {
+  const WsValue *columns[MAX_PREFETCHED_COLUMNS];
+  guint n_columns, n_rows_asked;
+} Lookahead;
+
+static void
+look_ahead (const WsMachine *machine, WsRow row, Lookahead *ahead)
+{
+  WsColumn **columns = machine->row_frame.host->cells->columns;
+
+  for (guint i = 0; i < machine->n_varying && ahead->n_columns < MAX_PREFETCHED_COLUMNS; i++) {
+    const WsInstruction *load = ws_code_at (machine->code, machine->varying[i]);
+    const WsValue *values;
+    WsRow end;
+
+    if (load->opcode != WS_CODE_LOAD)
+      continue;
+    values = ws_column_peek (columns[load->column], row + load->row.index, &end);
+    if (values != NULL && end - (row + load->row.index) >= WS_BLOCK_ROWS)
+      ahead->columns[ahead->n_columns++] = values;
+  }
+}
+
+static void
+prefetch (Lookahead *ahead, guint n_rows)
+{
+  for (; ahead->n_rows_asked < n_rows; ahead->n_rows_asked += CACHE_LINE / sizeof (WsValue)) {
+    for (guint i = 0; i < ahead->n_columns; i++)
+      __builtin_prefetch (ahead->columns[i] + ahead->n_rows_asked, 0, 2);
+  }
+}
+
 static const WsFrame *
-compute_block (WsMachine *machine, guint worker_index, WsRows rows)
+compute_block (WsMachine *machine, guint worker_index, WsRows rows, gboolean next_follows)
 {
   Worker *worker = get_worker (machine, worker_index);
   WsColumn **columns = worker->frame.host->cells->columns;
+  Lookahead ahead = { .n_columns = 0 };
 
+  if (next_follows)
+    look_ahead (machine, rows.end, &ahead);
   for (guint i = 0; i < machine->n_varying; i++) {
     guint index = machine->varying[i];
     const Home *home = &machine->homes[index];
     WsValue *out = home->column != NONE ? ws_column_edit (columns[home->column], rows)
                                         : worker->registers + home->slot * machine->register_size;
 
+    /* A little before each instruction, as only so many requests can wait at once. */
+    if (ahead.n_columns > 0)
+      prefetch (&ahead, (i + 1) * WS_BLOCK_ROWS / machine->n_varying);
     worker->frame.values[index] = run_for_block (machine, worker, index, rows, out);
   }
   return &worker->frame;
@@ -336,7 +394,8 @@ compute_block (WsMachine *machine, guint worker_index, WsRows rows)
 void
 ws_machine_run_block (WsMachine *machine, guint worker, WsRows rows)
 {
-  const WsFrame *frame = compute_block (machine, worker, rows);
+  const WsFrame *frame =
+      compute_block (machine, worker, rows, rows.end < machine->row_frame.rows.end);
 
   for (guint i = 0; i < machine->code->stores->len; i++) {
     const WsStore *store = &g_array_index (machine->code->stores, WsStore, i);
@@ -350,7 +409,7 @@ ws_machine_run_block (WsMachine *machine, guint worker, WsRows rows)
 WsElements
 ws_machine_evaluate (WsMachine *machine, guint worker, WsRows rows)
 {
-  const WsFrame *frame = compute_block (machine, worker, rows);
+  const WsFrame *frame = compute_block (machine, worker, rows, FALSE);
 
   return (WsElements){ frame->values[ws_code_get_result (machine->code, 0)],
                        frame->values[ws_code_get_result (machine->code, 1)] };

@@ -146,9 +146,8 @@ print_range_helpers (WsGenerator *generator, const WsFunction *aggregate, const 
   g_autofree guint8 *roles = ws_code_assign_roles (source->element, TRUE, generator->cells->texts);
   g_autoptr (GString) text =
       g_string_new ("\nWS_FN ws_summary\n$name (@_PARAMETERS, int side, int row)\n{\n");
-  WsGenerator inner = {
-    kernel, generator->cells, generator->helpers, source->element, text, number
-  };
+  WsGenerator inner = { kernel, generator->cells, generator->helpers, source->element, text, number,
+                        FALSE };
 
   for (int i = 0; i < WS_N_SIDES * WS_TREE_WORDS; i++)
     ws_generator_add_parameter (generator, 0);
@@ -235,6 +234,8 @@ ws_print_kernel_call (WsGenerator *generator, const WsInstruction *instruction,
     print_argument (generator, n_strict > 0 ? "ws_real_of (" : "", function, i, operands[i].value,
                     n_strict > 0 ? ")" : "");
   }
+  if (function->can_be_hasty)
+    ws_print (generator, generator->is_hasty ? ", hasty" : ", false");
   for (guint i = 0; i <= n_strict; i++)
     ws_print (generator, ")");
 }

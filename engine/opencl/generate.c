@@ -6,6 +6,10 @@
 
 #define HASH_DIGITS 24
 
+#define ROW_LOOP "  for (int row = start; row < stop; row++) {\n"
+#define VECTORISE "#pragma clang loop vectorize(enable)\n"
+#define NEVER_VECTORISE "#pragma clang loop vectorize(disable)\n"
+
 /* What is the same for all rows is computed by one work-item, and handed on as parameters. */
 static void
 print_invariants (WsGenerator *generator, const guint8 *roles, GString *before_rows)
@@ -26,10 +30,79 @@ print_invariants (WsGenerator *generator, const guint8 *roles, GString *before_r
   }
 }
 
+/* Only a loop that can then vectorise is worth printing twice. */
+static gboolean
+gains_by_haste (const WsKernel *kernel, const guint8 *roles)
+{
+  const WsCode *code = kernel->code;
+  gboolean gains = FALSE;
+
+  if (!kernel->for_cpu || kernel->precision == WS_PRECISION_SINGLE || kernel->is_wide)
+    return FALSE;
+  for (guint i = 0; i < code->instructions->len; i++) {
+    const WsInstruction *instruction = ws_code_at (code, i);
+
+    if (!instruction->varies || roles[i] == WS_ROLE_UNUSED || instruction->function == NULL)
+      continue;
+    if (instruction->function->block == NULL && instruction->opcode != WS_CODE_AGGREGATE)
+      return FALSE;
+    for (guint j = 0; j < instruction->n_operands; j++) {
+      if (!ws_operand_is_value (ws_code_operands (code, instruction) + j))
+        return FALSE;
+    }
+    gains |= instruction->function->can_be_hasty;
+  }
+  return gains;
+}
+
+static void
+print_row (WsGenerator *generator, const guint8 *roles)
+{
+  const WsCode *code = generator->code;
+
+  for (guint i = 0; i < code->instructions->len; i++) {
+    const WsInstruction *instruction = ws_code_at (code, i);
+
+    if (!instruction->varies || roles[i] == WS_ROLE_UNUSED)
+      continue;
+    ws_print_instruction (generator, i, roles[i]);
+    if (generator->is_hasty && instruction->function != NULL && instruction->function->can_be_hasty)
+      ws_print (generator, "    unsure |= v%u == WS_ERROR_NUM;\n", i);
+  }
+  for (guint i = 0; i < code->stores->len; i++) {
+    const WsStore *store = &g_array_index (code->stores, WsStore, i);
+
+    ws_print_store (generator, store);
+    if (generator->kernel->precision == WS_PRECISION_SINGLE)
+      ws_print (generator, "    needs_host |= v%u == WS_NEEDS_HOST;\n", store->value);
+  }
+}
+
+/* The first loop vectorises, and the second computes again the rows that it was unsure of. */
+static void
+print_hasty_loops (WsGenerator *generator, const guint8 *roles)
+{
+  GString *out = generator->out;
+  g_autoptr (GString) row = g_string_new ("    ws_int unsure = 0;\n");
+
+  generator->is_hasty = TRUE;
+  generator->out = row;
+  print_row (generator, roles);
+  generator->out = out;
+  ws_print (generator,
+            "  ws_int redo[%d], any_unsure = 0;\n" VECTORISE ROW_LOOP
+            "    const bool hasty = true;\n%s"
+            "    redo[row - start] = unsure;\n"
+            "    any_unsure |= unsure;\n  }\n"
+            "  if (!any_unsure)\n    return;\n" NEVER_VECTORISE ROW_LOOP
+            "    if (!redo[row - start])\n      continue;\n"
+            "    const bool hasty = false;\n%s  }\n",
+            WS_CPU_ROWS_PER_ITEM, row->str, row->str);
+}
+
 static void
 print_row_loop (WsGenerator *generator, const guint8 *roles)
 {
-  const WsCode *code = generator->code;
   gboolean for_cpu = generator->kernel->for_cpu;
   int rows_per_item = for_cpu ? WS_CPU_ROWS_PER_ITEM : 1;
   gboolean is_single = generator->kernel->precision == WS_PRECISION_SINGLE;
@@ -38,20 +111,14 @@ print_row_loop (WsGenerator *generator, const guint8 *roles)
     ws_print (generator, "  int needs_host = 0;\n");
   ws_print (generator,
             "  const int start = first + (int) get_global_id (0) * %d;\n"
-            "  const int stop = min (start + %d, end);\n\n"
-            "%s  for (int row = start; row < stop; row++) {\n",
-            rows_per_item, rows_per_item, for_cpu ? "#pragma clang loop vectorize(enable)\n" : "");
-  for (guint i = 0; i < code->instructions->len; i++) {
-    if (ws_code_at (code, i)->varies)
-      ws_print_instruction (generator, i, roles[i]);
+            "  const int stop = min (start + %d, end);\n\n",
+            rows_per_item, rows_per_item);
+  if (gains_by_haste (generator->kernel, roles)) {
+    print_hasty_loops (generator, roles);
+    return;
   }
-  for (guint i = 0; i < code->stores->len; i++) {
-    const WsStore *store = &g_array_index (code->stores, WsStore, i);
-
-    ws_print_store (generator, store);
-    if (is_single)
-      ws_print (generator, "    needs_host |= v%u == WS_NEEDS_HOST;\n", store->value);
-  }
+  ws_print (generator, "%s" ROW_LOOP, for_cpu ? VECTORISE : "");
+  print_row (generator, roles);
   ws_print (generator, "  }\n");
   if (is_single) {
     generator->kernel->needs_host_parameter = (int) ws_generator_add_parameter (generator, 0);
@@ -97,7 +164,7 @@ ws_kernel_new (WsCode *code, const WsCells *cells, gboolean for_cpu, WsPrecision
   g_autofree char *hash = NULL;
   GString *source = g_string_new (NULL);
   g_autofree guint8 *roles = ws_code_assign_roles (code, FALSE, cells->texts);
-  WsGenerator generator = { kernel, cells, helpers, code, once, 0 };
+  WsGenerator generator = { kernel, cells, helpers, code, once, 0, FALSE };
 
   kernel->code = ws_code_ref (code);
   kernel->for_cpu = for_cpu;

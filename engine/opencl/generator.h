@@ -13,7 +13,8 @@ typedef struct {
   GString *helpers; /* what the step's own kernels call */
   WsCode *code;     /* the kernel's, or an element's */
   GString *out;
-  guint tree; /* whose element the code is */
+  guint tree;        /* whose element the code is */
+  gboolean is_hasty; /* the text is for two loops, which each define `hasty` */
 } WsGenerator;
 
 #define ws_print(generator, ...) g_string_append_printf ((generator)->out, __VA_ARGS__)

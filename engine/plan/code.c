@@ -105,8 +105,8 @@ ws_code_emit (WsCode *code, WsInstruction instruction, const WsOperand *operands
                               : !ws_range_is_fixed (&operands[i].range);
   }
 
-  /* Equal constants stay apart, or changing a number would change the kernel. */
-  if (instruction.opcode != WS_CODE_CONSTANT) {
+  /* For a device equal constants stay apart, or changing a number would change the kernel. */
+  if (instruction.opcode != WS_CODE_CONSTANT || code->is_for_host) {
     for (guint i = n_before - MIN (n_before, SEARCH_DEPTH); i < n_before; i++) {
       if (instructions_equal (code, ws_code_at (code, i), code, &instruction)) {
         g_array_set_size (code->operands, instruction.first_operand);

@@ -73,6 +73,7 @@ typedef struct {
 struct WsCode {
   GArray *instructions, *operands, *stores, *reads;
   WsStepKind kind;
+  gboolean is_for_host;          /* so its shape may depend on its numbers, unlike a kernel's */
   gboolean is_volatile;          /* every recalculation computes it again */
   gboolean has_sites, may_spill; /* see plan/dynamic.h */
 };

@@ -135,15 +135,17 @@ ws_plan_free (WsPlan *plan)
 }
 
 WsCode *
-ws_plan_lower_step (const WsPlan *plan, const WsStep *step, gboolean all_runs, const WsCells *cells)
+ws_plan_lower_step (const WsPlan *plan, const WsStep *step, gboolean for_device,
+                    const WsCells *cells)
 {
   const guint *members = ws_group_members (plan->graph, step->group);
   WsCode *code = ws_code_new ();
 
+  code->is_for_host = !for_device;
   for (guint i = 0; i < step->group->n_members; i++) {
     const WsGraphRun *run = ws_graph_run (plan->graph, members[i]);
 
-    if (all_runs || plan->dirty[members[i]].n_ranges > 0)
+    if (for_device || plan->dirty[members[i]].n_ranges > 0)
       ws_lower_formula (code, run->formula, run->column, cells);
   }
   return code;

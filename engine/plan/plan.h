@@ -23,8 +23,9 @@ typedef struct {
 WsPlan *ws_plan_new (const WsGraph *graph, WsRowSet *unsettled, int n_columns);
 void ws_plan_free (WsPlan *plan);
 
-/* The code of a step whose rows may go in any order: of all its runs, or only the dirty ones. */
-WsCode *ws_plan_lower_step (const WsPlan *plan, const WsStep *step, gboolean all_runs,
+/* The code of a step whose rows may go in any order: of all its runs for a device, and of the dirty
+ * ones for the host. */
+WsCode *ws_plan_lower_step (const WsPlan *plan, const WsStep *step, gboolean for_device,
                             const WsCells *cells);
 
 /* Replaces `code` by that of one run. */

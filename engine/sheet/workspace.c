@@ -202,6 +202,12 @@ ws_workspace_lay_out_spills (WsWorkspace *workspace)
   set_size (workspace, MAX (ws_sheet_get_n_columns (workspace->sheet), (int) new->len), n_rows);
 }
 
+static WsRows
+get_whole_chunks (WsRows rows)
+{
+  return (WsRows){ (rows.first + WS_CHUNK_ROWS - 1) & -WS_CHUNK_ROWS, rows.end & -WS_CHUNK_ROWS };
+}
+
 /* It also gives the old results' memory back, for the new ones to use. */
 static void
 unsettle_formulas (WsWorkspace *workspace)
@@ -217,8 +223,7 @@ unsettle_formulas (WsWorkspace *workspace)
 
       ws_row_set_add (&workspace->unsettled[column], rows);
       ws_column_unshare (&cells->columns[column]);
-      if (ws_rows_count (rows) >= WS_CHUNK_ROWS)
-        ws_column_fill (cells->columns[column], rows, WS_BLANK);
+      ws_column_fill (cells->columns[column], get_whole_chunks (rows), WS_BLANK);
     }
   }
 }

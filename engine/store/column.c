@@ -2,6 +2,8 @@
 
 #include <string.h>
 
+#include "store/memory.h"
+
 #define CACHE_LINE 64
 
 typedef struct {
@@ -11,9 +13,14 @@ typedef struct {
   _Alignas(CACHE_LINE) WsValue values[];
 } Chunk;
 
+#define CHUNK_BYTES (sizeof (Chunk) + WS_CHUNK_ROWS * sizeof (WsValue))
+#define SLAB_BYTES ((gsize) 8 << 20)
+
 struct WsChunkCache {
   GMutex lock;
   GPtrArray *spare;
+  GPtrArray *slabs; /* of huge pages, from which its chunks are cut */
+  gsize n_uncut;    /* bytes at the end of the last */
 };
 
 struct WsColumn {
@@ -29,7 +36,8 @@ ws_chunk_cache_new (void)
   WsChunkCache *cache = g_atomic_rc_box_new0 (WsChunkCache);
 
   g_mutex_init (&cache->lock);
-  cache->spare = g_ptr_array_new_with_free_func (g_aligned_free);
+  cache->spare = g_ptr_array_new ();
+  cache->slabs = g_ptr_array_new_with_free_func (g_aligned_free);
   return cache;
 }
 
@@ -40,6 +48,7 @@ chunk_cache_clear (gpointer data)
 
   g_mutex_clear (&cache->lock);
   g_ptr_array_unref (cache->spare);
+  g_ptr_array_unref (cache->slabs);
 }
 
 void
@@ -60,21 +69,36 @@ ws_chunk_cache_get_spare_bytes (WsChunkCache *cache)
 }
 
 static Chunk *
+cut_chunk (WsChunkCache *cache)
+{
+  char *start;
+
+  if (cache->n_uncut < CHUNK_BYTES) {
+    g_ptr_array_add (cache->slabs, ws_memory_new_huge_pages (SLAB_BYTES));
+    cache->n_uncut = SLAB_BYTES;
+  }
+  start = (char *) cache->slabs->pdata[cache->slabs->len - 1] + (SLAB_BYTES - cache->n_uncut);
+  cache->n_uncut -= CHUNK_BYTES;
+  return (Chunk *) start;
+}
+
+static Chunk *
 chunk_new (WsRow n_rows, WsChunkCache *cache)
 {
-  Chunk *chunk = NULL;
+  Chunk *chunk;
 
   if (n_rows < WS_CHUNK_ROWS)
     cache = NULL;
   if (cache != NULL) {
     g_atomic_rc_box_acquire (cache);
     g_mutex_lock (&cache->lock);
-    if (cache->spare->len > 0)
-      chunk = g_ptr_array_steal_index_fast (cache->spare, cache->spare->len - 1);
+    chunk = cache->spare->len > 0
+                ? g_ptr_array_steal_index_fast (cache->spare, cache->spare->len - 1)
+                : cut_chunk (cache);
     g_mutex_unlock (&cache->lock);
-  }
-  if (chunk == NULL)
+  } else {
     chunk = g_aligned_alloc (1, sizeof (Chunk) + n_rows * sizeof (WsValue), CACHE_LINE);
+  }
   g_atomic_ref_count_init (&chunk->ref_count);
   chunk->n_rows = n_rows;
   chunk->cache = cache;

@@ -121,3 +121,12 @@ ws_memory_new_large (gsize bytes)
     madvise (memory + lead, (bytes - lead) / HUGE_PAGE_BYTES * HUGE_PAGE_BYTES, MADV_HUGEPAGE);
   return memory;
 }
+
+gpointer
+ws_memory_new_huge_pages (gsize bytes)
+{
+  gpointer memory = g_aligned_alloc (1, bytes, HUGE_PAGE_BYTES);
+
+  madvise (memory, bytes, MADV_HUGEPAGE);
+  return memory;
+}

@@ -15,3 +15,6 @@ gboolean ws_memory_check_cells (WsChunkCache *chunks, guint64 n_cells, GError **
 /* Zeroed, for g_free(). It is for large arrays that are read at random: where the system has huge
  * pages to give, those take a fraction of the time. */
 gpointer ws_memory_new_large (gsize bytes);
+
+/* Not zeroed, for g_aligned_free(). Where the system has huge pages, it takes few page faults. */
+gpointer ws_memory_new_huge_pages (gsize bytes);

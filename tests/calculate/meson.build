@@ -7,6 +7,7 @@ calculate_fixture = declare_dependency(
 calculate_tests = [
   'auto',
   'many-runs',
+  'maps',
   'model',
   'opencl-calls',
   'precision',

@@ -165,6 +165,32 @@ test_round_random (void)
   }
 }
 
+/* A few doubles from a step, on both sides of each bound at which the digits are not looked for. */
+static void
+test_round_near_steps (void)
+{
+  g_autoptr (GRand) rand = g_rand_new_with_seed (SEED);
+  for (int i = 0; i < n_samples (); i++) {
+    int places = g_rand_int_range (rand, -22, 23), reach = g_rand_boolean (rand) ? 6 : 200;
+    gint64 halves = (gint64) exp10 (g_rand_double_range (rand, 0, 13.3));
+    double x = neighbour (parse_decimal (5 * halves, -places - 1),
+                          g_rand_int_range (rand, -reach, reach + 1));
+    char text[TEXT_SIZE];
+
+    if (g_str_has_prefix (g_ascii_formatd (text, sizeof text, "%.44e", x) + 16, "5000000000000000"))
+      continue;
+    g_ascii_formatd (text, sizeof text, "%.14e", x);
+    int n_dropped = 14 - (int) g_ascii_strtoll (text + 17, NULL, 10) - places;
+    for (int mode = WS_ROUND_NEAREST; mode <= WS_ROUND_UP; mode++) {
+      double expected = round_as_text (text, n_dropped, mode);
+      double in_haste = ws_round_places (x, places, mode, true);
+      if (ws_round_decimal (x, places, mode) != expected ||
+          (in_haste != expected && !isnan (in_haste)))
+        g_error ("%.17g to %d places in mode %d is wrong", x, places, mode);
+    }
+  }
+}
+
 static void
 test_not_finite (void)
 {
@@ -184,6 +210,7 @@ main (int argc, char **argv)
   g_test_add_func ("/kernels/decimal/compare", test_compare);
   g_test_add_func ("/kernels/decimal/round-examples", test_round_examples);
   g_test_add_func ("/kernels/decimal/round-random", test_round_random);
+  g_test_add_func ("/kernels/decimal/round-near-steps", test_round_near_steps);
   g_test_add_func ("/kernels/decimal/not-finite", test_not_finite);
   return g_test_run ();
 }

@@ -4,6 +4,7 @@
  *   KERNEL (name, symbol, min, max, signature, arguments, summary, example, result, members...)
  *   VALUE_KERNEL (the same), for a function that takes values rather than reals
  *   LARGE_KERNEL (the same), like KERNEL for one that cannot vectorise: it gets no loop of its own
+ *   HASTY_KERNEL and HASTY_VALUE_KERNEL (the same), for one that ends with `hasty`; see decimal.cl
  *   LIST_KERNEL (the same), for one that takes a ws_list for each letter of its signature
  *   AGGREGATE (name, symbol, kind, element, min, max, and the same from there)
  *
@@ -31,26 +32,61 @@
 #define AS_VALUE(i) values[i]
 #define IN_ROW(i) arguments[i][row]
 
-#define SCALAR(symbol, n, as, n_strict)                                                            \
-  WS_FN WsValue NAMED (symbol, scalar) (const WsValue *values)                                     \
+#define FOR_ROW(function, n) function ((const WsValue[(n) + 1]){ LIST_##n (IN_ROW) })
+
+/* What follows `n_strict` follows the arguments. */
+#define SCALAR(name, symbol, n, as, n_strict, ...)                                                 \
+  WS_FN WsValue name (const WsValue *values)                                                       \
   {                                                                                                \
-    WsValue result = symbol (LIST_##n (as));                                                       \
+    WsValue result = symbol (LIST_##n (as) __VA_OPT__ (, ) __VA_ARGS__);                           \
     for (int i = (n_strict); i-- > 0;)                                                             \
       result = ws_error_or (values[i], result);                                                    \
     return result;                                                                                 \
   }
 #define LOOPS(symbol, n, as, n_strict)                                                             \
-  SCALAR (symbol, n, as, n_strict)                                                                 \
+  SCALAR (NAMED (symbol, scalar), symbol, n, as, n_strict)                                         \
   WS_VECTORISED static void NAMED (symbol, block) (WsValue *restrict out,                          \
                                                    const WsValue *const *arguments, int n_rows)    \
   {                                                                                                \
     for (int row = 0; row < n_rows; row++)                                                         \
-      out[row] = NAMED (symbol, scalar) ((const WsValue[(n) + 1]){ LIST_##n (IN_ROW) });           \
+      out[row] = FOR_ROW (NAMED (symbol, scalar), n);                                              \
   }
+#define HASTY_LOOPS(symbol, n, as, n_strict)                                                       \
+  SCALAR (NAMED (symbol, scalar), symbol, n, as, n_strict, false)                                  \
+  SCALAR (NAMED (symbol, hasty), symbol, n, as, n_strict, true)                                    \
+  WS_VECTORISED static void NAMED (symbol, block) (WsValue *restrict out,                          \
+                                                   const WsValue *const *arguments, int n_rows)    \
+  {                                                                                                \
+    ws_int is_unsure = 0;                                                                          \
+    for (int row = 0; row < n_rows; row++) {                                                       \
+      out[row] = FOR_ROW (NAMED (symbol, hasty), n);                                               \
+      is_unsure |= -(ws_int) (out[row] == WS_ERROR_NUM);                                           \
+    }                                                                                              \
+    if (is_unsure)                                                                                 \
+      redo_unsure_rows (NAMED (symbol, scalar), out, arguments, n, n_rows);                        \
+  }
+
+WS_LARGE_FN void
+redo_unsure_rows (WsScalarFunc scalar, WsValue *out, const WsValue *const *arguments,
+                  int n_arguments, int n_rows)
+{
+  WsValue values[WS_MAX_KERNEL_ARGUMENTS];
+
+  for (int row = 0; row < n_rows; row++) {
+    if (out[row] != WS_ERROR_NUM)
+      continue;
+    for (int i = 0; i < n_arguments; i++)
+      values[i] = IN_ROW (i);
+    out[row] = scalar (values);
+  }
+}
 
 #define KERNEL(name, symbol, min, max, ...) LOOPS (symbol, max, AS_REAL, max)
 #define VALUE_KERNEL(name, symbol, min, max, ...) LOOPS (symbol, max, AS_VALUE, 0)
-#define LARGE_KERNEL(name, symbol, min, max, ...) SCALAR (symbol, max, AS_REAL, max)
+#define HASTY_KERNEL(name, symbol, min, max, ...) HASTY_LOOPS (symbol, max, AS_REAL, max)
+#define HASTY_VALUE_KERNEL(name, symbol, min, max, ...) HASTY_LOOPS (symbol, max, AS_VALUE, 0)
+#define LARGE_KERNEL(name, symbol, min, max, ...)                                                  \
+  SCALAR (NAMED (symbol, scalar), symbol, max, AS_REAL, max)
 #define LIST_KERNEL(...)
 #define AGGREGATE(name, symbol, kind, ...)                                                         \
   WS_VECTORISED static void NAMED (symbol, finish) (WsValue *restrict out, const WsValue *words,   \
@@ -64,6 +100,8 @@
 
 #undef KERNEL
 #undef VALUE_KERNEL
+#undef HASTY_KERNEL
+#undef HASTY_VALUE_KERNEL
 #undef LARGE_KERNEL
 #undef LIST_KERNEL
 #undef AGGREGATE
@@ -86,6 +124,8 @@
     .scalar = NAMED (symbol, scalar),                                                              \
     .block = NAMED (symbol, block),                                                                \
     DESCRIBE (name, symbol, __VA_ARGS__) },
+#define HASTY_KERNEL(...) KERNEL (__VA_ARGS__, .can_be_hasty = TRUE)
+#define HASTY_VALUE_KERNEL(...) VALUE_KERNEL (__VA_ARGS__, .can_be_hasty = TRUE)
 #define LARGE_KERNEL(name, symbol, ...)                                                            \
   { .form = WS_FORM_KERNEL,                                                                        \
     .scalar = NAMED (symbol, scalar),                                                              \
