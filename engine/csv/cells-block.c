@@ -7,8 +7,13 @@
 #include "csv/cells-private.h"
 #include "csv/field-stream.h"
 #include "formula/address.h"
+#include "store/append.h"
 #include "store/error.h"
 #include "store/memory.h"
+#include "store/numeral-short.h"
+
+#define BATCH_FIELDS 512
+#define BATCH_BYTES (64 << 10)
 
 /* What one column gets from one block. */
 typedef struct {
@@ -19,12 +24,27 @@ typedef struct {
 } Lane;
 
 typedef struct {
+  gsize end; /* in its batch's bytes */
+  int column;
+  WsRow row;
+} Waiting;
+
+/* Fields wait for their values in batches: a loop without the parser in it overlaps their work, and
+ * the pool takes many texts faster than one at a time. */
+typedef struct {
+  GString *bytes; /* of them all */
+  guint n_fields;
+  Waiting fields[BATCH_FIELDS];
+} Batch;
+
+typedef struct {
   WsLoader *loader;
   WsBlock block; /* a copy: neighbours would share its cache lines */
   WsRow row;
   int column;
   GArray *lanes;
   GError *formula_error; /* NULL between fields */
+  Batch batch;
 } Reading;
 
 static unsigned long long
@@ -37,7 +57,7 @@ get_line (const Reading *reading)
 }
 
 /* Returns whether the field is dealt with; if not, it is text. */
-static gboolean
+G_GNUC_NO_INLINE static gboolean
 reject_formula (Reading *reading, int column, const char *bytes, gsize length)
 {
   g_autoptr (GError) failure = g_steal_pointer (&reading->formula_error);
@@ -69,26 +89,76 @@ add_formula (Reading *reading, Lane *lane, int column, const char *bytes, gsize 
          reject_formula (reading, column, bytes, length);
 }
 
+static inline gboolean
+read_short_numeral (Lane *lane, WsText field, WsValue *cell)
+{
+  gboolean decimal_comma = lane->format->decimal_comma != FALSE;
+  WsNumeral numeral;
+
+  if (lane->format->type == WS_COLUMN_TEXT ||
+      !ws_numeral_scan_short (field.bytes, field.length, decimal_comma, &numeral))
+    return FALSE;
+  *cell = WS_BITS_OF (numeral.value);
+  ws_survey_add_numeral (&lane->survey, &numeral, decimal_comma);
+  return TRUE;
+}
+
+G_GNUC_NO_INLINE static void
+read_batch (Reading *reading)
+{
+  const WsLoader *loader = reading->loader;
+  const WsRow first_row = reading->block.rows.first,
+              first_data_row = loader->request->first_data_row;
+  Batch *batch = &reading->batch;
+  WsText texts[BATCH_FIELDS];
+  WsValue *text_cells[BATCH_FIELDS], ids[BATCH_FIELDS];
+  gsize start = 0, n_texts = 0;
+
+  ws_append_start (batch->bytes, WS_SHORT_NUMERAL_SLACK);
+  for (guint i = 0; i < batch->n_fields; start = batch->fields[i++].end) {
+    WsText field = { batch->bytes->str + start, batch->fields[i].end - start };
+    Lane *lane = &g_array_index (reading->lanes, Lane, batch->fields[i].column);
+    WsRow row = batch->fields[i].row;
+    WsValue *cell = &lane->values[row - first_row];
+    WsFieldScan scan;
+
+    if (row >= first_data_row && read_short_numeral (lane, field, cell))
+      continue;
+    *cell = ws_field_scan (lane->format, field.bytes, field.length, &scan);
+    if (*cell == WS_TEXT) {
+      texts[n_texts] = scan.text;
+      text_cells[n_texts++] = cell;
+    }
+    if (row >= first_data_row)
+      ws_survey_add_field (&lane->survey, row, field, &scan);
+  }
+  ws_strings_intern_many (loader->strings, texts, n_texts, ids);
+  for (gsize i = 0; i < n_texts; i++)
+    *text_cells[i] = ids[i];
+  g_string_truncate (batch->bytes, 0);
+  batch->n_fields = 0;
+}
+
+static gboolean
+open_lane (Reading *reading, Lane *lane, int column)
+{
+  lane->format = ws_loader_get_format (reading->loader, column);
+  lane->values =
+      ws_loader_open_values (reading->loader, column, reading->block.rows, &reading->block.error);
+  return lane->values != NULL;
+}
+
 static void
 add_value (Reading *reading, Lane *lane, int column, const char *bytes, gsize length)
 {
-  WsLoader *loader = reading->loader;
-  WsBlock *block = &reading->block;
-  WsFieldScan scan;
-  WsValue value;
+  Batch *batch = &reading->batch;
 
-  if (lane->values == NULL) {
-    lane->format = ws_loader_get_format (loader, column);
-    lane->values = ws_loader_open_values (loader, column, block->rows, &block->error);
-    if (lane->values == NULL)
-      return;
-  }
-  value = ws_field_scan (lane->format, bytes, length, &scan);
-  if (value == WS_TEXT)
-    value = ws_strings_intern (loader->strings, scan.text.bytes, scan.text.length);
-  lane->values[reading->row - block->rows.first] = value;
-  if (reading->row >= loader->request->first_data_row)
-    ws_survey_add_field (&lane->survey, reading->row, (WsText){ bytes, length }, &scan);
+  if (lane->values == NULL && !open_lane (reading, lane, column))
+    return;
+  ws_append (batch->bytes, bytes, length);
+  batch->fields[batch->n_fields++] = (Waiting){ batch->bytes->len, column, reading->row };
+  if (batch->n_fields == BATCH_FIELDS || batch->bytes->len >= BATCH_BYTES)
+    read_batch (reading);
 }
 
 static void
@@ -153,11 +223,14 @@ ws_loader_read_block (WsLoader *loader, WsBlock *block)
   static const WsFieldSink sink = { read_field, end_record };
   const WsCellsRequest *request = loader->request;
   g_autoptr (GArray) lanes = g_array_new (FALSE, TRUE, sizeof (Lane));
+  g_autoptr (GString) bytes = g_string_new (NULL);
   g_autoptr (GError) failure = NULL;
-  Reading reading = { loader, *block, block->rows.first, .lanes = lanes };
+  Reading reading = { loader, *block, block->rows.first, .lanes = lanes, .batch.bytes = bytes };
 
-  if (ws_field_stream_run (request->text, request->index, block->rows, &sink, &reading, &failure))
+  if (ws_field_stream_run (request->text, request->index, block->rows, &sink, &reading, &failure)) {
+    read_batch (&reading);
     ws_strings_check (loader->strings, &failure);
+  }
   close_lanes (&reading);
   *block = reading.block;
 

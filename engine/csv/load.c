@@ -131,80 +131,78 @@ ws_load_bytes (GBytes *bytes, const WsReadOptions *options, const WsSidecar *for
   return ws_load_as (bytes, fitted, progress, cancellable, error);
 }
 
+typedef struct {
+  GBytes *bytes;
+  GCancellable *cancellable;
+} Summing;
+
 /* If it is cancelled the sum is wrong, but then the reading fails too. */
-static char *
-compute_checksum (GBytes *bytes, GCancellable *cancellable)
+static gpointer
+compute_checksum (gpointer data)
 {
+  const Summing *summing = data;
   g_autoptr (GChecksum) checksum = g_checksum_new (WS_SIDECAR_CHECKSUM);
   gsize length;
-  const guchar *data = g_bytes_get_data (bytes, &length);
+  const guchar *bytes = g_bytes_get_data (summing->bytes, &length);
 
-  for (gsize done = 0; done < length && !g_cancellable_is_cancelled (cancellable);
+  for (gsize done = 0; done < length && !g_cancellable_is_cancelled (summing->cancellable);
        done += BYTES_BETWEEN_CANCELLATIONS)
-    g_checksum_update (checksum, data + done,
+    g_checksum_update (checksum, bytes + done,
                        (gssize) MIN (length - done, BYTES_BETWEEN_CANCELLATIONS));
   return g_strdup (g_checksum_get_string (checksum));
 }
 
-/* What lies beside a CSV. */
-typedef struct {
-  WsSidecar *matching, *pending;
-  char *problem;
-} Beside;
-
-static void
-beside_clear (Beside *beside)
+/* Loads with `sidecar` if it is for these bytes; if not, it clears `matches` and sets no error. The
+ * checksum takes one core longer than the reading takes all, so they run side by side. */
+static WsLoaded *
+load_if_matching (GBytes *bytes, const WsSidecar *sidecar, const WsReadOptions *options,
+                  gboolean *matches, WsProgress *progress, GCancellable *cancellable,
+                  GError **error)
 {
-  g_clear_pointer (&beside->matching, ws_sidecar_unref);
-  g_clear_pointer (&beside->pending, ws_sidecar_unref);
-  g_free (beside->problem);
-}
-
-G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC (Beside, beside_clear)
-
-static void
-look_beside (Beside *beside, GFile *file, GBytes *bytes, GCancellable *cancellable)
-{
-  g_autoptr (GFile) next_file = ws_file_add_suffix (file, WS_NEXT_SIDECAR_SUFFIX);
-  g_autoptr (GFile) usual_file = ws_file_add_suffix (file, WS_SIDECAR_SUFFIX);
-  g_autoptr (GError) error = NULL;
-  g_autoptr (WsSidecar) next = ws_read_sidecar (next_file, cancellable, NULL);
-  g_autoptr (WsSidecar) usual = ws_read_sidecar (usual_file, cancellable, &error);
+  Summing summing = { bytes, cancellable };
+  GThread *thread = g_thread_try_new ("checksum", compute_checksum, &summing, NULL);
+  g_autoptr (WsSidecar) chosen = ws_sidecar_copy (sidecar);
+  g_autoptr (WsSource) source = NULL;
+  g_autoptr (GError) failure = NULL;
   g_autofree char *checksum = NULL;
-  g_autofree char *name = g_file_get_parse_name (usual_file);
 
-  if (next != NULL || usual != NULL)
-    checksum = compute_checksum (bytes, cancellable);
-  if (next != NULL && g_strcmp0 (next->checksum, checksum) == 0) {
-    beside->matching = g_steal_pointer (&next);
-  } else if (usual != NULL && g_strcmp0 (usual->checksum, checksum) == 0) {
-    beside->matching = g_steal_pointer (&usual);
-  } else if (usual != NULL) {
-    beside->pending = g_steal_pointer (&usual);
-    beside->problem = g_strdup_printf (
-        _ ("“%s” was not applied, because the CSV has changed since it was saved"), name);
-  } else if (g_file_query_exists (usual_file, NULL)) {
-    beside->problem = g_strdup (error->message);
-  }
+  if (options != NULL)
+    ws_sidecar_add_choices (chosen, options);
+  source = ws_sidecar_read_source (chosen, bytes, progress, cancellable, &failure);
+  checksum = thread != NULL ? g_thread_join (thread) : compute_checksum (&summing);
+  *matches = g_strcmp0 (sidecar->checksum, checksum) == 0;
+  if (*matches && source == NULL)
+    g_propagate_error (error, g_steal_pointer (&failure));
+  return *matches && source != NULL ? load_source (source, chosen) : NULL;
 }
 
 static WsLoaded *
 load_with_beside (GFile *file, GBytes *bytes, const WsReadOptions *options, WsProgress *progress,
                   GCancellable *cancellable, GError **error)
 {
-  g_auto (Beside) beside = { 0 };
-  WsLoaded *loaded;
+  g_autoptr (GFile) next_file = ws_file_add_suffix (file, WS_NEXT_SIDECAR_SUFFIX);
+  g_autoptr (GFile) usual_file = ws_file_add_suffix (file, WS_SIDECAR_SUFFIX);
+  g_autoptr (GError) unreadable = NULL;
+  g_autoptr (WsSidecar) next = ws_read_sidecar (next_file, cancellable, NULL);
+  g_autoptr (WsSidecar) usual = ws_read_sidecar (usual_file, cancellable, &unreadable);
+  g_autofree char *name = g_file_get_parse_name (usual_file);
+  gboolean matches = FALSE;
+  WsLoaded *loaded = NULL;
 
-  look_beside (&beside, file, bytes, cancellable);
-  if (beside.matching != NULL) {
-    if (options != NULL)
-      ws_sidecar_add_choices (beside.matching, options);
-    return ws_load_as (bytes, beside.matching, progress, cancellable, error);
-  }
+  if (next != NULL)
+    loaded = load_if_matching (bytes, next, options, &matches, progress, cancellable, error);
+  if (!matches && usual != NULL)
+    loaded = load_if_matching (bytes, usual, options, &matches, progress, cancellable, error);
+  if (matches)
+    return loaded;
+
   loaded = ws_load_bytes (bytes, options, NULL, progress, cancellable, error);
-  if (loaded != NULL) {
-    loaded->pending = g_steal_pointer (&beside.pending);
-    loaded->problem = g_steal_pointer (&beside.problem);
+  if (loaded != NULL && usual != NULL) {
+    loaded->pending = g_steal_pointer (&usual);
+    loaded->problem = g_strdup_printf (
+        _ ("“%s” was not applied, because the CSV has changed since it was saved"), name);
+  } else if (loaded != NULL && g_file_query_exists (usual_file, NULL)) {
+    loaded->problem = g_strdup (unreadable->message);
   }
   return loaded;
 }

@@ -191,7 +191,7 @@ void
 ws_notices_add_oddities (GArray *notices, const WsCellsRequest *request, const WsCells *cells)
 {
   const WsCsvText *text = request->text;
-  const char *nul = memchr (text->bytes, '\0', text->length);
+  const char *nul = request->index->has_nul ? memchr (text->bytes, '\0', text->length) : NULL;
 
   if (is_guessed_one_column (request)) {
     add (notices, WS_NOTICE_OTHER, 0,

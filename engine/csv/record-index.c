@@ -16,18 +16,6 @@
 #define SLICE_BYTES ((gsize) 512 << 10)
 #define SLICES_PER_WORKER 8
 
-/* The next of one byte value. Only three matter outside quotes, and memchr() finds each far faster
- * than a loop over the text would. */
-typedef struct {
-  char byte;
-  gsize offset; /* the text's length if there is none; 0 before the first look */
-} Lookout;
-
-typedef struct {
-  WsCsvText text;
-  Lookout quote, lf, cr;
-} Scan;
-
 typedef struct {
   WsRow n_lf, n_cr, n_crlf;
 } LineEnds;
@@ -40,35 +28,19 @@ typedef struct {
   WsRowSet irregular;
   WsRow first_stray; /* or -1 */
   LineEnds line_ends;
+  gboolean has_nul;
   gboolean is_unclosed; /* the scan has ended at `opening`, a quote */
   gsize opening;
 } Slice;
 
 typedef struct {
   WsRecordIndex *index;
-  Scan scan;       /* of the whole text */
+  const WsCsvText *text;
   gsize n_indexed; /* bytes */
   LineEnds line_ends;
   Slice *slices;
   guint n_slices;
 } Builder;
-
-static Scan
-scan_new (WsCsvText text)
-{
-  return (Scan){ text, { '"', 0 }, { '\n', 0 }, { '\r', 0 } };
-}
-
-static inline gsize
-find_next (const WsCsvText *text, Lookout *lookout, gsize from)
-{
-  if (lookout->offset < from || lookout->offset == 0) {
-    const char *found = memchr (text->bytes + from, lookout->byte, text->length - from);
-
-    lookout->offset = found != NULL ? (gsize) (found - text->bytes) : text->length;
-  }
-  return lookout->offset;
-}
 
 /* Whether only padding lies between the start of a field and `quote`; if so, that start. */
 static gboolean
@@ -91,20 +63,23 @@ note_irregular (Slice *slice, WsQuoting quoting)
     slice->first_stray = slice->n_records - 1;
 }
 
-/* Moves `offset` from the start of a record to its line end. */
-static gboolean
-skip_record (Scan *scan, Slice *slice, gsize *offset)
+static gsize
+find_line_end (const WsCsvText *text, gsize offset)
 {
-  const WsCsvText *text = &scan->text;
-  gsize record_start = *offset;
+  return ws_csv_find (text, offset, '\n', '\r', '\r');
+}
 
-  for (;;) {
-    gsize lf = find_next (text, &scan->lf, *offset), cr = find_next (text, &scan->cr, *offset);
-    gsize quote = find_next (text, &scan->quote, *offset), line_end = MIN (lf, cr), field_start;
+/* Moves `offset` from the start of a record to its line end. Fails at a quote that is not closed.
+ */
+static gboolean
+skip_record (const WsCsvText *text, Slice *slice, gsize *offset)
+{
+  for (gsize record_start = *offset;;) {
+    gsize quote = ws_csv_find (text, *offset, '"', '\n', '\r'), field_start;
     WsQuoting quoting;
 
-    if (quote >= line_end) {
-      *offset = line_end;
+    if (quote == text->length || text->bytes[quote] != '"') {
+      *offset = quote;
       return TRUE;
     }
     if (!opens_field (text, record_start, quote, &field_start)) {
@@ -114,7 +89,9 @@ skip_record (Scan *scan, Slice *slice, gsize *offset)
     quoting = ws_csv_scan_field (text, field_start, offset);
 
     /* A quote that ends lines later, in the middle of a field, was another field's. */
-    if (quoting == WS_QUOTING_UNCLOSED || (quoting == WS_QUOTING_STRAY && *offset > line_end)) {
+    if (quoting == WS_QUOTING_UNCLOSED ||
+        (quoting == WS_QUOTING_STRAY &&
+         find_line_end (&(WsCsvText){ text->bytes, *offset, text->delimiter }, quote) < *offset)) {
       slice->opening = quote;
       return FALSE;
     }
@@ -138,7 +115,7 @@ skip_line_end (const WsCsvText *text, gsize offset, LineEnds *counts)
 }
 
 static void
-scan_slice (Scan *scan, Slice *result)
+scan_slice (const WsCsvText *text, Slice *result)
 {
   /* A copy: neighbours would share its cache lines. */
   Slice slice = { result->span, result->starts, .capacity = result->capacity, .first_stray = -1 };
@@ -150,13 +127,14 @@ scan_slice (Scan *scan, Slice *result)
       slice.starts = g_renew (guint32, slice.starts, slice.capacity);
     }
     slice.starts[slice.n_records++] = (guint32) (offset - slice.span.start);
-    if (skip_record (scan, &slice, &offset))
-      offset = skip_line_end (&scan->text, offset, &slice.line_ends);
+    if (skip_record (text, &slice, &offset))
+      offset = skip_line_end (text, offset, &slice.line_ends);
     else
       slice.is_unclosed = TRUE;
   }
   if (!slice.is_unclosed)
     slice.span.end = offset;
+  slice.has_nul = memchr (text->bytes + slice.span.start, '\0', offset - slice.span.start) != NULL;
   ws_row_set_clear (&result->irregular);
   *result = slice;
 }
@@ -166,25 +144,23 @@ static void
 scan_on_trust (gpointer data, guint task, guint worker)
 {
   Builder *builder = data;
-  Scan scan = scan_new (builder->scan.text);
+  WsCsvText text = *builder->text;
 
-  scan.text.length = builder->slices[task].span.end;
-  scan_slice (&scan, &builder->slices[task]);
+  text.length = builder->slices[task].span.end;
+  scan_slice (&text, &builder->slices[task]);
 }
 
 /* Returns how many of the slices the rest of the text fills. */
 static guint
 cut_slices (Builder *builder)
 {
-  const WsCsvText *text = &builder->scan.text;
+  const WsCsvText *text = builder->text;
   guint n_cut = 0;
 
   for (gsize start = builder->n_indexed; start < text->length && n_cut < builder->n_slices;) {
     gsize end = MIN (start + SLICE_BYTES, text->length);
 
-    while (end < text->length && !ws_is_line_end (text->bytes[end]))
-      end++;
-    end = ws_csv_scan_line_end (text, end).end;
+    end = ws_csv_scan_line_end (text, find_line_end (text, end)).end;
     builder->slices[n_cut++].span = (WsSpan){ start, end };
     start = end;
   }
@@ -221,9 +197,9 @@ check_slice (const Builder *builder, const Slice *slice, GError **error)
     g_set_error (error, WS_ERROR, WS_FAILED_LIMIT, _ ("There are more rows than the limit of %d"),
                  WS_MAX_ROWS);
   else if (slice->is_unclosed)
-    g_set_error (
-        error, WS_ERROR, WS_FAILED_FORMAT, _ ("The quote that opens on line %llu is not closed"),
-        (unsigned long long) ws_csv_count_lines (builder->scan.text.bytes, slice->opening));
+    g_set_error (error, WS_ERROR, WS_FAILED_FORMAT,
+                 _ ("The quote that opens on line %llu is not closed"),
+                 (unsigned long long) ws_csv_count_lines (builder->text->bytes, slice->opening));
   else
     return TRUE;
   return FALSE;
@@ -239,6 +215,7 @@ add_oddities (WsRecordIndex *index, const Slice *slice)
     ws_row_set_add (&index->irregular,
                     (WsRows){ first - first % WS_CHUNK_ROWS, (last | (WS_CHUNK_ROWS - 1)) + 1 });
   }
+  index->has_nul |= slice->has_nul;
   if (index->first_stray < 0 && slice->first_stray >= 0)
     index->first_stray = index->n_records + slice->first_stray;
 }
@@ -250,7 +227,7 @@ add_slice (Builder *builder, Slice *slice, GError **error)
 
   if (slice->span.start != builder->n_indexed || slice->is_unclosed) {
     slice->span.start = builder->n_indexed;
-    scan_slice (&builder->scan, slice);
+    scan_slice (builder->text, slice);
   }
   if (!check_slice (builder, slice, error))
     return FALSE;
@@ -292,7 +269,7 @@ ws_record_index_build (WsRecordIndex *index, const WsCsvText *text, gsize start,
 {
   g_auto (Builder) builder = {
     .index = index,
-    .scan = scan_new (*text),
+    .text = text,
     .n_indexed = start,
     .n_slices = ws_workers_get_count (workers) * SLICES_PER_WORKER,
   };

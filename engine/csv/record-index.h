@@ -12,8 +12,9 @@ typedef struct {
   gsize capacity;
   GArray *carries; /* of WsRow: each record at which the upper half goes up by one */
 
-  WsRowSet irregular;   /* the chunks of rows with quoting that libcsv would misread */
-  WsRow first_stray;    /* the first record with WS_QUOTING_STRAY, or -1 */
+  WsRowSet irregular; /* the chunks of rows with quoting that libcsv would misread */
+  WsRow first_stray;  /* the first record with WS_QUOTING_STRAY, or -1 */
+  gboolean has_nul;
   const char *line_end; /* the commonest */
 } WsRecordIndex;
 

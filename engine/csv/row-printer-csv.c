@@ -4,9 +4,6 @@
 
 #include "store/append.h"
 
-/* Copying this many bytes takes no call and no branch, and most fields have fewer. */
-#define SHORT_SPAN 16
-
 typedef struct {
   const WsRowPrinter *printer;
   GString *out;
@@ -24,14 +21,8 @@ typedef struct {
 static inline void
 append_span (const WsRowPrinter *self, WsSpan span, GString *out)
 {
-  gsize length = span.end - span.start;
-
-  if (length <= SHORT_SPAN && span.start + SHORT_SPAN <= self->text.length) {
-    memcpy (ws_append_start (out, SHORT_SPAN), self->text.bytes + span.start, SHORT_SPAN);
-    ws_append_finish (out, length);
-  } else if (length > 0) {
-    ws_append (out, self->text.bytes + span.start, length);
-  }
+  if (span.end > span.start)
+    ws_append (out, self->text.bytes + span.start, span.end - span.start);
 }
 
 static inline const WsPrintCursor *

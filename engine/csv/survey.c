@@ -2,24 +2,8 @@
 
 #define LONGEST_NEAR_MISS 32
 
-static void
-add_numeral (WsSurvey *survey, const WsNumeral *numeral, gboolean decimal_comma)
-{
-  survey->n_numerals++;
-  survey->n_digits_only += numeral->digits_only;
-  survey->has_code |= numeral->padded_or_long;
-  survey->loses_digits |= numeral->loses_digits;
-  survey->has_marks |= numeral->marks != WS_MARKS_NONE;
-  if (numeral->marks == WS_MARKS_PROOF)
-    survey->n_proofs[decimal_comma]++;
-  else if (numeral->marks == WS_MARKS_MAYBE_DECIMAL)
-    survey->n_unsure[decimal_comma]++;
-  else if (numeral->marks == WS_MARKS_MAYBE_GROUPING)
-    survey->n_unsure[!decimal_comma]++;
-}
-
 /* The first date gives the shape, but it may not show padding or a month's long name. */
-static void
+static inline void
 add_dates (WsDateSurvey *dates, const WsDateSurvey *other)
 {
   gboolean unpadded = dates->spelling.unpadded_date || other->spelling.unpadded_date;
@@ -42,7 +26,7 @@ add_dates (WsDateSurvey *dates, const WsDateSurvey *other)
     dates->n_fitting[order] += other->n_fitting[order];
 }
 
-static void
+static inline void
 add_clocks (WsSurvey *survey, WsRow n_clocks, WsRow first_row, const WsDateSpelling *other)
 {
   WsDateSpelling *clock = &survey->clock;
@@ -118,7 +102,7 @@ ws_survey_add_field (WsSurvey *survey, WsRow row, WsText field, const WsFieldSca
   if (scan->shape == WS_SHAPE_OTHER)
     add_near_misses (survey, is_near_miss (field), row);
   if (scan->shape == WS_SHAPE_NUMERAL)
-    add_numeral (survey, &scan->numeral, scan->decimal_comma);
+    ws_survey_add_numeral (survey, &scan->numeral, scan->decimal_comma);
   if (scan->shape != WS_SHAPE_DATE)
     return;
   if (scan->date.style == WS_STYLE_TIME)

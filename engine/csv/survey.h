@@ -46,3 +46,17 @@ void ws_survey_add_survey (WsSurvey *survey, const WsSurvey *other);
 /* Whether some field that was surveyed may have another value in one format than in the other. */
 gboolean ws_survey_tells_apart (const WsSurvey *survey, const WsColumnFormat *a,
                                 const WsColumnFormat *b);
+
+/* ws_survey_add_field(), for a numeral that was read with that decimal mark. */
+static inline void
+ws_survey_add_numeral (WsSurvey *survey, const WsNumeral *numeral, gboolean decimal_comma)
+{
+  survey->n_numerals++;
+  survey->n_digits_only += numeral->digits_only;
+  survey->has_code |= numeral->padded_or_long;
+  survey->loses_digits |= numeral->loses_digits;
+  survey->has_marks |= numeral->marks != WS_MARKS_NONE;
+  survey->n_proofs[decimal_comma] += numeral->marks == WS_MARKS_PROOF;
+  survey->n_unsure[decimal_comma] += numeral->marks == WS_MARKS_MAYBE_DECIMAL;
+  survey->n_unsure[!decimal_comma] += numeral->marks == WS_MARKS_MAYBE_GROUPING;
+}

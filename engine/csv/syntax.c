@@ -2,9 +2,6 @@
 
 #include <string.h>
 
-typedef guint8 Bytes __attribute__ ((vector_size (16)));
-typedef guint64 Words __attribute__ ((vector_size (16)));
-
 static gboolean
 ends_field (const WsCsvText *text, gsize offset)
 {
@@ -20,26 +17,10 @@ skip_padding (const WsCsvText *text, gsize offset)
   return offset;
 }
 
-/* Sixteen bytes at a time: most fields end within those, and take no branch that depends on where.
- */
 static inline gsize
 skip_unquoted (const WsCsvText *text, gsize offset)
 {
-  for (; offset + sizeof (Bytes) <= text->length; offset += sizeof (Bytes)) {
-    Bytes bytes;
-    Words ends;
-    guint64 low, high;
-
-    memcpy (&bytes, text->bytes + offset, sizeof bytes);
-    ends = (Words) ((bytes == (guint8) text->delimiter) | (bytes == '\n') | (bytes == '\r'));
-    low = GUINT64_FROM_LE (ends[0]);
-    high = GUINT64_FROM_LE (ends[1]);
-    if ((low | high) != 0)
-      return offset + (gsize) (low == 0) * sizeof low + __builtin_ctzll (low != 0 ? low : high) / 8;
-  }
-  while (!ends_field (text, offset))
-    offset++;
-  return offset;
+  return ws_csv_find (text, offset, text->delimiter, '\n', '\r');
 }
 
 /* The offset after the quote that closes the one at `opening`, or 0. */
@@ -47,12 +28,10 @@ static gsize
 skip_quoted (const WsCsvText *text, gsize opening)
 {
   for (gsize offset = opening + 1;; offset++) {
-    const char *quote = memchr (text->bytes + offset, '"', text->length - offset);
-
-    if (quote == NULL)
+    offset = ws_csv_find (text, offset, '"', '"', '"');
+    if (offset == text->length)
       return 0;
-    offset = quote + 1 - text->bytes;
-    if (offset == text->length || text->bytes[offset] != '"')
+    if (++offset == text->length || text->bytes[offset] != '"')
       return offset;
   }
 }

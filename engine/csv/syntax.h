@@ -5,6 +5,8 @@
 
 #pragma once
 
+#include <string.h>
+
 #include "csv/reader.h"
 
 /* UTF-8, from the start of the file. */
@@ -52,4 +54,29 @@ ws_csv_scan_line_end (const WsCsvText *text, gsize offset)
   if (line_end.end < text->length && text->bytes[line_end.end] == '\n')
     line_end.end++;
   return line_end;
+}
+
+/* The first of three bytes from `offset` on, or the text's length. It looks at sixteen at a time:
+ * most fields end within those, and then take no branch that depends on where. */
+static inline gsize
+ws_csv_find (const WsCsvText *text, gsize offset, guint8 a, guint8 b, guint8 c)
+{
+  typedef guint8 Bytes __attribute__ ((vector_size (16)));
+  typedef guint64 Words __attribute__ ((vector_size (16)));
+  const guint8 *bytes = (const guint8 *) text->bytes;
+
+  for (Bytes some; offset + sizeof some <= text->length; offset += sizeof some) {
+    Words found;
+    guint64 low, high;
+
+    memcpy (&some, bytes + offset, sizeof some);
+    found = (Words) ((some == a) | (some == b) | (some == c));
+    low = GUINT64_FROM_LE (found[0]);
+    high = GUINT64_FROM_LE (found[1]);
+    if ((low | high) != 0)
+      return offset + (gsize) (low == 0) * sizeof low + __builtin_ctzll (low != 0 ? low : high) / 8;
+  }
+  while (offset < text->length && bytes[offset] != a && bytes[offset] != b && bytes[offset] != c)
+    offset++;
+  return offset;
 }

@@ -2,8 +2,7 @@
 
 #pragma once
 
-#include <glib.h>
-#include <string.h>
+#include "store/bytes.h"
 
 /* Where to write up to `size` more bytes. The string is whole again after ws_append_finish(). */
 static inline char *
@@ -27,8 +26,6 @@ ws_append_finish (GString *out, gsize n_written)
 static inline void
 ws_append (GString *out, const char *bytes, gsize length)
 {
-  if (length > 0) {
-    memcpy (ws_append_start (out, length), bytes, length);
-    ws_append_finish (out, length);
-  }
+  ws_bytes_copy (ws_append_start (out, length), bytes, length);
+  ws_append_finish (out, length);
 }

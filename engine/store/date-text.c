@@ -302,7 +302,7 @@ ws_date_text_scan (WsCursor text, WsDateText *date)
 }
 
 /* The serial number of a day, or 0 if there is none. */
-static int
+static inline int
 day_to_serial (int year, int month, int day)
 {
   int since_year_0 = 12 * year + month - 1;

@@ -176,28 +176,17 @@ has_text_mark (const char *text, gsize length)
          ws_field_may_be_value (text + 1, length - 1);
 }
 
-static WsValue
-scan_unusual (const WsColumnFormat *format, const char *text, gsize length, WsFieldScan *scan)
+WsValue
+ws_field_scan (const WsColumnFormat *format, const char *text, gsize length, WsFieldScan *scan)
 {
   scan->shape = WS_SHAPE_OTHER;
+  scan->text = (WsText){ text, length };
   if (length == 0)
     return WS_BLANK;
   if (!has_text_mark (text, length))
     return read_value (format, ws_cursor_trimmed (text, length), scan);
   scan->text = (WsText){ text + 1, length - 1 };
   return WS_TEXT;
-}
-
-WsValue
-ws_field_scan (const WsColumnFormat *format, const char *text, gsize length, WsFieldScan *scan)
-{
-  scan->text = (WsText){ text, length };
-  scan->decimal_comma = format->decimal_comma != FALSE;
-  if (!ws_numeral_scan_plain ((WsCursor){ text, text + length }, scan->decimal_comma,
-                              &scan->numeral))
-    return scan_unusual (format, text, length, scan);
-  scan->shape = WS_SHAPE_NUMERAL;
-  return format->type == WS_COLUMN_TEXT ? WS_TEXT : ws_number (scan->numeral.value);
 }
 
 WsValue

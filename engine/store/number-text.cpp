@@ -244,13 +244,13 @@ ws_number_print_exact (double number, char buffer[WS_NUMBER_TEXT_SIZE])
 gsize
 ws_number_print_general (double number, char buffer[WS_NUMBER_TEXT_SIZE])
 {
+  if (is_short_integer (number) || !std::isfinite (number))
+    return ws_number_print_exact (number, buffer);
   if (is_everyday (std::abs (number))) {
     char *end = print_everyday (round_everyday (std::abs (number)), print_sign (number, buffer));
 
     return end != nullptr ? terminate (buffer, end) : ws_number_print_scientific (number, buffer);
   }
-  if (is_short_integer (number) || !std::isfinite (number))
-    return ws_number_print_exact (number, buffer);
 
   Decimal decimal = round_to_general (std::abs (number));
   int width = decimal.exponent < 0 ? 1 - decimal.exponent + decimal.n_digits : decimal.exponent + 1;

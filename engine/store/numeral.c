@@ -327,8 +327,9 @@ scan_long_decimal (WsCursor text, WsNumeral *numeral)
   return ws_number_scan (text.at, length, &numeral->value) == length;
 }
 
-gboolean
-ws_numeral_scan_plain (WsCursor text, gboolean decimal_comma, WsNumeral *numeral)
+/* Nearly all numbers are as plain as -12.5, and one pass over those will do. */
+static gboolean
+scan_plain (WsCursor text, gboolean decimal_comma, WsNumeral *numeral)
 {
   static const double scales[EXACT_DIGITS] = { 1e0, 1e1, 1e2,  1e3,  1e4,  1e5,  1e6, 1e7,
                                                1e8, 1e9, 1e10, 1e11, 1e12, 1e13, 1e14 };
@@ -406,6 +407,6 @@ scan_any (WsCursor text, char mark, WsNumeral *numeral)
 gboolean
 ws_numeral_scan (WsCursor text, gboolean decimal_comma, WsNumeral *numeral)
 {
-  return !is_clearly_none (text) && (ws_numeral_scan_plain (text, decimal_comma, numeral) ||
-                                     scan_any (text, decimal_comma ? ',' : '.', numeral));
+  return scan_plain (text, decimal_comma, numeral) ||
+         (!is_clearly_none (text) && scan_any (text, decimal_comma ? ',' : '.', numeral));
 }

@@ -27,6 +27,3 @@ typedef struct {
 
 /* Succeeds if all of `text` is one finite number. */
 gboolean ws_numeral_scan (WsCursor text, gboolean decimal_comma, WsNumeral *numeral);
-
-/* The same for those that are as plain as -12.5, as nearly all are, in one pass. */
-gboolean ws_numeral_scan_plain (WsCursor text, gboolean decimal_comma, WsNumeral *numeral);

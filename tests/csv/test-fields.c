@@ -4,6 +4,7 @@
 
 #include "reading.h"
 #include "store/number-text.h"
+#include "store/numeral-short.h"
 
 #define N_ROUNDS 20000
 
@@ -407,6 +408,34 @@ test_decimals_round_correctly (void)
   }
 }
 
+/* Whatever bytes follow it, a short numeral reads as it does the long way. */
+static void
+test_short_numerals (void)
+{
+  static const char bytes[] = "000123456789999..,,--/:e \xB0\xFF";
+  g_autoptr (GRand) rand = g_rand_new_with_seed (4);
+  int n_read = 0;
+
+  for (int i = 0; i < 10 * N_ROUNDS; i++) {
+    gsize length = g_rand_int_range (rand, 1, 11);
+    char text[10 + WS_SHORT_NUMERAL_SLACK];
+    WsNumeral found, expected;
+
+    for (gsize j = 0; j < sizeof text; j++)
+      text[j] = bytes[g_rand_int_range (rand, 0, sizeof bytes)];
+    if (!ws_numeral_scan_short (text, length, i % 2, &found))
+      continue;
+    n_read++;
+    g_assert_true (ws_numeral_scan ((WsCursor){ text, text + length }, i % 2, &expected));
+    g_assert_cmphex (WS_BITS_OF (found.value), ==, ws_number (expected.value));
+    g_assert_cmpint (found.marks, ==, expected.marks);
+    g_assert_true (found.digits_only == expected.digits_only &&
+                   found.padded_or_long == expected.padded_or_long);
+    g_assert_false (expected.loses_digits || expected.like_a_code || expected.foreign);
+  }
+  g_assert_cmpint (n_read, >, N_ROUNDS);
+}
+
 /* Users' files hold these words, so they may never change. */
 static void
 test_stored_formats (void)
@@ -446,6 +475,7 @@ main (int argc, char **argv)
   g_test_add_func ("/fields/numbers-round-trip", test_numbers_round_trip);
   g_test_add_func ("/fields/text-round-trips", test_text_round_trips);
   g_test_add_func ("/fields/decimals-round-correctly", test_decimals_round_correctly);
+  g_test_add_func ("/fields/short-numerals", test_short_numerals);
   g_test_add_func ("/fields/stored-formats", test_stored_formats);
   return g_test_run ();
 }
