@@ -138,6 +138,20 @@ share_elements (WsArchive *archive, WsCode *code)
   }
 }
 
+/* What lies between fields does no harm, but it takes room, and memory checkers object to it. */
+static void
+clear_padding (WsCode *code)
+{
+#if __has_builtin(__builtin_clear_padding)
+  for (guint i = 0; i < code->instructions->len; i++)
+    __builtin_clear_padding (&g_array_index (code->instructions, WsInstruction, i));
+  for (guint i = 0; i < code->operands->len; i++)
+    __builtin_clear_padding (&g_array_index (code->operands, WsOperand, i));
+  for (guint i = 0; i < code->reads->len; i++)
+    __builtin_clear_padding (&g_array_index (code->reads, WsRead, i));
+#endif
+}
+
 static gsize
 count_words (GArray *array)
 {
@@ -201,6 +215,7 @@ ws_archive_add (WsArchive *archive, WsCode *code, WsTexts *texts)
   }
   header.end_text = archive->texts->len;
   share_elements (archive, code);
+  clear_padding (code);
   g_array_append_vals (archive->words, &header, HEADER_WORDS);
   pack (archive->words, code->instructions);
   pack (archive->words, code->operands);
