@@ -108,9 +108,10 @@ run_in_any_order (WsJob *job, WsHost *host, const WsStep *step)
 {
   const WsPlan *plan = job->plan;
   const guint *members = ws_group_members (plan->graph, step->group);
+  const WsGraphRun *first = ws_graph_run (plan->graph, members[0]);
 
-  if (step->group->n_members > 1 &&
-      ws_rows_count (ws_graph_run (plan->graph, members[0])->rows) >= WS_MIN_DEVICE_ROWS) {
+  if (ws_rows_count (first->rows) >= WS_MIN_DEVICE_ROWS &&
+      (step->group->n_members > 1 || first->code == 0)) {
     g_autoptr (WsCode) code = ws_plan_lower_step (plan, step, FALSE, host->cells);
 
     run_code (host, code, step);
