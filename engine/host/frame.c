@@ -51,6 +51,7 @@ static void
 coerce_with_text (WsFrame *frame, int coercion, const WsValue *values, int n_rows, WsValue *out)
 {
   WsTexts *texts = frame->host->cells->texts;
+  gboolean may_fold_ahead = coercion == WS_TO_FOLDED;
   WsCoerced *recent;
 
   if (n_rows == 1) {
@@ -69,6 +70,9 @@ coerce_with_text (WsFrame *frame, int coercion, const WsValue *values, int n_row
     } else if (ws_is_number (value)) {
       out[i] = value;
     } else {
+      if (may_fold_ahead)
+        ws_texts_fold_ahead (texts, values + i, n_rows - i);
+      may_fold_ahead = FALSE;
       out[i] = ws_texts_coerce (texts, coercion, value);
       *known = (WsCoerced){ value, out[i] };
     }

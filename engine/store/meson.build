@@ -13,6 +13,7 @@ engine_sources += files(
   'row-mask.c',
   'radix.c',
   'row-set.c',
+  'strings-batch.c',
   'strings.c',
   'texts.c',
   'value.c',

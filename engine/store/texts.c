@@ -14,6 +14,8 @@
 
 #define TABLE_TASK_SIZE 4096
 #define SHORT_TEXT_BYTES 256
+#define FOLD_BATCH_SIZE 512
+#define FOLD_BATCH_BYTES (64 * FOLD_BATCH_SIZE)
 
 /* Answers by text index, complemented: no value has all bits set, so zeroed memory is unknown. */
 typedef struct {
@@ -30,23 +32,32 @@ struct WsTexts {
 
 typedef WsValue (*MeaningFunc) (WsTexts *texts, WsValue text);
 
-static inline WsValue
-recall (WsTexts *texts, Memo *memo, MeaningFunc find_meaning, WsValue text)
+/* NULL if memory is short. */
+static inline WsValue *
+find_slot (Memo *memo, WsValue text)
 {
   gsize position = (gsize) ws_text_index (text) + (1 << FIRST_SEGMENT_BITS);
   guint top_bit = g_bit_storage (position) - 1;
   WsValue **segment = &memo->segments[top_bit - FIRST_SEGMENT_BITS];
-  WsValue *slot, known;
 
   if (G_UNLIKELY (g_atomic_pointer_get (segment) == NULL)) {
     WsValue *fresh = g_try_new0 (WsValue, (gsize) 1 << top_bit);
 
     if (fresh == NULL)
-      return find_meaning (texts, text);
+      return NULL;
     if (!g_atomic_pointer_compare_and_exchange (segment, NULL, fresh))
       g_free (fresh);
   }
-  slot = (WsValue *) g_atomic_pointer_get (segment) + (position - ((gsize) 1 << top_bit));
+  return (WsValue *) g_atomic_pointer_get (segment) + (position - ((gsize) 1 << top_bit));
+}
+
+static inline WsValue
+recall (WsTexts *texts, Memo *memo, MeaningFunc find_meaning, WsValue text)
+{
+  WsValue *slot = find_slot (memo, text), known;
+
+  if (slot == NULL)
+    return find_meaning (texts, text);
   known = __atomic_load_n (slot, __ATOMIC_ACQUIRE);
   if (known == 0) {
     known = ~find_meaning (texts, text);
@@ -131,18 +142,26 @@ find_number (WsTexts *texts, WsValue value)
   return ws_text_to_number (text.bytes, text.length);
 }
 
+/* The text folded into `room`; but NULL bytes unless it is ASCII and fits. */
+static WsText
+fold_ascii (WsText text, char *room, gsize size)
+{
+  if (text.length > size || !ws_text_is_ascii (text))
+    return (WsText){ NULL, 0 };
+  for (gsize i = 0; i < text.length; i++)
+    room[i] = ws_ascii_lower (text.bytes[i]);
+  return (WsText){ room, text.length };
+}
+
 static WsValue
 find_fold (WsTexts *texts, WsValue value)
 {
-  WsText text = ws_texts_get (texts, value);
+  char room[SHORT_TEXT_BYTES];
+  WsText text = ws_texts_get (texts, value), lowered = fold_ascii (text, room, sizeof room);
   g_autoptr (GString) folded = NULL;
-  char lowered[SHORT_TEXT_BYTES];
 
-  if (text.length <= sizeof lowered && ws_text_is_ascii (text)) {
-    for (gsize i = 0; i < text.length; i++)
-      lowered[i] = ws_ascii_lower (text.bytes[i]);
-    return ws_strings_intern (texts->folded, lowered, text.length);
-  }
+  if (lowered.bytes != NULL)
+    return ws_strings_intern (texts->folded, lowered.bytes, lowered.length);
   folded = fold (text);
   return ws_strings_intern (texts->folded, folded->str, folded->len);
 }
@@ -302,6 +321,43 @@ WsValue
 ws_texts_recall (WsTexts *texts, guint meaning, MeaningFunc find, WsValue text)
 {
   return recall (texts, &texts->other_memos[meaning], find, text);
+}
+
+static void
+fold_batch (WsTexts *texts, const WsValue *values, gsize count)
+{
+  WsValue unknown[FOLD_BATCH_SIZE], folds[FOLD_BATCH_SIZE], *slots[FOLD_BATCH_SIZE];
+  WsText bytes[FOLD_BATCH_SIZE];
+  char room[FOLD_BATCH_BYTES];
+  gsize n_unknown = 0, used = 0;
+
+  for (gsize i = 0; i < count; i++) {
+    WsValue *slot = ws_is_text (values[i]) ? find_slot (&texts->fold_memo, values[i]) : NULL;
+
+    if (slot != NULL && __atomic_load_n (slot, __ATOMIC_RELAXED) == 0) {
+      slots[n_unknown] = slot;
+      unknown[n_unknown++] = values[i];
+    }
+  }
+  if (n_unknown == 0)
+    return;
+  ws_texts_get_many (texts, unknown, n_unknown, bytes);
+  for (gsize i = 0; i < n_unknown; i++) {
+    bytes[i] = fold_ascii (bytes[i], room + used, sizeof room - used);
+    used += bytes[i].length;
+  }
+  ws_strings_intern_many (texts->folded, bytes, n_unknown, folds);
+  for (gsize i = 0; i < n_unknown; i++) {
+    if (bytes[i].bytes != NULL)
+      __atomic_store_n (slots[i], ~folds[i], __ATOMIC_RELEASE);
+  }
+}
+
+void
+ws_texts_fold_ahead (WsTexts *texts, const WsValue *values, gsize count)
+{
+  for (gsize first = 0; first < count; first += FOLD_BATCH_SIZE)
+    fold_batch (texts, values + first, MIN (count - first, FOLD_BATCH_SIZE));
 }
 
 WsText

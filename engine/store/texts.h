@@ -36,6 +36,9 @@ WsValue ws_texts_coerce (WsTexts *texts, int coercion, WsValue value);
 WsValue ws_texts_recall (WsTexts *texts, guint meaning, WsValue (*find) (WsTexts *, WsValue),
                          WsValue text);
 
+/* Makes WS_TO_FOLDED quick for the texts among `values`. Many are folded faster together. */
+void ws_texts_fold_ahead (WsTexts *texts, const WsValue *values, gsize count);
+
 /* The text in the form that is equal when case and composition are ignored. */
 WsText ws_texts_get_folded (WsTexts *texts, WsValue text);
 

@@ -1,5 +1,5 @@
 #include "store/bytes.h"
-#include "store/strings.h"
+#include "store/texts.h"
 #include "store/workers.h"
 
 #define SEED 8
@@ -140,6 +140,30 @@ test_batches (gconstpointer n_threads)
     g_assert_cmpuint (ws_strings_get_count (strings), ==, N_SHARED / 2);
 }
 
+/* Long texts, and those outside ASCII, are left to be folded one by one. */
+static void
+test_folding_ahead (void)
+{
+  g_autoptr (WsStrings) strings = ws_strings_new ();
+  g_autoptr (WsTexts) texts = ws_texts_new (strings);
+  WsValue small[BATCH], capital[BATCH];
+
+  for (int i = 0; i < BATCH; i++) {
+    g_autofree char *text = g_strdup_printf ("%s%*d", i % 5 ? "az[@" : "é", i % 300, i);
+    g_autofree char *upper = g_utf8_strup (text, -1);
+
+    small[i] = i % 9 ? ws_strings_intern (strings, text, strlen (text)) : ws_number (i);
+    capital[i] = i % 9 ? ws_texts_intern (texts, upper, strlen (upper)) : ws_number (i);
+  }
+  ws_texts_fold_ahead (texts, capital, BATCH);
+  for (int i = 0; i < BATCH; i++) {
+    g_assert_cmpint (ws_texts_coerce (texts, WS_TO_FOLDED, capital[i]), ==,
+                     ws_texts_coerce (texts, WS_TO_FOLDED, small[i]));
+    g_assert_cmpstr (ws_texts_get_folded (texts, capital[i]).bytes, ==,
+                     ws_texts_get (texts, small[i]).bytes);
+  }
+}
+
 static void
 test_every_byte_counts (void)
 {
@@ -169,6 +193,7 @@ main (int argc, char **argv)
   g_test_add_func ("/strings/threads-agree", test_threads_agree);
   g_test_add_data_func ("/strings/batches/alone", GUINT_TO_POINTER (1), test_batches);
   g_test_add_data_func ("/strings/batches/racing", GUINT_TO_POINTER (N_THREADS), test_batches);
+  g_test_add_func ("/strings/folding-ahead", test_folding_ahead);
   g_test_add_func ("/strings/every-byte-counts", test_every_byte_counts);
   return g_test_run ();
 }

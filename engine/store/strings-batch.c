@@ -1,0 +1,187 @@
+/* Many strings at once, so that their cache misses overlap and they share each lock. */
+
+#include "store/strings-private.h"
+
+#define BATCH_SIZE 512
+
+/* The distinct texts of a batch that the pool lacks. */
+typedef struct {
+  WsText texts[BATCH_SIZE];
+  Hash hashes[BATCH_SIZE];
+  guint32 found[BATCH_SIZE];
+  guint n_texts;
+  guint16 slots[2 * BATCH_SIZE]; /* open addressing, of indexes + 1 */
+} Novelties;
+
+static guint
+note_novelty (Novelties *novelties, Hash hash, WsText text)
+{
+  guint n_slots = G_N_ELEMENTS (novelties->slots), i = (hash >> 32) % n_slots;
+
+  if (novelties->n_texts == 0)
+    memset (novelties->slots, 0, sizeof novelties->slots);
+  for (; novelties->slots[i] != 0; i = (i + 1) % n_slots) {
+    guint known = novelties->slots[i] - 1;
+
+    if (novelties->hashes[known] == hash && texts_equal (novelties->texts[known], text))
+      return known;
+  }
+  novelties->texts[novelties->n_texts] = text;
+  novelties->hashes[novelties->n_texts] = hash;
+  novelties->slots[i] = ++novelties->n_texts;
+  return novelties->n_texts - 1;
+}
+
+/* Locks one of the shards from `first` that have a bit in `choices`: a free one if there is any. */
+static guint
+lock_any (Shard *first, guint64 choices, guint start)
+{
+  guint index = start;
+
+  for (guint64 untried = choices; untried != 0; untried &= ~((guint64) 1 << index)) {
+    index = __builtin_ctzll (untried >> start != 0 ? untried >> start << start : untried);
+    if (g_mutex_trylock (&first[index].lock))
+      return index;
+  }
+  g_mutex_lock (&first[index].lock);
+  return index;
+}
+
+/* The entries get their ids at once, and then each shard is locked once for all of its own. */
+static void
+insert_novelties (WsStrings *strings, Novelties *novelties)
+{
+  Shard *spares = &strings->shards[N_SHARDS];
+  Shard *arena = &spares[lock_any (spares, ((guint64) 1 << N_SPARE_SHARDS) - 1, 0)];
+  guint32 first = ws_strings_add_entries (strings, arena, novelties->texts, novelties->n_texts);
+  guint16 heads[N_SHARDS] = { 0 }, links[BATCH_SIZE]; /* a list for each shard, of indexes + 1 */
+  guint64 waiting = 0;
+
+  g_mutex_unlock (&arena->lock);
+  for (guint i = 0; i < novelties->n_texts; i++) {
+    guint index = novelties->hashes[i] % N_SHARDS;
+
+    links[i] = heads[index];
+    heads[index] = i + 1;
+    waiting |= (guint64) 1 << index;
+  }
+  while (waiting != 0) {
+    guint index = lock_any (strings->shards, waiting, novelties->hashes[0] % N_SHARDS);
+
+    for (guint i = heads[index]; i-- != 0; i = links[i])
+      novelties->found[i] =
+          ws_strings_insert (strings, novelties->hashes[i], novelties->texts[i], first != 0 ? first + i : 0);
+    g_mutex_unlock (&strings->shards[index].lock);
+    waiting &= ~((guint64) 1 << index);
+  }
+}
+
+/* Some places of a batch, and an id for each. */
+typedef struct {
+  guint count;
+  guint16 places[BATCH_SIZE];
+  guint32 ids[BATCH_SIZE];
+  const Entry *entries[BATCH_SIZE];
+} Fetch;
+
+static inline void
+add_if (Fetch *fetch, gboolean condition, guint place, guint32 id)
+{
+  if (condition) {
+    fetch->places[fetch->count] = place;
+    fetch->ids[fetch->count++] = id;
+  }
+}
+
+/* In passes, so that the cache misses of all the ids overlap. */
+static void
+fetch_entries (WsStrings *strings, Fetch *fetch)
+{
+  const Entry **listings[BATCH_SIZE];
+
+  for (guint i = 0; i < fetch->count; i++) {
+    listings[i] = listing_of (strings, fetch->ids[i]);
+    __builtin_prefetch (listings[i]);
+  }
+  for (guint i = 0; i < fetch->count; i++) {
+    fetch->entries[i] = *listings[i];
+    __builtin_prefetch (fetch->entries[i]);
+    __builtin_prefetch (fetch->entries[i]->bytes + WS_SHORT_BYTES);
+  }
+}
+
+/* Sets the hash of each text, and its id + 1 or 0. */
+static void
+find_batch (WsStrings *strings, const WsText *texts, guint n_texts, Hash *hashes, guint32 *found)
+{
+  Fetch likely;
+
+  for (guint i = 0; i < n_texts; i++) {
+    const Table *table;
+
+    hashes[i] = texts[i].bytes != NULL ? hash_text (texts[i]) : 0;
+    table = table_of (strings, hashes[i]);
+    if (table != NULL)
+      __builtin_prefetch (&table->slots[(hashes[i] >> 32) & table->mask]);
+  }
+  likely.count = 0;
+  for (guint i = 0; i < n_texts; i++) {
+    found[i] = texts[i].bytes != NULL ? find (strings, hashes[i], NULL) : 0;
+    add_if (&likely, found[i] != 0, i, found[i] - 1);
+  }
+  fetch_entries (strings, &likely);
+  for (guint i = 0; i < likely.count; i++) {
+    guint place = likely.places[i];
+
+    if (!texts_equal (texts[place], text_of (likely.entries[i])))
+      found[place] = find (strings, hashes[place], &texts[place]);
+  }
+}
+
+static void
+intern_batch (WsStrings *strings, const WsText *texts, guint n_texts, WsValue *values)
+{
+  Hash hashes[BATCH_SIZE];
+  guint32 found[BATCH_SIZE];
+  guint16 among_novelties[BATCH_SIZE];
+  Novelties novelties;
+
+  novelties.n_texts = 0;
+  find_batch (strings, texts, n_texts, hashes, found);
+  for (guint i = 0; i < n_texts; i++) {
+    if (found[i] != 0)
+      values[i] = value_of (found[i]);
+    else if (texts[i].bytes != NULL)
+      among_novelties[i] = note_novelty (&novelties, hashes[i], texts[i]);
+  }
+  if (novelties.n_texts == 0)
+    return;
+  insert_novelties (strings, &novelties);
+  for (guint i = 0; i < n_texts; i++) {
+    if (texts[i].bytes != NULL && found[i] == 0)
+      values[i] = value_of (novelties.found[among_novelties[i]]);
+  }
+}
+
+void
+ws_strings_intern_many (WsStrings *strings, const WsText *texts, gsize n_texts, WsValue *values)
+{
+  for (gsize first = 0; first < n_texts; first += BATCH_SIZE)
+    intern_batch (strings, texts + first, MIN (n_texts - first, BATCH_SIZE), values + first);
+}
+
+void
+ws_strings_get_many (WsStrings *strings, WsValue base, const WsValue *values, gsize n_values,
+                     WsText *texts)
+{
+  Fetch fetch;
+
+  for (gsize first = 0; first < n_values; first += BATCH_SIZE) {
+    fetch.count = 0;
+    for (gsize i = first; i < MIN (first + BATCH_SIZE, n_values); i++)
+      add_if (&fetch, values[i] >> 32 == base >> 32, i - first, (guint32) values[i]);
+    fetch_entries (strings, &fetch);
+    for (guint i = 0; i < fetch.count; i++)
+      texts[first + fetch.places[i]] = text_of (fetch.entries[i]);
+  }
+}
