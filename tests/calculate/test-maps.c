@@ -3,6 +3,7 @@
 #include "fixture.h"
 #include "functions/function.h"
 #include "opencl/crash-guard.h"
+#include "plan/lower.h"
 
 #define SEED 7
 #define N_ROWS 5000
@@ -146,6 +147,45 @@ test_squares (void)
                      ws_column_get (ws_results_get_column (results, 3), row));
 }
 
+static guint
+count_calls (const WsCode *code, const char *name, gboolean varies)
+{
+  guint count = 0;
+
+  for (guint i = 0; i < code->instructions->len; i++) {
+    const WsInstruction *instruction = ws_code_at (code, i);
+
+    count += instruction->function == ws_function_find (name) && instruction->varies == varies;
+  }
+  return count;
+}
+
+/* Across fused runs too. A kernel must stay the same when one of two equal numbers changes. */
+static void
+test_computed_once (void)
+{
+  static const char *const formulas[] = { "=EXP(A1*SQRT($B$1))+LN(A1+2)",
+                                          "=LN(A1+2)/EXP(A1*SQRT($B$1))" };
+  g_autoptr (WsStrings) strings = ws_strings_new ();
+  g_autoptr (WsTexts) texts = ws_texts_new (strings);
+  WsCells cells = { .n_columns = 4, .n_rows = N_ROWS, .texts = texts };
+
+  for (gboolean for_host = FALSE; for_host <= TRUE; for_host++) {
+    g_autoptr (WsCode) code = ws_code_new ();
+
+    code->is_for_host = for_host;
+    for (int i = 0; i < 2; i++) {
+      g_autoptr (WsFormula) formula = ws_formula_parse (formulas[i], -1, 2 + i, 0, NULL, NULL);
+
+      ws_lower_formula (code, formula, 2 + i, &cells);
+    }
+    g_assert_cmpuint (count_calls (code, "SQRT", FALSE), ==, 1);
+    g_assert_cmpuint (count_calls (code, "SQRT", TRUE), ==, 0);
+    g_assert_cmpuint (count_calls (code, "EXP", TRUE), ==, 1);
+    g_assert_cmpuint (count_calls (code, "LN", TRUE), ==, for_host ? 1 : 2);
+  }
+}
+
 int
 main (int argc, char **argv)
 {
@@ -154,5 +194,6 @@ main (int argc, char **argv)
   g_test_add_func ("/maps/haste/device", test_haste_on_device);
   g_test_add_func ("/maps/many-texts", test_many_texts);
   g_test_add_func ("/maps/squares", test_squares);
+  g_test_add_func ("/maps/computed-once", test_computed_once);
   ws_crash_guard_exit (g_test_run ());
 }
