@@ -47,4 +47,6 @@ subdir('engine')
 subdir('data')
 subdir('app')
 subdir('po')
-subdir('tests')
+if get_option('tests')
+  subdir('tests')
+endif

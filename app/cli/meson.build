@@ -8,4 +8,5 @@ cli = executable(
   'main.c',
   'stats.c',
   dependencies: engine,
+  install: true,
 )
