@@ -81,8 +81,11 @@ show_about (GSimpleAction *action, GVariant *parameter, gpointer user_data)
 {
   adw_show_about_window (GTK_WINDOW (get_active_window (user_data)), "application-name",
                          _ ("Warpsheet"), "application-icon", APP_ID, "version", VERSION,
-                         "comments", _ ("A spreadsheet for CSV files that calculates with OpenCL"),
-                         "license-type", GTK_LICENSE_GPL_3_0, NULL);
+                         "developer-name", _ ("The Warpsheet developers"), "comments",
+                         _ ("A spreadsheet for CSV files that calculates with OpenCL"),
+                         "license-type", GTK_LICENSE_GPL_3_0,
+                         /* Translators: who or what made this translation, for the About window. */
+                         "translator-credits", _ ("translator-credits"), NULL);
 }
 
 static void
@@ -184,6 +187,15 @@ ws_application_shutdown (GApplication *application)
     g_usleep (10 * G_TIME_SPAN_MILLISECOND);
 }
 
+static int
+ws_application_handle_local_options (GApplication *application, GVariantDict *options)
+{
+  if (!g_variant_dict_contains (options, "version"))
+    return -1; /* go on */
+  g_print ("warpsheet " VERSION "\n");
+  return EXIT_SUCCESS;
+}
+
 static void
 ws_application_activate (GApplication *application)
 {
@@ -213,6 +225,7 @@ ws_application_class_init (WsApplicationClass *klass)
   G_OBJECT_CLASS (klass)->finalize = ws_application_finalize;
   G_APPLICATION_CLASS (klass)->startup = ws_application_startup;
   G_APPLICATION_CLASS (klass)->shutdown = ws_application_shutdown;
+  G_APPLICATION_CLASS (klass)->handle_local_options = ws_application_handle_local_options;
   G_APPLICATION_CLASS (klass)->activate = ws_application_activate;
   G_APPLICATION_CLASS (klass)->open = ws_application_open;
 }
@@ -221,6 +234,10 @@ static void
 ws_application_init (WsApplication *self)
 {
   g_application_set_option_context_parameter_string (G_APPLICATION (self), _ ("[FILE…]"));
+  g_application_set_option_context_summary (
+      G_APPLICATION (self), _ ("A spreadsheet for CSV files that calculates with OpenCL"));
+  g_application_add_main_option (G_APPLICATION (self), "version", '\0', G_OPTION_FLAG_NONE,
+                                 G_OPTION_ARG_NONE, _ ("Print the version"), NULL);
 }
 
 WsApplication *

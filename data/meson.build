@@ -1,4 +1,10 @@
-names = {'APP_ID': app_id, 'SETTINGS_PATH': '/' + app_id.replace('.', '/') + '/'}
+# The whole path, as a desktop hides a launcher whose program is not on its PATH.
+program = get_option('prefix') / get_option('bindir') / 'warpsheet'
+names = {
+  'APP_ID': app_id,
+  'PROGRAM': program.contains(' ') ? '"@0@"'.format(program) : program,
+  'SETTINGS_PATH': '/' + app_id.replace('.', '/') + '/',
+}
 
 data_resources = gnome.compile_resources(
   'data-resources',
@@ -30,13 +36,21 @@ schemas = custom_target(
   command: [find_program('glib-compile-schemas'), '--strict', '@OUTDIR@'],
 )
 
-i18n.merge_file(
+desktop_file = i18n.merge_file(
   input: configure_file(input: 'warpsheet.desktop.in', output: '@PLAINNAME@', configuration: names),
   output: app_id + '.desktop',
   type: 'desktop',
   po_dir: '../po',
   install: true,
   install_dir: get_option('datadir') / 'applications',
+)
+
+metainfo = i18n.merge_file(
+  input: configure_file(input: 'warpsheet.metainfo.xml.in', output: '@PLAINNAME@', configuration: names),
+  output: app_id + '.metainfo.xml',
+  po_dir: '../po',
+  install: true,
+  install_dir: get_option('datadir') / 'metainfo',
 )
 
 gnome.post_install(glib_compile_schemas: true)
