@@ -74,6 +74,7 @@ describe_delimiter (char delimiter)
   case '\t':
     return _ ("Tabs");
   case '|':
+    /* Translators: the character |, as a delimiter. */
     return _ ("Bars");
   default:
     return _ ("Other Delimiter");
@@ -94,7 +95,9 @@ describe_type (const WsColumnFormat *format)
   if (format->type == WS_COLUMN_TEXT)
     return _ ("Text");
   if (format->style == WS_STYLE_GENERAL)
+    /* Translators: the number format without a fixed look. */
     return _ ("General");
+  /* Translators: times of day, as the type of a column. */
   return format->style == WS_STYLE_TIME ? _ ("Times") : _ ("Dates");
 }
 
@@ -103,8 +106,8 @@ show_column (WsFormatBar *self, WsSheet *sheet, int column)
 {
   const WsSheetColumn *data = ws_sheet_get_column (sheet, column);
   g_autofree char *name = ws_column_name (column);
-  /* Translators: a column's letter and its type, such as "Column B: Dates". */
   g_autofree char *label =
+      /* Translators: a column's letter, and its type. */
       g_strdup_printf (_ ("Column %s: %s"), name, describe_type (&data->format));
 
   gtk_menu_button_set_label (self->column_button, label);

@@ -241,6 +241,7 @@ copy_figure (GtkWidget *widget, const char *name, GVariant *text)
 {
   GtkWidget *toasts = gtk_widget_get_ancestor (widget, ADW_TYPE_TOAST_OVERLAY);
   g_autofree char *markup =
+      /* Translators: %s is a number, such as the sum of the selection. */
       g_markup_printf_escaped (_ ("Copied %s"), g_variant_get_string (text, NULL));
   AdwToast *toast = adw_toast_new (markup);
 

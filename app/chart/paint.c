@@ -214,7 +214,7 @@ static void
 paint_y_axis (WsCanvas *canvas)
 {
   if (canvas->chart->kind == WS_CHART_HISTOGRAM)
-    paint_y_name (canvas, _ ("Count"));
+    paint_y_name (canvas, C_ ("axis of a histogram", "Count"));
   else if (canvas->chart->n_series == 1)
     paint_y_name (canvas, canvas->chart->series[0].name);
 

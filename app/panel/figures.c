@@ -20,6 +20,7 @@ ws_describe_speed (gint64 n_cells, double milliseconds)
   if (speed == 0)
     return g_strdup ("—");
   if (speed >= 1e9)
+    /* Translators: a billion is a thousand million. */
     return g_strdup_printf (_ ("%.2f billion cells a second"), speed / 1e9);
   if (speed >= 1e6)
     return g_strdup_printf (_ ("%.1f million cells a second"), speed / 1e6);

@@ -174,6 +174,7 @@ show_source_button (WsPanel *self)
   if (run == NULL)
     return;
   range = ws_area_name ((WsArea){ run->column, run->column + 1, run->rows });
+  /* Translators: the source code of a kernel; %s is a range of cells. */
   print_label (self->source_label, _ ("Source of %s"), range);
 }
 

@@ -151,8 +151,8 @@ show_facts (WsTimelineView *self, const WsReport *report)
   g_autofree char *memory = g_strdup_printf (_ ("%s of %s in use"), in_use, budget);
   g_autofree char *built = g_strdup_printf (
       ngettext ("%'u program", "%'u programs", report->programs_built), report->programs_built);
-  /* Translators: numbers of programs that did not have to be built. */
   g_autofree char *hits =
+      /* Translators: how many compiled programs came from each cache. */
       g_strdup_printf (_ ("%'u in memory, %'u on disk"),
                        report->programs_cached - report->programs_loaded, report->programs_loaded);
   const WsFact facts[] = {

@@ -31,8 +31,8 @@ show_offer (WsWindow *self)
   name = ws_file_get_display_name (ws_recovery_get_file (recovery));
   local_time = g_date_time_to_local (ws_recovery_get_time (recovery));
   time = g_date_time_format (local_time, "%x %X");
-  /* Translators: a file's name, then a date and time. */
   message =
+      /* Translators: a file's name, and a date with a time. */
       g_strdup_printf (_ ("“%s” has edits that were never saved, the last from %s."), name, time);
   ws_banner_set_message (self->recovery_banner, message);
   ws_banner_add_button (self->recovery_banner, _ ("Discard"), "win.discard-recovery");

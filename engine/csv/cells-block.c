@@ -66,6 +66,7 @@ reject_formula (Reading *reading, int column, const char *bytes, gsize length)
 
   if (g_error_matches (failure, WS_ERROR, WS_FAILED_LIMIT)) {
     name = ws_column_name (column);
+    /* Translators: a line of the file, a column's letter, and what is wrong there. */
     g_set_error (&block->error, WS_ERROR, WS_FAILED_LIMIT, _ ("Line %llu, column %s: %s"),
                  get_line (reading), name, failure->message);
     return TRUE;

@@ -106,6 +106,7 @@ check_is_text (const char *bytes, gsize length, GError **error)
     return TRUE;
   description = g_content_type_get_description (type);
   g_set_error (error, WS_ERROR, WS_FAILED_FORMAT,
+               /* Translators: %s is the kind of file, such as "Zip archive". */
                _ ("This is not a text file (%s). Unpack it, or export it as CSV"), description);
   return FALSE;
 }
@@ -113,6 +114,7 @@ check_is_text (const char *bytes, gsize length, GError **error)
 static GBytes *
 refuse_line (const char *good_text, gsize length, const char *encoding, GError **error)
 {
+  /* Translators: %s is an encoding, such as UTF-8. */
   g_set_error (error, WS_ERROR, WS_FAILED_ENCODING, _ ("The text on line %llu is not valid %s"),
                (unsigned long long) ws_csv_count_lines (good_text, length), encoding);
   return NULL;

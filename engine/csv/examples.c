@@ -107,7 +107,9 @@ static const Recipe options = {
   N_ ("Option Pricing"),
   N_ ("Calls and puts by the Black–Scholes formula"),
   (const Entry[]){
+      /* Translators: today's price of a share. The examples' names must fit narrow columns. */
       { .name = N_ ("Spot"), .display = "number 2" },
+      /* Translators: the price at which an option is exercised. */
       { .name = N_ ("Strike") },
       { .name = N_ ("Years"), .display = "fixed 2" },
       { 0 },
@@ -116,6 +118,7 @@ static const Recipe options = {
   (const Entry[]){
       { .name = "d1", "=(LN(A2/B2)+($J$3+$J$2^2/2)*C2)/($J$2*SQRT(C2))", .display = "fixed 4" },
       { .name = "d2", "=D2-$J$2*SQRT(C2)", .display = "fixed 4" },
+      /* Translators: an option to buy; a put is one to sell. */
       { .name = N_ ("Call"),
         "=A2*NORMSDIST(D2)-B2*EXP(-$J$3*C2)*NORMSDIST(E2)",
         .display = "number 2" },
@@ -147,9 +150,13 @@ write_trial (GString *csv, GRand *random, WsRow number)
 static const Recipe monte_carlo = {
   N_ ("Monte Carlo Estimate"),
   N_ ("What an investment may come to, with a trial in each row"),
-  (const Entry[]){ { .name = N_ ("Trial") }, { .name = N_ ("Draw"), .display = "fixed 6" }, { 0 } },
+  (const Entry[]){ { .name = N_ ("Trial") },
+                   /* Translators: a random number. */
+                   { .name = N_ ("Draw"), .display = "fixed 6" },
+                   { 0 } },
   write_trial,
   (const Entry[]){
+      /* Translators: a normally distributed random number. */
       { .name = N_ ("Shock"), "=NORM.S.INV(B2)", .display = "fixed 4" },
       { .name = N_ ("Outcome"),
         "=$H$5*EXP(($H$2-$H$3^2/2)*$H$4+$H$3*SQRT($H$4)*C2)",
@@ -226,6 +233,7 @@ static const Recipe sales = {
   (const Entry[]){
       { .name = N_ ("Price change"), "0.05", { -0.5, 0.5, 0.01 }, .display = "percent 0" },
       { .name = N_ ("Bulk discount"), "0.1", { 0, 0.5, 0.01 }, .display = "percent 0" },
+      /* Translators: the quantity from which the discount applies. */
       { .name = N_ ("Bulk from"), "10", { 1, 40, 1 } },
       { .name = N_ ("Total revenue"), "=SUM(D2:D#)", .display = "number 0" },
       { .name = N_ ("Mean order"), "=AVERAGE(D2:D#)", .display = "number 2" },
@@ -289,6 +297,7 @@ write_csv (const Recipe *recipe, WsRow n_rows, WsProgress *progress, GCancellabl
 static void
 add_figures (WsExample *example, const Entry *figures, int column, WsRow n_rows)
 {
+  /* Translators: heads a list of named numbers. */
   put_cell (example, column, 0, _ ("Figure"), n_rows);
   put_cell (example, column + 1, 0, _ ("Value"), n_rows);
   for (WsRow row = 1; figures->name != NULL; figures++, row++) {

@@ -62,14 +62,25 @@ describe_column (const WsSheet *sheet, int column, WsRow header_row)
   return g_strdup_printf (_ ("%s (“%s”)"), letters, g_strstrip (name->str));
 }
 
-static const char *
-describe_mark (const WsColumnTyping *typing)
+static void
+add_decimal_guess (GArray *notices, int column, const char *name, const WsColumnTyping *typing)
 {
   gboolean comma = typing->format.decimal_comma;
 
-  if (typing->survey.n_unsure[!comma] > 0)
-    return comma ? _ ("1.234 as 1234") : _ ("1,234 as 1234");
-  return comma ? _ ("1,234 with a decimal comma") : _ ("1.234 with a decimal point");
+  if (typing->survey.n_unsure[!comma] > 0) {
+    add (notices, WS_NOTICE_DECIMAL_GUESS, column,
+         /* Translators: keep the numbers as they are, here and in the next three. */
+         comma ? _ ("Column %s does not show which decimal mark it uses; reading 1.234 as 1234")
+               : _ ("Column %s does not show which decimal mark it uses; reading 1,234 as 1234"),
+         name);
+  } else {
+    add (notices, WS_NOTICE_DECIMAL_GUESS, column,
+         comma ? _ ("Column %s does not show which decimal mark it uses; reading 1,234 with a "
+                    "decimal comma")
+               : _ ("Column %s does not show which decimal mark it uses; reading 1.234 with a "
+                    "decimal point"),
+         name);
+  }
 }
 
 static const char *
@@ -85,11 +96,8 @@ add_doubts (GArray *notices, int column, const char *name, const WsColumnTyping 
 {
   const char *order = describe_order (typing->format.date_order);
 
-  if (typing->doubts & WS_DOUBT_DECIMAL) {
-    add (notices, WS_NOTICE_DECIMAL_GUESS, column,
-         _ ("Column %s does not show which decimal mark it uses; reading %s"), name,
-         describe_mark (typing));
-  }
+  if (typing->doubts & WS_DOUBT_DECIMAL)
+    add_decimal_guess (notices, column, name, typing);
   if (typing->doubts & WS_DOUBT_MIXED_MARKS) {
     add (notices, WS_NOTICE_DECIMAL_GUESS, column,
          typing->format.decimal_comma
@@ -99,6 +107,7 @@ add_doubts (GArray *notices, int column, const char *name, const WsColumnTyping 
   }
   if (typing->doubts & WS_DOUBT_DATE_ORDER) {
     add (notices, WS_NOTICE_DATE_GUESS, column,
+         /* Translators: the second %s is an order, such as "day/month/year". */
          _ ("The dates in column %s fit more than one order; reading them as %s"), name, order);
   }
   if (typing->doubts & WS_DOUBT_MIXED_ORDERS) {
@@ -218,6 +227,7 @@ ws_notices_add_oddities (GArray *notices, const WsCellsRequest *request, const W
     g_autofree char *letters = ws_column_name (cells->unparsed_column);
 
     add (notices, WS_NOTICE_OTHER, cells->unparsed_column,
+         /* Translators: %s%d is an address, such as B2. */
          _ ("Cell %s%d starts with “=” but is no valid formula; such cells are text"), letters,
          cells->unparsed_row + 1);
   }

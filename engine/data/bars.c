@@ -169,6 +169,7 @@ total_by_label (const WsChart *chart)
     if (!total_series (&grouping, series))
       return NULL;
   }
+  /* Translators: %s is a column's name. */
   bars->note = g_strdup_printf (_ ("Each bar is the sum for one value of %s"), chart->x_name);
   return g_steal_pointer (&bars);
 }
@@ -233,6 +234,7 @@ ws_bars_new_histogram (const WsChart *chart)
     }
   }
   if (chart->y_format.style == WS_STYLE_GENERAL)
+    /* Translators: a bin is a bar of a histogram; %s is a number. */
     bars->note = g_strdup_printf (_ ("Each bin is %s wide"), shown);
   return find_span (bars);
 }

@@ -62,6 +62,7 @@ quote_value (const WsFault *fault)
   g_autoptr (GString) text = g_string_new (NULL);
 
   if (fault->value == WS_BLANK)
+    /* Translators: stands for the value of a blank cell. */
     return g_strdup (_ ("empty"));
   ws_field_show (text, &(WsColumnFormat){ 0 }, fault->value, fault->text);
   if (!ws_is_text (fault->value))
@@ -96,6 +97,7 @@ describe_no_match (const WsFault *fault, WsPlace place, const char *operand)
     return g_strdup_printf (_ ("%s finds no match."), fault->function);
   if (range == NULL)
     return g_strdup_printf (_ ("%s finds no match for %s."), fault->function, operand);
+  /* Translators: a function's name, the value that it looks for, and a range. */
   return g_strdup_printf (_ ("%s finds no match for %s in %s."), fault->function, operand, range);
 }
 
@@ -108,6 +110,7 @@ describe_fault (const WsFault *fault, WsPlace place, WsValue error)
   case WS_FAULT_WRITTEN:
     if (error == WS_ERROR_REF)
       break;
+    /* Translators: %s is an error value, such as #REF!. */
     return g_strdup_printf (_ ("The formula has %s written in it."), ws_error_name (error));
   case WS_FAULT_NAME:
     if (fault->node->kind == WS_NODE_CALL)
@@ -115,6 +118,7 @@ describe_fault (const WsFault *fault, WsPlace place, WsValue error)
     return g_strdup_printf (_ ("“%s” is not a cell or a known name. Text needs double quotes."),
                             fault->node->text);
   case WS_FAULT_TEXT:
+    /* Translators: %s is a value, or a cell and its value: B2 (“n/a”). */
     return g_strdup_printf (_ ("%s is text, where a number is needed."), operand);
   case WS_FAULT_DIVISOR:
     if (operand == NULL || fault->operand->kind != WS_NODE_CELL)
@@ -124,6 +128,7 @@ describe_fault (const WsFault *fault, WsPlace place, WsValue error)
     if (!g_ascii_isalpha (fault->function[0]))
       break;
     if (fault->node->n_children == 1)
+      /* Translators: a function's name, and its argument. */
       return g_strdup_printf (_ ("%s has no result for %s."), fault->function, operand);
     return g_strdup_printf (_ ("%s has no result for these arguments."), fault->function);
   case WS_FAULT_NO_MATCH:
@@ -131,8 +136,10 @@ describe_fault (const WsFault *fault, WsPlace place, WsValue error)
   case WS_FAULT_NO_NUMBERS:
     return g_strdup_printf (_ ("%s has too few numbers to work on."), fault->function);
   case WS_FAULT_UNREADABLE:
-    return g_strdup_printf (_ ("%s cannot read %s."), fault->function,
-                            operand != NULL ? operand : _ ("its text"));
+    if (operand == NULL)
+      return g_strdup_printf (_ ("%s cannot read its text."), fault->function);
+    /* Translators: a function's name, and the text that it was given. */
+    return g_strdup_printf (_ ("%s cannot read %s."), fault->function, operand);
   case WS_FAULT_OUTSIDE:
     return g_strdup_printf (_ ("%s asks for a row or column outside its range."), fault->function);
   case WS_FAULT_FUNCTION:
@@ -199,6 +206,7 @@ trace (const WsResults *results, WsPlace *place, WsValue error, GCancellable *ca
         *place = fault.source;
         return i == step
                    ? g_strdup (_ ("The formula reads its own cell."))
+                   /* Translators: %s names other cells. */
                    : g_strdup_printf (_ ("The formula needs its own result, through %s."), through);
       }
     }

@@ -144,6 +144,7 @@ ws_area_parse (const char *text, int n_columns, WsRow n_rows, WsArea *area, GErr
     g_autofree char *whole = ws_area_name ((WsArea){ 0, WS_MAX_COLUMNS, WS_ALL_ROWS });
 
     g_set_error (error, WS_ERROR, WS_FAILED_SYNTAX,
+                 /* Translators: the second %s is the range of all possible cells. */
                  _ ("“%s” is not a cell or range within %s, such as B2, B2:C9 or B2:B"), shown,
                  whole);
     return FALSE;

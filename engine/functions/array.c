@@ -27,6 +27,7 @@ ws_allowance_check_size (WsAllowance *allowance, double height, double width)
 {
   if (height * width > WS_MAX_ARRAY_VALUES && allowance->failure == NULL)
     g_set_error (&allowance->failure, WS_ERROR, WS_FAILED_LIMIT,
+                 /* Translators: rows by columns. */
                  _ ("An array of %.15g by %.15g is past the limit of %d values"), height, width,
                  WS_MAX_ARRAY_VALUES);
   return allowance->failure == NULL;

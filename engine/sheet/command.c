@@ -147,6 +147,7 @@ ws_edit_refuse_size (GError **error)
 {
   g_autofree char *whole = ws_area_name ((WsArea){ 0, WS_MAX_COLUMNS, WS_ALL_ROWS });
 
+  /* Translators: %s is the range of all possible cells. */
   g_set_error (error, WS_ERROR, WS_FAILED_LIMIT, _ ("A sheet cannot reach beyond %s"), whole);
   return FALSE;
 }

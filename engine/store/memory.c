@@ -98,6 +98,7 @@ ws_memory_check (guint64 bytes, GError **error)
   needed_size = g_format_size (bytes);
   available_size = g_format_size (available);
   g_set_error (error, WS_ERROR, WS_FAILED_LIMIT,
+               /* Translators: amounts such as "1.2 GB". */
                _ ("Not enough memory: %s is needed, and %s is free"), needed_size, available_size);
   return FALSE;
 }
