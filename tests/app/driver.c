@@ -312,6 +312,10 @@ point_at_cell (WsWindow *window, const char *name, const char *commands)
 void
 click (gpointer widget)
 {
+  /* GTK drops the press if the pointer jumps from a drop-down's list straight back to the pixel
+   * that opened it, which no real mouse does. */
+  if (find_widget (widget, GTK_TYPE_DROP_DOWN) != NULL)
+    point_at (widget, 0, 0, NULL);
   catch_up (widget);
   point_at (widget, gtk_widget_get_width (widget) / 2.0, gtk_widget_get_height (widget) / 2.0,
             "click 1");
