@@ -19,7 +19,6 @@
 #define WS_DRIVER_COUNT(call, object)                                                              \
   ws_watchdog_note_status (WS_DRIVER_CALL (PLAIN, call, object), #call)
 
-/* NOLINTBEGIN(readability-identifier-naming): the names are OpenCL's. */
 #define clGetPlatformIDs(...) WS_DRIVER_CALL (LOADS, clGetPlatformIDs, __VA_ARGS__)
 #define clGetPlatformInfo(...) WS_DRIVER_CALL (PLAIN, clGetPlatformInfo, __VA_ARGS__)
 #define clGetDeviceIDs(...) WS_DRIVER_CALL (LOADS, clGetDeviceIDs, __VA_ARGS__)
@@ -62,4 +61,3 @@
 #define clReleaseKernel(kernel) WS_DRIVER_COUNT (clReleaseKernel, kernel)
 #define clReleaseMemObject(buffer) WS_DRIVER_COUNT (clReleaseMemObject, buffer)
 #define clReleaseProgram(program) WS_DRIVER_COUNT (clReleaseProgram, program)
-/* NOLINTEND(readability-identifier-naming) */

@@ -196,10 +196,23 @@ ws_watchdog_allow (guint n_kernels, double work)
 }
 
 static double
+read_users_deadline (void)
+{
+  const char *text = g_getenv (WS_DEADLINE_VARIABLE);
+
+  return text != NULL ? g_ascii_strtod (text, NULL) : 0;
+}
+
+gboolean
+ws_watchdog_is_deadline_extended (void)
+{
+  return read_users_deadline () > SECONDS_PER_CALL;
+}
+
+static double
 get_deadline (const WsCaller *caller)
 {
-  const char *text = g_getenv ("WARPSHEET_DRIVER_TIMEOUT");
-  double seconds = text != NULL ? g_ascii_strtod (text, NULL) : 0;
+  double seconds = read_users_deadline ();
 
   return seconds > 0 ? seconds : caller->seconds_allowed;
 }

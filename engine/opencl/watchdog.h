@@ -6,6 +6,8 @@
 
 #include "opencl/device.h"
 
+#define WS_DEADLINE_VARIABLE "WARPSHEET_DRIVER_TIMEOUT"
+
 typedef struct WsWatchdog WsWatchdog;
 typedef void (*WsErrandFunc) (gpointer data);
 
@@ -26,6 +28,9 @@ void ws_watchdog_wait_briefly (WsWatchdog *watchdog);
 
 /* Fails with the first status that ws_watchdog_note_status() has kept, and forgets it. */
 gboolean ws_watchdog_take_status (WsWatchdog *watchdog, GError **error);
+
+/* Whether the environment gives calls more time than usual. */
+gboolean ws_watchdog_is_deadline_extended (void);
 
 /* The rest is for errands. On a thread that no watchdog watches, it does nothing. */
 

@@ -15,6 +15,7 @@
 
 #include "opencl/budget.h"
 #include "opencl/crash-guard.h"
+#include "opencl/watchdog.h"
 #include "sheet/device-trial.h"
 
 #define ARGUMENT "--probe-device"
@@ -88,8 +89,10 @@ start_child (const WsDevice *device, int answer_fd)
       G_SUBPROCESS_FLAGS_STDOUT_SILENCE | G_SUBPROCESS_FLAGS_STDERR_SILENCE);
   g_autofree char *parent = g_strdup_printf ("%d", getpid ());
 
-  /* The verdict is kept, so it must not depend on one run's limit. */
+  /* The verdict is kept, so it must not depend on one run's limits. */
   g_subprocess_launcher_unsetenv (launcher, WS_BUDGET_VARIABLE);
+  if (!ws_watchdog_is_deadline_extended ())
+    g_subprocess_launcher_unsetenv (launcher, WS_DEADLINE_VARIABLE);
   g_subprocess_launcher_take_fd (launcher, answer_fd, ANSWER_FD);
   return g_subprocess_launcher_spawn (launcher, NULL, "/proc/self/exe", ARGUMENT, device->identity,
                                       parent, NULL);

@@ -103,6 +103,20 @@ test_hung_call (void)
   expect_refusal (WS_REFUSAL_HUNG, "clBuildProgram did not return");
 }
 
+static void
+test_short_deadline (void)
+{
+  g_autoptr (GPtrArray) found = NULL;
+  g_autoptr (WsDevice) device = NULL;
+
+  start_afresh ("");
+  found = ws_devices_find ();
+  g_setenv ("WARPSHEET_DRIVER_TIMEOUT", "0.001", TRUE);
+  device = ws_device_test (found->pdata[0], NULL);
+  g_assert_cmpstr (device->problem, ==, NULL);
+  g_assert_true (device->has_passed);
+}
+
 /* A busy machine may need more than the limit to start a child. */
 static void
 test_time_limit (void)
@@ -361,6 +375,7 @@ main (int argc, char **argv)
   add_scenario ("/probe/crash", "", test_crash);
   add_scenario ("/probe/exit", "", test_exit);
   add_scenario ("/probe/hung-call", "", test_hung_call);
+  add_scenario ("/probe/short-deadline", "", test_short_deadline);
   add_scenario ("/probe/time-limit", "", test_time_limit);
   add_scenario ("/probe/wrong-answers", "", test_wrong_answers);
   add_scenario ("/probe/no-doubles", "no-doubles", test_no_doubles);
