@@ -52,24 +52,23 @@ ws_row_scan (const char *text, gsize length, WsRow *row)
 void
 ws_column_print (int column, GString *out)
 {
-  char letters[sizeof "FXSHRXX"];
-  gsize start = sizeof letters;
+  gsize length = 0;
+  char *letters;
 
-  for (; column >= 0; column = column / N_LETTERS - 1)
-    letters[--start] = (char) ('A' + column % N_LETTERS);
-  ws_append (out, letters + start, sizeof letters - start);
+  for (int rest = column; rest >= 0; rest = rest / N_LETTERS - 1)
+    length++;
+  letters = ws_append_start (out, length);
+  for (gsize i = length; i-- > 0; column = column / N_LETTERS - 1)
+    letters[i] = (char) ('A' + column % N_LETTERS);
+  ws_append_finish (out, length);
 }
 
 /* Not through printf, which would take most of the time of saving formulas. */
 void
 ws_row_print (WsRow row, GString *out)
 {
-  char digits[sizeof "2147483647"];
-  gsize start = sizeof digits;
-
-  for (WsRow number = row + 1; number > 0; number /= 10)
-    digits[--start] = (char) ('0' + number % 10);
-  ws_append (out, digits + start, sizeof digits - start);
+  if (row >= 0)
+    ws_append_integer (out, (guint64) row + 1, 1);
 }
 
 char *

@@ -29,3 +29,19 @@ ws_append (GString *out, const char *bytes, gsize length)
   ws_bytes_copy (ws_append_start (out, length), bytes, length);
   ws_append_finish (out, length);
 }
+
+/* In decimal, with zeros before it to make up `least_digits`. */
+static inline void
+ws_append_integer (GString *out, guint64 number, gsize least_digits)
+{
+  gsize length = 1;
+  char *digits;
+
+  for (guint64 rest = number; rest >= 10; rest /= 10)
+    length++;
+  length = MAX (length, least_digits);
+  digits = ws_append_start (out, length);
+  for (gsize i = length; i-- > 0; number /= 10)
+    digits[i] = (char) ('0' + number % 10);
+  ws_append_finish (out, length);
+}

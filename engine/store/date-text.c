@@ -340,23 +340,10 @@ ws_date_text_get_serial (const WsDateText *date, WsDateOrder order, double *seri
 }
 
 static void
-print_number (GString *out, gint64 number, int least_digits)
-{
-  char digits[20];
-  int start = sizeof digits;
-
-  do {
-    digits[--start] = (char) ('0' + number % 10);
-    number /= 10;
-  } while (--least_digits > 0 || number > 0);
-  ws_append (out, digits + start, sizeof digits - start);
-}
-
-static void
 print_month (GString *out, const WsDateSpelling *spelling, int month, int least_digits)
 {
   if (spelling->months == WS_MONTHS_NUMBER)
-    print_number (out, month, least_digits);
+    ws_append_integer (out, month, least_digits);
   else
     g_string_append_len (out, month_names[month - 1], spelling->months == WS_MONTHS_SHORT ? 3 : -1);
 }
@@ -400,19 +387,19 @@ print_date (GString *out, const WsColumnFormat *format, int serial)
   if (order == WS_DATES_MDY)
     print_month (out, spelling, month, least_digits);
   else
-    print_number (out, order == WS_DATES_YMD ? year : day, least_digits);
+    ws_append_integer (out, order == WS_DATES_YMD ? year : day, least_digits);
   g_string_append_c (out, separator);
   if (order == WS_DATES_MDY)
-    print_number (out, day, least_digits);
+    ws_append_integer (out, day, least_digits);
   else
     print_month (out, spelling, month, least_digits);
   if (order == WS_DATES_MDY && separator == ' ')
     g_string_append_c (out, ',');
   g_string_append_c (out, separator);
   if (order == WS_DATES_YMD)
-    print_number (out, day, least_digits);
+    ws_append_integer (out, day, least_digits);
   else
-    print_number (out, can_shorten (format, order, separator, year) ? year % 100 : year, 2);
+    ws_append_integer (out, can_shorten (format, order, separator, year) ? year % 100 : year, 2);
 }
 
 /* A serial number rounded to some decimals of a second. */
@@ -445,16 +432,17 @@ print_time (GString *out, const WsDateSpelling *spelling, const Moment *moment, 
 {
   gboolean twelve_hours = spelling->twelve_hours && hours < 24;
 
-  print_number (out, twelve_hours ? (hours + 11) % 12 + 1 : hours, spelling->unpadded_hour ? 1 : 2);
+  ws_append_integer (out, twelve_hours ? (hours + 11) % 12 + 1 : hours,
+                     spelling->unpadded_hour ? 1 : 2);
   g_string_append_c (out, ':');
-  print_number (out, moment->seconds / 60 % 60, 2);
+  ws_append_integer (out, moment->seconds / 60 % 60, 2);
   if (!spelling->no_seconds || moment->seconds % 60 != 0 || moment->n_decimals > 0) {
     g_string_append_c (out, ':');
-    print_number (out, moment->seconds % 60, 2);
+    ws_append_integer (out, moment->seconds % 60, 2);
   }
   if (moment->n_decimals > 0) {
     g_string_append_c (out, '.');
-    print_number (out, moment->fraction, moment->n_decimals);
+    ws_append_integer (out, moment->fraction, moment->n_decimals);
   }
   if (twelve_hours)
     g_string_append (out, hours < 12 ? " AM" : " PM");
