@@ -18,13 +18,13 @@ static const Advice for_system[] = {
                  "Fedora and Arch. Many Intel graphics chips offer only single precision.") },
 };
 
+/* Its manifest switches Mesa's devices on. */
 static const Advice for_flatpak[] = {
   { "NVIDIA", N_ ("Install NVIDIA’s own driver, then run “flatpak update” to get the Flatpak "
                   "extension that matches it.") },
-  { "AMD", N_ ("A Flatpak cannot use the system’s drivers. To try the Mesa driver of its runtime, "
-               "set RUSTICL_ENABLE=radeonsi and RUSTICL_FEATURES=fp64 with “flatpak override”.") },
-  { "Intel", N_ ("As for AMD, with RUSTICL_ENABLE=iris. Many Intel graphics chips offer only "
-                 "single precision.") },
+  { "AMD", N_ ("A Flatpak cannot use the system’s drivers. It uses Mesa’s, from its runtime: run "
+               "“flatpak update” to get the latest.") },
+  { "Intel", N_ ("As for AMD. Many Intel graphics chips offer only single precision.") },
 };
 
 G_STATIC_ASSERT (sizeof for_system == sizeof for_flatpak);

@@ -62,12 +62,26 @@ finish_killed_save (Saving *saving, GError **error)
   return ws_replace_contents (saving->sidecar_file, text, strlen (text), NULL, error);
 }
 
+/* Beside a file that it grants to a sandbox, the document portal lets others be written, but keeps
+ * them under hidden names, and only for a while. */
+static gboolean
+is_in_document_portal (GFile *file)
+{
+  g_autoptr (GFile) mount = g_file_new_build_filename (g_get_user_runtime_dir (), "doc", NULL);
+  g_autoptr (GFile) mount_in_flatpak = g_file_new_for_path ("/run/flatpak/doc");
+
+  return g_file_has_prefix (file, mount) || g_file_has_prefix (file, mount_in_flatpak);
+}
+
 static gboolean
 claim_sidecar (Saving *saving, GError **error)
 {
   g_autoptr (WsSidecar) old = ws_read_sidecar (saving->sidecar_file, NULL, NULL);
 
-  if (old == NULL && g_file_query_exists (saving->sidecar_file, NULL))
+  if (is_in_document_portal (saving->sidecar_file))
+    g_set_error_literal (error, WS_ERROR, WS_FAILED_SIDECAR,
+                         _ ("The sandbox gives access to the CSV, but not to its folder"));
+  else if (old == NULL && g_file_query_exists (saving->sidecar_file, NULL))
     g_set_error_literal (error, WS_ERROR, WS_FAILED_SIDECAR,
                          _ ("A file of that name is in the way, which this version cannot read"));
   else if (old != NULL && saving->request->spare_sidecar)

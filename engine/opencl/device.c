@@ -236,7 +236,7 @@ ask_platform (cl_platform_id platform, cl_platform_info detail, char **answer)
 static const char *
 explain_emptiness (const char *platform)
 {
-  if (g_str_equal (platform, "rusticl"))
+  if (g_str_equal (platform, "rusticl") && g_getenv ("RUSTICL_ENABLE") == NULL)
     return _ ("It offers no device. Mesa needs RUSTICL_ENABLE=radeonsi for AMD or "
               "RUSTICL_ENABLE=iris for Intel in the environment, and RUSTICL_FEATURES=fp64 for "
               "double precision.");
