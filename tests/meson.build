@@ -37,6 +37,7 @@ subdir('csv')
 subdir('document')
 subdir('tools')
 subdir('cli')
+subdir('packages')
 subdir('faults')
 subdir('app')
 
