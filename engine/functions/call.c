@@ -65,7 +65,8 @@ ws_call_settle (WsCall *call, guint argument)
   WsArgument *settled = &call->arguments[argument];
 
   if (settled->value == WS_DRAFT) {
-    settled->value = ws_texts_intern (call->cells->texts, settled->text.bytes, settled->text.length);
+    settled->value =
+        ws_texts_intern (call->cells->texts, settled->text.bytes, settled->text.length);
     settled->text = ws_texts_get (call->cells->texts, settled->value);
   }
   return settled;

@@ -27,7 +27,8 @@ ws_array_at (const WsArray *array, WsRow row, int column)
 }
 
 /* Stands for a text that has no id, as most texts that formulas make are only read by the next
- * function. Only a `t` argument can be one; its bytes are followed by no NUL, and last for the call. */
+ * function. Only a `t` argument can be one; its bytes are followed by no NUL, and last for the
+ * call. */
 #define WS_DRAFT (WS_FALSE - 1)
 
 typedef struct {

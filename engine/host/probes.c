@@ -66,7 +66,8 @@ ws_host_require_index (WsHost *host, WsCode *code, const WsProbe *probe, WsRows 
   list_terms (&terms, host, probe, rows);
   for (guint i = 0; i < probe->n_terms; i++) {
     if (probe->terms[i].kind == WS_TERM_FILTER)
-      terms.terms[i].criterion = ws_machine_evaluate_invariant (host, code, probe->terms[i].value, rows.first);
+      terms.terms[i].criterion =
+          ws_machine_evaluate_invariant (host, code, probe->terms[i].value, rows.first);
   }
   return ws_index_require (&call, terms.terms, terms.n_terms, host->workers);
 }

@@ -9,7 +9,7 @@ typedef struct WsRecurrence WsRecurrence;
 
 /* The machine must outlive it. `block_rows` is a power of two, and at most WS_BLOCK_ROWS. */
 WsRecurrence *ws_recurrence_new (const WsMachine *machine, int block_rows);
-void ws_recurrence_free (WsRecurrence *recurrence);
+void ws_recurrence_free (WsRecurrence *self);
 
 /* Computes and stores `rows`, downward if `direction` is 1 and upward if it is -1, and in each row
  * the runs as they are listed. */

@@ -1,4 +1,4 @@
-/* Runs that need each other, computed one cell at a time. */
+/* Runs that need each other: the order of their cells. */
 
 #include "host/host.h"
 
@@ -94,7 +94,8 @@ follow_list (const Sweep *sweep, Member *members, const GArray *visits)
     Member *member = &members[visit->member];
 
     if (visit->on_cycle)
-      ws_column_fill (sweep->host->cells->columns[member->run->column], visit->rows, WS_ERROR_CYCLE);
+      ws_column_fill (sweep->host->cells->columns[member->run->column], visit->rows,
+                      WS_ERROR_CYCLE);
     else
       take_turns (sweep, &member, 1, visit->rows);
   }

@@ -69,8 +69,8 @@ insert_novelties (WsStrings *strings, Novelties *novelties)
     guint index = lock_any (strings->shards, waiting, novelties->hashes[0] % N_SHARDS);
 
     for (guint i = heads[index]; i-- != 0; i = links[i])
-      novelties->found[i] =
-          ws_strings_insert (strings, novelties->hashes[i], novelties->texts[i], first != 0 ? first + i : 0);
+      novelties->found[i] = ws_strings_insert (strings, novelties->hashes[i], novelties->texts[i],
+                                               first != 0 ? first + i : 0);
     g_mutex_unlock (&strings->shards[index].lock);
     waiting &= ~((guint64) 1 << index);
   }

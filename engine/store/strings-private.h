@@ -131,7 +131,8 @@ value_of (guint32 found)
 }
 
 /* Copies the texts into a locked shard under consecutive ids. Gives the first + 1, or 0. */
-guint32 ws_strings_add_entries (WsStrings *strings, Shard *shard, const WsText *texts, guint32 n_texts);
+guint32 ws_strings_add_entries (WsStrings *strings, Shard *shard, const WsText *texts,
+                                guint32 n_texts);
 
 /* With the hash's shard locked. `added` is the id + 1 of an entry that is ready for it, or 0. */
 guint32 ws_strings_insert (WsStrings *strings, Hash hash, WsText text, guint32 added);

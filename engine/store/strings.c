@@ -163,7 +163,8 @@ ws_strings_insert (WsStrings *strings, Hash hash, WsText text, guint32 added)
   if (found != 0)
     return found;
   if (!make_room_in_table (strings, index) ||
-      (added == 0 && !(added = ws_strings_add_entries (strings, &strings->shards[index], &text, 1))))
+      (added == 0 &&
+       !(added = ws_strings_add_entries (strings, &strings->shards[index], &text, 1))))
     return 0;
   place (strings->tables[index], hash >> 32 << 32 | added);
   strings->shards[index].n_strings++;

@@ -23,7 +23,8 @@ gboolean ws_strings_check (WsStrings *strings, GError **error);
 
 /* The same for each of `texts` whose bytes are not NULL; the other values stay as they are. It is
  * several times as fast, and threads seldom meet in it. */
-void ws_strings_intern_many (WsStrings *strings, const WsText *texts, gsize n_texts, WsValue *values);
+void ws_strings_intern_many (WsStrings *strings, const WsText *texts, gsize n_texts,
+                             WsValue *values);
 
 WsText ws_strings_get (WsStrings *strings, WsValue text);
 

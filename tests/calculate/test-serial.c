@@ -25,9 +25,11 @@ static WsSheet *
 awkward_sheet (void)
 {
   static const char *const oddities[] = {
-    "",    "0",    "1",    "-1",    "TRUE",   "FALSE",  "'2.5", "'true",
-    "abc", "ABC",  "#N/A", "1E308", "-1E308", "1E-320", "0.3",  "0.30000000000000004",
-    "'",   "-0.3", "2.5",  "0.3000000000001",
+    "",       "0",      "1",    "-1",
+    "TRUE",   "FALSE",  "'2.5", "'true",
+    "abc",    "ABC",    "#N/A", "1E308",
+    "-1E308", "1E-320", "0.3",  "0.30000000000000004",
+    "'",      "-0.3",   "2.5",  "0.3000000000001",
   };
   g_autoptr (GRand) random = g_rand_new_with_seed (7);
   g_autoptr (GString) csv = g_string_new (NULL);

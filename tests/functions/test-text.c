@@ -174,7 +174,9 @@ static char *
 random_field (GRand *random)
 {
   static const char *const oddities[] = { "", "12.5", "TRUE", "#N/A", "'", "'2024-01-31", "'0.0" };
-  static const char *const pieces[] = { "a", "Z", "z", " ", " ", "-", "7", "@", "[", "\t", "é", "ẞ" };
+  static const char *const pieces[] = {
+    "a", "Z", "z", " ", " ", "-", "7", "@", "[", "\t", "é", "ẞ"
+  };
   int kind = g_rand_int_range (random, 0, 40);
   int length = kind == 0 ? 30000 : g_rand_int_range (random, 0, 36);
   GString *field;

@@ -20,7 +20,8 @@ static inline gsize
 ws_text_skip (WsText text, double n_characters)
 {
   gsize offset = 0;
-  gssize n = n_characters < (double) (gssize) text.length ? (gssize) n_characters : (gssize) text.length;
+  gssize n =
+      n_characters < (double) (gssize) text.length ? (gssize) n_characters : (gssize) text.length;
 
   if (ws_bytes_are_ascii (text.bytes, n))
     return n;
