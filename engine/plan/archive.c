@@ -81,8 +81,14 @@ is_lasting (const WsCode *code, guint max_texts)
 {
   guint n_texts = 0;
 
-  for (guint i = 0; i < code->instructions->len; i++)
+  for (guint i = 0; i < code->instructions->len; i++) {
+    const WsFunction *function = ws_code_at (code, i)->function;
+
+    /* The id of one of WS_WORDS looks like a text's, and is none. */
+    if (function != NULL && strchr (function->signature, 'w') != NULL)
+      return FALSE;
     n_texts += is_text (ws_code_at (code, i));
+  }
   for (guint i = 0; i < code->operands->len; i++) {
     const WsCode *element = g_array_index (code->operands, WsOperand, i).element;
 
