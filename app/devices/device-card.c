@@ -50,7 +50,7 @@ static void
 show_facts (GtkGrid *facts, const WsDevice *device)
 {
   g_autofree char *memory = g_format_size (device->memory);
-  g_autofree char *units = g_strdup_printf ("%'u", device->compute_units);
+  g_autofree char *units = ws_figure_print_count (device->compute_units);
   const WsFact all[] = {
     { _ ("Platform"), device->platform },
     { _ ("Vendor"), device->vendor },

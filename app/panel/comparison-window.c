@@ -37,6 +37,7 @@ show_timings (WsComparisonWindow *self, GArray *timings)
 {
   const WsTiming *host = &g_array_index (timings, WsTiming, 0);
   g_autoptr (GString) summary = g_string_new (NULL);
+  g_autofree char *cells = ws_figure_print_count (host->cells);
   double longest = 0;
 
   for (guint i = 0; i < timings->len; i++)
@@ -47,12 +48,12 @@ show_timings (WsComparisonWindow *self, GArray *timings)
   gtk_widget_set_visible (GTK_WIDGET (self->rows), TRUE);
 
   g_string_printf (summary,
-                   ngettext ("The time to recalculate %'lld formula cell, with kernels built and "
+                   ngettext ("The time to recalculate %s formula cell, with kernels built and "
                              "inputs in place. Shorter is faster.",
-                             "The time to recalculate all %'lld formula cells, with kernels built "
+                             "The time to recalculate all %s formula cells, with kernels built "
                              "and inputs in place. Shorter is faster.",
                              host->cells),
-                   (long long) host->cells);
+                   cells);
   if (timings->len == 1)
     g_string_append_printf (summary, "\n\n%s", _ ("There is no usable OpenCL device."));
   gtk_label_set_text (self->summary, summary->str);

@@ -4,6 +4,8 @@
 
 #include <glib/gi18n.h>
 
+#include "warpsheet.h"
+
 char *
 ws_describe_time (double milliseconds)
 {
@@ -16,6 +18,7 @@ ws_describe_speed (gint64 n_cells, double milliseconds)
 {
   double speed = milliseconds > 0 ? (double) n_cells * 1000 / milliseconds : 0;
   gulong whole = (gulong) MIN (speed + 0.5, 1e6);
+  g_autofree char *count = ws_figure_print_count ((gint64) whole);
 
   if (speed == 0)
     return g_strdup ("—");
@@ -24,5 +27,5 @@ ws_describe_speed (gint64 n_cells, double milliseconds)
     return g_strdup_printf (_ ("%.2f billion cells a second"), speed / 1e9);
   if (speed >= 1e6)
     return g_strdup_printf (_ ("%.1f million cells a second"), speed / 1e6);
-  return g_strdup_printf (ngettext ("%'lu cell a second", "%'lu cells a second", whole), whole);
+  return g_strdup_printf (ngettext ("%s cell a second", "%s cells a second", whole), count);
 }

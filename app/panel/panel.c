@@ -91,17 +91,18 @@ static void
 show_offer (WsPanel *self, const WsReport *report)
 {
   guint n_runs = count_placed (report, WS_HOST_FASTER);
+  g_autofree char *count = ws_figure_print_count (n_runs);
 
   gtk_widget_set_visible (self->offer,
                           n_runs > 0 && ws_device_chooser_get_device (self->chooser) != NULL &&
                               ws_device_chooser_get_mode (self->chooser) == WS_MODE_AUTO);
   print_label (self->offer_label,
-               ngettext ("Auto kept %'u run on the host, which it expects to finish before the "
+               ngettext ("Auto kept %s run on the host, which it expects to finish before the "
                          "device would.",
-                         "Auto kept %'u runs on the host, which it expects to finish before the "
+                         "Auto kept %s runs on the host, which it expects to finish before the "
                          "device would.",
                          n_runs),
-               n_runs);
+               count);
 }
 
 static void
@@ -130,6 +131,8 @@ show_times (WsPanel *self, const WsReport *report)
 {
   GtkLabel *labels[] = { self->ran_on, self->cells, self->compile_time, self->recalc_time,
                          self->speed };
+  g_autofree char *computed = NULL;
+  g_autofree char *all = NULL;
 
   if (report == NULL || report->runs->len == 0) {
     for (guint i = 0; i < G_N_ELEMENTS (labels); i++)
@@ -138,9 +141,10 @@ show_times (WsPanel *self, const WsReport *report)
   }
 
   gtk_label_set_text (self->ran_on, report->device != NULL ? report->device : _ ("Host"));
+  computed = ws_figure_print_count (report->computed_cells);
+  all = ws_figure_print_count (report->formula_cells);
   /* Translators: how many formula cells were computed, and how many there are. */
-  print_label (self->cells, _ ("%'lld of %'lld"), (long long) report->computed_cells,
-               (long long) report->formula_cells);
+  print_label (self->cells, _ ("%s of %s"), computed, all);
   show_figure (self->compile_time, ws_describe_time (report->compile_ms));
   show_figure (self->recalc_time, ws_describe_time (report->recalc_ms));
   show_figure (self->speed, ws_describe_speed (report->computed_cells, report->recalc_ms));
@@ -181,11 +185,13 @@ show_source_button (WsPanel *self)
 static void
 show_runs (WsPanel *self)
 {
+  g_autofree char *count = NULL;
   guint n_runs;
 
   ws_run_list_update (self->runs, self->model);
   n_runs = ws_run_list_count_runs (self->runs);
-  print_label (self->runs_heading, ngettext ("%'u Run", "%'u Runs", n_runs), n_runs);
+  count = ws_figure_print_count (n_runs);
+  print_label (self->runs_heading, ngettext ("%s Run", "%s Runs", n_runs), count);
   gtk_widget_set_visible (self->no_runs, n_runs == 0 && ws_model_get_report (self->model) != NULL);
 }
 

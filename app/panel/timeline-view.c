@@ -86,9 +86,10 @@ describe_span (const WsTimeSpan *span)
   /* Translators: how long something took, and when it began. */
   g_string_append_printf (text, _ ("%s, starting at %s"), busy, start);
   if (span->n_parts > 1) {
+    g_autofree char *count = ws_figure_print_count (span->n_parts);
+
     g_string_append_c (text, '\n');
-    g_string_append_printf (text, ngettext ("In %'u part", "In %'u parts", span->n_parts),
-                            span->n_parts);
+    g_string_append_printf (text, ngettext ("In %s part", "In %s parts", span->n_parts), count);
   }
   return g_string_free (text, FALSE);
 }
@@ -149,12 +150,15 @@ show_facts (WsTimelineView *self, const WsReport *report)
   g_autofree char *transfers = g_strdup_printf (_ ("%s sent, %s read"), sent, read);
   /* Translators: amounts of the device's memory. */
   g_autofree char *memory = g_strdup_printf (_ ("%s of %s in use"), in_use, budget);
-  g_autofree char *built = g_strdup_printf (
-      ngettext ("%'u program", "%'u programs", report->programs_built), report->programs_built);
+  g_autofree char *n_built = ws_figure_print_count (report->programs_built);
+  g_autofree char *n_in_memory =
+      ws_figure_print_count (report->programs_cached - report->programs_loaded);
+  g_autofree char *n_on_disk = ws_figure_print_count (report->programs_loaded);
+  g_autofree char *built =
+      g_strdup_printf (ngettext ("%s program", "%s programs", report->programs_built), n_built);
   g_autofree char *hits =
       /* Translators: how many compiled programs came from each cache. */
-      g_strdup_printf (_ ("%'u in memory, %'u on disk"),
-                       report->programs_cached - report->programs_loaded, report->programs_loaded);
+      g_strdup_printf (_ ("%s in memory, %s on disk"), n_in_memory, n_on_disk);
   const WsFact facts[] = {
     { _ ("Transfers"), transfers },
     { _ ("Memory"), report->memory_budget > 0 ? memory : "—" },

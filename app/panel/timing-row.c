@@ -60,24 +60,27 @@ static void
 compare_with_host (WsTimingRow *self, const WsTiming *timing, const WsTiming *host)
 {
   g_autofree char *speed = ws_describe_speed (timing->cells, timing->milliseconds);
+  g_autofree char *taken = ws_figure_print_count (timing->device_cells);
+  g_autofree char *all = ws_figure_print_count (timing->cells);
+  g_autofree char *differing = ws_figure_print_count (timing->differences);
 
   /* Translators: %s is as "48.2 million cells a second". */
   show_text (self->speed, g_strdup_printf (_ ("%s, %.2f times the host’s speed"), speed,
                                            host->milliseconds / MAX (timing->milliseconds, 1e-3)));
   if (timing->device_cells < timing->cells)
-    show_text (self->share,
-               g_strdup_printf (ngettext ("It took %'lld of %'lld cell, and the host the rest",
-                                          "It took %'lld of %'lld cells, and the host the rest",
-                                          timing->cells),
-                                (long long) timing->device_cells, (long long) timing->cells));
+    show_text (
+        self->share,
+        g_strdup_printf (ngettext ("It took %s of %s cell, and the host the rest",
+                                   "It took %s of %s cells, and the host the rest", timing->cells),
+                         taken, all));
   if (timing->differences == 0)
     show_verdict (self, "success", g_strdup (_ ("Every result equals the host’s")));
   else
     show_verdict (
         self, "error",
-        g_strdup_printf (ngettext ("%'lld result differs from the host’s",
-                                   "%'lld results differ from the host’s", timing->differences),
-                         (long long) timing->differences));
+        g_strdup_printf (ngettext ("%s result differs from the host’s",
+                                   "%s results differ from the host’s", timing->differences),
+                         differing));
 }
 
 GtkWidget *

@@ -85,14 +85,17 @@ count_before_cursor (WsFindBar *self)
 static char *
 count_matches (WsFindBar *self)
 {
-  long count = (long) ws_matches_count (self->matches);
+  gint64 count = ws_matches_count (self->matches);
+  g_autofree char *all = ws_figure_print_count (count);
+  g_autofree char *current = NULL;
 
   if (count == 0)
     return g_strdup (_ ("No results"));
   if (!is_on_match (self))
-    return g_strdup_printf (ngettext ("%'ld cell", "%'ld cells", count), count);
+    return g_strdup_printf (ngettext ("%s cell", "%s cells", count), all);
+  current = ws_figure_print_count (count_before_cursor (self) + 1);
   /* Translators: which of the cells that a search found has the cursor. */
-  return g_strdup_printf (_ ("%'ld of %'ld"), (long) count_before_cursor (self) + 1, count);
+  return g_strdup_printf (_ ("%s of %s"), current, all);
 }
 
 static char *

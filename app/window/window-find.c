@@ -53,11 +53,11 @@ static void
 on_all_replaced (WsWindow *self, gpointer data)
 {
   const WsReplaced *replaced = &((Replacing *) data)->replaced;
-  long count = (long) replaced->n_changed;
-  g_autofree char *text =
-      g_strdup_printf (ngettext ("Replaced in %'ld cell", "Replaced in %'ld cells", count), count);
+  g_autofree char *count = ws_figure_print_count (replaced->n_changed);
+  g_autofree char *text = g_strdup_printf (
+      ngettext ("Replaced in %s cell", "Replaced in %s cells", replaced->n_changed), count);
 
-  if (count > 0)
+  if (replaced->n_changed > 0)
     ws_window_show_undo_toast (self, text);
   else
     explain_no_change (self, replaced);

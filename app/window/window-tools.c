@@ -110,12 +110,13 @@ static void
 on_removed (WsWindow *self, gpointer data)
 {
   WsDuplicates found = ((Tool *) data)->duplicates;
+  g_autofree char *count = ws_figure_print_count (found.n_rows);
   g_autofree char *text = g_strdup_printf (
       found.takes_other_cells
-          ? ngettext ("Removed %'d duplicate row, and cells beside it",
-                      "Removed %'d duplicate rows, and cells beside them", found.n_rows)
-          : ngettext ("Removed %'d duplicate row", "Removed %'d duplicate rows", found.n_rows),
-      found.n_rows);
+          ? ngettext ("Removed %s duplicate row, and cells beside it",
+                      "Removed %s duplicate rows, and cells beside them", found.n_rows)
+          : ngettext ("Removed %s duplicate row", "Removed %s duplicate rows", found.n_rows),
+      count);
 
   if (found.n_rows > 0)
     ws_window_show_undo_toast (self, text);

@@ -56,6 +56,9 @@ void click_label (const char *text);
 gboolean is_shown (const char *text);
 gboolean is_shown_in (gpointer widget, const char *text);
 
+/* As the window shows it: with commas between thousands. */
+char *spell_count (int count);
+
 /* For the log of a test that has failed. */
 void print_labels (void);
 

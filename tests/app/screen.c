@@ -167,3 +167,14 @@ expect_selection (WsWindow *window, const char *name)
     wait_a_little (started, what);
   }
 }
+
+char *
+spell_count (int count)
+{
+  GString *text = g_string_new (NULL);
+
+  g_string_printf (text, "%d", count);
+  for (gssize at = (gssize) text->len - 3; at > 0; at -= 3)
+    g_string_insert_c (text, at, ',');
+  return g_string_free (text, FALSE);
+}

@@ -112,7 +112,7 @@ test_many_runs (WsWindow *window)
     g_string_append_printf (csv, "%d,=A%d*%d\n", row, row, row % 2 + 2);
   open_sheet (window, "runs.csv", csv->str);
   expect_cell (window, "B3", "9");
-  wait_until (is_shown_in (window->panel, "5000 Runs"));
+  wait_until (is_shown_in (window->panel, "5,000 Runs"));
   g_assert_false (is_shown_in (window->panel, "=A5001*3"));
 
   click_label ("=A3*3");

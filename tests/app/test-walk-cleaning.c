@@ -54,7 +54,8 @@ visit_ragged_rows (WsWindow *window)
 static void
 remove_duplicates (WsWindow *window)
 {
-  g_autofree char *toast = g_strdup_printf ("Removed %'d duplicate rows", count_rows () / 2);
+  g_autofree char *count = spell_count (count_rows () / 2);
+  g_autofree char *toast = g_strdup_printf ("Removed %s duplicate rows", count);
 
   press ("ctrl+alt+f");
   wait_for_dialog (WS_TYPE_COLUMN_DIALOG);
@@ -74,13 +75,14 @@ remove_duplicates (WsWindow *window)
 static void
 replace_placeholders (WsWindow *window)
 {
-  g_autofree char *count = g_strdup_printf ("1 of %'d", count_rows () / 10);
-  g_autofree char *toast = g_strdup_printf ("Replaced in %'d cells", count_rows () / 10);
+  g_autofree char *count = spell_count (count_rows () / 10);
+  g_autofree char *first = g_strdup_printf ("1 of %s", count);
+  g_autofree char *toast = g_strdup_printf ("Replaced in %s cells", count);
 
   go_to (window, "A1");
   press ("ctrl+h");
   type_text ("N/A\tunknown");
-  wait_until (is_shown (count));
+  wait_until (is_shown (first));
   screenshot ("cleaning-replace");
   click_label ("Replace All");
   wait_until (is_shown (toast));

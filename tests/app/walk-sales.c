@@ -20,22 +20,10 @@ write_sales (WsRow n_rows)
   write_file (SALES, csv->str);
 }
 
-/* With commas between thousands. */
-static char *
-spell (WsRow number)
-{
-  GString *text = g_string_new (NULL);
-
-  g_string_printf (text, "%d", number);
-  for (gssize at = (gssize) text->len - 3; at > 0; at -= 3)
-    g_string_insert_c (text, at, ',');
-  return g_string_free (text, FALSE);
-}
-
 static void
 expect_status (WsWindow *window, const char *before, WsRow number, const char *after)
 {
-  g_autofree char *spelled = spell (number);
+  g_autofree char *spelled = spell_count (number);
   g_autofree char *text = g_strconcat (before, spelled, after, NULL);
 
   wait_until (is_shown_in (window->status_bar, text));
@@ -103,7 +91,7 @@ use_rate (WsWindow *window, WsRow n_rows)
 static void
 filter (WsWindow *window, WsRow n_rows)
 {
-  g_autofree char *count = spell (n_rows / 5);
+  g_autofree char *count = spell_count (n_rows / 5);
 
   go_to (window, "A2");
   press ("alt+Down");
