@@ -4,6 +4,7 @@ names = {
   'APP_ID': app_id,
   'PROGRAM': program.contains(' ') ? '"@0@"'.format(program) : program,
   'SETTINGS_PATH': '/' + app_id.replace('.', '/') + '/',
+  'VERSION': meson.project_version(),
 }
 
 data_resources = gnome.compile_resources(
@@ -20,6 +21,11 @@ install_data(
   'icons/warpsheet.svg',
   rename: app_id + '.svg',
   install_dir: get_option('datadir') / 'icons/hicolor/scalable/apps',
+)
+install_data(
+  'icons/warpsheet-symbolic.svg',
+  rename: app_id + '-symbolic.svg',
+  install_dir: get_option('datadir') / 'icons/hicolor/symbolic/apps',
 )
 
 schema = configure_file(
@@ -53,4 +59,18 @@ metainfo = i18n.merge_file(
   install_dir: get_option('datadir') / 'metainfo',
 )
 
-gnome.post_install(glib_compile_schemas: true)
+foreach name : ['warpsheet', 'warpsheet-cli']
+  install_man(configure_file(input: 'man' / name + '.1.in', output: '@BASENAME@', configuration: names))
+  install_data(
+    'completion' / name + '.bash',
+    rename: name,
+    install_dir: get_option('datadir') / 'bash-completion/completions',
+  )
+endforeach
+
+# A package's build needs neither of the last two tools, as the package manager runs them.
+gnome.post_install(
+  glib_compile_schemas: true,
+  gtk_update_icon_cache: find_program('gtk4-update-icon-cache', 'gtk-update-icon-cache', required: false).found(),
+  update_desktop_database: find_program('update-desktop-database', required: false).found(),
+)

@@ -40,6 +40,7 @@ subdir('cli')
 subdir('packages')
 subdir('faults')
 subdir('app')
+subdir('desktop')
 
 if get_option('fuzzers')
   subdir('fuzz')
