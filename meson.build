@@ -45,8 +45,8 @@ endif
 subdir('kernels')
 subdir('engine')
 subdir('data')
-subdir('app')
 subdir('po')
+subdir('app')
 if get_option('tests')
   subdir('tests')
 endif

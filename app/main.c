@@ -1,9 +1,9 @@
 #include "config.h"
 
 #include <glib/gi18n.h>
-#include <locale.h>
 
 #include "app/application.h"
+#include "app/messages.h"
 
 int
 main (int argc, char **argv)
@@ -15,10 +15,7 @@ main (int argc, char **argv)
   g_setenv ("POCL_SIGFPE_HANDLER", "0", FALSE);
   ws_probe_serve (argc, argv);
 
-  setlocale (LC_ALL, "");
-  bindtextdomain (GETTEXT_PACKAGE, LOCALEDIR);
-  bind_textdomain_codeset (GETTEXT_PACKAGE, "UTF-8");
-  textdomain (GETTEXT_PACKAGE);
+  ws_messages_translate ();
   g_set_application_name (_ ("Warpsheet"));
 
   application = ws_application_new ();

@@ -1,3 +1,5 @@
+messages = files('messages.c')
+
 subdir('cli')
 
 window_sources = files(
@@ -122,6 +124,7 @@ app = declare_dependency(
   link_whole: static_library(
     'app',
     window_sources,
+    messages,
     data_resources,
     schemas,
     gnome.compile_resources('app-resources', 'app.gresource.xml', c_name: 'ws_app'),
@@ -131,4 +134,4 @@ app = declare_dependency(
   dependencies: [engine, toolkit],
 )
 
-warpsheet = executable('warpsheet', 'main.c', dependencies: app, install: true)
+warpsheet = executable('warpsheet', 'main.c', catalogues, dependencies: app, install: true)

@@ -5,6 +5,8 @@ test_env = {
   'G_DEBUG': 'gc-friendly',
   'G_SLICE': 'always-malloc',
   'LC_ALL': 'C.UTF-8',
+  # It would choose the language of messages even so.
+  'LANGUAGE': '',
   'XDG_CACHE_HOME': meson.current_build_dir() / 'cache',
   # The driver's LLVM swaps the signal stack that the sanitizer means to free; and the layer that
   # injects faults is loaded ahead of the sanitizer.
@@ -41,6 +43,7 @@ subdir('packages')
 subdir('faults')
 subdir('app')
 subdir('desktop')
+subdir('po')
 
 if get_option('fuzzers')
   subdir('fuzz')

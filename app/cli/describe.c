@@ -4,6 +4,7 @@
 
 #include <glib/gi18n.h>
 
+#include "app/messages.h"
 #include "cli.h"
 
 static void
@@ -46,10 +47,13 @@ cli_explain (char **arguments, GError **error)
     return FALSE;
 
   report = ws_calculator_explain (loaded->sheet, &input.request, with_source ? &source : NULL);
-  for (guint i = 0; i < report->runs->len; i++)
-    append_run (out, &g_array_index (report->runs, WsRunReport, i));
   if (report->runs->len == 0)
     cli_tell (_ ("The sheet has no formulas."));
+
+  /* Scripts read the list. */
+  ws_messages_stop_translating ();
+  for (guint i = 0; i < report->runs->len; i++)
+    append_run (out, &g_array_index (report->runs, WsRunReport, i));
   if (source != NULL && source[0] != '\0')
     g_string_append_printf (out, "\n%s", source);
   return cli_print (out, error);
@@ -68,7 +72,7 @@ cli_functions (char **arguments, GError **error)
   for (guint i = 0; (function = ws_catalog_get (i)) != NULL; i++) {
     cli_append_field (out, function->name, '\t');
     cli_append_field (out, function->in_kernels ? "kernel" : "host", '\t');
-    cli_append_field (out, gettext (function->summary), '\n');
+    cli_append_field (out, function->summary, '\n');
   }
   return cli_print (out, error);
 }

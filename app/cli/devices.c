@@ -4,6 +4,7 @@
 
 #include <glib/gi18n.h>
 
+#include "app/messages.h"
 #include "cli.h"
 
 /* In thousands of millions a second. */
@@ -126,6 +127,8 @@ cli_devices (char **arguments, GError **error)
   g_option_context_add_main_entries (context, entries, GETTEXT_PACKAGE);
   if (!cli_parse (context, arguments, NULL, error))
     return FALSE;
+  /* Scripts read the list, and the reasons in it. */
+  ws_messages_stop_translating ();
   devices = test_again ? ws_devices_test_again (NULL, NULL) : find_and_test ();
   platforms = ws_devices_take_platforms (devices);
   tell_of_platforms (platforms);
@@ -137,8 +140,7 @@ cli_devices (char **arguments, GError **error)
       append_details (out, device);
   }
   if (devices->len == 0)
-    cli_append_field (
-        out, _ ("No OpenCL platform or device was found: everything runs on the host."), '\n');
+    g_string_append (out, "No OpenCL platform or device was found: everything runs on the host.\n");
   return cli_print (out, error);
 }
 

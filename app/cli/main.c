@@ -2,10 +2,10 @@
 
 #include <fcntl.h>
 #include <glib/gi18n.h>
-#include <locale.h>
 #include <signal.h>
 #include <unistd.h>
 
+#include "app/messages.h"
 #include "cli.h"
 
 static gboolean
@@ -95,10 +95,7 @@ main (int argc, char **argv)
 {
   ws_probe_serve (argc, argv);
   reserve_standard_descriptors ();
-  setlocale (LC_ALL, "");
-  bindtextdomain (GETTEXT_PACKAGE, LOCALEDIR);
-  bind_textdomain_codeset (GETTEXT_PACKAGE, "UTF-8");
-  textdomain (GETTEXT_PACKAGE);
+  ws_messages_translate ();
 
   /* Arguments are local paths, so GVfs need not be started. */
   g_setenv ("GIO_USE_VFS", "local", TRUE);

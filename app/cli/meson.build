@@ -7,6 +7,8 @@ cli = executable(
   'input.c',
   'main.c',
   'stats.c',
+  messages,
+  catalogues,
   dependencies: engine,
   install: true,
 )
