@@ -16,21 +16,33 @@ lower_argument (WsLowering *lowering, const WsFunction *function, guint index, c
   return ws_emit_coercion (lowering, letter, ws_lower_value (lowering, node));
 }
 
-static guint
-lower_kernel_call (WsLowering *lowering, const WsFunction *function, WsNode *const *arguments,
-                   guint n_arguments)
+/* Operands are large, so they stay out of the frames of a recursion that may be 8,000 deep. */
+G_GNUC_NO_INLINE static guint
+emit_kernel_call (WsLowering *lowering, const WsFunction *function, const guint *values,
+                  guint n_values)
 {
   WsOperand operands[WS_MAX_KERNEL_ARGUMENTS];
 
-  for (guint i = 0; i < n_arguments; i++)
-    operands[i] = ws_value_operand (lower_argument (lowering, function, i, arguments[i]));
-  for (guint i = n_arguments; i < function->info.max_arguments; i++) {
+  for (guint i = 0; i < n_values; i++)
+    operands[i] = ws_value_operand (values[i]);
+  for (guint i = n_values; i < function->info.max_arguments; i++) {
     WsValue value =
         function->takes_values ? function->defaults[i] : ws_number (function->default_numbers[i]);
 
     operands[i] = ws_value_operand (ws_emit_constant (lowering, value));
   }
   return ws_emit_call (lowering, function, operands, function->info.max_arguments);
+}
+
+static guint
+lower_kernel_call (WsLowering *lowering, const WsFunction *function, WsNode *const *arguments,
+                   guint n_arguments)
+{
+  guint values[WS_MAX_KERNEL_ARGUMENTS];
+
+  for (guint i = 0; i < n_arguments; i++)
+    values[i] = lower_argument (lowering, function, i, arguments[i]);
+  return emit_kernel_call (lowering, function, values, n_arguments);
 }
 
 static guint
