@@ -196,7 +196,7 @@ total_groups (Batch *batch, WsValue *out)
   WsMembers groups[WS_MAX_SOUGHT];
   guint n_keys = ws_probe_count_keys (probe);
 
-  for (guint i = 0, key = 0; i < probe->n_terms; i++) {
+  for (guint i = 0, key = 0; key < n_keys; i++) {
     if (probe->terms[i].kind != WS_TERM_FILTER)
       ws_find_keys (batch->frame->host->cells->texts, WS_KEY_ASKED,
                     get_values (batch, probe->terms[i].value), count, tuples + key++, n_keys);
