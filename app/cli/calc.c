@@ -5,8 +5,6 @@
 #include <unistd.h>
 
 #include "cli.h"
-#include "csv/replacement.h"
-#include "csv/writer.h"
 #include "stats.h"
 
 /* What a window would show first. */

@@ -2,7 +2,6 @@
 
 #pragma once
 
-#include "csv/load.h"
 #include "warpsheet.h"
 
 /* Exit statuses. An error in G_OPTION_ERROR is a wrong call, and any other a failure. */

@@ -2,8 +2,6 @@
 
 #include <string.h>
 
-#include "csv/json.h"
-
 CliStats
 cli_stats_new (void)
 {

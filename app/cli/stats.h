@@ -2,7 +2,7 @@
 
 #pragma once
 
-#include "plan/report.h"
+#include "warpsheet.h"
 
 typedef struct {
   WsReport *report; /* of the last recalculation */

@@ -4,7 +4,7 @@
 
 #include <gtk/gtk.h>
 
-#include "functions/catalog.h"
+#include "warpsheet.h"
 
 #define WS_TYPE_FUNCTION_ROW (ws_function_row_get_type ())
 G_DECLARE_FINAL_TYPE (WsFunctionRow, ws_function_row, WS, FUNCTION_ROW, GtkListBoxRow)

@@ -6,7 +6,6 @@
 
 #include "app/start/recent-files.h"
 #include "app/window/window-private.h"
-#include "csv/sidecar.h"
 
 static void save_to (WsWindow *self, GFile *file, WsSaveFlags flags);
 static void choose_file (WsWindow *self, gboolean in_fields);
