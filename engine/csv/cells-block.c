@@ -197,7 +197,7 @@ end_record (gpointer data)
 
   if (reading->loader->rereads == NULL)
     ws_stretches_append (reading->block.stretches,
-                         (WsStretch){ { reading->row, reading->row + 1 }, reading->column });
+                         (WsRecordStretch){ { reading->row, reading->row + 1 }, reading->column });
   reading->row++;
   reading->column = 0;
 }

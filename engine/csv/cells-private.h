@@ -14,7 +14,7 @@ typedef struct {
 typedef struct {
   WsRows rows;
   GArray *runs;      /* of WsColumnRuns */
-  GArray *stretches; /* of WsStretch */
+  GArray *stretches; /* of WsRecordStretch */
   int unparsed_column;
   WsRow unparsed_row;
   GError *error;
@@ -58,10 +58,10 @@ ws_cells_starts_formula (const WsCellsRequest *request, const char *bytes, gsize
 }
 
 static inline void
-ws_stretches_append (GArray *stretches, WsStretch stretch)
+ws_stretches_append (GArray *stretches, WsRecordStretch stretch)
 {
-  WsStretch *last =
-      stretches->len > 0 ? &g_array_index (stretches, WsStretch, stretches->len - 1) : NULL;
+  WsRecordStretch *last =
+      stretches->len > 0 ? &g_array_index (stretches, WsRecordStretch, stretches->len - 1) : NULL;
 
   if (last != NULL && last->width == stretch.width)
     last->rows.end = stretch.rows.end;

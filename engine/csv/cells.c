@@ -171,17 +171,17 @@ run_pass (WsLoader *loader, GError **error)
 
 /* Joins what the blocks have found, and returns the number of columns. */
 static guint
-gather_blocks (const WsLoader *loader, WsCells *cells)
+gather_blocks (const WsLoader *loader, WsFileCells *cells)
 {
   int n_columns = 0;
 
-  cells->stretches = g_array_new (FALSE, FALSE, sizeof (WsStretch));
+  cells->stretches = g_array_new (FALSE, FALSE, sizeof (WsRecordStretch));
   cells->unparsed_column = -1;
   for (guint index = 0; index < loader->n_blocks; index++) {
     const WsBlock *block = &loader->blocks[index];
 
     for (guint i = 0; i < block->stretches->len; i++) {
-      WsStretch stretch = g_array_index (block->stretches, WsStretch, i);
+      WsRecordStretch stretch = g_array_index (block->stretches, WsRecordStretch, i);
 
       ws_stretches_append (cells->stretches, stretch);
       n_columns = MAX (n_columns, stretch.width);
@@ -282,7 +282,7 @@ loader_init (WsLoader *loader, const WsCellsRequest *request)
     loader->blocks[i] = (WsBlock){
       .rows = { (WsRow) i * block_rows, MIN ((WsRow) (i + 1) * block_rows, n_rows) },
       .runs = g_array_new (FALSE, FALSE, sizeof (WsColumnRuns)),
-      .stretches = g_array_new (FALSE, FALSE, sizeof (WsStretch)),
+      .stretches = g_array_new (FALSE, FALSE, sizeof (WsRecordStretch)),
       .unparsed_column = -1,
     };
     g_array_set_clear_func (loader->blocks[i].runs, column_runs_clear);
@@ -311,7 +311,7 @@ loader_clear (WsLoader *loader)
 G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC (WsLoader, loader_clear)
 
 gboolean
-ws_cells_read (const WsCellsRequest *request, WsCells *cells, GError **error)
+ws_file_cells_read (const WsCellsRequest *request, WsFileCells *cells, GError **error)
 {
   g_auto (WsLoader) loader = { 0 };
 
@@ -330,7 +330,7 @@ ws_cells_read (const WsCellsRequest *request, WsCells *cells, GError **error)
 }
 
 void
-ws_cells_clear (WsCells *cells)
+ws_file_cells_clear (WsFileCells *cells)
 {
   g_clear_pointer (&cells->sheet, ws_sheet_unref);
   g_clear_pointer (&cells->typings, g_array_unref);

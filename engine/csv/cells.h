@@ -23,19 +23,19 @@ typedef struct {
 typedef struct {
   WsRows rows;
   int width;
-} WsStretch;
+} WsRecordStretch;
 
 typedef struct {
   WsSheet *sheet;
   GArray *typings;   /* a WsColumnTyping for each column */
-  GArray *stretches; /* of WsStretch, in row order */
+  GArray *stretches; /* of WsRecordStretch, in row order */
 
   /* The first field that starts like a formula, but is none. */
   int unparsed_column; /* or -1 */
   WsRow unparsed_row;
-} WsCells;
+} WsFileCells;
 
-gboolean ws_cells_read (const WsCellsRequest *request, WsCells *cells, GError **error);
-void ws_cells_clear (WsCells *cells);
+gboolean ws_file_cells_read (const WsCellsRequest *request, WsFileCells *cells, GError **error);
+void ws_file_cells_clear (WsFileCells *cells);
 
-G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC (WsCells, ws_cells_clear)
+G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC (WsFileCells, ws_file_cells_clear)

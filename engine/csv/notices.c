@@ -144,7 +144,7 @@ add_near_misses (GArray *notices, int column, const char *name, const WsSurvey *
 }
 
 void
-ws_notices_add_columns (GArray *notices, const WsCells *cells, WsRow header_row)
+ws_notices_add_columns (GArray *notices, const WsFileCells *cells, WsRow header_row)
 {
   for (int column = 0; column < (int) cells->typings->len; column++) {
     const WsColumnTyping *typing = &g_array_index (cells->typings, WsColumnTyping, column);
@@ -197,7 +197,7 @@ is_guessed_split (const WsCellsRequest *request)
 }
 
 void
-ws_notices_add_oddities (GArray *notices, const WsCellsRequest *request, const WsCells *cells)
+ws_notices_add_oddities (GArray *notices, const WsCellsRequest *request, const WsFileCells *cells)
 {
   const WsCsvText *text = request->text;
   const char *nul = request->index->has_nul ? memchr (text->bytes, '\0', text->length) : NULL;

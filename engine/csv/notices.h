@@ -7,9 +7,10 @@
 GArray *ws_notices_new (void);
 
 /* The doubts about each column. */
-void ws_notices_add_columns (GArray *notices, const WsCells *cells, WsRow header_row);
+void ws_notices_add_columns (GArray *notices, const WsFileCells *cells, WsRow header_row);
 
 void ws_notices_add_ragged (GArray *notices, const WsRowSet *ragged, int usual_width);
 
 /* A doubtful delimiter, stray quotes, NULs and formulas that do not parse. */
-void ws_notices_add_oddities (GArray *notices, const WsCellsRequest *request, const WsCells *cells);
+void ws_notices_add_oddities (GArray *notices, const WsCellsRequest *request,
+                              const WsFileCells *cells);

@@ -29,16 +29,16 @@ get_table_top (const WsSource *source)
 
 /* The part of a stretch that belongs to the table: titles and blank lines do not. */
 static WsRows
-get_table_rows (const WsStretch *stretch, WsRow top)
+get_table_rows (const WsRecordStretch *stretch, WsRow top)
 {
   return ws_rows_intersect (stretch->rows, (WsRows){ top, stretch->width > 0 ? WS_MAX_ROWS : 0 });
 }
 
 /* The commonest number of fields; of equally common ones, the one that comes first. */
 static int
-find_usual_width (const WsCells *cells, WsRow top)
+find_usual_width (const WsFileCells *cells, WsRow top)
 {
-  const WsStretch *stretches = (const WsStretch *) cells->stretches->data;
+  const WsRecordStretch *stretches = (const WsRecordStretch *) cells->stretches->data;
   g_autofree WsRow *counts = g_new0 (WsRow, cells->typings->len + 1);
   int usual = 0;
 
@@ -52,12 +52,12 @@ find_usual_width (const WsCells *cells, WsRow top)
 }
 
 static void
-find_ragged_rows (WsSource *source, const WsCells *cells)
+find_ragged_rows (WsSource *source, const WsFileCells *cells)
 {
   int usual_width = find_usual_width (cells, get_table_top (source));
 
   for (guint i = 0; i < cells->stretches->len; i++) {
-    const WsStretch *stretch = &g_array_index (cells->stretches, WsStretch, i);
+    const WsRecordStretch *stretch = &g_array_index (cells->stretches, WsRecordStretch, i);
 
     if (stretch->width != usual_width)
       ws_row_set_add (&source->ragged, get_table_rows (stretch, get_table_top (source)));
@@ -102,9 +102,9 @@ load_sheet (WsSource *source, const WsReadOptions *options, WsWorkers *workers,
     .progress = progress,
     .cancellable = cancellable,
   };
-  g_auto (WsCells) cells = { 0 };
+  g_auto (WsFileCells) cells = { 0 };
 
-  if (!ws_cells_read (&request, &cells, error))
+  if (!ws_file_cells_read (&request, &cells, error))
     return FALSE;
   source->sheet = ws_sheet_ref (cells.sheet);
   ws_notices_add_columns (source->notices, &cells, source->header.row);

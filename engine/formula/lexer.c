@@ -136,7 +136,7 @@ static gboolean
 scan_reference (const WsLexer *lexer, WsToken *token)
 {
   Corner from, to;
-  WsShape shape;
+  WsReferenceShape shape;
 
   if (!scan_corner (lexer, token->start, &from))
     return FALSE;

@@ -27,7 +27,7 @@ typedef enum {
   WS_SHAPE_RANGE,   /* A1:B2 */
   WS_SHAPE_COLUMNS, /* A:B */
   WS_SHAPE_ROWS,    /* 1:2 */
-} WsShape;
+} WsReferenceShape;
 
 /* Bytes of the text. Those of a formula within the limit all fit. */
 typedef struct {
@@ -36,7 +36,7 @@ typedef struct {
 
 /* How and where a reference is written. */
 typedef struct {
-  WsShape shape;
+  WsReferenceShape shape;
   WsBytes whole;
   WsBytes rows[2]; /* the digits of each relative row; else empty */
 } WsSpelling;

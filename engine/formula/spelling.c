@@ -10,8 +10,8 @@
 #define LONGEST_REFERENCE (sizeof "$XFD$268435456:$XFD$268435456")
 
 static void
-print_corner (const WsReference *reference, WsShape shape, int corner, int column, WsRow row,
-              GString *out)
+print_corner (const WsReference *reference, WsReferenceShape shape, int corner, int column,
+              WsRow row, GString *out)
 {
   if (shape != WS_SHAPE_ROWS) {
     if (reference->columns[corner].absolute)
@@ -26,7 +26,8 @@ print_corner (const WsReference *reference, WsShape shape, int corner, int colum
 }
 
 static void
-print_reference (const WsReference *reference, WsShape shape, int column, WsRow row, GString *out)
+print_reference (const WsReference *reference, WsReferenceShape shape, int column, WsRow row,
+                 GString *out)
 {
   if (!ws_reference_is_on_sheet (reference, column, row)) {
     g_string_append (out, ws_error_name (WS_ERROR_REF));

@@ -190,7 +190,7 @@ ws_typing_expects_reference (const char *text, WsTextRange selection)
 }
 
 static void
-print_corner (GString *out, const WsReference *reference, int corner, WsShape shape,
+print_corner (GString *out, const WsReference *reference, int corner, WsReferenceShape shape,
               Anchors anchors)
 {
   if (shape != WS_SHAPE_ROWS) {
@@ -205,7 +205,8 @@ print_corner (GString *out, const WsReference *reference, int corner, WsShape sh
 
 /* `reference` is relative to A1, so its indices are the same whether anchored or not. */
 static void
-print_reference (GString *out, const WsReference *reference, WsShape shape, Anchors anchors)
+print_reference (GString *out, const WsReference *reference, WsReferenceShape shape,
+                 Anchors anchors)
 {
   print_corner (out, reference, 0, shape, anchors);
   if (shape == WS_SHAPE_SPILL) {

@@ -160,13 +160,13 @@ ws_ranking_free (WsRanking *ranking)
 }
 
 WsValue
-ws_ranking_find (const WsRanking *ranking, WsRows rows, WsStretch *stretch)
+ws_ranking_find (const WsRanking *ranking, WsRows rows, WsRankedStretch *stretch)
 {
   const RowError *errors = (gpointer) ranking->errors->data;
   guint low = 0;
 
-  *stretch = (WsStretch){ ranking->row_starts[MIN (rows.first, ranking->height)],
-                          ranking->row_starts[MIN (rows.end, ranking->height)] };
+  *stretch = (WsRankedStretch){ ranking->row_starts[MIN (rows.first, ranking->height)],
+                                ranking->row_starts[MIN (rows.end, ranking->height)] };
   for (guint high = ranking->errors->len; low < high;) {
     guint middle = low + (high - low) / 2;
 
@@ -187,7 +187,7 @@ count_set_before (const Word *words, guint32 position)
 }
 
 double
-ws_ranking_get (const WsRanking *ranking, WsStretch stretch, guint32 n_smaller)
+ws_ranking_get (const WsRanking *ranking, WsRankedStretch stretch, guint32 n_smaller)
 {
   guint32 rank = 0;
 
@@ -195,15 +195,15 @@ ws_ranking_get (const WsRanking *ranking, WsStretch stretch, guint32 n_smaller)
     return ranking->sorted[n_smaller];
   for (guint level = ranking->n_levels; level-- > 0;) {
     const Word *words = ranking->words + level * ranking->words_per_level;
-    WsStretch set = { count_set_before (words, stretch.first),
-                      count_set_before (words, stretch.end) };
+    WsRankedStretch set = { count_set_before (words, stretch.first),
+                            count_set_before (words, stretch.end) };
     guint32 n_clear = (stretch.end - set.end) - (stretch.first - set.first);
 
     if (n_smaller < n_clear) {
-      stretch = (WsStretch){ stretch.first - set.first, stretch.end - set.end };
+      stretch = (WsRankedStretch){ stretch.first - set.first, stretch.end - set.end };
     } else {
-      stretch =
-          (WsStretch){ ranking->n_clear[level] + set.first, ranking->n_clear[level] + set.end };
+      stretch = (WsRankedStretch){ ranking->n_clear[level] + set.first,
+                                   ranking->n_clear[level] + set.end };
       n_smaller -= n_clear;
       rank |= 1U << level;
     }

@@ -10,14 +10,14 @@ typedef struct WsRanking WsRanking;
 /* The numbers in some rows, counted in the order of their cells. */
 typedef struct {
   guint32 first, end;
-} WsStretch;
+} WsRankedStretch;
 
 /* NULL if there is not enough memory. Without `for_stretches` it serves only the whole range. */
 WsRanking *ws_ranking_new (const WsInputs *inputs, const WsArgument *range, gboolean for_stretches);
 void ws_ranking_free (WsRanking *ranking);
 
 /* Finds the numbers in `rows` of the range. Gives the first error there, or 0. */
-WsValue ws_ranking_find (const WsRanking *ranking, WsRows rows, WsStretch *stretch);
+WsValue ws_ranking_find (const WsRanking *ranking, WsRows rows, WsRankedStretch *stretch);
 
 /* The number of the stretch that has `n_smaller` before it. */
-double ws_ranking_get (const WsRanking *ranking, WsStretch stretch, guint32 n_smaller);
+double ws_ranking_get (const WsRanking *ranking, WsRankedStretch stretch, guint32 n_smaller);

@@ -130,7 +130,7 @@ ws_sample_take (WsSample *sample, const WsInputs *inputs)
     sample->others = g_array_new (FALSE, FALSE, sizeof (double));
   g_array_set_size (sample->others, 0);
   sample->error = 0;
-  sample->stretch = (WsStretch){ 0, 0 };
+  sample->stretch = (WsRankedStretch){ 0, 0 };
   sample->is_unchanged = range != NULL && !range->varies;
   if (range != NULL)
     rows = rank (sample, inputs, range);

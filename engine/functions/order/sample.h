@@ -12,7 +12,7 @@ typedef struct {
   gboolean is_unchanged; /* since the row before */
 
   const WsRanking *ranking;
-  WsStretch stretch;
+  WsRankedStretch stretch;
   GArray *others;
 
   /* What `ranking` is of. */
