@@ -6,6 +6,7 @@
 #include <string.h>
 
 #include "csv/syntax.h"
+#include "store/bytes.h"
 #include "store/error.h"
 #include "store/memory.h"
 
@@ -27,16 +28,6 @@ ws_encoding_is_utf8 (const char *encoding)
          g_ascii_strcasecmp (encoding, "UTF8") == 0;
 }
 
-static gboolean
-is_ascii (const char *bytes, gsize length)
-{
-  guchar bits = 0;
-
-  for (gsize i = 0; i < length; i++)
-    bits |= (guchar) bytes[i];
-  return bits < 0x80;
-}
-
 /* g_utf8_validate_len(), but it passes NULs, and takes ASCII at the speed of memory. */
 static gsize
 count_valid_bytes (const char *bytes, gsize length)
@@ -49,7 +40,7 @@ count_valid_bytes (const char *bytes, gsize length)
 
     if (*at == '\0')
       at++;
-    else if (is_ascii (at, stride))
+    else if (ws_bytes_are_ascii (at, stride))
       at += stride;
     else if (!g_utf8_validate_len (start, stride, &at) && at == start)
       break;

@@ -101,18 +101,6 @@ ws_runs_append_slice (GArray *runs, const GArray *source, WsRows rows)
   }
 }
 
-GArray *
-ws_runs_replace (const GArray *runs, WsRows rows, WsFormula *formula)
-{
-  GArray *copy = ws_runs_new ();
-
-  ws_runs_append_slice (copy, runs, (WsRows){ 0, rows.first });
-  if (formula != NULL)
-    ws_runs_append (copy, rows, formula);
-  ws_runs_append_slice (copy, runs, (WsRows){ MAX (rows.first, rows.end), WS_MAX_ROWS });
-  return copy;
-}
-
 guint
 ws_runs_search (const GArray *runs, WsRow row)
 {

@@ -27,9 +27,6 @@ gboolean ws_runs_cut_at_edge (const WsFormula *formula, int column, WsRows *rows
 /* Appends the parts of `source` that lie in `rows`. */
 void ws_runs_append_slice (GArray *runs, const GArray *source, WsRows rows);
 
-/* A copy in which `rows` hold `formula`, or none if it is NULL. */
-GArray *ws_runs_replace (const GArray *runs, WsRows rows, WsFormula *formula);
-
 /* The index of the first run that ends after `row`; runs->len if there is none. */
 guint ws_runs_search (const GArray *runs, WsRow row);
 

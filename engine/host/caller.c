@@ -101,7 +101,7 @@ needs_ids (const WsCode *code, guint index)
 static gsize
 count_block_rows (const WsFrame *frame)
 {
-  return MIN (ws_rows_count (frame->rows), WS_MAX_ELEMENT_ROWS);
+  return MIN (ws_rows_count (frame->rows), WS_BLOCK_ROWS);
 }
 
 static const WsCaller *

@@ -9,6 +9,9 @@
 #define NONE (-1)
 #define MAX_PREFETCHED_COLUMNS 16
 
+/* Not a multiple of a page, lest all the registers compete for the same sets of the cache. */
+#define MAX_REGISTER_SIZE (WS_BLOCK_ROWS + 16)
+
 /* Where an instruction's values for a block go. */
 typedef struct {
   int slot;   /* among a worker's registers, or among the shared ones if it does not vary */
@@ -283,7 +286,7 @@ ws_machine_prepare_blocks (WsMachine *machine)
   gsize per_line = CACHE_LINE / sizeof (WsValue);
 
   machine->register_size =
-      (MIN (ws_rows_count (frame->rows), WS_MAX_ELEMENT_ROWS) + per_line - 1) / per_line * per_line;
+      (MIN (ws_rows_count (frame->rows), MAX_REGISTER_SIZE) + per_line - 1) / per_line * per_line;
   machine->homes = g_new (Home, machine->code->instructions->len);
   machine->workers = g_new0 (Worker, ws_workers_get_count (frame->host->workers));
   find_last_uses (machine);

@@ -7,9 +7,6 @@
 /* A block's values stay in the first-level cache from one instruction to the next. */
 #define WS_BLOCK_ROWS 512
 
-/* A window reads its elements up to the ends of their nodes. */
-#define WS_MAX_ELEMENT_ROWS (WS_BLOCK_ROWS + WS_FAN)
-
 typedef struct WsMachine WsMachine;
 
 /* Computes at once what is the same for all `rows`. */
@@ -33,7 +30,7 @@ typedef struct {
   const WsValue *x, *y;
 } WsElements;
 
-/* They are good until that worker's next call. */
+/* For up to WS_BLOCK_ROWS rows. They are good until that worker's next call. */
 WsElements ws_machine_evaluate (WsMachine *machine, guint worker, WsRows rows);
 
 G_DEFINE_AUTOPTR_CLEANUP_FUNC (WsMachine, ws_machine_free)

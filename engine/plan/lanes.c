@@ -6,12 +6,11 @@
 static gboolean
 works_by_cell (const WsNode *node)
 {
-  const WsFunction *function;
+  const WsFunction *function = ws_node_find_function (node);
 
   if (node->kind != WS_NODE_CALL)
     return node->kind == WS_NODE_GROUP ||
            (node->kind == WS_NODE_OPERATOR && node->op < WS_OP_RANGE);
-  function = ws_function_find (node->text);
   return function != NULL && function->form != WS_FORM_AGGREGATE && !function->is_volatile &&
          !function->gives_array && strchr ("nbtv", function->signature[0]) != NULL &&
          strspn (function->signature + strlen ("n:"), "nbstvk*") ==
@@ -22,7 +21,7 @@ works_by_cell (const WsNode *node)
 static gboolean
 is_total (const WsNode *node)
 {
-  const WsFunction *function = node->kind == WS_NODE_CALL ? ws_function_find (node->text) : NULL;
+  const WsFunction *function = ws_node_find_function (node);
 
   return function != NULL && function->form == WS_FORM_AGGREGATE;
 }
@@ -30,7 +29,7 @@ is_total (const WsNode *node)
 static gboolean
 may_vary (const WsNode *node)
 {
-  const WsFunction *function = node->kind == WS_NODE_CALL ? ws_function_find (node->text) : NULL;
+  const WsFunction *function = ws_node_find_function (node);
 
   if (node->kind == WS_NODE_CELL || node->kind == WS_NODE_RANGE || node->kind == WS_NODE_SPILL)
     return !node->reference.rows[0].absolute || !node->reference.rows[1].absolute;
@@ -192,13 +191,11 @@ pass_on_reads (const WsLane *lane)
 
   for (guint i = 0; i < element->reads->len; i++) {
     WsRange range = g_array_index (element->reads, WsRead, i).range;
-    WsRow shift = range.rows[0].index;
+    WsCoordinate own = range.rows[0];
 
-    for (int corner = 0;
-         corner < 2 && !g_array_index (element->reads, WsRead, i).range.rows[0].absolute;
-         corner++) {
+    for (int corner = 0; corner < 2 && !own.absolute; corner++) {
       range.rows[corner] = lane->shape->model.rows[corner];
-      range.rows[corner].index += shift;
+      range.rows[corner].index += own.index;
     }
     ws_emit_read (lane->outer, &range);
   }

@@ -66,16 +66,21 @@ typedef struct {
 } Bundle;
 
 static gboolean
+holds_range (const WsLowering *lowering, const WsNode *node)
+{
+  WsShape shape = { 0 };
+
+  return ws_shape_add (&shape, lowering, node) && shape.has_range;
+}
+
+/* Fails if lanes cannot compute it; as when one of several arguments is a single value. */
+static gboolean
 measure_bundle (const WsLowering *lowering, WsNode *const *nodes, guint n_nodes, Bundle *bundle)
 {
   *bundle = (Bundle){ .nodes = nodes, .n_nodes = n_nodes };
   for (guint i = 0; i < n_nodes; i++) {
-    WsShape own = { 0 };
-
     if (!ws_shape_add (&bundle->shape, lowering, nodes[i]) ||
-        !ws_shape_add (&own, lowering, nodes[i]))
-      return FALSE;
-    if (n_nodes > 1 && !own.has_range)
+        (n_nodes > 1 && !holds_range (lowering, nodes[i])))
       return FALSE;
     bundle->counts_blanks |= !is_range (lowering, nodes[i]);
   }
@@ -117,10 +122,11 @@ static void
 list_parts (const WsNode *node, GPtrArray *parts)
 {
   node = ws_node_ungroup (node);
-  if (node->kind != WS_NODE_OPERATOR || node->op != WS_OP_UNION)
+  if (!ws_node_is_operator (node, WS_OP_UNION)) {
     g_ptr_array_add (parts, (gpointer) node);
-  for (guint i = 0;
-       node->kind == WS_NODE_OPERATOR && node->op == WS_OP_UNION && i < node->n_children; i++)
+    return;
+  }
+  for (guint i = 0; i < node->n_children; i++)
     list_parts (node->children[i], parts);
 }
 
@@ -321,7 +327,7 @@ ws_lower_summary (WsLowering *lowering, const WsFunction *function, WsNode *cons
 gboolean
 ws_lower_over_ranges (WsLowering *lowering, const WsNode *call, guint *value)
 {
-  const WsFunction *function = call->kind == WS_NODE_CALL ? ws_function_find (call->text) : NULL;
+  const WsFunction *function = ws_node_find_function (call);
 
   return function != NULL && call->n_children >= function->info.min_arguments &&
          call->n_children <= function->info.max_arguments &&

@@ -86,6 +86,13 @@ ws_lowering_get_traits (const WsLowering *lowering, const WsNode *node)
              : NULL;
 }
 
+/* NULL unless the node calls a known function. Unlike its traits, this serves for a lane's copy. */
+static inline const WsFunction *
+ws_node_find_function (const WsNode *node)
+{
+  return node->kind == WS_NODE_CALL ? ws_function_find (node->text) : NULL;
+}
+
 static inline const WsNode *
 ws_node_ungroup (const WsNode *node)
 {

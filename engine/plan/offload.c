@@ -1,7 +1,8 @@
 #include "plan/offload.h"
 
-gboolean
-ws_call_has_short_lists (const WsCode *code, const WsInstruction *call)
+/* Whether the call is of a list kernel, and its lists have a small size that never changes. */
+static gboolean
+has_short_lists (const WsCode *code, const WsInstruction *call)
 {
   const WsOperand *operands = ws_code_operands (code, call);
   gint64 n_values = 0;
@@ -73,7 +74,7 @@ ws_code_assign_roles (const WsCode *code, gboolean is_element, WsTexts *texts)
   for (guint i = code->instructions->len; i-- > 0;) {
     const WsInstruction *instruction = ws_code_at (code, i);
     gboolean calls_host =
-        instruction->opcode == WS_CODE_CALL && !ws_call_has_short_lists (code, instruction);
+        instruction->opcode == WS_CODE_CALL && !has_short_lists (code, instruction);
 
     if (roles[i] == WS_ROLE_UNUSED || instruction->opcode == WS_CODE_CONSTANT)
       continue;

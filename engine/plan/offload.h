@@ -15,9 +15,6 @@ typedef enum {
  * for what does not vary, so all of that is supplied. */
 guint8 *ws_code_assign_roles (const WsCode *code, gboolean is_element, WsTexts *texts);
 
-/* Whether the call is of a list kernel, and its lists have a small size that never changes. */
-gboolean ws_call_has_short_lists (const WsCode *code, const WsInstruction *call);
-
 typedef enum {
   WS_SUPPLY_VALUE,     /* one word */
   WS_SUPPLY_CRITERION, /* the test, the operand, and by text index whether that text meets it */

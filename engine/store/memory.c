@@ -9,9 +9,9 @@
 
 #include "store/error.h"
 
-/* Asking takes several system calls, which small requests are not worth. */
 #define HUGE_PAGE_BYTES ((gsize) 2 << 20)
 
+/* Asking takes several system calls, which small requests are not worth. */
 #define UNCHECKED_BYTES ((guint64) 16 << 20)
 
 /* Left for the window, threads' stacks and everything else that nobody counts. */
@@ -66,8 +66,9 @@ left_under_rlimit (int resource, const char *usage_label)
   return left_of (limit.rlim_cur, read_figure ("/proc/self/status", usage_label, 0) * 1024);
 }
 
-guint64
-ws_memory_available (void)
+/* Bytes that this process can still take, by the system's, its cgroup's and its own limits. */
+static guint64
+find_available (void)
 {
   const guint64 limits[] = {
     read_figure ("/proc/meminfo", "MemAvailable:", G_MAXUINT64 / 1024) * 1024,
@@ -91,7 +92,7 @@ ws_memory_check (guint64 bytes, GError **error)
 
   if (bytes < UNCHECKED_BYTES)
     return TRUE;
-  available = ws_memory_available ();
+  available = find_available ();
   if (bytes <= available)
     return TRUE;
 

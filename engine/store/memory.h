@@ -2,9 +2,6 @@
 
 #include "store/column.h"
 
-/* Bytes that this process can still take, by the system's, its cgroup's and its own limits. */
-guint64 ws_memory_available (void);
-
 /* Fails with WS_FAILED_LIMIT unless `bytes` more are to be had. Call it before large work: an
  * allocation that fails aborts, and one that the kernel overcommits gets the process killed. */
 gboolean ws_memory_check (guint64 bytes, GError **error);

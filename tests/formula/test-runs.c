@@ -109,16 +109,29 @@ test_broken_runs_share_formulas (void)
   g_assert_true (ws_runs_find (runs, 1)->formula == ws_runs_find (runs, 298)->formula);
 }
 
+/* A copy in which `rows` hold `formula`, or none if it is NULL. */
+static GArray *
+replace (const GArray *runs, WsRows rows, WsFormula *formula)
+{
+  GArray *copy = ws_runs_new ();
+
+  ws_runs_append_slice (copy, runs, (WsRows){ 0, rows.first });
+  if (formula != NULL)
+    ws_runs_append (copy, rows, formula);
+  ws_runs_append_slice (copy, runs, (WsRows){ rows.end, WS_MAX_ROWS });
+  return copy;
+}
+
 static void
 test_replace (void)
 {
   g_autoptr (WsFormula) a = ws_formula_parse ("=A1", -1, COLUMN, 0, NULL, NULL);
   g_autoptr (WsFormula) b = ws_formula_parse ("=B1", -1, COLUMN, 0, NULL, NULL);
   g_autoptr (GArray) empty = ws_runs_new ();
-  g_autoptr (GArray) whole = ws_runs_replace (empty, (WsRows){ 1, 10 }, a);
-  g_autoptr (GArray) split = ws_runs_replace (whole, (WsRows){ 4, 6 }, b);
-  g_autoptr (GArray) holed = ws_runs_replace (split, (WsRows){ 3, 5 }, NULL);
-  g_autoptr (GArray) merged = ws_runs_replace (holed, (WsRows){ 3, 6 }, a);
+  g_autoptr (GArray) whole = replace (empty, (WsRows){ 1, 10 }, a);
+  g_autoptr (GArray) split = replace (whole, (WsRows){ 4, 6 }, b);
+  g_autoptr (GArray) holed = replace (split, (WsRows){ 3, 5 }, NULL);
+  g_autoptr (GArray) merged = replace (holed, (WsRows){ 3, 6 }, a);
 
   assert_runs (whole, "2-10 =A2");
   assert_runs (split, "2-4 =A2|5-6 =B5|7-10 =A7");
