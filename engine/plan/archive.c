@@ -31,28 +31,14 @@ struct WsArchive {
   GStringChunk *bytes;
 };
 
-static guint
-element_hash (gconstpointer code)
-{
-  return ws_code_hash (code);
-}
-
-/* Codes with the same instructions may have different results. */
-static gboolean
-element_equal (gconstpointer a, gconstpointer b)
-{
-  return ws_code_equal (a, b) && ws_code_get_result (a, 0) == ws_code_get_result (b, 0) &&
-         ws_code_get_result (a, 1) == ws_code_get_result (b, 1);
-}
-
 WsArchive *
 ws_archive_new (void)
 {
   WsArchive *archive = g_new (WsArchive, 1);
 
   archive->words = g_array_new (FALSE, FALSE, sizeof (guint32));
-  archive->elements =
-      g_hash_table_new_full (element_hash, element_equal, (GDestroyNotify) ws_code_unref, NULL);
+  archive->elements = g_hash_table_new_full ((GHashFunc) ws_code_hash, (GEqualFunc) ws_code_equal,
+                                             (GDestroyNotify) ws_code_unref, NULL);
   archive->texts = g_array_new (FALSE, FALSE, sizeof (Text));
   archive->bytes = g_string_chunk_new (1024);
   g_array_set_size (archive->words, 1);

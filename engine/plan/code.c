@@ -136,7 +136,9 @@ ws_code_hash (const WsCode *code)
 gboolean
 ws_code_equal (const WsCode *a, const WsCode *b)
 {
-  if (a->instructions->len != b->instructions->len)
+  if (a->instructions->len != b->instructions->len ||
+      ws_code_get_result (a, 0) != ws_code_get_result (b, 0) ||
+      ws_code_get_result (a, 1) != ws_code_get_result (b, 1))
     return FALSE;
   for (guint i = 0; i < a->instructions->len; i++) {
     if (!instructions_equal (a, ws_code_at (a, i), b, ws_code_at (b, i)))

@@ -89,6 +89,7 @@ void ws_code_reset (WsCode *code);
 guint ws_code_emit (WsCode *code, WsInstruction instruction, const WsOperand *operands,
                     guint n_operands);
 
+/* For elements. Those with the same instructions may still differ in their results. */
 guint ws_code_hash (const WsCode *code);
 gboolean ws_code_equal (const WsCode *a, const WsCode *b);
 

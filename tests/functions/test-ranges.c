@@ -68,6 +68,25 @@ test_nested_totals (void)
   assert_cases ("1,0,2\n1,1,1\n", &(Case){ formula->str, "33554432" }, 1, 0);
 }
 
+/* Both pairs take the same instructions, and differ only in which of them is x. */
+static void
+test_pairs_alike (void)
+{
+  g_autoptr (WsDevice) device = find_device ();
+  g_autoptr (WsSheet) sheet = sheet_from_csv ("1,2\n2,7\n4,3\n8,1\n16,8\n");
+
+  sheet_set (&sheet, "C1:C20", "=SLOPE($A$1:$A$5-$B$1:$B$5,$A$1:$A$5)");
+  sheet_set (&sheet, "D1:D20", "=SLOPE($A$1:$A$5-$B$1:$B$5,$B$1:$B$5)");
+  sheet_set (&sheet, "E1", "=SLOPE(A1:A5-B1:B5,B1:B5)");
+  for (int uses_device = 0; uses_device < 2; uses_device++) {
+    g_autoptr (WsResults) results = calculate (sheet, uses_device ? device : NULL);
+
+    g_assert_cmpfloat_with_epsilon (number_at (results, 2, 0), 115 / 148.8, 1e-13);
+    g_assert_cmpfloat_with_epsilon (number_at (results, 3, 0), -5 / 38.8, 1e-13);
+    g_assert_cmpfloat_with_epsilon (number_at (results, 4, 0), -5 / 38.8, 1e-13);
+  }
+}
+
 /* Often a few steps from a number that a criterion names, where only 15 digits decide. */
 static WsValue
 awkward_cell (WsTexts *texts, GRand *random)
@@ -282,6 +301,7 @@ main (int argc, char **argv)
   g_test_init (&argc, &argv, NULL);
   g_test_add_func ("/ranges/values", test_values);
   g_test_add_func ("/ranges/nested-totals", test_nested_totals);
+  g_test_add_func ("/ranges/pairs-alike", test_pairs_alike);
   g_test_add_func ("/ranges/filter", test_filter);
   g_test_add_func ("/ranges/threefry", test_threefry);
   g_test_add_func ("/ranges/random-numbers", test_random_numbers);
