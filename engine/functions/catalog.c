@@ -31,6 +31,21 @@ static const struct {
   { ws_order_functions, WS_CATEGORY_STATISTICS },
 };
 
+/* The tables go by how functions are computed, so these belong elsewhere than their neighbours. */
+static const struct {
+  const char *name;
+  WsCategory category;
+} strays[] = {
+  { "RAND", WS_CATEGORY_MATH },          { "RANDBETWEEN", WS_CATEGORY_MATH },
+  { "AVEDEV", WS_CATEGORY_STATISTICS },  { "FORECAST", WS_CATEGORY_STATISTICS },
+  { "RANK", WS_CATEGORY_STATISTICS },    { "RANK.AVG", WS_CATEGORY_STATISTICS },
+  { "RANK.EQ", WS_CATEGORY_STATISTICS }, { "AND", WS_CATEGORY_LOGIC },
+  { "OR", WS_CATEGORY_LOGIC },           { "XOR", WS_CATEGORY_LOGIC },
+  { "LET", WS_CATEGORY_LOGIC },          { "TYPE", WS_CATEGORY_LOGIC },
+  { "ADDRESS", WS_CATEGORY_LOOKUP },     { "ROW", WS_CATEGORY_LOOKUP },
+  { "DATEVALUE", WS_CATEGORY_DATES },    { "TIMEVALUE", WS_CATEGORY_DATES },
+};
+
 static const char *const category_names[WS_N_CATEGORIES] = {
   [WS_CATEGORY_MATH] = N_ ("Mathematics"),
   [WS_CATEGORY_STATISTICS] = N_ ("Totals and Statistics"),
@@ -122,6 +137,10 @@ ws_catalog_find (const char *name)
 WsCategory
 ws_catalog_get_category (const WsFunctionInfo *info)
 {
+  for (gsize i = 0; i < G_N_ELEMENTS (strays); i++) {
+    if (g_str_equal (info->name, strays[i].name))
+      return strays[i].category;
+  }
   return *(const WsCategory *) g_hash_table_lookup (get_catalog ()->categories, info);
 }
 

@@ -33,7 +33,7 @@ const WsFunctionInfo *ws_catalog_get (guint index);
 /* By its name in capitals; NULL if there is none. */
 const WsFunctionInfo *ws_catalog_find (const char *name);
 
-/* That of the table which holds its row. */
+/* Mostly that of the table which holds its row. */
 WsCategory ws_catalog_get_category (const WsFunctionInfo *info);
 
 /* Translate it with gettext. */
