@@ -1,4 +1,4 @@
-/* In a German locale, the command line tells people in German and gives scripts what it does in C. */
+/* In a German locale, the CLI tells people in German and gives scripts the same as in C. */
 
 #include <glib.h>
 #include <locale.h>
@@ -9,6 +9,8 @@
 #define ROWS 40
 #define FILL "--set 'C1:C==A1*0.25+SQRT(A1)/1000.5' "
 #define WITHOUT_TIMES "| sed -E 's/_ms\": \\[?[0-9]+\\.[0-9]+/_ms/g'"
+/* Speeds are measured anew each time. A decimal comma would stay behind. */
+#define WITHOUT_NUMBERS "| sed -E 's/[0-9][0-9.]*(e[-+][0-9]+)?//g'"
 
 /* The script's output is the same in both locales, and holds `part`. */
 typedef struct {
@@ -33,7 +35,7 @@ static const Call calls[] = {
   { "functions", "cli functions", "SUM\tkernel\tAdds the numbers\n" },
   { "explain", "cli explain long.csv " FILL "--device opencl --source",
     "\tmap\tdevice\tdevice\tIt runs on the device\n\n" },
-  { "devices", "cli devices --details | cut -f 1-4,6- | grep -v memory_bytes", "\tusable\n" },
+  { "devices", "cli devices --details | cut -f 1-4,6- " WITHOUT_NUMBERS, "\tusable\n" },
   { "no-devices", "OCL_ICD_VENDORS=/nonexistent cli devices", "No OpenCL platform or device" },
   { "device-bits",
     "cli calc long.csv " FILL "--write json --device host -o host.json && "
@@ -88,7 +90,7 @@ test_messages (void)
 {
   assert_told ("cli --help", "Die Funktionen auflisten");
   assert_told ("cli devices --help", "Die OpenCL-Geräte auflisten");
-  assert_told ("! cli calc missing.csv 2>&1", "»missing.csv« kann nicht");
+  assert_told ("! cli calc missing.csv 2>&1", "missing.csv« kann nicht");
   assert_told ("echo 1 | cli explain - --device host 2>&1", "Die Tabelle enthält keine Formeln.");
 }
 

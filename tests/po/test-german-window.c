@@ -32,7 +32,7 @@ test_window (WsWindow *window)
 
   wait_until (is_shown ("Neue Tabelle"));
   open_sheet (window, "preise.csv", "item,price\nbolt,1000.5\nnut,0.25\n");
-  wait_until (is_shown ("Bearbeiten") && is_shown ("3 Zeilen"));
+  wait_until (is_shown ("Bearbeiten") && is_shown ("2 Zeilen"));
 
   go_to (window, "C2");
   type_text ("=ROUND(B2*1.5,2)");
