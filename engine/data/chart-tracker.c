@@ -2,17 +2,11 @@
 
 #include <string.h>
 
-typedef struct {
-  gboolean of_columns;
-  int at, distance;
-  WsRowMask *dropped; /* if not NULL, in place of the others */
-} Shift;
-
 /* An edit that moved cells. Undo and redo name no command, so they are known by their two sheets,
  * whose addresses are only ever compared. */
 typedef struct {
   const WsSheet *before, *after;
-  GArray *shifts;
+  GArray *shifts; /* of WsMovement */
 
   /* The chart when it last crossed this step, either way. Crossing back restores what was deleted.
    */
@@ -27,44 +21,25 @@ struct WsChartTracker {
 };
 
 static void
-shift_clear (gpointer shift)
-{
-  ws_row_mask_unref (((Shift *) shift)->dropped);
-}
-
-static void
 step_free (gpointer step)
 {
   g_array_unref (((Step *) step)->shifts);
   g_free (step);
 }
 
-static void
-list_shifts (GVariant *command, GArray *shifts)
+/* A chart keeps its place when cells are sorted or cut. */
+static GArray *
+list_shifts (GVariant *command)
 {
-  g_autoptr (GVariant) arguments = NULL;
-  Shift shift = { 0 };
-  const char *name;
-  int end;
+  GArray *movements = ws_command_list_movements (command);
 
-  g_variant_get (command, "(&sv)", &name, &arguments);
-  if (g_str_equal (name, "batch")) {
-    for (gsize i = 0; i < g_variant_n_children (arguments); i++) {
-      g_autoptr (GVariant) part = g_variant_get_child_value (arguments, i);
+  for (guint i = movements->len; i-- > 0;) {
+    WsMovementKind kind = g_array_index (movements, WsMovement, i).kind;
 
-      list_shifts (part, shifts);
-    }
-  } else if (g_str_equal (name, "drop-rows")) {
-    shift.dropped = ws_row_mask_deserialize (arguments);
-    g_array_append_val (shifts, shift);
-  } else if (g_strv_contains ((const char *[]){ "insert-rows", "delete-rows", "insert-columns",
-                                                "delete-columns", NULL },
-                              name)) {
-    g_variant_get (arguments, "(ii)", &shift.at, &end);
-    shift.of_columns = g_str_has_suffix (name, "columns");
-    shift.distance = g_str_has_prefix (name, "insert") ? end - shift.at : shift.at - end;
-    g_array_append_val (shifts, shift);
+    if (kind == WS_REORDER_ROWS || kind == WS_MOVE_CELLS)
+      g_array_remove_index (movements, i);
   }
+  return movements;
 }
 
 static void
@@ -82,12 +57,12 @@ static void
 follow_shifts (WsChartSpec *spec, const GArray *shifts, gboolean undone)
 {
   for (guint i = 0; i < shifts->len; i++) {
-    Shift shift = g_array_index (shifts, Shift, undone ? shifts->len - 1 - i : i);
+    WsMovement shift = g_array_index (shifts, WsMovement, undone ? shifts->len - 1 - i : i);
     int distance = undone ? -shift.distance : shift.distance;
 
-    if (shift.dropped != NULL)
+    if (shift.kind == WS_DROP_ROWS)
       follow_drop (&spec->rows, shift.dropped, undone);
-    else if (shift.of_columns)
+    else if (shift.kind == WS_SHIFT_COLUMNS)
       ws_chart_spec_shift_columns (spec, shift.at, distance);
     else
       ws_chart_spec_shift_rows (spec, shift.at, distance);
@@ -123,9 +98,7 @@ add_step (WsChartTracker *tracker, GVariant *command, const WsSheet *sheet)
 
   step->before = tracker->sheet;
   step->after = sheet;
-  step->shifts = g_array_new (FALSE, FALSE, sizeof (Shift));
-  g_array_set_clear_func (step->shifts, shift_clear);
-  list_shifts (command, step->shifts);
+  step->shifts = list_shifts (command);
   if (step->shifts->len > 0)
     g_ptr_array_add (tracker->steps, step);
   else

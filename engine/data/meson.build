@@ -8,6 +8,7 @@ engine_sources += files(
   'duplicates.c',
   'column-summary.c',
   'figure.c',
+  'follow.c',
   'formatting.c',
   'marks.c',
   'paste-text.c',

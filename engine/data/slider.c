@@ -6,7 +6,7 @@
 #include <math.h>
 #include <string.h>
 
-#include "sheet/follow.h"
+#include "data/follow.h"
 #include "store/error.h"
 
 #define LEAST_STEPS 100

@@ -215,73 +215,59 @@ apply_put_values (WsSheet *sheet, GVariant *arguments, GError **error)
 }
 
 static gboolean
-apply_insert_rows (WsSheet *sheet, GVariant *arguments, GError **error)
+read_shift (GVariant *arguments, WsMovementKind kind, int sign, WsMovement *movement,
+            GError **error)
 {
   int first, end;
 
   g_variant_get (arguments, "(ii)", &first, &end);
-  return check_span (first, end, WS_MAX_ROWS, error) &&
-         ws_edit_shift_rows (sheet, first, end - first, error);
-}
-
-static gboolean
-apply_delete_rows (WsSheet *sheet, GVariant *arguments, GError **error)
-{
-  int first, end;
-
-  g_variant_get (arguments, "(ii)", &first, &end);
-  return check_span (first, end, WS_MAX_ROWS, error) &&
-         ws_edit_shift_rows (sheet, first, first - end, error);
-}
-
-static gboolean
-apply_drop_rows (WsSheet *sheet, GVariant *arguments, GError **error)
-{
-  g_autoptr (WsRowMask) rows = ws_row_mask_deserialize (arguments);
-
-  return ws_edit_drop_rows (sheet, rows, error);
-}
-
-static gboolean
-apply_insert_columns (WsSheet *sheet, GVariant *arguments, GError **error)
-{
-  int first, end;
-
-  g_variant_get (arguments, "(ii)", &first, &end);
-  return check_span (first, end, WS_MAX_COLUMNS, error) &&
-         ws_edit_shift_columns (sheet, first, end - first, error);
-}
-
-static gboolean
-apply_delete_columns (WsSheet *sheet, GVariant *arguments, GError **error)
-{
-  int first, end;
-
-  g_variant_get (arguments, "(ii)", &first, &end);
-  return check_span (first, end, WS_MAX_COLUMNS, error) &&
-         ws_edit_shift_columns (sheet, first, first - end, error);
-}
-
-static gboolean
-apply_reorder_rows (WsSheet *sheet, GVariant *arguments, GError **error)
-{
-  g_autoptr (GVariant) order = NULL;
-  const guint32 *sources;
-  WsRow first;
-  gsize n_rows;
-
-  g_variant_get (arguments, "(i@au)", &first, &order);
-  sources = g_variant_get_fixed_array (order, &n_rows, sizeof *sources);
-  if (first < 0 || first + n_rows > (gsize) sheet->n_rows) {
-    g_set_error_literal (error, WS_ERROR, WS_FAILED_SYNTAX,
-                         _ ("The rows to sort are not all in the sheet"));
+  if (!check_span (first, end, kind == WS_SHIFT_ROWS ? WS_MAX_ROWS : WS_MAX_COLUMNS, error))
     return FALSE;
-  }
-  return ws_edit_reorder_rows (sheet, (WsRows){ first, first + (WsRow) n_rows }, sources, error);
+  *movement = (WsMovement){ kind, .at = first, .distance = sign * (end - first) };
+  return TRUE;
 }
 
 static gboolean
-apply_move_cells (WsSheet *sheet, GVariant *arguments, GError **error)
+read_insert_rows (GVariant *arguments, WsMovement *movement, GError **error)
+{
+  return read_shift (arguments, WS_SHIFT_ROWS, 1, movement, error);
+}
+
+static gboolean
+read_delete_rows (GVariant *arguments, WsMovement *movement, GError **error)
+{
+  return read_shift (arguments, WS_SHIFT_ROWS, -1, movement, error);
+}
+
+static gboolean
+read_insert_columns (GVariant *arguments, WsMovement *movement, GError **error)
+{
+  return read_shift (arguments, WS_SHIFT_COLUMNS, 1, movement, error);
+}
+
+static gboolean
+read_delete_columns (GVariant *arguments, WsMovement *movement, GError **error)
+{
+  return read_shift (arguments, WS_SHIFT_COLUMNS, -1, movement, error);
+}
+
+static gboolean
+read_drop_rows (GVariant *arguments, WsMovement *movement, GError **error)
+{
+  *movement = (WsMovement){ WS_DROP_ROWS, .dropped = ws_row_mask_deserialize (arguments) };
+  return TRUE;
+}
+
+static gboolean
+read_reorder_rows (GVariant *arguments, WsMovement *movement, GError **error)
+{
+  *movement = (WsMovement){ .kind = WS_REORDER_ROWS };
+  g_variant_get (arguments, "(i@au)", &movement->at, &movement->order);
+  return TRUE;
+}
+
+static gboolean
+read_move_cells (GVariant *arguments, WsMovement *movement, GError **error)
 {
   WsArea source, target;
 
@@ -293,7 +279,40 @@ apply_move_cells (WsSheet *sheet, GVariant *arguments, GError **error)
     return FALSE;
   target.end_column = target.first_column + (source.end_column - source.first_column);
   target.rows.end = target.rows.first + ws_rows_count (source.rows);
-  return check_area (target, error) && ws_edit_move (sheet, source, target, error);
+  *movement = (WsMovement){ WS_MOVE_CELLS, .source = source, .target = target };
+  return check_area (target, error);
+}
+
+static gboolean
+apply_order (WsSheet *sheet, WsRow first, GVariant *order, GError **error)
+{
+  gsize n_rows;
+  const guint32 *sources = g_variant_get_fixed_array (order, &n_rows, sizeof *sources);
+
+  if (first < 0 || first + n_rows > (gsize) sheet->n_rows) {
+    g_set_error_literal (error, WS_ERROR, WS_FAILED_SYNTAX,
+                         _ ("The rows to sort are not all in the sheet"));
+    return FALSE;
+  }
+  return ws_edit_reorder_rows (sheet, (WsRows){ first, first + (WsRow) n_rows }, sources, error);
+}
+
+static gboolean
+apply_movement (WsSheet *sheet, const WsMovement *movement, GError **error)
+{
+  switch (movement->kind) {
+  case WS_SHIFT_ROWS:
+    return ws_edit_shift_rows (sheet, movement->at, movement->distance, error);
+  case WS_SHIFT_COLUMNS:
+    return ws_edit_shift_columns (sheet, movement->at, movement->distance, error);
+  case WS_DROP_ROWS:
+    return ws_edit_drop_rows (sheet, movement->dropped, error);
+  case WS_REORDER_ROWS:
+    return apply_order (sheet, movement->at, movement->order, error);
+  case WS_MOVE_CELLS:
+    return ws_edit_move (sheet, movement->source, movement->target, error);
+  }
+  g_assert_not_reached ();
 }
 
 static gboolean
@@ -361,31 +380,33 @@ apply_clear_filter (WsSheet *sheet, GVariant *arguments, GError **error)
 
 static gboolean apply_batch (WsSheet *sheet, GVariant *arguments, GError **error);
 
+/* A command that moves cells has `read`, so that sliders and charts can follow; any other has
+ * `apply`. */
 typedef struct {
   const char *name, *type;
   gboolean (*apply) (WsSheet *sheet, GVariant *arguments, GError **error);
-  gboolean structural;
+  gboolean (*read) (GVariant *arguments, WsMovement *movement, GError **error);
 } Kind;
 
 static const Kind kinds[] = {
-  { "batch", "a(sv)", apply_batch, FALSE },
-  { "set", "((iiii)s)", apply_set, FALSE },
-  { "fill-down", "(iiii)", apply_fill_down, FALSE },
-  { "fill", "((iiii)(iiii)u)", apply_fill, FALSE },
-  { "put-values", "(iay)", apply_put_values, FALSE },
-  { "insert-rows", "(ii)", apply_insert_rows, TRUE },
-  { "delete-rows", "(ii)", apply_delete_rows, TRUE },
-  { "drop-rows", "at", apply_drop_rows, TRUE },
-  { "insert-columns", "(ii)", apply_insert_columns, TRUE },
-  { "delete-columns", "(ii)", apply_delete_columns, TRUE },
-  { "reorder-rows", "(iau)", apply_reorder_rows, TRUE },
-  { "set-format", "(ia{sv})", apply_set_format, FALSE },
-  { "reset-format", "i", apply_reset_format, FALSE },
-  { "set-filter", "(ivat)", apply_set_filter, FALSE },
-  { "clear-filter", "i", apply_clear_filter, FALSE },
-  { "adopt-format", "(ia{sv})", apply_adopt_format, FALSE },
-  { "set-number-formats", "(iasa(iiu))", ws_edit_set_displays, FALSE },
-  { "move-cells", "((iiii)ii)", apply_move_cells, TRUE },
+  { "batch", "a(sv)", .apply = apply_batch },
+  { "set", "((iiii)s)", .apply = apply_set },
+  { "fill-down", "(iiii)", .apply = apply_fill_down },
+  { "fill", "((iiii)(iiii)u)", .apply = apply_fill },
+  { "put-values", "(iay)", .apply = apply_put_values },
+  { "insert-rows", "(ii)", .read = read_insert_rows },
+  { "delete-rows", "(ii)", .read = read_delete_rows },
+  { "drop-rows", "at", .read = read_drop_rows },
+  { "insert-columns", "(ii)", .read = read_insert_columns },
+  { "delete-columns", "(ii)", .read = read_delete_columns },
+  { "reorder-rows", "(iau)", .read = read_reorder_rows },
+  { "set-format", "(ia{sv})", .apply = apply_set_format },
+  { "reset-format", "i", .apply = apply_reset_format },
+  { "set-filter", "(ivat)", .apply = apply_set_filter },
+  { "clear-filter", "i", .apply = apply_clear_filter },
+  { "adopt-format", "(ia{sv})", .apply = apply_adopt_format },
+  { "set-number-formats", "(iasa(iiu))", .apply = ws_edit_set_displays },
+  { "move-cells", "((iiii)ii)", .read = read_move_cells },
 };
 
 static const Kind *
@@ -405,20 +426,43 @@ find_kind (GVariant *command, GVariant **arguments)
   return NULL;
 }
 
-gboolean
-ws_command_is_structural (GVariant *command)
+static void
+movement_clear (gpointer data)
+{
+  WsMovement *movement = data;
+
+  ws_row_mask_unref (movement->dropped);
+  g_clear_pointer (&movement->order, g_variant_unref);
+}
+
+G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC (WsMovement, movement_clear)
+
+static void
+add_movements (GVariant *command, GArray *movements)
 {
   g_autoptr (GVariant) arguments = NULL;
   const Kind *kind = find_kind (command, &arguments);
+  WsMovement movement;
 
-  for (gsize i = 0;
-       kind != NULL && kind->apply == apply_batch && i < g_variant_n_children (arguments); i++) {
+  if (kind == NULL)
+    return;
+  if (kind->read != NULL && kind->read (arguments, &movement, NULL))
+    g_array_append_val (movements, movement);
+  for (gsize i = 0; kind->apply == apply_batch && i < g_variant_n_children (arguments); i++) {
     g_autoptr (GVariant) part = g_variant_get_child_value (arguments, i);
 
-    if (ws_command_is_structural (part))
-      return TRUE;
+    add_movements (part, movements);
   }
-  return kind != NULL && kind->structural;
+}
+
+GArray *
+ws_command_list_movements (GVariant *command)
+{
+  GArray *movements = g_array_new (FALSE, FALSE, sizeof (WsMovement));
+
+  g_array_set_clear_func (movements, movement_clear);
+  add_movements (command, movements);
+  return movements;
 }
 
 static gboolean
@@ -426,8 +470,13 @@ apply_command (WsSheet *sheet, GVariant *command, GError **error)
 {
   g_autoptr (GVariant) arguments = NULL;
   const Kind *kind = find_kind (command, &arguments);
+  g_auto (WsMovement) movement = { 0 };
 
-  return kind != NULL ? kind->apply (sheet, arguments, error) : ws_edit_refuse_command (error);
+  if (kind == NULL)
+    return ws_edit_refuse_command (error);
+  if (kind->apply != NULL)
+    return kind->apply (sheet, arguments, error);
+  return kind->read (arguments, &movement, error) && apply_movement (sheet, &movement, error);
 }
 
 static gboolean

@@ -73,8 +73,24 @@ GVariant *ws_command_move_cells (WsArea area, int column, WsRow row);
  * consumes floating ones. */
 GVariant *ws_command_batch (GVariant *const *commands, guint n_commands);
 
-/* Whether the command moves cells. follow.c has to know each that does. */
-gboolean ws_command_is_structural (GVariant *command);
+typedef enum {
+  WS_SHIFT_ROWS,    /* `distance` are inserted before `at`; if it is negative, deleted from there */
+  WS_SHIFT_COLUMNS, /* likewise */
+  WS_DROP_ROWS,     /* those in `dropped` */
+  WS_REORDER_ROWS,  /* from `at` on, by `order`: the sources of "reorder-rows" */
+  WS_MOVE_CELLS,    /* from `source` to `target` */
+} WsMovementKind;
+
+typedef struct {
+  WsMovementKind kind;
+  int at, distance;
+  WsRowMask *dropped;
+  GVariant *order;
+  WsArea source, target;
+} WsMovement;
+
+/* How a command moves cells: a new array of WsMovement, in the order that they happen. */
+GArray *ws_command_list_movements (GVariant *command);
 
 /* The sheet after `command`, which is consumed if floating. NULL on failure: bad input, a limit,
  * or a command that is not one. */

@@ -11,7 +11,6 @@ engine_sources += files(
   'fill.c',
   'filler.c',
   'filter.c',
-  'follow.c',
   'format.c',
   'input.c',
   'job-auto.c',
