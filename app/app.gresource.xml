@@ -10,26 +10,26 @@
     <file>bars/formula-bar.ui</file>
     <file>bars/job-bar.ui</file>
     <file>bars/precision-banner.ui</file>
-    <file>bars/toolbar.ui</file>
     <file>bars/status-bar.ui</file>
+    <file>bars/toolbar.ui</file>
     <file>chart/chart-pane.ui</file>
     <file>chart/summary-window.ui</file>
+    <file>devices/device-card.ui</file>
+    <file>devices/devices-window.ui</file>
     <file>edit/assistant.ui</file>
     <file>edit/column-dialog.ui</file>
     <file>grid/grid-menu.ui</file>
     <file>help/function-row.ui</file>
     <file>help/functions-window.ui</file>
     <file alias="gtk/help-overlay.ui">help/shortcuts.ui</file>
-    <file>devices/device-card.ui</file>
-    <file>devices/devices-window.ui</file>
     <file>panel/comparison-window.ui</file>
     <file>panel/device-chooser.ui</file>
     <file>panel/panel.ui</file>
     <file>panel/run-row.ui</file>
     <file>panel/source-window.ui</file>
     <file>panel/timeline-view.ui</file>
-    <file>settings/preferences.ui</file>
     <file>panel/timing-row.ui</file>
+    <file>settings/preferences.ui</file>
     <file>sliders/slider-bar.ui</file>
     <file>sliders/slider-row.ui</file>
     <file>start/recent-files.ui</file>

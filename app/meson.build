@@ -83,9 +83,9 @@ window_sources = files(
   'tools/split-dialog.c',
   'tools/summarise-dialog.c',
   'window/window-actions.c',
+  'window/window-arrange.c',
   'window/window-chart.c',
   'window/window-clipboard.c',
-  'window/window-arrange.c',
   'window/window-dialogs.c',
   'window/window-edit.c',
   'window/window-export.c',
@@ -101,8 +101,8 @@ window_sources = files(
   'window/window-rows.c',
   'window/window-save.c',
   'window/window-sliders.c',
-  'window/window-tools.c',
   'window/window-state.c',
+  'window/window-tools.c',
   'window/window.c',
 )
 

@@ -5,8 +5,8 @@
 #include <glib/gi18n.h>
 #include <locale.h>
 
-/* From the program's own folder: in an installation that may have been moved, and in the build
- * folder. */
+/* From the program's own folder: in an installation that was moved or staged; and in a build, for
+ * the window and for the command line, which lies a folder deeper. Else LOCALEDIR is right. */
 static const char *const catalogue_folders[] = { "../share/locale", "../po", "../../po" };
 
 static gboolean

@@ -39,9 +39,9 @@ name_selection (WsArea area)
   g_autofree char *first = ws_column_name (area.first_column);
   g_autofree char *last = ws_column_name (area.end_column - 1);
 
-  if (ws_rows_count (area.rows) == WS_MAX_ROWS)
+  if (ws_area_is_columns (area))
     return g_strdup_printf ("%s:%s", first, last);
-  if (area.end_column - area.first_column == WS_MAX_COLUMNS)
+  if (ws_area_is_rows (area))
     return g_strdup_printf ("%d:%d", area.rows.first + 1, area.rows.end);
   return ws_area_name (area);
 }

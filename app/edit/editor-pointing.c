@@ -41,19 +41,11 @@ ws_editor_can_point (WsEditor *self)
          ws_typing_expects_reference (self->text, find_room (self));
 }
 
-static WsArea
-span (WsPlace a, WsPlace b)
-{
-  return (WsArea){ MIN (a.column, b.column),
-                   MAX (a.column, b.column) + 1,
-                   { MIN (a.row, b.row), MAX (a.row, b.row) + 1 } };
-}
-
 void
 ws_editor_point (WsEditor *self, WsPlace anchor, WsPlace corner)
 {
   WsTextRange range = find_room (self);
-  g_autofree char *name = ws_typing_name_area (span (anchor, corner));
+  g_autofree char *name = ws_typing_name_area (ws_area_between (anchor, corner));
 
   if (range.end - range.start != strlen (name) ||
       !g_str_has_prefix (self->text + range.start, name) || !self->pointing.active)

@@ -19,3 +19,11 @@ ws_extent_close (const WsSheet *sheet, WsArea area)
     area.rows.end = last.row + 1;
   return area;
 }
+
+WsArea
+ws_area_between (WsPlace a, WsPlace b)
+{
+  return (WsArea){ MIN (a.column, b.column),
+                   MAX (a.column, b.column) + 1,
+                   { MIN (a.row, b.row), MAX (a.row, b.row) + 1 } };
+}

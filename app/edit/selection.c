@@ -1,5 +1,7 @@
 #include "app/edit/selection.h"
 
+#include "app/edit/extent.h"
+
 #define NO_COLUMN (-1)
 
 struct _WsSelection {
@@ -42,12 +44,7 @@ ws_selection_new (void)
 WsArea
 ws_selection_get_area (WsSelection *self)
 {
-  WsPlace a = self->anchor;
-  WsPlace b = self->corner;
-
-  return (WsArea){ MIN (a.column, b.column),
-                   MAX (a.column, b.column) + 1,
-                   { MIN (a.row, b.row), MAX (a.row, b.row) + 1 } };
+  return ws_area_between (self->anchor, self->corner);
 }
 
 WsPlace

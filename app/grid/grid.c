@@ -303,9 +303,3 @@ ws_grid_get_column_header_bounds (WsGrid *self, int column)
 
   return (GdkRectangle){ left, 0, right - left, geometry->header_height };
 }
-
-WsPlace
-ws_grid_get_place_at (WsGrid *self, double x, double y)
-{
-  return ws_geometry_get_place (self->geometry, x, y);
-}

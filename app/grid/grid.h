@@ -36,8 +36,7 @@ void ws_grid_fit_selected_columns (WsGrid *self);
 gboolean ws_grid_has_focus (WsGrid *self);
 
 /* These are in the widget's coordinates. An area may lie out of view. A heading's rectangle is the
- * part that shows, or else the nearest edge, so a popover can point at it. The cell at a point is
- * the nearest one. A popover may have the grid as its parent: the grid presents it. */
+ * part that shows, or else the nearest edge, so a popover can point at it. A popover may have
+ * the grid as its parent: the grid presents it. */
 GdkRectangle ws_grid_get_area_bounds (WsGrid *self, WsArea area);
 GdkRectangle ws_grid_get_column_header_bounds (WsGrid *self, int column);
-WsPlace ws_grid_get_place_at (WsGrid *self, double x, double y);

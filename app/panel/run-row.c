@@ -2,8 +2,6 @@
 
 #include "app/panel/run-row.h"
 
-#include <glib/gi18n.h>
-
 struct _WsRunRow {
   GtkBox parent_instance;
 

@@ -1,9 +1,5 @@
 /* Installs every area's actions, and has the general ones. */
 
-#include "config.h"
-
-#include <glib/gi18n.h>
-
 #include "app/help/functions-window.h"
 #include "app/window/window-private.h"
 
@@ -47,7 +43,7 @@ show_functions (WsWindow *self)
   ws_functions_window_present (GTK_WINDOW (self));
 }
 
-const WsAction ws_window_actions[] = {
+const WsAction ws_general_actions[] = {
   { "win.new", ws_window_new_sheet, WS_ALWAYS, .trigger = "<Control>n" },
   { "win.open", ws_window_choose_files, WS_ALWAYS, .trigger = "<Control>o" },
   { "win.show-examples", ws_window_show_examples, WS_ALWAYS, .trigger = NULL },
@@ -69,10 +65,9 @@ const WsAction ws_window_actions[] = {
 };
 
 static const WsAction *const tables[] = {
-  ws_chart_actions,       ws_window_actions,           ws_window_grid_actions,
-  ws_fill_actions,        ws_window_clipboard_actions, ws_window_numbers_actions,
-  ws_window_rows_actions, ws_slider_actions,           ws_find_actions,
-  ws_tool_actions,        ws_arrange_actions,
+  ws_arrange_actions, ws_chart_actions,   ws_clipboard_actions, ws_fill_actions,
+  ws_find_actions,    ws_general_actions, ws_grid_actions,      ws_number_actions,
+  ws_row_actions,     ws_slider_actions,  ws_tool_actions,
 };
 
 static const WsAction *
@@ -132,7 +127,7 @@ is_available (WsWindow *self, WsAvailability availability)
   case WS_WITH_SHEET_AT_REST:
     return self->job.kind == WS_JOB_NONE;
   case WS_WITH_FILTERS:
-    return ws_sheet_has_filters (ws_model_get_sheet (ws_window_get_model (self)));
+    return ws_sheet_has_filters (ws_window_get_sheet (self));
   case WS_WITH_UNDO:
     return ws_model_can_undo (ws_window_get_model (self));
   case WS_WITH_REDO:

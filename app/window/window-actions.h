@@ -29,14 +29,14 @@ typedef struct {
 } WsAction;
 
 /* A new table is declared here, and listed in window-actions.c. */
-extern const WsAction ws_chart_actions[];
-extern const WsAction ws_window_actions[];
-extern const WsAction ws_window_grid_actions[];
-extern const WsAction ws_find_actions[];
-extern const WsAction ws_tool_actions[];
 extern const WsAction ws_arrange_actions[];
+extern const WsAction ws_chart_actions[];
+extern const WsAction ws_clipboard_actions[];
 extern const WsAction ws_fill_actions[];
-extern const WsAction ws_window_clipboard_actions[];
-extern const WsAction ws_window_numbers_actions[];
-extern const WsAction ws_window_rows_actions[];
+extern const WsAction ws_find_actions[];
+extern const WsAction ws_general_actions[];
+extern const WsAction ws_grid_actions[];
+extern const WsAction ws_number_actions[];
+extern const WsAction ws_row_actions[];
 extern const WsAction ws_slider_actions[];
+extern const WsAction ws_tool_actions[];

@@ -35,12 +35,6 @@ arrange (WsWindow *self, const char *title, WsEditFunc make_command, Request req
       &(WsEdit){ make_command, g_memdup2 (&request, sizeof request), request_free, TRUE }, NULL);
 }
 
-static WsSheet *
-get_sheet (WsWindow *self)
-{
-  return ws_model_get_sheet (ws_window_get_model (self));
-}
-
 /* The cursor's column; or -1 if there is nothing to arrange there, which the user is told. */
 static int
 find_column (WsWindow *self)
@@ -50,7 +44,7 @@ find_column (WsWindow *self)
 
   if (!ws_editor_commit (self->editor))
     return -1;
-  column = ws_selection_get_cursor (ws_window_get_selection (self)).column;
+  column = ws_window_get_cursor (self).column;
   body = ws_document_get_table (self->document, column).body;
   if (column >= body.first_column && column < body.end_column && ws_rows_count (body.rows) > 0)
     return column;
@@ -125,14 +119,8 @@ on_filter_chosen (WsWindow *self, int column, GVariant *condition)
   if (condition != NULL)
     arrange (self, _ ("Filtering…"), make_filter,
              (Request){ .filter_column = column, .condition = g_variant_ref (condition) });
-  else if (ws_sheet_is_filtered (get_sheet (self), column))
+  else if (ws_sheet_is_filtered (ws_window_get_sheet (self), column))
     ws_window_apply (self, ws_command_clear_filter (column));
-}
-
-static void
-focus_grid (WsWindow *self)
-{
-  gtk_widget_grab_focus (GTK_WIDGET (self->grid));
 }
 
 static void
@@ -148,7 +136,8 @@ ask_how_to_filter (WsWindow *self)
   popover = ws_filter_popover_new (GTK_WIDGET (self->grid), self->document, column);
   g_signal_connect_object (popover, "chosen", G_CALLBACK (on_filter_chosen), self,
                            G_CONNECT_SWAPPED);
-  g_signal_connect_object (popover, "closed", G_CALLBACK (focus_grid), self, G_CONNECT_SWAPPED);
+  g_signal_connect_object (popover, "closed", G_CALLBACK (ws_window_focus_grid), self,
+                           G_CONNECT_SWAPPED);
   gtk_popover_set_pointing_to (popover, &heading);
   gtk_popover_popup (popover);
 }

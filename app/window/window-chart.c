@@ -23,8 +23,9 @@ place_divider (GtkWidget *paned, GdkFrameClock *clock, gpointer user_data)
   return G_SOURCE_REMOVE;
 }
 
-void
-ws_window_show_chart (WsWindow *self, const WsChartSpec *spec)
+/* In place of the chart that is open. */
+static void
+show_chart (WsWindow *self, const WsChartSpec *spec)
 {
   GtkWidget *paned = gtk_widget_get_parent (GTK_WIDGET (self->chart_pane));
   gboolean is_placed;
@@ -48,7 +49,7 @@ chart_selection (WsWindow *self, const char *name)
   spec = ws_chart_spec_for_area (kind, ws_selection_get_area (selection));
   if (ws_selection_is_single (selection))
     spec.rows = WS_ALL_ROWS;
-  ws_window_show_chart (self, &spec);
+  show_chart (self, &spec);
 }
 
 static void
@@ -127,7 +128,7 @@ summarise_column (WsWindow *self)
 {
   if (ws_editor_commit (self->editor))
     ws_summary_window_present (GTK_WINDOW (self), self->document,
-                               ws_selection_get_cursor (ws_window_get_selection (self)).column);
+                               ws_window_get_cursor (self).column);
 }
 
 const WsAction ws_chart_actions[] = {

@@ -65,7 +65,7 @@ put_on_clipboard (WsWindow *self, gboolean is_cut)
   WsArea area = ws_selection_get_area (ws_window_get_selection (self));
   g_autoptr (WsClipContent) content = NULL;
   g_autoptr (GError) error = NULL;
-  WsClip *clip = ws_clip_new (ws_model_get_sheet (ws_window_get_model (self)), area, &error);
+  WsClip *clip = ws_clip_new (ws_window_get_sheet (self), area, &error);
 
   if (clip == NULL) {
     ws_window_show_error (self, _ ("Could Not Copy the Cells"), error);
@@ -217,7 +217,7 @@ paste_values (WsWindow *self)
     paste_as (self, WS_PASTE_VALUES);
 }
 
-const WsAction ws_window_clipboard_actions[] = {
+const WsAction ws_clipboard_actions[] = {
   { "win.cut", cut, WS_WITH_SHEET, .trigger = "<Control>x" },
   { "win.copy", copy, WS_WITH_SHEET, .trigger = "<Control>c|<Control>Insert" },
   { "win.paste", paste_all, WS_WITH_SHEET, .trigger = "<Control>v|<Shift>Insert" },

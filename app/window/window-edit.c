@@ -15,8 +15,7 @@ typedef struct {
 static void
 on_edit_failed (WsWindow *self, const GError *error)
 {
-  if (!g_error_matches (error, G_IO_ERROR, G_IO_ERROR_CANCELLED))
-    ws_window_show_error (self, _ ("Could Not Change the Cells"), error);
+  ws_window_show_error (self, _ ("Could Not Change the Cells"), error);
 }
 
 static void

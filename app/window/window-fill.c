@@ -8,23 +8,18 @@
 #include "app/edit/extent.h"
 #include "app/window/window-private.h"
 
-static WsSheet *
-get_sheet (WsWindow *self)
-{
-  return ws_model_get_sheet (ws_window_get_model (self));
-}
-
 static WsArea
 get_closed_selection (WsWindow *self)
 {
-  return ws_extent_close (get_sheet (self), ws_selection_get_area (ws_window_get_selection (self)));
+  return ws_extent_close (ws_window_get_sheet (self),
+                          ws_selection_get_area (ws_window_get_selection (self)));
 }
 
 static void
 clear (WsWindow *self)
 {
-  WsArea area =
-      ws_extent_clip (get_sheet (self), ws_selection_get_area (ws_window_get_selection (self)));
+  WsArea area = ws_extent_clip (ws_window_get_sheet (self),
+                                ws_selection_get_area (ws_window_get_selection (self)));
 
   if (area.end_column > area.first_column && ws_rows_count (area.rows) > 0)
     ws_editor_apply (self->editor, area, ws_command_set (area, ""));
@@ -40,7 +35,7 @@ ask_for_cells (WsWindow *self)
 static void
 fill_down (WsWindow *self)
 {
-  WsPlace cursor = ws_selection_get_cursor (ws_window_get_selection (self));
+  WsPlace cursor = ws_window_get_cursor (self);
   const WsRowMask *hidden;
   WsArea area;
 
@@ -48,11 +43,11 @@ fill_down (WsWindow *self)
     return;
 
   area = get_closed_selection (self);
-  hidden = ws_sheet_get_hidden (get_sheet (self));
+  hidden = ws_sheet_get_hidden (ws_window_get_sheet (self));
   if (ws_rows_count (area.rows) == 1) {
     WsRow place = ws_row_mask_to_place (hidden, cursor.row);
 
-    if (ws_extent_is_filled (get_sheet (self), NULL, cursor))
+    if (ws_extent_is_filled (ws_window_get_sheet (self), NULL, cursor))
       area.rows.end = ws_editor_find_data_end (self->editor, area);
     else if (place > 0)
       area.rows.first = ws_row_mask_from_place (hidden, place - 1);
@@ -99,12 +94,13 @@ fill_series (WsWindow *self)
   source = target = get_closed_selection (self);
   direction = ws_rows_count (source.rows) == 1 ? WS_RIGHT : WS_DOWN;
   last = (WsPlace){ source.first_column, source.rows.first };
-  if (!ws_extent_is_filled (get_sheet (self), NULL, last)) {
+  if (!ws_extent_is_filled (ws_window_get_sheet (self), NULL, last)) {
     ws_window_show_toast (self, _ ("Start the selection with the first cells of the series"));
     return;
   }
-  if (ws_extent_is_filled (get_sheet (self), NULL, ws_editor_step (self->editor, last, direction)))
-    last = ws_extent_jump (get_sheet (self), NULL, last, direction);
+  if (ws_extent_is_filled (ws_window_get_sheet (self), NULL,
+                           ws_editor_step (self->editor, last, direction)))
+    last = ws_extent_jump (ws_window_get_sheet (self), NULL, last, direction);
 
   if (direction == WS_RIGHT && last.column + 1 < source.end_column) {
     source.end_column = target.first_column = last.column + 1;
@@ -124,7 +120,7 @@ fill_series (WsWindow *self)
 static WsTable
 find_table (WsWindow *self)
 {
-  int column = ws_selection_get_cursor (ws_window_get_selection (self)).column;
+  int column = ws_window_get_cursor (self).column;
   WsTable table = ws_document_get_table (self->document, column);
 
   return ws_rows_count (table.body.rows) > 1 ? table : ws_document_get_table (self->document, 0);
@@ -190,8 +186,8 @@ add_formula_column (WsWindow *self)
     ws_window_show_toast (self, _ ("There are no rows of data to fill"));
     return;
   }
-  dialog =
-      ws_column_dialog_new (GTK_WINDOW (self), get_sheet (self), table, get_next_column (table));
+  dialog = ws_column_dialog_new (GTK_WINDOW (self), ws_window_get_sheet (self), table,
+                                 get_next_column (table));
   g_signal_connect_object (dialog, "chosen", G_CALLBACK (on_column_chosen), self,
                            G_CONNECT_SWAPPED);
   gtk_window_present (dialog);

@@ -80,7 +80,7 @@ on_replace (WsWindow *self, const WsSearch *search, const char *replacement, gbo
 static void
 on_moved (WsWindow *self)
 {
-  ws_grid_reveal (self->grid, ws_selection_get_cursor (ws_window_get_selection (self)));
+  ws_grid_reveal (self->grid, ws_window_get_cursor (self));
 }
 
 void

@@ -12,18 +12,6 @@ static const char *const date_orders[] = {
   [WS_DATES_MDY] = "mdy",
 };
 
-static gboolean
-parse_date_order (const char *text, WsDateOrder *order)
-{
-  for (guint i = 0; i < G_N_ELEMENTS (date_orders); i++) {
-    if (g_str_equal (text, date_orders[i])) {
-      *order = i;
-      return TRUE;
-    }
-  }
-  return FALSE;
-}
-
 static void
 choose_for_file (GSimpleAction *action, GVariant *parameter, gpointer user_data)
 {
@@ -38,7 +26,7 @@ choose_for_file (GSimpleAction *action, GVariant *parameter, gpointer user_data)
   else if (g_str_equal (name, "decimal"))
     options.decimal = character[0];
   else if (g_str_equal (name, "dates"))
-    options.has_date_order = parse_date_order (choice, &options.date_order);
+    options.has_date_order = ws_date_order_parse (choice, &options.date_order);
   else
     options.encoding = g_str_equal (choice, ws_encodings_get_name (0)) ? NULL : choice;
 
@@ -50,7 +38,7 @@ choose_for_file (GSimpleAction *action, GVariant *parameter, gpointer user_data)
 static const WsSheetColumn *
 get_column (WsWindow *self, int column)
 {
-  return ws_sheet_get_column (ws_model_get_sheet (ws_window_get_model (self)), column);
+  return ws_sheet_get_column (ws_window_get_sheet (self), column);
 }
 
 static void
@@ -59,7 +47,7 @@ retype (WsWindow *self, int column, const char *type)
   WsColumnFormat format = get_column (self, column)->format;
 
   format.type = g_str_equal (type, "text") ? WS_COLUMN_TEXT : WS_COLUMN_GENERAL;
-  if (parse_date_order (type, &format.date_order)) {
+  if (ws_date_order_parse (type, &format.date_order)) {
     format.style = format.style == WS_STYLE_DATE_TIME ? WS_STYLE_DATE_TIME : WS_STYLE_DATE;
   } else if (format.type == WS_COLUMN_GENERAL) {
     format.style = WS_STYLE_GENERAL;
@@ -82,8 +70,7 @@ choose_for_column (GSimpleAction *action, GVariant *parameter, gpointer user_dat
 {
   WsWindow *self = user_data;
 
-  retype (self, ws_selection_get_cursor (ws_window_get_selection (self)).column,
-          g_variant_get_string (parameter, NULL));
+  retype (self, ws_window_get_cursor (self).column, g_variant_get_string (parameter, NULL));
 }
 
 static void
@@ -131,6 +118,5 @@ ws_window_update_format (WsWindow *self)
   set_state (self, "dates", options->has_date_order ? date_orders[options->date_order] : AUTO);
   set_state (self, "encoding",
              options->encoding != NULL ? options->encoding : ws_encodings_get_name (0));
-  ws_format_bar_show (self->format_bar, self->document,
-                      ws_selection_get_cursor (ws_window_get_selection (self)).column);
+  ws_format_bar_show (self->format_bar, self->document, ws_window_get_cursor (self).column);
 }

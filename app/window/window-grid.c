@@ -26,7 +26,7 @@ fit_columns (WsWindow *self)
   ws_grid_fit_selected_columns (self->grid);
 }
 
-const WsAction ws_window_grid_actions[] = {
+const WsAction ws_grid_actions[] = {
   { "win.zoom-in", zoom_in, WS_WITH_SHEET,
     .trigger = "<Control>plus|<Control>equal|<Control>KP_Add" },
   { "win.zoom-out", zoom_out, WS_WITH_SHEET, .trigger = "<Control>minus|<Control>KP_Subtract" },

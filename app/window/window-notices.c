@@ -117,7 +117,7 @@ ws_window_go_to_ragged_row (WsWindow *self)
     return;
   question = g_new (RaggedQuestion, 1);
   question->source = ws_source_ref (ws_document_get_source (self->document));
-  question->row = ws_selection_get_cursor (ws_window_get_selection (self)).row;
+  question->row = ws_window_get_cursor (self).row;
   ws_model_query_async (ws_window_get_model (self), &query, question, NULL, on_ragged_row_found,
                         g_object_ref (self));
 }

@@ -105,7 +105,7 @@ fewer_decimals (WsWindow *self)
     "win.number-format", NULL, WS_WITH_SHEET, keys, choose_format, choice                          \
   }
 
-const WsAction ws_window_numbers_actions[] = {
+const WsAction ws_number_actions[] = {
   FORMAT_KEY ("general", "<Control>asciitilde"),
   FORMAT_KEY ("number", "<Control>exclam|<Control><Shift>1"),
   FORMAT_KEY ("time", "<Control>at|<Control><Shift>2"),

@@ -75,10 +75,22 @@ ws_window_get_model (WsWindow *self)
   return ws_document_get_model (self->document);
 }
 
+static inline WsSheet *
+ws_window_get_sheet (WsWindow *self)
+{
+  return ws_model_get_sheet (ws_window_get_model (self));
+}
+
 static inline WsSelection *
 ws_window_get_selection (WsWindow *self)
 {
   return ws_editor_get_selection (self->editor);
+}
+
+static inline WsPlace
+ws_window_get_cursor (WsWindow *self)
+{
+  return ws_selection_get_cursor (ws_window_get_selection (self));
 }
 
 static inline WsApplication *
@@ -89,6 +101,7 @@ ws_window_get_application (WsWindow *self)
 
 /* window.c */
 void ws_window_set_document (WsWindow *self, WsDocument *document);
+void ws_window_focus_grid (WsWindow *self);
 void ws_window_begin_job (WsWindow *self, WsJobKind kind, const char *title);
 void ws_window_end_job (WsWindow *self);
 
@@ -109,7 +122,7 @@ void ws_window_cancel_edits (WsWindow *self);
 /* Tells what an edit did, with a button to undo it. The toast goes at the next edit. */
 void ws_window_show_undo_toast (WsWindow *self, const char *text);
 
-/* window-dialogs.c. A NULL file is "Untitled". No text is markup. */
+/* window-dialogs.c. A NULL file is "Untitled". No text is markup. A cancellation is not shown. */
 char *ws_file_get_display_name (GFile *file);
 void ws_window_show_toast (WsWindow *self, const char *text);
 void ws_window_show_error (WsWindow *self, const char *heading, const GError *error);
@@ -151,9 +164,6 @@ void ws_window_end_preview (WsWindow *self);
 void ws_window_save (WsWindow *self);
 void ws_window_save_as (WsWindow *self);
 gboolean ws_window_close_request (GtkWindow *window);
-
-/* window-chart.c. In place of the chart that is open. */
-void ws_window_show_chart (WsWindow *self, const WsChartSpec *spec);
 
 /* window-find.c */
 void ws_window_connect_find_bar (WsWindow *self);

@@ -14,9 +14,9 @@ get_area (WsWindow *self)
   WsArea area = ws_selection_get_area (selection);
   WsArea cursor = ws_place_area (ws_selection_get_cursor (selection));
 
-  if (ws_rows_count (area.rows) == WS_MAX_ROWS)
+  if (ws_area_is_columns (area))
     area.rows = cursor.rows;
-  if (area.end_column - area.first_column == WS_MAX_COLUMNS)
+  if (ws_area_is_rows (area))
     area = (WsArea){ cursor.first_column, cursor.end_column, area.rows };
   return area;
 }
@@ -26,7 +26,7 @@ insert_rows (WsWindow *self, gboolean below)
 {
   WsRows rows = get_area (self).rows;
   WsRow at = below ? rows.end : rows.first;
-  const WsRowMask *hidden = ws_sheet_get_hidden (ws_model_get_sheet (ws_window_get_model (self)));
+  const WsRowMask *hidden = ws_sheet_get_hidden (ws_window_get_sheet (self));
   WsRow count = MAX (ws_rows_count (rows) - ws_row_mask_count (hidden, rows), 1);
 
   if (ws_editor_commit (self->editor))
@@ -100,8 +100,7 @@ has_whole_columns (WsWindow *self)
 {
   WsArea area = ws_selection_get_area (ws_window_get_selection (self));
 
-  return ws_rows_count (area.rows) == WS_MAX_ROWS &&
-         area.end_column - area.first_column < WS_MAX_COLUMNS;
+  return ws_area_is_columns (area) && !ws_area_is_rows (area);
 }
 
 static void
@@ -116,7 +115,7 @@ delete_selected (WsWindow *self)
   (has_whole_columns (self) ? delete_columns : delete_rows) (self);
 }
 
-const WsAction ws_window_rows_actions[] = {
+const WsAction ws_row_actions[] = {
   { "win.insert-rows-above", insert_rows_above, WS_WITH_SHEET, .trigger = NULL },
   { "win.insert-rows-below", insert_rows_below, WS_WITH_SHEET, .trigger = NULL },
   { "win.delete-rows", delete_rows, WS_WITH_SHEET, .trigger = NULL },

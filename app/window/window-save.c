@@ -47,7 +47,7 @@ ask_for_another_place (WsWindow *self, const GError *error)
   const char *heading = _ ("Save Somewhere Else?");
   AdwMessageDialog *dialog;
 
-  if (ws_sheet_has_formulas (ws_model_get_sheet (ws_window_get_model (self))) &&
+  if (ws_sheet_has_formulas (ws_window_get_sheet (self)) &&
       !ws_document_get_formulas_in_fields (self->document)) {
     ask_how_to_save (
         self, heading, error,

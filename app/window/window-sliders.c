@@ -1,6 +1,4 @@
-#include "config.h"
-
-#include <glib/gi18n.h>
+/* The window's side of the sliders. */
 
 #include "app/window/window-private.h"
 
@@ -14,7 +12,7 @@ add_slider (WsWindow *self)
 
   if (!ws_editor_commit (self->editor))
     return;
-  cursor = ws_selection_get_cursor (ws_window_get_selection (self));
+  cursor = ws_window_get_cursor (self);
   slider = ws_document_add_slider (self->document, cursor.column, cursor.row, &error);
   if (slider != NULL)
     ws_slider_row_focus_scale (ws_slider_bar_find_row (self->slider_bar, slider));
@@ -29,6 +27,6 @@ ws_window_show_slider_error (WsWindow *self, const GError *error)
 }
 
 const WsAction ws_slider_actions[] = {
-  { .name = "win.add-slider", add_slider, WS_WITH_SHEET, "<Control>l" },
+  { "win.add-slider", add_slider, WS_WITH_SHEET, .trigger = "<Control>l" },
   { 0 },
 };

@@ -29,18 +29,12 @@ typedef struct {
   WsArea summary;
 } Tool;
 
-static int
-get_cursor_column (WsWindow *self)
-{
-  return ws_selection_get_cursor (ws_window_get_selection (self)).column;
-}
-
 static Tool *
 tool_new (WsWindow *self)
 {
   Tool tool = { .source = ws_source_ref (ws_document_get_source (self->document)),
                 .header = ws_document_get_header_row (self->document),
-                .column = get_cursor_column (self) };
+                .column = ws_window_get_cursor (self).column };
 
   return g_memdup2 (&tool, sizeof tool);
 }
@@ -68,7 +62,7 @@ prepare (WsWindow *self, WsArea *body)
 {
   if (!ws_editor_commit (self->editor))
     return FALSE;
-  *body = ws_document_get_table (self->document, get_cursor_column (self)).body;
+  *body = ws_document_get_table (self->document, ws_window_get_cursor (self).column).body;
   if (ws_rows_count (body->rows) == 0)
     ws_window_show_toast (self, _ ("There are no rows of data"));
   return ws_rows_count (body->rows) > 0;
@@ -77,7 +71,7 @@ prepare (WsWindow *self, WsArea *body)
 static GListModel *
 name_columns (WsWindow *self, WsArea body)
 {
-  WsSheet *sheet = ws_model_get_sheet (ws_window_get_model (self));
+  WsSheet *sheet = ws_window_get_sheet (self);
   WsRow header = ws_document_get_header_row (self->document);
   GtkStringList *names = gtk_string_list_new (NULL);
 
@@ -206,7 +200,7 @@ split_column (WsWindow *self)
 {
   g_autofree char *name = NULL;
   WsArea body;
-  int column = get_cursor_column (self);
+  int column = ws_window_get_cursor (self).column;
 
   if (!prepare (self, &body))
     return;
@@ -253,7 +247,7 @@ static WsGrouping
 suggest_grouping (WsWindow *self, WsArea body)
 {
   WsModel *model = ws_window_get_model (self);
-  int key = CLAMP (get_cursor_column (self), body.first_column, body.end_column - 1);
+  int key = CLAMP (ws_window_get_cursor (self).column, body.first_column, body.end_column - 1);
 
   for (int column = body.end_column - 1; column >= body.first_column; column--) {
     if (column != key && ws_is_number (ws_model_get_cell (model, column, body.rows.first).value) &&

@@ -95,8 +95,8 @@ on_go_to (WsWindow *self, const WsArea *area)
     gtk_widget_grab_focus (GTK_WIDGET (self->grid));
 }
 
-static void
-focus_grid (WsWindow *self)
+void
+ws_window_focus_grid (WsWindow *self)
 {
   if (self->document != NULL)
     gtk_widget_grab_focus (GTK_WIDGET (self->grid));
@@ -109,7 +109,7 @@ return_focus_from_menus (WsWindow *self, GtkWidget *widget)
 {
   if (GTK_IS_MENU_BUTTON (widget)) {
     g_signal_connect_object (gtk_menu_button_get_popover (GTK_MENU_BUTTON (widget)), "closed",
-                             G_CALLBACK (focus_grid), self, G_CONNECT_SWAPPED);
+                             G_CALLBACK (ws_window_focus_grid), self, G_CONNECT_SWAPPED);
     return;
   }
   for (GtkWidget *child = gtk_widget_get_first_child (widget); child != NULL;
@@ -214,11 +214,10 @@ ws_window_is_vacant (WsWindow *self)
 {
   if (self->job.kind != WS_JOB_NONE || ws_editor_is_editing (self->editor))
     return FALSE;
-  return self->document == NULL ||
-         (ws_document_get_file (self->document) == NULL &&
-          !ws_model_is_editing (ws_window_get_model (self)) &&
-          !ws_document_get_modified (self->document) &&
-          ws_sheet_get_n_rows (ws_model_get_sheet (ws_window_get_model (self))) == 0);
+  return self->document == NULL || (ws_document_get_file (self->document) == NULL &&
+                                    !ws_model_is_editing (ws_window_get_model (self)) &&
+                                    !ws_document_get_modified (self->document) &&
+                                    ws_sheet_get_n_rows (ws_window_get_sheet (self)) == 0);
 }
 
 static void

@@ -12,9 +12,9 @@ driver = static_library(
 )
 
 window_tests = [
+  'arrange',
   'charts',
   'clipboard',
-  'arrange',
   'devices',
   'editing',
   'entry',
@@ -28,11 +28,11 @@ window_tests = [
   'program',
   'shell',
   'status',
-  'walk-sales',
-  'walk-statement',
-  'walk-options',
   'tools',
   'walk-cleaning',
+  'walk-options',
+  'walk-sales',
+  'walk-statement',
 ]
 
 foreach name : window_tests

@@ -127,7 +127,7 @@ recover (WsWindow *window)
   click_label ("Restore");
   expect_cell (window, "C7", "unknown");
   expect_cell (window, "E11", "user9@example.org");
-  sheet = ws_model_get_sheet (ws_window_get_model (window));
+  sheet = ws_window_get_sheet (window);
   g_assert_cmpint (ws_sheet_get_n_rows (sheet), ==, count_rows () / 2 + 1);
   g_assert_cmpuint (ws_sheet_get_column (sheet, 4)->runs->len, ==, 1);
   screenshot ("cleaning-recovered");

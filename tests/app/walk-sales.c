@@ -117,7 +117,8 @@ sort (WsWindow *window, WsRow n_rows)
   expect_sum (window, n_rows, 66);
 }
 
-static void export(WsWindow *window, WsRow n_rows)
+static void
+export_visible (WsWindow *window, WsRow n_rows)
 {
   press ("ctrl+e");
   wait_for_dialog (GTK_TYPE_FILE_CHOOSER_DIALOG);
@@ -150,7 +151,7 @@ const SalesStep sales_steps[] = {
   { "rate", use_rate },
   { "filter", filter },
   { "sort", sort },
-  { "export", export },
+  { "export", export_visible },
   { "undo", undo_all },
   { 0 },
 };
