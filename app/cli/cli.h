@@ -37,6 +37,9 @@ void cli_append_field (GString *out, const char *text, char after);
 /* To standard output. A reader that has seen enough is no failure. */
 gboolean cli_print (const GString *text, GError **error);
 
+/* devices.c. With the platforms that gave none. */
+GPtrArray *cli_find_tested_devices (void);
+
 /* input.c. The options that say which sheet is meant and where it runs. Zero it first. */
 typedef struct {
   char *file;
@@ -57,7 +60,7 @@ void cli_input_clear (CliInput *input);
 gboolean cli_input_parse (CliInput *input, GOptionContext *context, char **arguments,
                           GError **error);
 
-/* In devices.c. Sets the request's device, if one was asked for. */
+/* In device-choice.c. Sets the request's device, if one was asked for. */
 gboolean cli_input_find_device (CliInput *input, GError **error);
 
 /* Reads the file, tells its notices, and applies each --set. */

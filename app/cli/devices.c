@@ -1,4 +1,4 @@
-/* The command that lists devices, and the choice of one for the other commands. */
+/* The command that lists devices. */
 
 #include "config.h"
 
@@ -86,8 +86,8 @@ append_device (GString *out, guint number, const WsDevice *device)
   }
 }
 
-static GPtrArray *
-find_and_test (void)
+GPtrArray *
+cli_find_tested_devices (void)
 {
   g_autoptr (GPtrArray) devices = ws_devices_find_with_platforms ();
 
@@ -129,7 +129,7 @@ cli_devices (char **arguments, GError **error)
     return FALSE;
   /* Scripts read the list, and the reasons in it. */
   ws_messages_stop_translating ();
-  devices = test_again ? ws_devices_test_again (NULL, NULL) : find_and_test ();
+  devices = test_again ? ws_devices_test_again (NULL, NULL) : cli_find_tested_devices ();
   platforms = ws_devices_take_platforms (devices);
   tell_of_platforms (platforms);
   for (guint i = 0; i < devices->len; i++) {
@@ -142,82 +142,4 @@ cli_devices (char **arguments, GError **error)
   if (devices->len == 0)
     g_string_append (out, "No OpenCL platform or device was found: everything runs on the host.\n");
   return cli_print (out, error);
-}
-
-static gboolean
-tell_of_crashes (void)
-{
-  g_auto (GStrv) crashes = ws_crash_guard_list ();
-
-  for (GStrv crash = crashes; *crash != NULL; crash++)
-    cli_tell ("%s", *crash);
-  if (crashes[0] != NULL)
-    cli_tell (_ ("To try again, run “warpsheet-cli devices --test-again”."));
-  return crashes[0] != NULL;
-}
-
-/* Like any other failure of a device, a crash leaves the work to the host. */
-static gboolean
-is_lost_to_crash (const WsDevice *device)
-{
-  g_autofree char *in_search = ws_crash_guard_find (NULL);
-
-  return in_search != NULL || (device != NULL && device->refusal == WS_REFUSAL_CRASHED_IN_USE);
-}
-
-/* With none usable, a refused one, so that the message can name the cause. */
-static WsDevice *
-pick_best (gboolean is_single)
-{
-  g_autoptr (GPtrArray) devices = find_and_test ();
-  WsDevice *best =
-      is_single ? ws_devices_get_best_for_single (devices) : ws_devices_get_best (devices);
-
-  for (guint i = 0; best == NULL && i < devices->len; i++) {
-    if (((WsDevice *) devices->pdata[i])->refusal != WS_REFUSAL_NONE)
-      best = devices->pdata[i];
-  }
-  return best != NULL ? ws_device_ref (best) : NULL;
-}
-
-static WsDevice *
-pick_by_number (guint number)
-{
-  g_autoptr (GPtrArray) devices = ws_devices_find ();
-
-  return number <= devices->len ? ws_device_test (devices->pdata[number - 1], NULL) : NULL;
-}
-
-gboolean
-cli_input_find_device (CliInput *input, GError **error)
-{
-  guint number = input->device_number;
-  gboolean has_crashed = input->request.mode != WS_MODE_HOST && tell_of_crashes ();
-  gboolean is_single = input->request.precision == WS_PRECISION_SINGLE;
-  g_autoptr (WsDevice) device = NULL;
-
-  if (input->request.mode != WS_MODE_DEVICE)
-    return TRUE;
-  device = number == 0 ? pick_best (is_single) : pick_by_number (number);
-  if (has_crashed && ((device == NULL && number == 0) || is_lost_to_crash (device)))
-    return TRUE;
-
-  /* An error in the probe is told like one in the calculation, which the host takes over. */
-  if (device != NULL && ((is_single ? device->single_problem : device->problem) == NULL ||
-                         device->refusal == WS_REFUSAL_ERROR))
-    input->request.device = g_steal_pointer (&device);
-  else if (device == NULL && number == 0)
-    g_set_error_literal (error, WS_ERROR, WS_FAILED_DEVICE,
-                         _ ("There is no usable OpenCL device; see “warpsheet-cli devices”"));
-  else if (device == NULL)
-    g_set_error (error, WS_ERROR, WS_FAILED_DEVICE,
-                 _ ("There is no OpenCL device %u; see “warpsheet-cli devices”"), number);
-  else
-    g_set_error (error, WS_ERROR, WS_FAILED_DEVICE,
-                 device->refusal == WS_REFUSAL_NONE
-                     ? _ ("The device “%s” cannot be used: %s")
-                     : _ ("The device “%s” cannot be used: %s\nTo try again, run “warpsheet-cli "
-                          "devices --test-again”."),
-                 device->name, device->problem);
-  return input->request.device != NULL;
 }

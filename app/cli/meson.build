@@ -3,6 +3,7 @@ cli = executable(
   'calc.c',
   'console.c',
   'describe.c',
+  'device-choice.c',
   'devices.c',
   'input.c',
   'main.c',
