@@ -73,13 +73,20 @@ choose_for_column (GSimpleAction *action, GVariant *parameter, gpointer user_dat
   retype (self, ws_window_get_cursor (self).column, g_variant_get_string (parameter, NULL));
 }
 
+/* A notice names a column of the file, which may since have moved or been deleted. */
 static void
-read_as_numbers (GSimpleAction *action, GVariant *parameter, gpointer user_data)
+read_as_numbers (GSimpleAction *action, GVariant *origin, gpointer user_data)
 {
-  int column = g_variant_get_int32 (parameter);
+  WsWindow *self = user_data;
 
-  retype (user_data, column,
-          get_column (user_data, column)->format.decimal_comma ? "comma" : "point");
+  for (int column = 0; column < ws_sheet_get_n_columns (ws_window_get_sheet (self)); column++) {
+    const WsSheetColumn *data = get_column (self, column);
+
+    if (data->origin == g_variant_get_int32 (origin)) {
+      retype (self, column, data->format.decimal_comma ? "comma" : "point");
+      return;
+    }
+  }
 }
 
 void

@@ -88,6 +88,16 @@ test_column_type (WsWindow *window)
 }
 
 static void
+test_codes_after_insertion (WsWindow *window)
+{
+  open_sheet (window, "sample.csv", "zip,n\n00420,1\n00007,2\n");
+  ws_window_apply (window, ws_command_insert_columns (0, 1));
+  enter (window, "D2", "=SUM(B2:C3)", "3");
+  click_label ("Read as Numbers");
+  expect_cell (window, "D2", "430");
+}
+
+static void
 test_ragged_rows_and_header (WsWindow *window)
 {
   open_sheet (window, "sample.csv", "name,n,m\na,1,2\nb,1\nc,1,2\nd,1,2,3\ne,1,2\nf,1,2\n");
@@ -136,6 +146,7 @@ main (int argc, char **argv)
   add_window_test ("/formats/date-guess", test_date_guess);
   add_window_test ("/formats/decimal-guess", test_decimal_guess);
   add_window_test ("/formats/column-type", test_column_type);
+  add_window_test ("/formats/codes-after-insertion", test_codes_after_insertion);
   add_window_test ("/formats/ragged-rows-and-header", test_ragged_rows_and_header);
   add_window_test ("/formats/encoding", test_encoding);
   ws_crash_guard_exit (g_test_run ());
