@@ -15,7 +15,8 @@ struct _WsFindBar {
   AdwBin parent_instance;
 
   WsDocument *document;
-  WsSelection *selection;
+  WsEditor *editor;
+  WsSelection *selection; /* the editor's */
   GSimpleActionGroup *actions;
 
   WsWatch *watch;
@@ -160,6 +161,7 @@ put_cursor (WsFindBar *self, WsArea cell)
   g_signal_emit_by_name (self, "moved");
 }
 
+/* The cursor stays on a cell that is being edited, or the text would go into the match. */
 static void
 request_move (WsFindBar *self, Move move)
 {
@@ -172,7 +174,7 @@ request_move (WsFindBar *self, Move move)
   count = ws_matches_count (self->matches);
   index = count_before_cursor (self) + (move == MOVE_NEXT && is_on_match (self)) -
           (move == MOVE_PREVIOUS);
-  if (count > 0)
+  if (count > 0 && !ws_editor_is_editing (self->editor))
     put_cursor (self, ws_matches_get (self->matches, (index + count) % count));
 }
 
@@ -264,7 +266,10 @@ ws_find_bar_step (WsFindBar *self, gboolean backwards)
 static void
 step (GtkWidget *widget, const char *name, GVariant *parameter)
 {
-  ws_find_bar_step (WS_FIND_BAR (widget), g_str_equal (name, "search.previous"));
+  WsFindBar *self = WS_FIND_BAR (widget);
+
+  if (ws_editor_commit (self->editor))
+    ws_find_bar_step (self, g_str_equal (name, "search.previous"));
 }
 
 static void
@@ -331,11 +336,17 @@ ws_find_bar_open (WsFindBar *self, gboolean to_replace)
 }
 
 void
-ws_find_bar_set_document (WsFindBar *self, WsDocument *document, WsSelection *selection)
+ws_find_bar_set_editor (WsFindBar *self, WsEditor *editor)
 {
-  if (g_set_object (&self->selection, selection))
-    g_signal_connect_object (selection, "changed", G_CALLBACK (on_selection_changed), self,
-                             G_CONNECT_SWAPPED);
+  self->editor = g_object_ref (editor);
+  self->selection = ws_editor_get_selection (editor);
+  g_signal_connect_object (self->selection, "changed", G_CALLBACK (on_selection_changed), self,
+                           G_CONNECT_SWAPPED);
+}
+
+void
+ws_find_bar_set_document (WsFindBar *self, WsDocument *document)
+{
   g_set_object (&self->document, document);
   g_clear_pointer (&self->watch, ws_watch_free);
   self->watch = ws_watch_new (ws_document_get_model (document), &search_query, on_found, self);
@@ -351,7 +362,7 @@ ws_find_bar_dispose (GObject *object)
   g_clear_pointer (&self->watch, ws_watch_free);
   g_clear_pointer (&self->pattern, ws_pattern_unref);
   g_clear_object (&self->document);
-  g_clear_object (&self->selection);
+  g_clear_object (&self->editor);
   g_clear_object (&self->actions);
   G_OBJECT_CLASS (ws_find_bar_parent_class)->dispose (object);
 }

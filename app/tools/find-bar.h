@@ -10,12 +10,14 @@
 
 #include <adwaita.h>
 
-#include "app/edit/selection.h"
+#include "app/edit/editor.h"
 
 #define WS_TYPE_FIND_BAR (ws_find_bar_get_type ())
 G_DECLARE_FINAL_TYPE (WsFindBar, ws_find_bar, WS, FIND_BAR, AdwBin)
 
-void ws_find_bar_set_document (WsFindBar *self, WsDocument *document, WsSelection *selection);
+/* Once, before the first document. */
+void ws_find_bar_set_editor (WsFindBar *self, WsEditor *editor);
+void ws_find_bar_set_document (WsFindBar *self, WsDocument *document);
 
 /* Takes the focus. A selection of several cells becomes the place to search. */
 void ws_find_bar_open (WsFindBar *self, gboolean to_replace);

@@ -86,6 +86,7 @@ on_moved (WsWindow *self)
 void
 ws_window_connect_find_bar (WsWindow *self)
 {
+  ws_find_bar_set_editor (self->find_bar, self->editor);
   g_signal_connect_swapped (self->find_bar, "replace", G_CALLBACK (on_replace), self);
   g_signal_connect_object (self->find_bar, "found", G_CALLBACK (ws_grid_set_matches), self->grid,
                            G_CONNECT_SWAPPED);

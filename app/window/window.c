@@ -146,7 +146,7 @@ ws_window_set_document (WsWindow *self, WsDocument *document)
 
   ws_window_watch_edits (self);
   ws_editor_set_document (self->editor, document);
-  ws_find_bar_set_document (self->find_bar, document, ws_window_get_selection (self));
+  ws_find_bar_set_document (self->find_bar, document);
   ws_grid_set_document (self->grid, document);
   ws_chart_pane_set_document (self->chart_pane, document);
   ws_status_bar_set_document (self->status_bar, document, ws_window_get_selection (self));

@@ -67,6 +67,29 @@ test_find_and_replace (WsWindow *window)
   expect_cell (window, "A5", "Chien-Shiung Wu");
 }
 
+/* What is typed goes into its own cell, and never into a match. */
+static void
+test_find_while_editing (WsWindow *window)
+{
+  open_sheet (window, "sample.csv", SAMPLE);
+  press ("ctrl+f");
+  type_text ("o");
+  expect_selection (window, "B1");
+
+  point_at_cell (window, "C2", "click 1");
+  type_text ("11");
+  click (find_widget (window->find_bar, GTK_TYPE_TEXT));
+  press ("End u");
+  wait_until (is_shown_in (window->find_bar, "2 cells"));
+  expect_selection (window, "C2");
+
+  press ("Return");
+  expect_selection (window, "B3");
+  g_assert_false (ws_editor_is_editing (window->editor));
+  expect_cell (window, "C2", "11");
+  expect_cell (window, "B3", "South");
+}
+
 static void
 test_split_and_summarise (WsWindow *window)
 {
@@ -117,6 +140,7 @@ main (int argc, char **argv)
 {
   driver_init (&argc, &argv);
   add_window_test ("/tools/find-and-replace", test_find_and_replace);
+  add_window_test ("/tools/find-while-editing", test_find_while_editing);
   add_window_test ("/tools/split-and-summarise", test_split_and_summarise);
   add_window_test ("/tools/duplicates-of-whole-rows", test_duplicates_of_whole_rows);
   ws_crash_guard_exit (g_test_run ());
