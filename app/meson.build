@@ -26,6 +26,7 @@ window_sources = files(
   'devices/device-list.c',
   'devices/devices-window.c',
   'devices/diagnostics.c',
+  'dialog.c',
   'edit/assistant.c',
   'edit/clip-content.c',
   'edit/clip-text.c',

@@ -4,6 +4,8 @@
 
 #include <glib/gi18n.h>
 
+#include "app/dialog.h"
+
 #define MIN_SEARCHED_COLUMNS 12
 
 /* One column of the sort. */
@@ -75,6 +77,10 @@ add_level (WsSortDialog *self, guint name)
     .remove_button = GTK_WIDGET (gtk_builder_get_object (builder, "remove_button")),
   };
 
+  /* The list has whole names. On the button, a long one would widen the dialog. */
+  gtk_drop_down_set_list_factory (level.column, gtk_drop_down_get_factory (level.column));
+  gtk_drop_down_set_factory (
+      level.column, GTK_LIST_ITEM_FACTORY (gtk_builder_get_object (builder, "shortening")));
   gtk_drop_down_set_model (level.column, G_LIST_MODEL (self->names));
   gtk_drop_down_set_enable_search (level.column, count_columns (self) >= MIN_SEARCHED_COLUMNS);
   gtk_drop_down_set_selected (level.column, name);
@@ -167,5 +173,6 @@ ws_sort_dialog_new (GtkWindow *parent, WsDocument *document, int column)
   for (int i = table.body.first_column; i < table.body.end_column; i++)
     gtk_string_list_take (self->names, ws_table_name_column (sheet, table.header, i));
   add_level (self, MIN ((guint) (column - self->first_column), count_columns (self) - 1));
+  ws_dialog_fit_parent (GTK_WINDOW (self));
   return GTK_WINDOW (self);
 }

@@ -7,6 +7,7 @@
 #include <string.h>
 
 #include "app/chart/chart-view.h"
+#include "app/dialog.h"
 
 #define DERIVED_DIGITS 10
 #define LONGEST_VALUE 400
@@ -177,6 +178,7 @@ ws_summary_window_present (GtkWindow *parent, WsDocument *document, int column)
   ws_chart_view_show (self->histogram, &spec, table.header);
   ws_model_query_async (model, &query, g_memdup2 (&area, sizeof area), self->cancellable,
                         on_summarised, g_object_ref (self));
+  ws_dialog_fit_parent (GTK_WINDOW (self));
   gtk_window_present (GTK_WINDOW (self));
 }
 

@@ -4,10 +4,10 @@
 
 #include <glib/gi18n.h>
 
+#include "app/dialog.h"
 #include "app/edit/assistant.h"
 #include "app/edit/editor.h"
 
-#define WIDTH 460
 #define MAX_LEGEND_COLUMNS 26
 
 struct _WsColumnDialog {
@@ -132,8 +132,7 @@ ws_column_dialog_new (GtkWindow *parent, const WsSheet *sheet, WsTable table, Ws
   g_autofree char *legend = mark_up_legend (sheet, table);
   gboolean has_names = table.header >= 0;
 
-  gtk_window_set_default_size (GTK_WINDOW (self),
-                               MIN (WIDTH, gtk_widget_get_width (GTK_WIDGET (parent))), -1);
+  ws_dialog_fit_parent (GTK_WINDOW (self));
   adw_window_title_set_subtitle (self->heading, area);
   gtk_label_set_label (self->formula_label, label);
   gtk_label_set_markup (self->legend, legend);

@@ -4,6 +4,7 @@
 
 #include <glib/gi18n.h>
 
+#include "app/dialog.h"
 #include "app/panel/timing-row.h"
 
 #define POLL_MS 100
@@ -121,8 +122,7 @@ ws_comparison_window_present (GtkWindow *parent, WsSheet *sheet, GPtrArray *devi
   WsComparisonWindow *self =
       g_object_new (WS_TYPE_COMPARISON_WINDOW, "transient-for", parent, NULL);
 
-  gtk_window_set_default_size (GTK_WINDOW (self),
-                               MIN (gtk_widget_get_width (GTK_WIDGET (parent)), 520), -1);
+  ws_dialog_fit_parent (GTK_WINDOW (self));
   ws_compare_devices_async (sheet, devices, self->progress, self->cancellable, on_compared, self);
   gtk_window_present (GTK_WINDOW (self));
 }

@@ -2,6 +2,8 @@
 
 #include "app/settings/preferences.h"
 
+#include "app/dialog.h"
+
 struct _WsPreferences {
   AdwPreferencesWindow parent_instance;
 
@@ -41,5 +43,6 @@ ws_preferences_present (GtkWindow *parent, GSettings *settings)
                                   G_ACTION_GROUP (gtk_window_get_application (parent)));
   g_settings_bind (settings, "zoom", gtk_range_get_adjustment (GTK_RANGE (self->zoom)), "value",
                    G_SETTINGS_BIND_DEFAULT);
+  ws_dialog_fit_parent (GTK_WINDOW (self));
   gtk_window_present (GTK_WINDOW (self));
 }

@@ -1,7 +1,14 @@
 /* What surrounds the sheet: the first rows of a large file, preferences, and the window's state. */
 
+#include "app/arrange/sort-dialog.h"
+#include "app/chart/summary-window.h"
+#include "app/devices/devices-window.h"
+#include "app/edit/column-dialog.h"
 #include "app/settings/preferences.h"
 #include "tests/app/driver.h"
+
+/* What the metainfo promises. */
+#define LEAST_WIDTH 360
 
 static void
 write_large_file (const char *name)
@@ -93,6 +100,37 @@ test_narrow (WsWindow *window)
   wait_until (!adw_flap_get_reveal_flap (window->flap));
   screenshot ("narrow");
   g_assert_true (g_settings_get_boolean (window->settings, "show-panel"));
+}
+
+static void
+expect_dialog_to_fit (WsWindow *window, const char *action, GType type, const char *text)
+{
+  GtkWidget *dialog;
+
+  gtk_widget_activate_action (GTK_WIDGET (window), action, NULL);
+  dialog = wait_for_dialog (type);
+  wait_until (is_shown_in (dialog, text));
+  catch_up (dialog);
+  screenshot (action);
+  g_assert_cmpint (gtk_widget_get_width (dialog), <=, LEAST_WIDTH);
+  press ("Escape");
+  wait_for_focus (window);
+}
+
+static void
+test_narrow_dialogs (WsWindow *window)
+{
+  open_sheet (window, "sample.csv",
+              "the name of the part as it stands in the catalogue,n\n"
+              "a bolt with a name that is much too long for so narrow a window,1\nnut,2\n");
+  gtk_window_set_default_size (GTK_WINDOW (window), LEAST_WIDTH, 600);
+  wait_until (gtk_widget_get_width (GTK_WIDGET (window)) <= LEAST_WIDTH);
+
+  expect_dialog_to_fit (window, "win.sort", WS_TYPE_SORT_DIALOG, "catalogue");
+  expect_dialog_to_fit (window, "win.column-summary", WS_TYPE_SUMMARY_WINDOW, "a bolt");
+  expect_dialog_to_fit (window, "win.add-formula-column", WS_TYPE_COLUMN_DIALOG, "catalogue");
+  expect_dialog_to_fit (window, "app.preferences", WS_TYPE_PREFERENCES, "Dark");
+  expect_dialog_to_fit (window, "app.devices", WS_TYPE_DEVICES_WINDOW, "Compute units");
 }
 
 /* Files offers a list of URIs. */
@@ -205,6 +243,7 @@ main (int argc, char **argv)
   add_window_test ("/shell/preferences", test_preferences);
   add_window_test ("/shell/state-is-kept", test_state_is_kept);
   add_window_test ("/shell/narrow", test_narrow);
+  add_window_test ("/shell/narrow-dialogs", test_narrow_dialogs);
   add_window_test ("/shell/drop", test_drop);
   add_window_test ("/shell/shortcuts", test_shortcuts);
   ws_crash_guard_exit (g_test_run ());
