@@ -2,7 +2,7 @@
 
 #pragma once
 
-/* Takes the user's locale, and finds the program's translations. Call it before any thread starts. */
+/* Takes the user's locale, and finds the translations. Call it before any thread starts. */
 void ws_messages_translate (void);
 
 /* From here on our own messages are English. The locale stays as it is. */
