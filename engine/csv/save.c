@@ -6,6 +6,7 @@
 
 #include "csv/save.h"
 
+#include <gio/gunixmounts.h>
 #include <glib/gi18n-lib.h>
 #include <string.h>
 
@@ -67,10 +68,10 @@ finish_killed_save (Saving *saving, GError **error)
 static gboolean
 is_in_document_portal (GFile *file)
 {
-  g_autoptr (GFile) mount = g_file_new_build_filename (g_get_user_runtime_dir (), "doc", NULL);
-  g_autoptr (GFile) mount_in_flatpak = g_file_new_for_path ("/run/flatpak/doc");
+  const char *path = g_file_peek_path (file);
+  g_autoptr (GUnixMountEntry) mount = path != NULL ? g_unix_mount_for (path, NULL) : NULL;
 
-  return g_file_has_prefix (file, mount) || g_file_has_prefix (file, mount_in_flatpak);
+  return mount != NULL && g_str_equal (g_unix_mount_get_fs_type (mount), "fuse.portal");
 }
 
 static gboolean
@@ -78,7 +79,7 @@ claim_sidecar (Saving *saving, GError **error)
 {
   g_autoptr (WsSidecar) old = ws_read_sidecar (saving->sidecar_file, NULL, NULL);
 
-  if (is_in_document_portal (saving->sidecar_file))
+  if (is_in_document_portal (saving->request->file))
     g_set_error_literal (error, WS_ERROR, WS_FAILED_SIDECAR,
                          _ ("The sandbox gives access to the CSV, but not to its folder"));
   else if (old == NULL && g_file_query_exists (saving->sidecar_file, NULL))

@@ -38,3 +38,14 @@ test(
   ),
   kwargs: test_options,
 )
+
+test(
+  'document-portal',
+  executable(
+    'test-portal',
+    'test-portal.c',
+    link_args: '-Wl,--wrap=g_unix_mount_get_fs_type',
+    dependencies: test_documents,
+  ),
+  kwargs: test_options,
+)

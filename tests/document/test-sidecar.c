@@ -156,24 +156,6 @@ test_pending_kept_until_dropped (void)
 }
 
 static void
-test_not_through_portal (void)
-{
-  const char *name = "../runtime/doc/4f2a/a.csv";
-  g_autoptr (WsDocument) document = open_text (PLAIN);
-  g_autoptr (GError) error = NULL;
-  g_autofree char *granted = g_build_filename (g_get_user_runtime_dir (), "doc", "4f2a", NULL);
-
-  g_assert_no_errno (g_mkdir_with_parents (granted, 0700));
-  g_assert_true (try_save (document, name, WS_SAVE_DEFAULT, NULL));
-  set (document, "B3", "=B2");
-  g_assert_false (try_save (document, name, WS_SAVE_DEFAULT, &error));
-  g_assert_error (error, WS_ERROR, WS_FAILED_SIDECAR);
-  assert_file (name, PLAIN);
-  g_assert_true (try_save (document, name, WS_SAVE_FORMULAS_IN_FIELDS, NULL));
-  assert_file (name, "item,qty\nnut,2\nbolt,=B2\n");
-}
-
-static void
 check_unreadable (const char *sidecar, const char *cause)
 {
   g_autoptr (WsDocument) document = NULL;
@@ -474,7 +456,6 @@ main (int argc, char **argv)
   g_test_add_func ("/sidecar/both-ways", test_both_ways);
   g_test_add_func ("/sidecar/pending-applied", test_pending_applied);
   g_test_add_func ("/sidecar/pending-kept-until-dropped", test_pending_kept_until_dropped);
-  g_test_add_func ("/sidecar/not-through-portal", test_not_through_portal);
   g_test_add_func ("/sidecar/unreadable", test_unreadable);
   g_test_add_func ("/sidecar/damage-shows", test_damage_shows);
   g_test_add_func ("/sidecar/version-1", test_version_1);
