@@ -2,23 +2,119 @@
 
 #include "app/bars/banner.h"
 
+#define SPACING 6
+
+/* With less room beside them, the message takes the whole width and the buttons go below it. */
+#define LEAST_MESSAGE_WIDTH 280
+
 struct _WsBanner {
-  GtkBox parent_instance;
+  GtkWidget parent_instance;
 
   GtkLabel *message;
   GtkBox *buttons;
+  GtkWidget *close_button;
 };
 
-G_DEFINE_FINAL_TYPE (WsBanner, ws_banner, GTK_TYPE_BOX)
+G_DEFINE_FINAL_TYPE (WsBanner, ws_banner, GTK_TYPE_WIDGET)
+
+typedef struct {
+  GtkAllocation message, buttons, close_button;
+} Places;
+
+static int
+measure_least (gpointer child, GtkOrientation orientation, int for_size)
+{
+  int minimum;
+
+  gtk_widget_measure (child, orientation, for_size, &minimum, NULL, NULL, NULL);
+  return minimum;
+}
+
+static GtkAllocation
+measure_buttons (gpointer child)
+{
+  return (GtkAllocation){ .width = measure_least (child, GTK_ORIENTATION_HORIZONTAL, -1),
+                          .height = measure_least (child, GTK_ORIENTATION_VERTICAL, -1) };
+}
+
+static Places
+find_places (WsBanner *self, int width)
+{
+  GtkAllocation buttons = measure_buttons (self->buttons);
+  GtkAllocation close_button = measure_buttons (self->close_button);
+  GtkAllocation message = { .width = width - close_button.width - SPACING };
+  gboolean is_one_row = buttons.width == 0 || message.width - buttons.width >= LEAST_MESSAGE_WIDTH;
+
+  if (is_one_row && buttons.width > 0)
+    message.width -= buttons.width + SPACING;
+  message.height = measure_least (self->message, GTK_ORIENTATION_VERTICAL, message.width);
+  message.height = MAX (message.height, MAX (close_button.height, buttons.height));
+  close_button.x = width - close_button.width;
+  close_button.height = message.height;
+  if (is_one_row) {
+    buttons.x = message.width + SPACING;
+    buttons.height = message.height;
+  } else {
+    buttons.x = width - buttons.width;
+    buttons.y = message.height + SPACING;
+  }
+  return (Places){ message, buttons, close_button };
+}
+
+static GtkSizeRequestMode
+ws_banner_get_request_mode (GtkWidget *widget)
+{
+  return GTK_SIZE_REQUEST_HEIGHT_FOR_WIDTH;
+}
+
+static void
+ws_banner_measure (GtkWidget *widget, GtkOrientation orientation, int for_size, int *minimum,
+                   int *natural, int *minimum_baseline, int *natural_baseline)
+{
+  WsBanner *self = WS_BANNER (widget);
+  GtkAllocation buttons;
+
+  if (orientation == GTK_ORIENTATION_HORIZONTAL) {
+    *minimum = *natural = MAX (measure_buttons (self->buttons).width, LEAST_MESSAGE_WIDTH);
+    return;
+  }
+  /* Without a width, GTK asks for the least height of all. */
+  buttons = find_places (self, for_size >= 0 ? for_size : G_MAXINT16).buttons;
+  *minimum = *natural = buttons.y + buttons.height;
+}
+
+static void
+ws_banner_size_allocate (GtkWidget *widget, int width, int height, int baseline)
+{
+  WsBanner *self = WS_BANNER (widget);
+  Places places = find_places (self, width);
+
+  gtk_widget_size_allocate (GTK_WIDGET (self->message), &places.message, -1);
+  gtk_widget_size_allocate (GTK_WIDGET (self->buttons), &places.buttons, -1);
+  gtk_widget_size_allocate (self->close_button, &places.close_button, -1);
+}
+
+static void
+ws_banner_dispose (GObject *object)
+{
+  gtk_widget_dispose_template (GTK_WIDGET (object), WS_TYPE_BANNER);
+  G_OBJECT_CLASS (ws_banner_parent_class)->dispose (object);
+}
 
 static void
 ws_banner_class_init (WsBannerClass *klass)
 {
   GtkWidgetClass *widget_class = GTK_WIDGET_CLASS (klass);
 
+  G_OBJECT_CLASS (klass)->dispose = ws_banner_dispose;
+  widget_class->get_request_mode = ws_banner_get_request_mode;
+  widget_class->measure = ws_banner_measure;
+  widget_class->size_allocate = ws_banner_size_allocate;
+
   gtk_widget_class_set_template_from_resource (widget_class, APP_PATH "/bars/banner.ui");
   gtk_widget_class_bind_template_child (widget_class, WsBanner, message);
   gtk_widget_class_bind_template_child (widget_class, WsBanner, buttons);
+  gtk_widget_class_bind_template_child (widget_class, WsBanner, close_button);
   gtk_widget_class_bind_template_callback (widget_class, gtk_widget_hide);
 }
 

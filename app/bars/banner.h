@@ -5,7 +5,7 @@
 #include <gtk/gtk.h>
 
 #define WS_TYPE_BANNER (ws_banner_get_type ())
-G_DECLARE_FINAL_TYPE (WsBanner, ws_banner, WS, BANNER, GtkBox)
+G_DECLARE_FINAL_TYPE (WsBanner, ws_banner, WS, BANNER, GtkWidget)
 
 /* Shows plain text, and removes the buttons. NULL hides the banner. */
 void ws_banner_set_message (WsBanner *self, const char *message);

@@ -179,7 +179,7 @@ static const Recipe monte_carlo = {
       { 0 },
   },
   NULL,
-  (const int[]){ 88, 108, 96, 104, 60, 28, 150, 110, 0 },
+  (const int[]){ 88, 108, 96, 104, 76, 28, 150, 110, 0 },
 };
 
 static const Entry products[] = {

@@ -103,6 +103,28 @@ test_narrow (WsWindow *window)
 }
 
 static void
+test_narrow_banner (WsWindow *window)
+{
+  GtkLabel *message;
+
+  open_sheet (window, "sample.csv", "day,n\n03/04/2024,1\n05/06/2024,2\n");
+  wait_until (is_shown_in (window->notice_banner, "Date Order"));
+  screenshot ("wide-banner");
+  gtk_window_set_default_size (GTK_WINDOW (window), LEAST_WIDTH, 600);
+  wait_until (gtk_widget_get_width (GTK_WIDGET (window)) <= LEAST_WIDTH);
+  wait_until (!adw_flap_get_reveal_flap (window->flap));
+  catch_up (GTK_WIDGET (window));
+  screenshot ("narrow-banner");
+
+  message = GTK_LABEL (gtk_widget_get_first_child (GTK_WIDGET (window->notice_banner)));
+  g_assert_false (pango_layout_is_ellipsized (gtk_label_get_layout (message)));
+  g_assert_cmpint (gtk_widget_get_width (GTK_WIDGET (message)), >, LEAST_WIDTH * 2 / 3);
+  click_label ("Date Order");
+  wait_until (is_shown ("Month First"));
+  press ("Escape");
+}
+
+static void
 expect_dialog_to_fit (WsWindow *window, const char *action, GType type, const char *text)
 {
   GtkWidget *dialog;
@@ -243,6 +265,7 @@ main (int argc, char **argv)
   add_window_test ("/shell/preferences", test_preferences);
   add_window_test ("/shell/state-is-kept", test_state_is_kept);
   add_window_test ("/shell/narrow", test_narrow);
+  add_window_test ("/shell/narrow-banner", test_narrow_banner);
   add_window_test ("/shell/narrow-dialogs", test_narrow_dialogs);
   add_window_test ("/shell/drop", test_drop);
   add_window_test ("/shell/shortcuts", test_shortcuts);
