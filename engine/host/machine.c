@@ -86,23 +86,32 @@ find_trees (WsMachine *machine, const WsInstruction *instruction)
   }
 }
 
+/* With the row's arrays in one block, as a sheet of lone formulas makes a machine for each cell. */
+static WsMachine *
+allocate_machine (guint n_instructions, guint n_operands)
+{
+  WsMachine *machine = g_malloc (sizeof (WsMachine) + n_operands * sizeof (WsTree *) +
+                                 n_instructions * (sizeof (WsValue) + sizeof (guint)));
+
+  *machine = (WsMachine){ .row_frame.trees = (WsTree **) (machine + 1) };
+  memset (machine->row_frame.trees, 0, n_operands * sizeof (WsTree *));
+  machine->row_values = (WsValue *) (machine->row_frame.trees + n_operands);
+  machine->varying = (guint *) (machine->row_values + n_instructions);
+  return machine;
+}
+
 /* `needed` is by instruction, or NULL for all. */
 static WsMachine *
 machine_new (WsHost *host, WsCode *code, WsRows rows, const gboolean *needed)
 {
-  WsMachine *machine = g_new0 (WsMachine, 1);
   guint n_instructions = code->instructions->len;
+  WsMachine *machine = allocate_machine (n_instructions, code->operands->len);
 
   machine->code = ws_code_ref (code);
-  machine->row_values = g_new (WsValue, n_instructions);
-  machine->varying = g_new (guint, n_instructions);
-  machine->row_frame = (WsFrame){
-    .host = host,
-    .code = code,
-    .rows = rows,
-    .values = g_new (const WsValue *, n_instructions),
-    .trees = g_new0 (WsTree *, code->operands->len),
-  };
+  machine->row_frame.host = host;
+  machine->row_frame.code = code;
+  machine->row_frame.rows = rows;
+  machine->row_frame.values = g_new (const WsValue *, n_instructions);
   for (guint i = 0; i < n_instructions; i++) {
     machine->row_frame.values[i] = &machine->row_values[i];
     if (needed != NULL && !needed[i])
@@ -133,22 +142,24 @@ ws_machine_evaluate_invariant (WsHost *host, WsCode *code, guint value, WsRow ro
   return machine->row_values[value];
 }
 
-void
-ws_machine_free (WsMachine *machine)
+static void
+free_workers (WsMachine *machine)
 {
-  guint n_workers = ws_workers_get_count (machine->row_frame.host->workers);
-
-  for (guint i = 0; machine->workers != NULL && i < n_workers; i++) {
+  for (guint i = 0; i < ws_workers_get_count (machine->row_frame.host->workers); i++) {
     ws_frame_clear (&machine->workers[i].frame);
     g_aligned_free (machine->workers[i].registers);
   }
-  ws_frame_clear (&machine->row_frame);
-  g_free (machine->row_frame.trees);
   g_aligned_free (machine->shared_registers);
   g_free (machine->workers);
   g_free (machine->homes);
-  g_free (machine->varying);
-  g_free (machine->row_values);
+}
+
+void
+ws_machine_free (WsMachine *machine)
+{
+  if (machine->workers != NULL)
+    free_workers (machine);
+  ws_frame_clear (&machine->row_frame);
   ws_code_unref (machine->code);
   g_free (machine);
 }

@@ -5,6 +5,8 @@
 /* With more stretches of dirty rows than this, a step takes the rows between them too. */
 #define MAX_STRETCHES 8
 
+#define RUNS_AHEAD 16
+
 /* The rows of a run from which `range` reaches into `changed`. */
 static WsRows
 find_readers (const WsRange *range, WsRows rows, WsRows changed)
@@ -230,6 +232,9 @@ ws_plan_report (const WsPlan *plan, const WsReport *previous)
                                     ? ws_report_find (previous, run->column, run->rows.first)
                                     : NULL;
 
+    /* Taking a reference waits for the formula's memory, and nothing else has touched that. */
+    if (i + RUNS_AHEAD < plan->graph->runs->len)
+      __builtin_prefetch (ws_graph_run (plan->graph, i + RUNS_AHEAD)->formula, 1);
     if (before != NULL) {
       entry.placement = before->placement;
       entry.listing = before->listing != NULL ? ws_listing_ref (before->listing) : NULL;
