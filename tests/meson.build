@@ -1,5 +1,5 @@
 test_cache = get_option('test_cache') != '' ? get_option('test_cache') : meson.current_build_dir()
-test_env = {
+test_env = environment({
   'G_TEST_SRCDIR': meson.current_source_dir(),
   'G_TEST_BUILDDIR': meson.current_build_dir(),
   'G_DEBUG': 'gc-friendly',
@@ -11,14 +11,16 @@ test_env = {
   # The driver's LLVM swaps the signal stack that the sanitizer means to free; and the layer that
   # injects faults is loaded ahead of the sanitizer.
   'ASAN_OPTIONS': 'use_sigaltstack=0:verify_asan_link_order=0',
-  'LSAN_OPTIONS': 'print_suppressions=0:suppressions=' + meson.current_source_dir() / 'leaks.supp',
-  'TSAN_OPTIONS': 'suppressions=' + meson.current_source_dir() / 'races.supp',
+  'LSAN_OPTIONS': 'print_suppressions=0:suppressions="@0@/leaks.supp"'.format(meson.current_source_dir()),
+  'TSAN_OPTIONS': 'suppressions="@0@/races.supp"'.format(meson.current_source_dir()),
   'UBSAN_OPTIONS': 'halt_on_error=1:print_stacktrace=1',
   'POCL_CACHE_DIR': test_cache / 'pocl-cache',
   # Under a sanitizer or a simulator, a slow driver is not one that hangs.
   'WARPSHEET_DRIVER_TIMEOUT': '3600',
   'WARPSHEET_PROBE_TIMEOUT': '3600',
-}
+})
+# LD_PRELOAD cannot hold a path with a space, so the layer that injects faults is found by its name.
+test_env.prepend('LD_LIBRARY_PATH', meson.current_build_dir() / 'faults')
 test_options = {'env': test_env, 'protocol': 'tap', 'timeout': 300}
 
 # For programs with G_TEST_OPTION_ISOLATE_DIRS.

@@ -58,7 +58,6 @@ foreach name : ['bad-driver', 'device-choice', 'precision', 'probing']
       executable(
         'test-' + name,
         'test-' + name + '.c',
-        c_args: '-DFAULTS_PATH="@0@"'.format(faults.full_path()),
         link_with: [driver, faults],
         dependencies: app,
       ),

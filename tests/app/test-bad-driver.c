@@ -66,7 +66,7 @@ test_quit (void)
 
   enter_new_folder ();
   write_file ("quit.csv", "name,n\nbolt,1\n");
-  g_subprocess_launcher_setenv (launcher, "LD_PRELOAD", FAULTS_PATH, TRUE);
+  g_subprocess_launcher_setenv (launcher, "LD_PRELOAD", "libfaults.so", TRUE);
   g_subprocess_launcher_setenv (launcher, "WARPSHEET_FAULTS", "hang=clGetDeviceIDs:1 hang-at-exit",
                                 TRUE);
   g_subprocess_launcher_setenv (launcher, "WARPSHEET_FAULTS_LOG", "faults.log", TRUE);

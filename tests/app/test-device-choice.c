@@ -66,7 +66,7 @@ test_switch (WsWindow *window)
   g_assert_cmpuint (faults_count_uses ("clGetPlatformIDs"), ==, 0);
 
   /* The program itself crashes in the driver, which leaves its mark. */
-  g_setenv ("LD_PRELOAD", FAULTS_PATH, TRUE);
+  g_setenv ("LD_PRELOAD", "libfaults.so", TRUE);
   faults_set ("only=program crash=clGetDeviceIDs:1");
   g_spawn_sync (NULL,
                 (char *[]){ (char *) g_test_get_filename (G_TEST_BUILT, "..", "app", "cli",

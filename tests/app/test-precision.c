@@ -66,7 +66,7 @@ test_switch (WsWindow *window)
 int
 main (int argc, char **argv)
 {
-  g_setenv ("LD_PRELOAD", FAULTS_PATH, TRUE);
+  g_setenv ("LD_PRELOAD", "libfaults.so", TRUE);
   faults_set ("no-doubles");
   driver_init (&argc, &argv);
   add_window_test ("/precision/switch", test_switch);

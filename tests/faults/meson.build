@@ -21,7 +21,6 @@ scenario = declare_dependency(
       c_args: [
         '-DCLI_PATH="@0@"'.format(cli.full_path()),
         '-DSHARED_CACHE="@0@"'.format(meson.current_build_dir() / 'cache'),
-        '-DFAULTS_PATH="@0@"'.format(faults.full_path()),
       ],
       dependencies: calculate_fixture,
     ),

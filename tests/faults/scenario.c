@@ -37,7 +37,7 @@ scenario_init (int *argc, char ***argv)
   g_test_init (argc, argv, NULL);
   if (!g_test_subprocess ())
     probe_devices ();
-  g_setenv ("LD_PRELOAD", FAULTS_PATH, TRUE);
+  g_setenv ("LD_PRELOAD", "libfaults.so", TRUE);
 }
 
 static void
