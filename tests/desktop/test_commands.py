@@ -56,7 +56,12 @@ def type_in_bash(lines: list[str]) -> list[list[str]]:
         shell = subprocess.run(
             ["bash", "--norc", "-i"],
             input="\n".join([*setup, *lines, ""]),
-            env={"PATH": os.environ["PATH"], "HOME": folder, "INPUTRC": os.devnull, "TERM": "vt100"},
+            env={
+                "PATH": os.environ["PATH"],
+                "HOME": folder,
+                "INPUTRC": os.devnull,
+                "TERM": "vt100",
+            },
             cwd=folder,
             capture_output=True,
             text=True,

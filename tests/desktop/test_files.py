@@ -37,7 +37,9 @@ def test_metainfo() -> None:
     metainfo = read_metainfo()
     assert_equal(metainfo.findtext("launchable"), f"{APP_ID}.desktop")
     assert_equal([media.text for media in metainfo.iter("mediatype")], TYPES)
-    assert_equal(next(metainfo.iter("release")).get("version"), introspect("projectinfo")["version"])
+    assert_equal(
+        next(metainfo.iter("release")).get("version"), introspect("projectinfo")["version"]
+    )
 
 
 def test_screenshots() -> None:
