@@ -29,6 +29,7 @@ test_find_and_replace (WsWindow *window)
   open_sheet (window, "sample.csv", SAMPLE);
   press ("ctrl+f");
   type_text ("north");
+  catch_up (GTK_WIDGET (window)); /* as "nor" has two matches too */
   wait_until (is_shown ("1 of 2"));
   expect_selection (window, "B2");
   g_assert_cmpint (ws_matches_count (window->grid->matches), ==, 2);
