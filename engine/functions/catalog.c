@@ -88,6 +88,12 @@ build_catalog (gpointer unused)
         g_ptr_array_add (catalog->offered, (gpointer) &function->info);
     }
   }
+  for (gsize i = 0; i < G_N_ELEMENTS (strays); i++) {
+    const WsFunction *function = g_hash_table_lookup (catalog->by_name, strays[i].name);
+
+    g_hash_table_insert (catalog->categories, (gpointer) &function->info,
+                         (gpointer) &strays[i].category);
+  }
   g_ptr_array_sort (catalog->offered, compare_names);
   return catalog;
 }
@@ -137,10 +143,6 @@ ws_catalog_find (const char *name)
 WsCategory
 ws_catalog_get_category (const WsFunctionInfo *info)
 {
-  for (gsize i = 0; i < G_N_ELEMENTS (strays); i++) {
-    if (g_str_equal (info->name, strays[i].name))
-      return strays[i].category;
-  }
   return *(const WsCategory *) g_hash_table_lookup (get_catalog ()->categories, info);
 }
 
