@@ -6,12 +6,6 @@
 
 #define AUTO "auto"
 
-static const char *const date_orders[] = {
-  [WS_DATES_YMD] = "ymd",
-  [WS_DATES_DMY] = "dmy",
-  [WS_DATES_MDY] = "mdy",
-};
-
 static void
 choose_for_file (GSimpleAction *action, GVariant *parameter, gpointer user_data)
 {
@@ -122,7 +116,8 @@ ws_window_update_format (WsWindow *self)
 
   set_state (self, "delimiter", (char[]){ options->delimiter, '\0' });
   set_state (self, "decimal", (char[]){ options->decimal, '\0' });
-  set_state (self, "dates", options->has_date_order ? date_orders[options->date_order] : AUTO);
+  set_state (self, "dates",
+             options->has_date_order ? ws_date_order_spell (options->date_order) : AUTO);
   set_state (self, "encoding",
              options->encoding != NULL ? options->encoding : ws_encodings_get_name (0));
   ws_format_bar_show (self->format_bar, self->document, ws_window_get_cursor (self).column);

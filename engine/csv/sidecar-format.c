@@ -27,6 +27,12 @@ static const char *const date_orders[] = {
   [WS_DATES_MDY] = "mdy",
 };
 
+const char *
+ws_date_order_spell (WsDateOrder order)
+{
+  return date_orders[order];
+}
+
 gboolean
 ws_date_order_parse (const char *text, WsDateOrder *order)
 {

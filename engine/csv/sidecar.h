@@ -84,6 +84,7 @@ char *ws_sidecar_print (const WsSidecar *self);
 /* How choices are spelled, here and on the command line. */
 gboolean ws_is_delimiter (const char *text);
 gboolean ws_is_decimal_mark (const char *text);
+const char *ws_date_order_spell (WsDateOrder order);
 gboolean ws_date_order_parse (const char *text, WsDateOrder *order);
 
 /* sidecar-sheet.c. What is to be saved beside `sheet`, which came from `source` and `base`. */
