@@ -79,6 +79,18 @@ save (WsDocument *document)
 }
 
 void
+assert_saves_only_in_fields (WsDocument *document, const char *before, const char *after)
+{
+  g_autoptr (GError) error = NULL;
+
+  g_assert_false (try_save (document, "a.csv", WS_SAVE_DEFAULT, &error));
+  g_assert_error (error, WS_ERROR, WS_FAILED_SIDECAR);
+  assert_file ("a.csv", before);
+  g_assert_true (try_save (document, "a.csv", WS_SAVE_FORMULAS_IN_FIELDS, NULL));
+  assert_file ("a.csv", after);
+}
+
+void
 apply (WsDocument *document, GVariant *command)
 {
   g_autoptr (GError) error = NULL;

@@ -24,6 +24,9 @@ gboolean try_save (WsDocument *document, const char *name, WsSaveFlags flags, GE
 /* To a.csv. */
 void save (WsDocument *document);
 
+/* With no sidecar to be had, a.csv stays as `before` until its formulas may go in the fields. */
+void assert_saves_only_in_fields (WsDocument *document, const char *before, const char *after);
+
 void apply (WsDocument *document, GVariant *command);
 void set (WsDocument *document, const char *range, const char *input);
 

@@ -19,15 +19,10 @@ static void
 test_formulas_go_in_fields (void)
 {
   g_autoptr (WsDocument) document = open_text (PLAIN);
-  g_autoptr (GError) error = NULL;
 
   g_assert_true (try_save (document, "a.csv", WS_SAVE_DEFAULT, NULL));
   set (document, "B3", "=B2");
-  g_assert_false (try_save (document, "a.csv", WS_SAVE_DEFAULT, &error));
-  g_assert_error (error, WS_ERROR, WS_FAILED_SIDECAR);
-  assert_file ("a.csv", PLAIN);
-  g_assert_true (try_save (document, "a.csv", WS_SAVE_FORMULAS_IN_FIELDS, NULL));
-  assert_file ("a.csv", "item,qty\nnut,2\nbolt,=B2\n");
+  assert_saves_only_in_fields (document, PLAIN, "item,qty\nnut,2\nbolt,=B2\n");
   assert_text (list_files (), "a.csv");
 }
 

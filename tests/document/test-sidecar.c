@@ -159,7 +159,6 @@ static void
 check_unreadable (const char *sidecar, const char *cause)
 {
   g_autoptr (WsDocument) document = NULL;
-  g_autoptr (GError) error = NULL;
 
   write_file ("a.csv.warpsheet", sidecar);
   document = open_text (PLAIN);
@@ -168,11 +167,7 @@ check_unreadable (const char *sidecar, const char *cause)
   save (document);
 
   set (document, "B3", "=B2");
-  g_assert_false (try_save (document, "a.csv", WS_SAVE_DEFAULT, &error));
-  g_assert_error (error, WS_ERROR, WS_FAILED_SIDECAR);
-  assert_file ("a.csv", PLAIN);
-  g_assert_true (try_save (document, "a.csv", WS_SAVE_FORMULAS_IN_FIELDS, NULL));
-  assert_file ("a.csv", "item,qty\nnut,2\nbolt,=B2\n");
+  assert_saves_only_in_fields (document, PLAIN, "item,qty\nnut,2\nbolt,=B2\n");
   assert_file ("a.csv.warpsheet", sidecar);
 }
 
