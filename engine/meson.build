@@ -8,16 +8,24 @@ engine_dependencies = [
 engine_includes = include_directories('.', '..')
 engine_sources = []
 
+subdir('base')
 subdir('store')
+subdir('text')
 subdir('formula')
+subdir('index')
 subdir('functions')
+subdir('workbook')
+subdir('edit')
 subdir('plan')
 subdir('host')
 subdir('opencl')
-subdir('sheet')
-subdir('data')
-subdir('csv')
+subdir('calc')
+subdir('model')
+subdir('formats')
 subdir('tools')
+subdir('chart')
+subdir('clipboard')
+subdir('document')
 
 engine = declare_dependency(
   link_with: static_library(

@@ -5,8 +5,8 @@
 #include <glib/gi18n-lib.h>
 #include <string.h>
 
-#include "store/append.h"
-#include "store/error.h"
+#include "base/append.h"
+#include "base/error.h"
 
 #define N_LETTERS 26
 #define OPEN_END (-1)

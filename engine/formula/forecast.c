@@ -1,8 +1,8 @@
 #include "formula/forecast.h"
 
+#include "base/append.h"
 #include "formula/address.h"
 #include "formula/formula-private.h"
-#include "store/append.h"
 
 /* How many rows from `row` on are on the sheet, and have numbers as long as its own. */
 static WsRow

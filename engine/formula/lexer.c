@@ -6,7 +6,7 @@
 #include <string.h>
 
 #include "formula/address.h"
-#include "store/number-text.h"
+#include "text/number-text.h"
 
 /* One side of a reference: a column, a row, or both. */
 typedef struct {

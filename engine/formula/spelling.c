@@ -2,10 +2,10 @@
 
 #include <string.h>
 
+#include "base/append.h"
 #include "formula/address.h"
 #include "formula/formula-private.h"
 #include "formula/syntax.h"
-#include "store/append.h"
 
 #define LONGEST_REFERENCE (sizeof "$XFD$268435456:$XFD$268435456")
 

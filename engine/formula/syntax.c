@@ -4,7 +4,7 @@
 
 #include <glib/gi18n-lib.h>
 
-#include "store/error.h"
+#include "base/error.h"
 
 typedef enum {
   AT_OPERAND,

@@ -4,8 +4,8 @@
 
 #include <glib/gi18n-lib.h>
 
-#include "store/error.h"
-#include "store/memory.h"
+#include "base/error.h"
+#include "base/memory.h"
 
 /* Small arrays add up too, when each of many rows keeps one. */
 #define BYTES_PER_CHECK (64 << 20)

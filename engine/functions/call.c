@@ -2,9 +2,9 @@
 
 #include <string.h>
 
+#include "base/bytes.h"
 #include "functions/function.h"
-#include "store/bytes.h"
-#include "store/number-text.h"
+#include "text/number-text.h"
 
 G_STATIC_ASSERT (G_SIZEOF_MEMBER (WsArgument, digits) >= WS_NUMBER_TEXT_SIZE);
 

@@ -2,7 +2,7 @@
 
 #pragma once
 
-#include "store/field.h"
+#include "text/field.h"
 
 typedef enum {
   WS_CATEGORY_MATH,

@@ -4,7 +4,7 @@
 
 #include "store/column.h"
 #include "store/row-mask.h"
-#include "store/texts.h"
+#include "text/texts.h"
 
 typedef struct WsDynamics WsDynamics;
 

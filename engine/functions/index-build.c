@@ -1,10 +1,10 @@
 /* A stable counting sort of positions by group. Each thread numbers the keys of its own share of
  * the positions, and only those keys are merged. */
 
+#include "base/memory.h"
 #include "functions/criterion.h"
 #include "functions/index-private.h"
 #include "functions/running.h"
-#include "store/memory.h"
 
 #define MIN_SHARE 16384
 #define BLOCK 256

@@ -2,8 +2,8 @@
 
 #include "functions/criterion.h"
 #include "functions/index-private.h"
-#include "store/digits.h"
-#include "store/radix.h"
+#include "index/radix.h"
+#include "text/digits.h"
 
 #define MIN_RADIX_MEMBERS 1024
 

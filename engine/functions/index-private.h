@@ -3,7 +3,7 @@
 #pragma once
 
 #include "functions/index.h"
-#include "functions/key-table.h"
+#include "index/key-table.h"
 
 /* A term without pointers into a call. It has no padding, so memcmp() compares two. */
 typedef struct {

@@ -2,8 +2,8 @@
 
 #include <string.h>
 
+#include "base/memory.h"
 #include "functions/criterion.h"
-#include "store/memory.h"
 
 /* Building costs about as much as this many searches. */
 #define SEARCHES_PER_BUILD 8

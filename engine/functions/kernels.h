@@ -2,7 +2,7 @@
 
 #pragma once
 
-#include "store/texts.h"
+#include "text/texts.h"
 
 #include "kernels/exponential.cl"
 #include "kernels/erf.cl"

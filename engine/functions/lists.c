@@ -2,8 +2,8 @@
 
 #include <string.h>
 
+#include "base/memory.h"
 #include "functions/function.h"
-#include "store/memory.h"
 
 guint
 ws_function_count_lists (const WsFunction *function)

@@ -2,7 +2,7 @@
 
 #include "functions/kernels.h"
 #include "host/evaluator.h"
-#include "host/probes.h"
+#include "host/lookups.h"
 
 /* With fewer rows than this in all, texts are fetched and interned one by one. */
 #define MIN_DRAFTING_ROWS 8

@@ -1,7 +1,7 @@
 #include "host/host.h"
 
+#include "host/lookups.h"
 #include "host/machine.h"
-#include "host/probes.h"
 #include "host/tree.h"
 
 /* Long tasks read memory in order, and many of them end together. */

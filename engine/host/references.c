@@ -1,9 +1,9 @@
 /* References that are made at run time. */
 
+#include "base/cursor.h"
 #include "formula/address.h"
 #include "host/evaluation.h"
 #include "plan/lowering.h"
-#include "store/cursor.h"
 
 /* A row or column that an address leaves out. */
 #define OPEN (-1)

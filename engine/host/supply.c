@@ -2,7 +2,7 @@
 
 #include "functions/criterion.h"
 #include "host/frame.h"
-#include "host/probes.h"
+#include "host/lookups.h"
 
 static WsValue
 meets_criterion (WsTexts *texts, WsValue text, gconstpointer criterion)

@@ -55,7 +55,7 @@ void ws_device_unref (WsDevice *device);
 /* For a device that is not yet shared. */
 void ws_device_refuse (WsDevice *device, WsRefusal refusal, const char *cause);
 
-/* Every device, as an array of WsDevice, with the verdicts that are kept; sheet/device-probe.h gets
+/* Every device, as an array of WsDevice, with the verdicts that are kept; calc/placement/device-probe.h gets
  * those that are missing. With no OpenCL platform it is empty. This loads the drivers, so it is not
  * for the main thread of a window. */
 GPtrArray *ws_devices_find (void);

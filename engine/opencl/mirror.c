@@ -2,7 +2,7 @@
 
 #include <string.h>
 
-#include "store/memory.h"
+#include "base/memory.h"
 
 #define MAX_BATCH_VALUES (2 << 20)
 
@@ -194,7 +194,7 @@ ws_mirror_find_least_used (WsMirror *mirror)
 gboolean
 ws_mirror_check_host_memory (WsMirror *mirror, guint64 n_cells, GError **error)
 {
-  return ws_memory_check_cells (mirror->chunks, n_cells, error);
+  return ws_chunk_cache_check_memory (mirror->chunks, n_cells, error);
 }
 
 gboolean

@@ -5,7 +5,7 @@
 #include <CL/cl_ext.h>
 #include <glib/gi18n-lib.h>
 
-#include "store/error.h"
+#include "base/error.h"
 
 #define NAMED(status)                                                                              \
   {                                                                                                \

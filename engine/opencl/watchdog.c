@@ -5,9 +5,9 @@
 #include <glib/gi18n-lib.h>
 #include <math.h>
 
+#include "base/error.h"
 #include "opencl/crash-mark.h"
 #include "opencl/status.h"
-#include "store/error.h"
 
 /* Far beyond what a processor's driver needs on a busy machine. */
 #define SECONDS_PER_CALL 30.0

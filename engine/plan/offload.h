@@ -3,7 +3,7 @@
 
 #pragma once
 
-#include "plan/probe.h"
+#include "plan/lookup.h"
 
 typedef enum {
   WS_ROLE_UNUSED,

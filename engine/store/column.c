@@ -2,7 +2,7 @@
 
 #include <string.h>
 
-#include "store/memory.h"
+#include "base/memory.h"
 
 #define CACHE_LINE 64
 
@@ -424,4 +424,13 @@ ws_column_compare (const WsColumn *a, const WsColumn *b, WsRowSet *changed)
       end--;
     ws_row_set_add (changed, (WsRows){ base + first, base + end });
   }
+}
+
+gboolean
+ws_chunk_cache_check_memory (WsChunkCache *chunks, guint64 n_cells, GError **error)
+{
+  guint64 needed = n_cells * sizeof (WsValue);
+  guint64 spare = ws_chunk_cache_get_spare_bytes (chunks);
+
+  return needed <= spare || ws_memory_check (needed - spare, error);
 }

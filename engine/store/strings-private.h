@@ -2,7 +2,7 @@
 
 #pragma once
 
-#include "store/bytes.h"
+#include "base/bytes.h"
 #include "store/strings.h"
 
 #define N_SHARDS 64

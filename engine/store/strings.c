@@ -4,8 +4,8 @@
 
 #include <glib/gi18n-lib.h>
 
-#include "store/error.h"
-#include "store/memory.h"
+#include "base/error.h"
+#include "base/memory.h"
 
 #define MAX_STRINGS (1u << 31)
 

@@ -5,7 +5,7 @@
 
 #include <string.h>
 
-#include "store/workers.h"
+#include "base/workers.h"
 #include "tools/speller.h"
 
 #define MEMO_BITS 12

@@ -2,9 +2,9 @@
 
 #pragma once
 
-#include "csv/reader.h"
-#include "data/pattern.h"
-#include "sheet/results.h"
+#include "calc/results.h"
+#include "formats/csv/reader.h"
+#include "tools/pattern.h"
 
 typedef struct {
   WsPattern *pattern;

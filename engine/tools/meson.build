@@ -1,7 +1,16 @@
 engine_sources += files(
+  'arrange.c',
+  'column-summary.c',
+  'duplicates.c',
+  'extent.c',
   'find.c',
+  'matcher.c',
+  'pattern.c',
   'ragged.c',
   'replace.c',
   'speller.c',
   'split.c',
+  'statistics.c',
+  'summarise.c',
+  'tally.c',
 )

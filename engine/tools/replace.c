@@ -2,9 +2,9 @@
 
 #include <string.h>
 
-#include "sheet/command.h"
-#include "sheet/put.h"
-#include "store/memory.h"
+#include "base/memory.h"
+#include "edit/command.h"
+#include "edit/put.h"
 #include "tools/find.h"
 #include "tools/speller.h"
 

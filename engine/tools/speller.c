@@ -1,7 +1,7 @@
 #include "tools/speller.h"
 
-#include "sheet/display-spans.h"
-#include "store/cursor.h"
+#include "base/cursor.h"
+#include "workbook/format-spans.h"
 
 void
 ws_speller_init (WsSpeller *self, const WsResults *results, const WsSource *source)

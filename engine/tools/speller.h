@@ -2,9 +2,9 @@
 
 #pragma once
 
-#include "csv/reader.h"
-#include "sheet/display.h"
-#include "sheet/results.h"
+#include "calc/results.h"
+#include "formats/csv/reader.h"
+#include "workbook/number-format.h"
 
 typedef struct {
   const WsResults *results;

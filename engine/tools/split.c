@@ -5,10 +5,10 @@
 
 #include <string.h>
 
-#include "sheet/command.h"
-#include "sheet/put.h"
-#include "store/cursor.h"
-#include "store/memory.h"
+#include "base/cursor.h"
+#include "base/memory.h"
+#include "edit/command.h"
+#include "edit/put.h"
 #include "tools/speller.h"
 
 /* In order of preference. The first of each pair is what is looked for. */

@@ -2,8 +2,8 @@
 
 #pragma once
 
-#include "csv/reader.h"
-#include "data/table.h"
+#include "formats/csv/reader.h"
+#include "model/table.h"
 
 #define WS_MAX_SPLIT_PARTS 100
 

@@ -1,8 +1,8 @@
 #include "bench.h"
 
-#include "sheet/device-probe.h"
+#include "base/error.h"
+#include "calc/placement/device-probe.h"
 #include "sheets.h"
-#include "store/error.h"
 
 #define MAX_ROWS 200000000
 #define MAX_REPEAT 10000

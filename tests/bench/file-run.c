@@ -2,11 +2,11 @@
 
 #include <string.h>
 
-#include "csv/load.h"
-#include "csv/replacement.h"
-#include "csv/writer.h"
+#include "base/error.h"
+#include "base/replacement.h"
+#include "document/load.h"
+#include "formats/csv/writer.h"
 #include "measure.h"
-#include "store/error.h"
 
 #define N_COMMON_FIGURES 4
 #define N_OWN_FIGURES 6

@@ -4,9 +4,9 @@
 #include <stdlib.h>
 
 #include "bench.h"
+#include "calc/placement/device-probe.h"
 #include "file-run.h"
 #include "opencl/crash-guard.h"
-#include "sheet/device-probe.h"
 
 #define EXIT_USAGE 2
 

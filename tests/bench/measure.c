@@ -3,8 +3,8 @@
 #include <stdlib.h>
 #include <string.h>
 
+#include "base/error.h"
 #include "sheets.h"
-#include "store/error.h"
 
 #define VISIBLE_ROWS 100
 #define SAMPLED_ROWS 1000

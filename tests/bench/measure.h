@@ -3,7 +3,7 @@
 #pragma once
 
 #include "bench.h"
-#include "sheet/calculator.h"
+#include "calc/calculator.h"
 #include "table.h"
 
 typedef struct {

@@ -2,10 +2,10 @@
 
 #include <string.h>
 
+#include "base/workers.h"
+#include "edit/command.h"
 #include "formula/address.h"
-#include "sheet/command.h"
-#include "sheet/sheet-private.h"
-#include "store/workers.h"
+#include "workbook/sheet-private.h"
 
 #define MAX_KEYS 1000
 #define MAX_CODES 300000

@@ -2,7 +2,7 @@
 
 #pragma once
 
-#include "sheet/sheet.h"
+#include "workbook/sheet.h"
 
 #define BENCH_MIN_ROWS 3
 

@@ -2,11 +2,11 @@
 
 #include <time.h>
 
-#include "data/arrange.h"
+#include "base/memory.h"
+#include "edit/command.h"
 #include "measure.h"
-#include "sheet/command.h"
-#include "store/memory.h"
 #include "table.h"
+#include "tools/arrange.h"
 
 #define SEED 1
 #define BYTES_PER_ROW 128

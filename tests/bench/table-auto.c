@@ -1,8 +1,8 @@
 /* Each sheet on the host, on the device and under Auto, which should match the better side. */
 
+#include "base/memory.h"
 #include "measure.h"
 #include "sheets.h"
-#include "store/memory.h"
 #include "table.h"
 
 /* Enough for Auto to try each way. */

@@ -1,8 +1,8 @@
 /* A change of the parameter cell in very large sheets, on the device and on the host. */
 
+#include "base/memory.h"
 #include "measure.h"
 #include "sheets.h"
-#include "store/memory.h"
 #include "table.h"
 #include "traffic.h"
 

@@ -1,9 +1,9 @@
 /* Work that is all fixed costs: an edit of one cell, and sheets of very many runs. */
 
+#include "edit/command.h"
 #include "file-run.h"
 #include "fragments.h"
 #include "measure.h"
-#include "sheet/command.h"
 #include "sheets.h"
 #include "table.h"
 

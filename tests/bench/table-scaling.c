@@ -1,8 +1,8 @@
 /* How much longer ten times the rows take. */
 
+#include "base/memory.h"
 #include "measure.h"
 #include "sheets.h"
-#include "store/memory.h"
 #include "table.h"
 
 #define GROWTH 10

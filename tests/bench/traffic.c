@@ -1,6 +1,6 @@
 #include "traffic.h"
 
-#include "sheet/workspace.h"
+#include "calc/workspace.h"
 
 /* `reads` is by column. */
 static void

@@ -2,7 +2,7 @@
 
 #pragma once
 
-#include "sheet/sheet.h"
+#include "workbook/sheet.h"
 
 /* For the recalculation from `before` to `after`: each step reads once the cells that it needs and
  * does not make, and writes its dirty ones. Trees and indexes count for nothing. */

@@ -2,7 +2,7 @@
 
 #include <string.h>
 
-#include "csv/sidecar.h"
+#include "document/sidecar.h"
 #include "documents.h"
 
 #define PRICES "item,price\nnut,1.50\nbolt,1e3\nnail,-0.125\n"

@@ -5,7 +5,7 @@
 #include <sys/wait.h>
 #include <unistd.h>
 
-#include "csv/recovery-private.h"
+#include "document/recovery-private.h"
 #include "documents.h"
 
 static GPtrArray *

@@ -3,7 +3,7 @@
 #include <glib/gstdio.h>
 #include <string.h>
 
-#include "csv/sidecar.h"
+#include "document/sidecar.h"
 #include "documents.h"
 
 #define PLAIN "item,qty\nnut,2\nbolt,3\n"

@@ -22,11 +22,11 @@ scenario = declare_dependency(
         '-DCLI_PATH="@0@"'.format(cli.full_path()),
         '-DSHARED_CACHE="@0@"'.format(meson.current_build_dir() / 'cache'),
       ],
-      dependencies: calculate_fixture,
+      dependencies: calc_fixture,
     ),
     faults,
   ],
-  dependencies: calculate_fixture,
+  dependencies: calc_fixture,
   include_directories: include_directories('.'),
 )
 

@@ -3,8 +3,8 @@
 #include <glib/gstdio.h>
 #include <signal.h>
 
+#include "calc/placement/device-probe.h"
 #include "scenario.h"
-#include "sheet/device-probe.h"
 
 #define VERDICTS "cache/warpsheet/devices"
 #define CALC "calc a.csv --set 'B1:B20==$A$1*ROW()' "

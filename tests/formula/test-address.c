@@ -1,7 +1,7 @@
 #include <string.h>
 
+#include "base/error.h"
 #include "formula/address.h"
-#include "store/error.h"
 
 static void
 test_column_names (void)

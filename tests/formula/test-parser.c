@@ -1,7 +1,7 @@
 #include <string.h>
 
+#include "base/error.h"
 #include "formula/formula.h"
-#include "store/error.h"
 
 /* Formulas are those of C5. */
 #define COLUMN 2

@@ -1,7 +1,7 @@
 #include <string.h>
 
+#include "base/error.h"
 #include "formula/runs.h"
-#include "store/error.h"
 
 #define COLUMN 2
 #define SEED 20240131

@@ -6,7 +6,6 @@ function_tests = [
   'finance',
   'groups',
   'math',
-  'number-format',
   'order',
   'text',
 ]
@@ -14,7 +13,7 @@ function_tests = [
 foreach name : function_tests
   test(
     'functions-' + name,
-    executable('test-' + name, 'test-' + name + '.c', dependencies: calculate_fixture),
+    executable('test-' + name, 'test-' + name + '.c', dependencies: calc_fixture),
     kwargs: test_options,
   )
 endforeach
@@ -26,7 +25,7 @@ run_target(
   command: [reference, '--rewrite', meson.project_source_root() / 'docs/functions.md'],
 )
 
-awkward = executable('test-awkward', 'test-awkward.c', dependencies: calculate_fixture)
+awkward = executable('test-awkward', 'test-awkward.c', dependencies: calc_fixture)
 foreach half : ['even', 'odd']
   test(
     'functions-awkward-' + half,
@@ -51,7 +50,7 @@ test(
   executable(
     'test-single',
     'test-single.c',
-    dependencies: calculate_fixture,
+    dependencies: calc_fixture,
     link_args: '-Wl,--wrap=ws_library_complete',
   ),
   priority: 1,

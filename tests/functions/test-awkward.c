@@ -7,8 +7,8 @@
 
 #include <string.h>
 
-#include "../calculate/fixture.h"
 #include "functions/function.h"
+#include "tests/calc/fixture.h"
 
 #define FUNCTIONS_PER_SHEET 40
 #define SAMPLE_ROWS 40

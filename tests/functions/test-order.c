@@ -1,4 +1,4 @@
-#include "../calculate/fixture.h"
+#include "tests/calc/fixture.h"
 
 #define N_ROWS 1500
 

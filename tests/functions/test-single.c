@@ -3,9 +3,9 @@
 
 #include <string.h>
 
-#include "../calculate/fixture.h"
 #include "functions/kernels.h"
 #include "plan/precision.h"
+#include "tests/calc/fixture.h"
 
 /* Of the host's result. */
 #define SENSIBLE_TOLERANCE 1e-5

@@ -4,7 +4,7 @@
 #include <math.h>
 #include <stdint.h>
 
-#include "csv/reader.h"
+#include "formats/csv/reader.h"
 
 static void
 check_writing (const WsColumnFormat *format, WsValue value, WsStrings *strings)

@@ -2,8 +2,8 @@
 
 #include <stdint.h>
 
+#include "base/error.h"
 #include "formula/runs.h"
-#include "store/error.h"
 
 #define COLUMN 3
 #define ROW 20

@@ -1,6 +1,6 @@
-#include "store/bytes.h"
-#include "store/texts.h"
-#include "store/workers.h"
+#include "base/bytes.h"
+#include "base/workers.h"
+#include "text/texts.h"
 
 #define SEED 8
 #define N_THREADS 4

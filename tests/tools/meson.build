@@ -5,3 +5,7 @@ foreach name : ['find', 'tables']
     kwargs: test_options,
   )
 endforeach
+
+foreach name : ['arrange', 'extent', 'statistics', 'tally']
+  test('tools-' + name, executable('test-' + name, 'test-' + name + '.c', dependencies: calc_fixture), kwargs: test_options)
+endforeach

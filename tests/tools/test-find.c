@@ -1,5 +1,5 @@
 #include "cells.h"
-#include "sheet/display-spans.h"
+#include "workbook/format-spans.h"
 
 #define ALL "A:XFD"
 #define REGEX WS_PATTERN_REGEX

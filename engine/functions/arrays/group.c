@@ -5,8 +5,8 @@
 #include "functions/array.h"
 #include "functions/criterion.h"
 #include "functions/running.h"
-#include "store/alike.h"
-#include "store/order.h"
+#include "index/grouping.h"
+#include "index/order.h"
 
 #define BYTES_PER_ROW (WS_ALIKE_BYTES_PER_ROW + 28)
 

@@ -5,11 +5,11 @@
 #include <string.h>
 
 #include "functions/array.h"
-#include "functions/criterion.h"
 #include "functions/arrays/group.h"
 #include "functions/arrays/split.h"
-#include "store/alike.h"
-#include "store/order.h"
+#include "functions/criterion.h"
+#include "index/grouping.h"
+#include "index/order.h"
 
 #define BYTES_PER_LINE 48
 

@@ -3,7 +3,7 @@
 #include <string.h>
 
 #include "functions/array.h"
-#include "store/number-text.h"
+#include "text/number-text.h"
 
 typedef struct {
   WsCall *call;

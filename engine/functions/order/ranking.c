@@ -5,7 +5,7 @@
 
 #include <string.h>
 
-#include "store/memory.h"
+#include "base/memory.h"
 
 #define BYTES_PER_CELL 64
 #define SIGN_BIT ((guint64) 1 << 63)

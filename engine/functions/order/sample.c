@@ -3,7 +3,7 @@
 #include <stdlib.h>
 #include <string.h>
 
-#include "store/memory.h"
+#include "base/memory.h"
 
 /* Sorting fewer is quicker than asking a ranking. */
 #define MIN_RANKED_CELLS 12

@@ -4,9 +4,9 @@
 #include <string.h>
 
 #include "formula/address.h"
-#include "functions/format/number-format.h"
 #include "functions/text/text.h"
-#include "store/date-text.h"
+#include "text/date-text.h"
+#include "text/format-code.h"
 
 #define SECONDS_PER_DAY 86400
 

@@ -5,9 +5,9 @@
 #include <glib/gi18n.h>
 #include <string.h>
 
+#include "base/cursor.h"
 #include "functions/array.h"
 #include "functions/text/text.h"
-#include "store/cursor.h"
 
 /* PCRE2 counts steps afresh at each starting place, so longer texts get fewer for each. */
 #define STEP_BITS 30

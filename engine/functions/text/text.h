@@ -2,9 +2,9 @@
 
 #pragma once
 
+#include "base/bytes.h"
 #include "functions/function.h"
-#include "store/bytes.h"
-#include "store/number-text.h"
+#include "text/number-text.h"
 
 /* No text of WS_MAX_TEXT_LENGTH characters takes more. */
 #define WS_MAX_TEXT_BYTES ((gsize) 4 * WS_MAX_TEXT_LENGTH)

@@ -1,0 +1,14 @@
+#pragma once
+
+#include <glib.h>
+
+/* Fails with WS_FAILED_LIMIT unless `bytes` more are to be had. Call it before large work: an
+ * allocation that fails aborts, and one that the kernel overcommits gets the process killed. */
+gboolean ws_memory_check (guint64 bytes, GError **error);
+
+/* Zeroed, for g_free(). It is for large arrays that are read at random: where the system has huge
+ * pages to give, those take a fraction of the time. */
+gpointer ws_memory_new_large (gsize bytes);
+
+/* Not zeroed, for g_aligned_free(). Where the system has huge pages, it takes few page faults. */
+gpointer ws_memory_new_huge_pages (gsize bytes);

@@ -1,0 +1,284 @@
+/* Keeps a driver that hangs from holding up the caller, and a lost device from changing answers. */
+
+#include "calc/calculator.h"
+
+#include "base/error.h"
+#include "calc/calculator-core.h"
+#include "calc/workspace.h"
+#include "opencl/watchdog.h"
+
+/* What volatile functions depend on. */
+typedef struct {
+  guint64 seed, number;
+  double now;
+} Draw;
+
+struct WsCalculator {
+  GMutex lock;
+  guint n_threads;
+  WsCore *core;
+  WsWatchdog *watchdog;
+
+  /* Of the last call. While the core is away on an errand, only the watchdog's thread may use it.
+   */
+  WsDevice *device;
+  gboolean core_is_away;
+
+  /* Of the last results; the sheet is NULL once there has been a call for others. */
+  WsSheet *sheet;
+  guint64 generation, n_draws;
+  Draw draw;
+};
+
+/* One run of the core on the watchdog's thread. It may outlive its caller. */
+typedef struct {
+  WsCore *core;
+  WsSheet *sheet;
+  WsRequest request;
+  guint64 draw;
+  GCancellable *cancellable;
+  WsResults *results;
+  GError *error;
+
+  GMutex lock;
+  const WsRequest *original; /* NULL once the caller has left */
+} Errand;
+
+static void
+take_new_core (WsCalculator *calculator)
+{
+  calculator->core = ws_core_new (calculator->n_threads, calculator->generation);
+  calculator->watchdog = ws_watchdog_new ();
+  calculator->core_is_away = FALSE;
+}
+
+/* A core that is stuck is freed if its thread ever comes back. */
+static void
+retire_core (WsCalculator *calculator)
+{
+  g_autoptr (WsWatchdog) watchdog = g_steal_pointer (&calculator->watchdog);
+  WsCore *core = g_steal_pointer (&calculator->core);
+
+  if (calculator->core_is_away || ws_core_has_device (core)) {
+    ws_watchdog_send (watchdog, (WsErrandFunc) ws_core_free, core);
+    ws_watchdog_wait_briefly (watchdog);
+  } else {
+    ws_core_free (core);
+  }
+}
+
+WsCalculator *
+ws_calculator_new (guint n_threads)
+{
+  WsCalculator *calculator = g_new0 (WsCalculator, 1);
+
+  g_mutex_init (&calculator->lock);
+  calculator->n_threads = n_threads;
+  take_new_core (calculator);
+  return calculator;
+}
+
+void
+ws_calculator_free (WsCalculator *calculator)
+{
+  retire_core (calculator);
+  g_clear_pointer (&calculator->device, ws_device_unref);
+  g_clear_pointer (&calculator->sheet, ws_sheet_unref);
+  g_mutex_clear (&calculator->lock);
+  g_free (calculator);
+}
+
+static void
+forward_phase (WsPhase phase, WsReport *plan, gpointer data)
+{
+  Errand *errand = data;
+  g_autoptr (GMutexLocker) locker G_GNUC_UNUSED = g_mutex_locker_new (&errand->lock);
+
+  if (errand->original != NULL)
+    errand->original->phase_func (phase, plan, errand->original->user_data);
+}
+
+static Errand *
+errand_new (WsCalculator *calculator, WsSheet *sheet, const WsRequest *request)
+{
+  Errand *errand = g_atomic_rc_box_new (Errand);
+
+  *errand = (Errand){
+    .core = calculator->core,
+    .sheet = ws_sheet_ref (sheet),
+    .request = *request,
+    .draw = calculator->draw.number,
+    .cancellable = g_cancellable_new (),
+    .original = request,
+  };
+  g_mutex_init (&errand->lock);
+  if (request->device != NULL)
+    ws_device_ref (request->device);
+  if (request->progress != NULL)
+    ws_progress_ref (request->progress);
+  if (request->phase_func != NULL)
+    errand->request.phase_func = forward_phase;
+  errand->request.user_data = errand;
+  return errand;
+}
+
+static void
+errand_clear (gpointer data)
+{
+  Errand *errand = data;
+
+  ws_sheet_unref (errand->sheet);
+  g_clear_pointer (&errand->request.device, ws_device_unref);
+  g_clear_pointer (&errand->request.progress, ws_progress_unref);
+  g_object_unref (errand->cancellable);
+  g_clear_pointer (&errand->results, ws_results_unref);
+  g_clear_error (&errand->error);
+  g_mutex_clear (&errand->lock);
+}
+
+static void
+run_errand (gpointer data)
+{
+  Errand *errand = data;
+
+  errand->results = ws_core_run (errand->core, errand->sheet, &errand->request, errand->draw,
+                                 errand->cancellable, &errand->error);
+  g_atomic_rc_box_release_full (errand, errand_clear);
+}
+
+static void
+pass_on_cancellation (GCancellable *cancellable, gpointer inner)
+{
+  g_cancellable_cancel (inner);
+}
+
+static void
+leave_errand (Errand *errand)
+{
+  g_mutex_lock (&errand->lock);
+  errand->original = NULL;
+  g_mutex_unlock (&errand->lock);
+  g_cancellable_cancel (errand->cancellable);
+  g_atomic_rc_box_release_full (errand, errand_clear);
+}
+
+static gboolean
+wait_for_core (WsCalculator *calculator, GCancellable *cancellable, GError **error)
+{
+  calculator->core_is_away = !ws_watchdog_wait (calculator->watchdog, cancellable, error);
+  return !calculator->core_is_away;
+}
+
+static WsResults *
+run_watched (WsCalculator *calculator, WsSheet *sheet, const WsRequest *request,
+             GCancellable *cancellable, GError **error)
+{
+  Errand *errand = errand_new (calculator, sheet, request);
+  WsResults *results = NULL;
+  gulong handler = 0;
+
+  if (cancellable != NULL)
+    handler = g_cancellable_connect (cancellable, G_CALLBACK (pass_on_cancellation),
+                                     errand->cancellable, NULL);
+  ws_watchdog_send (calculator->watchdog, run_errand, g_atomic_rc_box_acquire (errand));
+  if (wait_for_core (calculator, cancellable, error)) {
+    results = g_steal_pointer (&errand->results);
+    if (results == NULL)
+      g_propagate_error (error, g_steal_pointer (&errand->error));
+  }
+  g_cancellable_disconnect (cancellable, handler);
+  leave_errand (errand);
+  return results;
+}
+
+/* A cancelled call may have left the core in a long build, which is worth waiting for. */
+static WsResults *
+run_core (WsCalculator *calculator, WsSheet *sheet, const WsRequest *request,
+          GCancellable *cancellable, GError **error)
+{
+  if (calculator->core_is_away && !wait_for_core (calculator, cancellable, error))
+    return NULL;
+  if (ws_core_may_call_driver (calculator->core, request))
+    return run_watched (calculator, sheet, request, cancellable, error);
+  return ws_core_run (calculator->core, sheet, request, calculator->draw.number, cancellable,
+                      error);
+}
+
+/* Even to let go of a device is to call its driver, which the next device need not wait for. */
+static void
+follow_device (WsCalculator *calculator, const WsRequest *request)
+{
+  WsDevice *device = request->mode != WS_MODE_HOST ? request->device : NULL;
+
+  if (device == calculator->device)
+    return;
+  if (calculator->core_is_away || ws_core_has_device (calculator->core)) {
+    retire_core (calculator);
+    take_new_core (calculator);
+  }
+  g_clear_pointer (&calculator->device, ws_device_unref);
+  calculator->device = device != NULL ? ws_device_ref (device) : NULL;
+}
+
+/* Results that a device loses are computed again with the same random numbers and time, so that
+ * what is saved is what was shown. */
+static void
+choose_draw (WsCalculator *calculator, WsSheet *sheet, WsRequest *request)
+{
+  if (sheet != calculator->sheet || request->full) {
+    g_clear_pointer (&calculator->sheet, ws_sheet_unref);
+    calculator->draw = (Draw){ request->seed, calculator->n_draws,
+                               request->now != 0 ? request->now : ws_read_clock () };
+  }
+  request->seed = calculator->draw.seed;
+  request->now = calculator->draw.now;
+}
+
+WsResults *
+ws_calculator_run (WsCalculator *calculator, WsSheet *sheet, const WsRequest *request,
+                   GCancellable *cancellable, GError **error)
+{
+  g_autoptr (GMutexLocker) locker G_GNUC_UNUSED = g_mutex_locker_new (&calculator->lock);
+  g_autoptr (GError) cause = NULL;
+  WsRequest drawn = *request;
+  WsResults *results;
+
+  follow_device (calculator, request);
+  choose_draw (calculator, sheet, &drawn);
+  results = run_core (calculator, sheet, &drawn, cancellable, &cause);
+  if (g_error_matches (cause, WS_ERROR, WS_FAILED_DEVICE)) {
+    retire_core (calculator);
+    take_new_core (calculator);
+    ws_core_set_failure (calculator->core, request, cause->message);
+    drawn.retry_device = FALSE;
+    results = run_core (calculator, sheet, &drawn, cancellable, error);
+  } else if (cause != NULL) {
+    g_propagate_error (error, g_steal_pointer (&cause));
+  }
+  if (results == NULL)
+    return NULL;
+
+  if (calculator->sheet == NULL) {
+    calculator->sheet = ws_sheet_ref (sheet);
+    calculator->n_draws++;
+  }
+  calculator->generation = ws_results_get_generation (results);
+  return results;
+}
+
+void
+ws_calculator_save_programs (WsCalculator *calculator)
+{
+  g_autoptr (GMutexLocker) locker G_GNUC_UNUSED = g_mutex_locker_new (&calculator->lock);
+
+  if (calculator->core_is_away || !ws_core_has_device (calculator->core))
+    return;
+  ws_watchdog_send (calculator->watchdog, (WsErrandFunc) ws_core_save_programs, calculator->core);
+  wait_for_core (calculator, NULL, NULL);
+}
+
+gboolean
+ws_calculators_are_saving (void)
+{
+  return ws_contexts_are_saving ();
+}

@@ -1,0 +1,468 @@
+#include "config.h"
+
+#include "calc/job.h"
+
+#include <glib/gi18n-lib.h>
+
+#include "base/error.h"
+#include "host/host.h"
+#include "opencl/grouping.h"
+#include "opencl/matrix.h"
+
+/* Whether a launch met a row that only the host can answer. The queue holds it too, until it has
+ * written there. */
+typedef struct {
+  WsStep *step;
+  WsValue needs_host;
+} Verdict;
+
+static WsMirror *
+get_mirror (const WsJob *job)
+{
+  return job->workspace->launcher != NULL ? job->workspace->launcher->mirror : NULL;
+}
+
+static gboolean
+download (WsJob *job, int column, WsRows rows, GError **error)
+{
+  WsMirror *mirror = get_mirror (job);
+
+  return ws_workspace_check_memory (
+             job->workspace, ws_row_set_count_in (ws_mirror_get_only_here (mirror, column), rows),
+             error) &&
+         ws_mirror_download (mirror, column, rows, error);
+}
+
+static gboolean
+download_wanted (WsJob *job, GError **error)
+{
+  for (int column = 0; column < job->workspace->cells.n_columns; column++) {
+    if (g_cancellable_is_cancelled (job->cancellable))
+      break;
+    if (!download (job, column, job->request->wanted, error))
+      return FALSE;
+  }
+  return TRUE;
+}
+
+static gboolean
+download_short_runs (WsJob *job, GError **error)
+{
+  for (guint i = 0; i < job->plan->graph->runs->len; i++) {
+    const WsGraphRun *run = ws_graph_run (job->plan->graph, i);
+
+    if (ws_rows_count (run->rows) < WS_MIN_DEVICE_ROWS &&
+        !download (job, run->column, run->rows, error))
+      return FALSE;
+  }
+  return TRUE;
+}
+
+/* What a host step needs of the device's results; it waits on those reads alone. */
+static gboolean
+bring_inputs (WsJob *job, const WsStep *step, GError **error)
+{
+  const WsGraph *graph = job->plan->graph;
+  const guint *members = ws_group_members (graph, step->group);
+
+  for (guint i = 0; i < step->group->n_members; i++)
+    ws_mirror_forget (get_mirror (job), ws_graph_run (graph, members[i])->column,
+                      &job->plan->dirty[members[i]]);
+
+  for (guint i = 0; i < step->group->n_members; i++) {
+    const WsGraphRun *run = ws_graph_run (graph, members[i]);
+    guint cursor[2] = { 0 };
+    const WsRead *read;
+    int column;
+
+    while (job->plan->dirty[members[i]].n_ranges > 0 &&
+           (read = ws_graph_next_read (graph, run, cursor, &column)) != NULL) {
+      if (!ws_row_set_overlaps (ws_mirror_get_only_here (get_mirror (job), column),
+                                ws_range_reach (&read->range, run->rows)))
+        continue;
+      for (guint j = 0; j < step->rows.n_ranges; j++) {
+        WsRows rows = ws_rows_intersect (step->rows.ranges[j], run->rows);
+
+        if (ws_rows_count (rows) > 0 &&
+            !download (job, column, ws_range_reach (&read->range, rows), error))
+          return FALSE;
+      }
+      /* At once, or the next read of these rows would fetch them again. */
+      if (!ws_mirror_collect (get_mirror (job), FALSE, error))
+        return FALSE;
+    }
+  }
+  return TRUE;
+}
+
+static void
+run_code (WsHost *host, WsCode *code, const WsStep *step)
+{
+  for (guint i = 0; i < step->rows.n_ranges; i++)
+    ws_host_run_code (host, code, step->rows.ranges[i]);
+}
+
+/* Short runs gain less from being fused than from their archived code. */
+static void
+run_in_any_order (WsJob *job, WsHost *host, const WsStep *step)
+{
+  const WsPlan *plan = job->plan;
+  const guint *members = ws_group_members (plan->graph, step->group);
+  const WsGraphRun *first = ws_graph_run (plan->graph, members[0]);
+
+  if (ws_rows_count (first->rows) >= WS_MIN_DEVICE_ROWS &&
+      (step->group->n_members > 1 || first->code == 0)) {
+    g_autoptr (WsCode) code = ws_plan_lower_step (plan, step, FALSE, host->cells);
+
+    run_code (host, code, step);
+    return;
+  }
+  if (job->code == NULL)
+    job->code = ws_code_new ();
+  for (guint i = 0; i < step->group->n_members; i++) {
+    if (plan->dirty[members[i]].n_ranges > 0) {
+      ws_plan_lower_run (plan, members[i], host->cells, job->code);
+      run_code (host, job->code, step);
+    }
+  }
+}
+
+static gboolean
+run_on_host (WsJob *job, WsHost *host, const WsStep *step, GError **error)
+{
+  double start;
+
+  if (get_mirror (job) != NULL && !bring_inputs (job, step, error))
+    return FALSE;
+  start = ws_timeline_now (job->timeline);
+  if (step->group->order != WS_ORDER_ANY)
+    ws_host_run_serial (host, job->plan, step);
+  else
+    run_in_any_order (job, host, step);
+  if (job->timeline != NULL)
+    ws_timeline_add_since (job->timeline, WS_SPAN_HOST, ws_plan_get_area (job->plan, step), start);
+  return TRUE;
+}
+
+static gboolean
+bring_supply_inputs (WsJob *job, const WsSupply *supply, WsRows rows, GError **error)
+{
+  const WsCells *cells = &job->workspace->cells;
+  g_autoptr (GArray) ranges = g_array_new (FALSE, FALSE, sizeof (WsRange));
+
+  ws_supply_list_reads (supply, cells->texts, ranges);
+  for (guint i = 0; i < ranges->len; i++) {
+    const WsRange *range = &g_array_index (ranges, WsRange, i);
+
+    for (int column = range->first_column; column < MIN (range->end_column, cells->n_columns);
+         column++) {
+      if (!download (job, column, ws_range_reach (range, rows), error) ||
+          !ws_mirror_collect (get_mirror (job), FALSE, error))
+        return FALSE;
+    }
+  }
+  return TRUE;
+}
+
+static GArray *
+supply_from_host (WsJob *job, WsHost *host, const WsStep *step, const WsSupply *supply, WsRows rows,
+                  GError **error)
+{
+  GArray *words;
+  double start;
+
+  if (!bring_supply_inputs (job, supply, rows, error))
+    return NULL;
+  start = ws_timeline_now (job->timeline);
+  words = ws_host_supply (host, supply, rows);
+  ws_timeline_add_since (job->timeline, WS_SPAN_HOST, ws_plan_get_area (job->plan, step), start);
+  if (words == NULL)
+    g_set_error_literal (error, WS_ERROR, WS_FAILED_DEVICE,
+                         _ ("Not enough memory for the index of a lookup"));
+  return words;
+}
+
+/* A device that builds an index needs room for the most groups that there could be. If it lacks
+ * that, the host's index may still fit. */
+static WsLaunchOutcome
+launch (WsJob *job, WsHost *host, const WsKernel *kernel, WsRows rows, gboolean device_builds,
+        Verdict *verdict, GError **error)
+{
+  g_autoptr (GPtrArray) supplies = g_ptr_array_new_with_free_func ((GDestroyNotify) g_array_unref);
+  const WsGroup *group = verdict->step->group;
+  g_autofree const WsRowSet **dirty = g_new (const WsRowSet *, group->n_members);
+  WsAssignment assignment = {
+    kernel, rows, dirty, supplies, &verdict->needs_host, job->cancellable
+  };
+  gboolean has_planned = FALSE;
+  WsLaunchOutcome outcome;
+
+  for (guint i = 0; i < group->n_members; i++)
+    dirty[i] = &job->plan->dirty[ws_group_members (job->plan->graph, group)[i]];
+
+  for (guint i = 0; i < kernel->supplies->len; i++) {
+    const WsSupply *supply = &g_array_index (kernel->supplies, WsKernelSupply, i).supply;
+    GArray *words = device_builds ? ws_grouping_plan (kernel, i, host->cells, rows) : NULL;
+
+    has_planned |= words != NULL;
+    if (words == NULL)
+      words = supply_from_host (job, host, verdict->step, supply, rows, error);
+    if (words == NULL)
+      return WS_LAUNCH_FAILED;
+    g_ptr_array_add (supplies, words);
+  }
+  outcome = ws_launcher_enqueue (job->workspace->launcher, &assignment, error);
+  if (outcome == WS_LAUNCH_TOO_LARGE && has_planned)
+    return launch (job, host, kernel, rows, FALSE, verdict, error);
+  return outcome;
+}
+
+static void
+move_to_host (WsJob *job, WsStep *step, WsPlacement reason)
+{
+  guint n_before = 0;
+
+  for (const WsStep *other = ws_plan_step (job->plan, 0); other < step; other++)
+    n_before += other->placement == WS_ON_DEVICE;
+  g_ptr_array_remove_index (job->kernels, n_before);
+  step->placement = reason;
+}
+
+/* For this recalculation alone, as the next may have fewer rows to compute. */
+static gboolean
+move_large_step (WsJob *job, WsHost *host, WsStep *step, GError **error)
+{
+  while (job->verdicts->len > 0 &&
+         ((Verdict *) job->verdicts->pdata[job->verdicts->len - 1])->step == step)
+    g_ptr_array_remove_index (job->verdicts, job->verdicts->len - 1);
+  move_to_host (job, step, WS_HOST_TOO_LARGE);
+  return run_on_host (job, host, step, error);
+}
+
+static gboolean
+run_on_device (WsJob *job, WsHost *host, const WsKernel *kernel, WsStep *step, GError **error)
+{
+  for (guint i = 0; i < step->rows.n_ranges; i++) {
+    Verdict *verdict = g_atomic_rc_box_new0 (Verdict);
+    WsLaunchOutcome outcome;
+
+    verdict->step = step;
+    g_ptr_array_add (job->verdicts, verdict);
+    ws_queue_keep (job->workspace->launcher->queue, g_atomic_rc_box_acquire (verdict),
+                   g_atomic_rc_box_release);
+    outcome = launch (job, host, kernel, step->rows.ranges[i], TRUE, verdict, error);
+    if (outcome != WS_LAUNCH_DONE)
+      return outcome == WS_LAUNCH_TOO_LARGE && move_large_step (job, host, step, error);
+  }
+  return TRUE;
+}
+
+static gboolean
+check_memory (const WsJob *job, GError **error)
+{
+  gint64 n_cells = 0;
+
+  for (guint i = 0; i < job->plan->steps->len; i++) {
+    const WsStep *step = ws_plan_step (job->plan, i);
+    const guint *members = ws_group_members (job->plan->graph, step->group);
+
+    /* A processor's buffers are host memory too. */
+    if (step->placement == WS_ON_DEVICE && !ws_context_get_device (job->workspace->context)->is_cpu)
+      continue;
+    for (guint j = 0; j < step->group->n_members; j++)
+      n_cells += ws_row_set_count_in (&job->plan->dirty[members[j]], WS_ALL_ROWS);
+  }
+  return ws_workspace_check_memory (job->workspace, n_cells, error);
+}
+
+/* Says on the timeline whom the next commands serve; NULL for no step in particular. */
+static void
+serve (const WsJob *job, const WsStep *step)
+{
+  const WsLauncher *launcher = job->workspace->launcher;
+
+  if (launcher != NULL && launcher->queue->profile != NULL)
+    ws_profile_set_area (launcher->queue->profile,
+                         step != NULL ? ws_plan_get_area (job->plan, step) : (WsArea){ 0 });
+}
+
+static gboolean
+run_step (WsJob *job, WsHost *host, WsStep *step, const WsKernel *kernel, GError **error)
+{
+  WsWorkspace *workspace = job->workspace;
+  g_auto (WsMatrixRunner) matrices = { 0 };
+  gboolean has_run;
+
+  ws_matrix_runner_init (&matrices, workspace->context, ws_job_get_least_matrix_work (job),
+                         job->cancellable);
+  matrices.budget = workspace->launcher != NULL ? &workspace->launcher->queue->budget : NULL;
+  workspace->cells.matrix_device = &matrices.offer;
+  serve (job, step);
+  has_run = kernel != NULL ? run_on_device (job, host, kernel, step, error)
+                           : run_on_host (job, host, step, error);
+  serve (job, NULL);
+  workspace->cells.matrix_device = NULL;
+  step->used_device = matrices.was_used;
+  if (!has_run || matrices.failure == NULL)
+    return has_run;
+  g_propagate_error (error, g_steal_pointer (&matrices.failure));
+  return FALSE;
+}
+
+/* By column: how many runs of the plan's steps lie in it. */
+static guint *
+count_runs_left (const WsPlan *plan)
+{
+  guint *counts = g_new0 (guint, plan->graph->n_columns);
+
+  for (guint i = 0; i < plan->steps->len; i++) {
+    const WsGroup *group = ws_plan_step (plan, i)->group;
+
+    for (guint j = 0; j < group->n_members; j++)
+      counts[ws_graph_run (plan->graph, ws_group_members (plan->graph, group)[j])->column]++;
+  }
+  return counts;
+}
+
+static gboolean
+is_on_host (const WsJob *job, int column)
+{
+  return get_mirror (job) == NULL ||
+         ws_mirror_get_only_here (get_mirror (job), column)->n_ranges == 0;
+}
+
+static void
+find_final_columns (const WsJob *job, const WsGroup *done, guint *n_left, gboolean *is_final)
+{
+  for (guint i = 0; i < done->n_members; i++) {
+    const WsGraph *graph = job->plan->graph;
+    int column = ws_graph_run (graph, ws_group_members (graph, done)[i])->column;
+
+    is_final[column] = --n_left[column] == 0 && is_on_host (job, column);
+  }
+}
+
+static gboolean
+run_steps (WsJob *job, GError **error)
+{
+  WsWorkspace *workspace = job->workspace;
+  g_autoptr (WsHost) host = ws_host_new (&workspace->cells, workspace->workers, job->cancellable);
+  guint n_steps = job->plan->steps->len, n_launched = 0;
+  g_autofree guint *n_left = count_runs_left (job->plan);
+  g_autofree gboolean *is_final = g_new (gboolean, workspace->cells.n_columns);
+
+  for (int column = 0; column < workspace->cells.n_columns; column++)
+    is_final[column] = n_left[column] == 0 && is_on_host (job, column);
+  host->final_columns = is_final;
+  for (guint i = 0; i < n_steps; i++) {
+    WsStep *step = ws_plan_step (job->plan, i);
+
+    if (!run_step (job, host, step,
+                   step->placement == WS_ON_DEVICE ? job->kernels->pdata[n_launched] : NULL, error))
+      return FALSE;
+    find_final_columns (job, step->group, n_left, is_final);
+    ws_host_trim (host);
+    n_launched += step->placement == WS_ON_DEVICE;
+    if (g_cancellable_set_error_if_cancelled (job->cancellable, error) ||
+        !ws_texts_check (workspace->cells.texts, error))
+      return FALSE;
+    ws_progress_set (job->request->progress, (i + 1.0) / n_steps);
+  }
+  return TRUE;
+}
+
+/* Whatever `cause` stopped the work, nothing may be left reading or writing host memory. A failure
+ * of the device matters more than that cause. */
+static gboolean
+wind_up (WsJob *job, gboolean finish, GError *cause, GError **error)
+{
+  WsLauncher *launcher = job->workspace->launcher;
+
+  if (launcher != NULL && launcher->queue->events->len > 0 &&
+      !g_error_matches (cause, WS_ERROR, WS_FAILED_DEVICE)) {
+    if ((finish && !ws_queue_finish (launcher->queue, error)) ||
+        !ws_mirror_collect (launcher->mirror, finish, error) ||
+        !ws_queue_check_events (launcher->queue, error)) {
+      g_clear_error (&cause);
+      return FALSE;
+    }
+  }
+  if (cause != NULL)
+    g_propagate_error (error, cause);
+  return cause == NULL;
+}
+
+static gboolean
+run_once (WsJob *job, GError **error)
+{
+  WsWorkspace *workspace = job->workspace;
+  GError *cause = NULL;
+
+  if (!check_memory (job, error))
+    return FALSE;
+  if (job->kernels != NULL && job->kernels->len > 0 && workspace->launcher == NULL) {
+    workspace->launcher = ws_launcher_new (workspace->context, &workspace->cells,
+                                           workspace->workers, workspace->chunks, error);
+    if (workspace->launcher == NULL)
+      return FALSE;
+    if (workspace->device_limit > 0)
+      ws_budget_restrict (&workspace->launcher->queue->budget, workspace->device_limit);
+  }
+  if (run_steps (job, &cause) && workspace->launcher != NULL && download_short_runs (job, &cause))
+    download_wanted (job, &cause);
+  return wind_up (job, TRUE, cause, error);
+}
+
+/* The first such step goes to the host until the formulas change. Later ones may only have met its
+ * marks. */
+static gboolean
+move_unanswered_step (WsJob *job)
+{
+  WsPlacement reason =
+      job->workspace->precision == WS_PRECISION_SINGLE ? WS_HOST_BEYOND_SINGLE : WS_HOST_PATTERN;
+
+  for (guint i = 0; i < job->verdicts->len; i++) {
+    const Verdict *verdict = job->verdicts->pdata[i];
+    const WsGroup *group = verdict->step->group;
+
+    if (verdict->needs_host == 0)
+      continue;
+    move_to_host (job, verdict->step, reason);
+    for (guint j = 0; j < group->n_members; j++)
+      ws_graph_run (job->plan->graph, ws_group_members (job->plan->graph, group)[j])->obstacle =
+          reason;
+    return TRUE;
+  }
+  return FALSE;
+}
+
+gboolean
+ws_job_run (WsJob *job, GError **error)
+{
+  do {
+    g_clear_pointer (&job->verdicts, g_ptr_array_unref);
+    job->verdicts = g_ptr_array_new_with_free_func (g_atomic_rc_box_release);
+    if (!run_once (job, error))
+      return FALSE;
+  } while (move_unanswered_step (job));
+  return TRUE;
+}
+
+gboolean
+ws_job_fetch (WsJob *job, GError **error)
+{
+  GError *cause = NULL;
+
+  if (job->workspace->launcher != NULL)
+    download_wanted (job, &cause);
+  return wind_up (job, FALSE, cause, error);
+}
+
+void
+ws_job_clear (WsJob *job)
+{
+  g_clear_pointer (&job->code, ws_code_unref);
+  g_clear_pointer (&job->plan, ws_plan_free);
+  g_clear_pointer (&job->verdicts, g_ptr_array_unref);
+  g_clear_pointer (&job->kernels, g_ptr_array_unref);
+}

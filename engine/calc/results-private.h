@@ -1,0 +1,7 @@
+#pragma once
+
+#include "calc/results.h"
+#include "calc/workspace.h"
+
+/* A snapshot of a settled workspace. */
+WsResults *ws_results_new (const WsWorkspace *workspace, guint64 generation, WsReport *report);

@@ -1,0 +1,383 @@
+#include "calc/workspace.h"
+
+#include "base/memory.h"
+#include "calc/spills.h"
+#include "functions/order/walk.h"
+#include "plan/lower.h"
+#include "plan/precision.h"
+
+/* Computed strings are reclaimed by recalculating everything with a new pool. Waiting until they
+ * have doubled makes that cost no more than the edits that led to it. */
+#define TEXT_SLACK_BYTES (32 << 20)
+
+/* A device that cannot give this much is of no use. */
+#define MIN_DEVICE_BYTES 1000000
+
+#define UNIX_EPOCH_SERIAL 25569
+
+void
+ws_workspace_init (WsWorkspace *workspace, guint n_threads)
+{
+  *workspace = (WsWorkspace){
+    .cells.dynamics = ws_dynamics_new (),
+    .spilled = g_ptr_array_new (),
+    .workers = ws_workers_new (n_threads),
+    .chunks = ws_chunk_cache_new (),
+  };
+}
+
+void
+ws_workspace_clear (WsWorkspace *workspace)
+{
+  ws_workspace_drop_device (workspace);
+  for (int column = 0; column < workspace->n_slots; column++) {
+    ws_column_unref (workspace->cells.columns[column]);
+    g_array_unref (workspace->cells.runs[column]);
+    ws_row_set_clear (&workspace->unsettled[column]);
+  }
+  ws_dynamics_free (workspace->cells.dynamics);
+  g_ptr_array_unref (workspace->spilled);
+  g_free (workspace->cells.columns);
+  g_free (workspace->cells.runs);
+  g_free (workspace->unsettled);
+  g_clear_pointer (&workspace->cells.texts, ws_texts_unref);
+  g_clear_pointer (&workspace->graph, ws_graph_free);
+  g_clear_pointer (&workspace->sheet, ws_sheet_unref);
+  ws_workers_free (workspace->workers);
+  ws_chunk_cache_unref (workspace->chunks);
+}
+
+static void
+add_slots (WsWorkspace *workspace, int n_slots)
+{
+  WsCells *cells = &workspace->cells;
+
+  if (n_slots <= workspace->n_slots)
+    return;
+  cells->columns = g_renew (WsColumn *, cells->columns, n_slots);
+  cells->runs = g_renew (GArray *, cells->runs, n_slots);
+  workspace->unsettled = g_renew (WsRowSet, workspace->unsettled, n_slots);
+  for (; workspace->n_slots < n_slots; workspace->n_slots++) {
+    cells->columns[workspace->n_slots] = ws_column_new (0);
+    ws_column_use_cache (cells->columns[workspace->n_slots], workspace->chunks);
+    cells->runs[workspace->n_slots] = ws_runs_new ();
+    workspace->unsettled[workspace->n_slots] = (WsRowSet){ 0 };
+  }
+}
+
+/* Adds the rows of `runs` in which `others` has another formula, or none. */
+static void
+add_different_rows (const GArray *runs, const GArray *others, WsRowSet *different)
+{
+  for (guint i = 0; runs != others && i < runs->len; i++) {
+    const WsRun *run = &g_array_index (runs, WsRun, i);
+    WsRows rest = run->rows;
+
+    for (guint j = ws_runs_search (others, rest.first); j < others->len; j++) {
+      const WsRun *other = &g_array_index (others, WsRun, j);
+
+      if (other->rows.first >= rest.end)
+        break;
+      if (other->formula == run->formula || ws_formula_equal (other->formula, run->formula)) {
+        ws_row_set_add (different, (WsRows){ rest.first, other->rows.first });
+        rest.first = other->rows.end;
+      }
+    }
+    ws_row_set_add (different, rest);
+  }
+}
+
+static WsRow
+end_of_runs (const GArray *runs)
+{
+  return runs->len > 0 ? g_array_index (runs, WsRun, runs->len - 1).rows.end : 0;
+}
+
+/* Puts the inputs into those rows, and makes room for results down to `n_rows`. */
+static void
+reset_rows (WsWorkspace *workspace, int index, const WsRowSet *changed, WsRow n_rows)
+{
+  const WsColumn *inputs = ws_sheet_get_column (workspace->sheet, index)->inputs;
+  WsColumn **column = &workspace->cells.columns[index];
+
+  if (changed->n_ranges == 0)
+    return;
+  ws_column_unshare (column);
+  ws_column_resize (
+      *column, MAX (MAX (n_rows, ws_column_get_n_rows (inputs)), ws_column_get_n_rows (*column)));
+  for (guint i = 0; i < changed->n_ranges; i++)
+    ws_column_copy_rows (*column, inputs, changed->ranges[i]);
+  ws_row_set_add_all (&workspace->unsettled[index], changed);
+  if (workspace->launcher != NULL)
+    ws_mirror_forget (workspace->launcher->mirror, index, changed);
+}
+
+static void
+set_runs (WsWorkspace *workspace, int index, GArray *runs)
+{
+  g_array_unref (workspace->cells.runs[index]);
+  workspace->cells.runs[index] = runs;
+}
+
+static void
+update_column (WsWorkspace *workspace, int index, const WsSheetColumn *old,
+               const WsSheetColumn *new)
+{
+  g_auto (WsRowSet) changed = { 0 };
+
+  set_runs (workspace, index, g_array_ref (new->runs));
+  if (old->runs != new->runs && old->runs->len + new->runs->len > 0)
+    g_clear_pointer (&workspace->graph, ws_graph_free);
+  if (workspace->precision == WS_PRECISION_SINGLE &&
+      (old->format.style != new->format.style || old->format_chosen != new->format_chosen))
+    g_clear_pointer (&workspace->graph, ws_graph_free);
+  ws_column_compare (old->inputs, new->inputs, &changed);
+  add_different_rows (old->runs, new->runs, &changed);
+  add_different_rows (new->runs, old->runs, &changed);
+  reset_rows (workspace, index, &changed, end_of_runs (new->runs));
+}
+
+static void
+update_spilled (WsWorkspace *workspace, int index, const GArray *old, const GArray *new)
+{
+  GArray *runs = ws_sheet_get_column (workspace->sheet, index)->runs;
+  g_auto (WsRowSet) changed = { 0 };
+
+  set_runs (workspace, index, new->len > 0 ? ws_spills_merge (runs, new) : g_array_ref (runs));
+  add_different_rows (old, new, &changed);
+  add_different_rows (new, old, &changed);
+  if (changed.n_ranges > 0)
+    g_clear_pointer (&workspace->graph, ws_graph_free);
+  reset_rows (workspace, index, &changed, end_of_runs (new));
+}
+
+/* INDIRECT may name a whole column too. */
+static void
+unsettle_whole_column_readers (WsWorkspace *workspace)
+{
+  const WsCells *cells = &workspace->cells;
+
+  for (int column = 0; column < cells->n_columns; column++) {
+    for (guint i = 0; i < cells->runs[column]->len; i++) {
+      const WsRun *run = &g_array_index (cells->runs[column], WsRun, i);
+
+      if (ws_formula_has_whole_column (run->formula) ||
+          ws_dynamics_find (cells->dynamics, column, run->rows.first) != NULL)
+        ws_row_set_add (&workspace->unsettled[column], run->rows);
+    }
+  }
+}
+
+static void
+set_size (WsWorkspace *workspace, int n_columns, WsRow n_rows)
+{
+  WsCells *cells = &workspace->cells;
+  WsRow whole_column_rows = ws_whole_column_rows (cells);
+
+  if (n_columns != cells->n_columns || n_rows != cells->n_rows)
+    g_clear_pointer (&workspace->graph, ws_graph_free);
+  cells->n_columns = n_columns;
+  cells->n_rows = n_rows;
+  if (ws_whole_column_rows (cells) != whole_column_rows)
+    unsettle_whole_column_readers (workspace);
+}
+
+void
+ws_workspace_lay_out_spills (WsWorkspace *workspace)
+{
+  g_autoptr (GPtrArray) old = workspace->spilled;
+  g_autoptr (GArray) none = ws_runs_new ();
+  GPtrArray *new =
+      ws_spills_lay_out (workspace->cells.dynamics, workspace->sheet, workspace->unsettled);
+  WsRow n_rows = ws_sheet_get_n_rows (workspace->sheet);
+
+  workspace->spilled = new;
+  add_slots (workspace, (int) new->len);
+  for (guint column = 0; column < MAX (old->len, new->len); column++) {
+    const GArray *runs = column < new->len ? new->pdata[column] : none;
+
+    update_spilled (workspace, (int) column, column < old->len ? old->pdata[column] : none, runs);
+    n_rows = MAX (n_rows, end_of_runs (runs));
+  }
+  set_size (workspace, MAX (ws_sheet_get_n_columns (workspace->sheet), (int) new->len), n_rows);
+}
+
+static WsRows
+get_whole_chunks (WsRows rows)
+{
+  return (WsRows){ (rows.first + WS_CHUNK_ROWS - 1) & -WS_CHUNK_ROWS, rows.end & -WS_CHUNK_ROWS };
+}
+
+/* It also gives the old results' memory back, for the new ones to use. */
+static void
+unsettle_formulas (WsWorkspace *workspace)
+{
+  WsCells *cells = &workspace->cells;
+
+  g_clear_pointer (&cells->texts, ws_texts_unref);
+  cells->texts = ws_texts_new (ws_sheet_get_strings (workspace->sheet));
+  workspace->approximate = FALSE;
+  for (int column = 0; column < cells->n_columns; column++) {
+    for (guint i = 0; i < cells->runs[column]->len; i++) {
+      WsRows rows = g_array_index (cells->runs[column], WsRun, i).rows;
+
+      ws_row_set_add (&workspace->unsettled[column], rows);
+      ws_column_unshare (&cells->columns[column]);
+      ws_column_fill (cells->columns[column], get_whole_chunks (rows), WS_BLANK);
+    }
+  }
+}
+
+static void
+set_hidden (WsWorkspace *workspace, const WsRowMask *hidden)
+{
+  WsCells *cells = &workspace->cells;
+  gboolean changed = !ws_row_mask_equal (cells->hidden, hidden);
+
+  cells->hidden = hidden;
+  for (int column = 0; changed && column < cells->n_columns; column++) {
+    for (guint i = 0; i < cells->runs[column]->len; i++) {
+      const WsRun *run = &g_array_index (cells->runs[column], WsRun, i);
+
+      if (ws_formula_heeds_filters (run->formula))
+        ws_row_set_add (&workspace->unsettled[column], run->rows);
+    }
+  }
+}
+
+gboolean
+ws_workspace_set_sheet (WsWorkspace *workspace, WsSheet *sheet, gboolean full)
+{
+  WsCells *cells = &workspace->cells;
+  g_autoptr (WsSheet) old = workspace->sheet;
+
+  workspace->sheet = ws_sheet_ref (sheet);
+  if (old == sheet && !full)
+    return FALSE;
+
+  full = full || old == NULL || ws_sheet_get_strings (old) != ws_sheet_get_strings (sheet) ||
+         ws_texts_get_computed_bytes (cells->texts) >
+             2 * workspace->live_text_bytes + TEXT_SLACK_BYTES;
+  add_slots (workspace, ws_sheet_get_n_columns (sheet));
+  for (int column = 0; column < workspace->n_slots; column++)
+    update_column (workspace, column,
+                   old != NULL ? ws_sheet_get_column (old, column)
+                               : ws_sheet_get_column (sheet, WS_MAX_COLUMNS),
+                   ws_sheet_get_column (sheet, column));
+  ws_dynamics_prune (cells);
+  ws_workspace_lay_out_spills (workspace);
+  set_hidden (workspace, ws_sheet_get_hidden (sheet));
+  if (full)
+    unsettle_formulas (workspace);
+  return full;
+}
+
+gboolean
+ws_workspace_set_precision (WsWorkspace *workspace, WsPrecision precision)
+{
+  if (precision != workspace->precision)
+    g_clear_pointer (&workspace->graph, ws_graph_free);
+  workspace->precision = precision;
+  return workspace->approximate && precision == WS_PRECISION_DOUBLE;
+}
+
+static gboolean
+holds_date (gconstpointer sheet, int column, WsRow row)
+{
+  return column < ws_sheet_get_n_columns (sheet) &&
+         ws_sheet_get_format (sheet, column, row).style != WS_STYLE_GENERAL;
+}
+
+void
+ws_workspace_build_graph (WsWorkspace *workspace, GCancellable *cancellable, GError **error)
+{
+  WsNarrowing narrowing = { holds_date, workspace->sheet };
+  WsGraph *graph = ws_graph_new (&workspace->cells,
+                                 workspace->precision == WS_PRECISION_SINGLE ? &narrowing : NULL,
+                                 cancellable, error);
+
+  /* A new formula may have made keys of results that were approximate. */
+  for (guint i = 0; workspace->approximate && graph != NULL && i < graph->runs->len; i++) {
+    const WsGraphRun *run = ws_graph_run (graph, i);
+
+    if (run->is_exact || run->obstacle == WS_HOST_EXACT)
+      ws_row_set_add (&workspace->unsettled[run->column], run->rows);
+  }
+  workspace->graph = graph;
+}
+
+double
+ws_read_clock (void)
+{
+  g_autoptr (GDateTime) now = g_date_time_new_now_local ();
+  GTimeSpan local = g_date_time_to_unix (now) * G_TIME_SPAN_SECOND +
+                    g_date_time_get_microsecond (now) + g_date_time_get_utc_offset (now);
+
+  return UNIX_EPOCH_SERIAL + (double) local / G_TIME_SPAN_DAY;
+}
+
+void
+ws_workspace_begin (WsWorkspace *workspace, guint64 seed, guint64 recalculation, double now)
+{
+  workspace->cells.seed = seed;
+  workspace->cells.recalculation = recalculation;
+  workspace->cells.now = now;
+  for (guint i = 0; i < workspace->graph->runs->len; i++) {
+    const WsGraphRun *run = ws_graph_run (workspace->graph, i);
+
+    if (run->is_volatile)
+      ws_row_set_add (&workspace->unsettled[run->column], run->rows);
+  }
+}
+
+gboolean
+ws_workspace_is_settled (const WsWorkspace *workspace)
+{
+  for (int column = 0; column < workspace->n_slots; column++) {
+    if (workspace->unsettled[column].n_ranges > 0)
+      return FALSE;
+  }
+  return TRUE;
+}
+
+void
+ws_workspace_settle (WsWorkspace *workspace)
+{
+  for (int column = 0; column < workspace->n_slots; column++)
+    ws_row_set_clear (&workspace->unsettled[column]);
+}
+
+static void
+drop_launcher (WsWorkspace *workspace)
+{
+  for (int column = 0; workspace->launcher != NULL && column < workspace->n_slots; column++)
+    ws_row_set_add_all (&workspace->unsettled[column],
+                        ws_mirror_get_only_here (workspace->launcher->mirror, column));
+  g_clear_pointer (&workspace->launcher, ws_launcher_free);
+}
+
+void
+ws_workspace_drop_device (WsWorkspace *workspace)
+{
+  drop_launcher (workspace);
+  g_clear_pointer (&workspace->context, ws_context_unref);
+  workspace->device_limit = 0;
+}
+
+gboolean
+ws_workspace_shrink_device (WsWorkspace *workspace)
+{
+  const WsQueue *queue = workspace->launcher != NULL ? workspace->launcher->queue : NULL;
+
+  if (queue == NULL || queue->budget.in_use / 2 < MIN_DEVICE_BYTES || !ws_queue_has_run_out (queue))
+    return FALSE;
+  workspace->device_limit = queue->budget.in_use / 2;
+  drop_launcher (workspace);
+  return TRUE;
+}
+
+gboolean
+ws_workspace_check_memory (const WsWorkspace *workspace, gint64 n_cells, GError **error)
+{
+  return ws_chunk_cache_check_memory (workspace->chunks, n_cells, error);
+}

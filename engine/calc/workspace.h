@@ -1,0 +1,66 @@
+/* What a calculator keeps from one recalculation to the next: the values so far, on the host and on
+ * the device, and which of them are not settled. */
+
+#pragma once
+
+#include "opencl/launcher.h"
+#include "plan/plan.h"
+#include "workbook/sheet.h"
+
+typedef struct {
+  WsSheet *sheet;
+  WsCells cells;
+  int n_slots; /* the most columns that there have been */
+
+  /* By column: rows that changed or are not computed, until all that depends on them is. */
+  WsRowSet *unsettled;
+
+  GPtrArray *spilled; /* by column, as far as there are any: the runs of spilled cells */
+
+  WsGraph *graph; /* NULL when the formulas have changed */
+  WsWorkers *workers;
+  WsChunkCache *chunks;
+  guint64 live_text_bytes; /* after the last full recalculation */
+
+  WsPrecision precision;
+  gboolean approximate; /* kernels have run in single precision since the last full recalculation */
+
+  WsContext *context;
+  WsLauncher *launcher; /* NULL until a kernel runs */
+  guint64 device_limit; /* in bytes, once the device has run out of memory; else 0 */
+} WsWorkspace;
+
+void ws_workspace_init (WsWorkspace *workspace, guint n_threads);
+void ws_workspace_clear (WsWorkspace *workspace);
+
+/* Takes in a sheet, and unsettles what differs from the last one. If `full`, or if dead strings
+ * have piled up, that is all formulas, and it returns TRUE. */
+gboolean ws_workspace_set_sheet (WsWorkspace *workspace, WsSheet *sheet, gboolean full);
+
+/* Returns whether results have to be computed afresh, because they are approximate. */
+gboolean ws_workspace_set_precision (WsWorkspace *workspace, WsPrecision precision);
+
+/* It stays NULL on failure. */
+void ws_workspace_build_graph (WsWorkspace *workspace, GCancellable *cancellable, GError **error);
+
+/* Gives the anchors' arrays their cells, and unsettles what that changes. */
+void ws_workspace_lay_out_spills (WsWorkspace *workspace);
+
+/* The local time, as a serial number. */
+double ws_read_clock (void);
+
+/* Starts a recalculation, once there is a graph: unsettles volatile runs. */
+void ws_workspace_begin (WsWorkspace *workspace, guint64 seed, guint64 recalculation, double now);
+
+gboolean ws_workspace_is_settled (const WsWorkspace *workspace);
+void ws_workspace_settle (WsWorkspace *workspace);
+
+/* Lets go of the device, and unsettles the results that only it had. */
+void ws_workspace_drop_device (WsWorkspace *workspace);
+
+/* After a failure. If the device ran out of memory and less is worth a try, it lets go of all that
+ * the device holds, and returns TRUE. */
+gboolean ws_workspace_shrink_device (WsWorkspace *workspace);
+
+/* Fails unless there is room for this many more results on the host. */
+gboolean ws_workspace_check_memory (const WsWorkspace *workspace, gint64 n_cells, GError **error);

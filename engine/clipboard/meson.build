@@ -1,0 +1,6 @@
+engine_sources += files(
+  'clip.c',
+  'paste-text.c',
+  'paste.c',
+  'strip.c',
+)

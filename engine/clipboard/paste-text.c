@@ -1,0 +1,187 @@
+/* Pasting tab-separated text. Unlike a file it is never refused: a field is quoted only if its
+ * quotes are in order, as in `"a ""b"""`, and else is taken as it stands, as in `"a" or "b"`. */
+
+#include "config.h"
+
+#include "clipboard/paste-private.h"
+
+#include <glib/gi18n-lib.h>
+#include <string.h>
+
+#include "base/error.h"
+#include "text/field-scan.h"
+
+#define FIELD_ENDS "\t\r\n"
+#define BYTE_ORDER_MARK "\uFEFF"
+
+typedef struct {
+  const char *at;
+  GString *unquoted;
+} Scanner;
+
+typedef struct {
+  WsStrip strip;
+  const WsColumnFormat *format;
+  WsRunFinder *finder; /* NULL if formulas stay text */
+} Reader;
+
+typedef struct {
+  const char *text;
+  gint64 width, height;
+  WsPasteKind kind;
+  WsSheet *sheet;
+  WsArea area;
+  WsStrings *strings;
+  GCancellable *cancellable;
+} Block;
+
+static gboolean
+take_quoted (Scanner *scanner)
+{
+  g_string_truncate (scanner->unquoted, 0);
+  for (const char *at = scanner->at + 1, *quote; (quote = strchr (at, '"')) != NULL;
+       at = quote + 2) {
+    g_string_append_len (scanner->unquoted, at, quote - at + (quote[1] == '"'));
+    if (quote[1] == '"')
+      continue;
+    if (strchr (FIELD_ENDS, quote[1]) == NULL)
+      return FALSE;
+    scanner->at = quote + 1;
+    return TRUE;
+  }
+  return FALSE;
+}
+
+/* Returns whether the line has another field. */
+static gboolean
+take_field (Scanner *scanner, WsText *field)
+{
+  char end;
+
+  if (*scanner->at == '"' && take_quoted (scanner)) {
+    *field = (WsText){ scanner->unquoted->str, scanner->unquoted->len };
+  } else {
+    *field = (WsText){ scanner->at, strcspn (scanner->at, FIELD_ENDS) };
+    scanner->at += field->length;
+  }
+  end = *scanner->at;
+  if (end != '\0')
+    scanner->at += end == '\r' && scanner->at[1] == '\n' ? 2 : 1;
+  return end == '\t';
+}
+
+static void
+measure (Block *block)
+{
+  g_autoptr (GString) unquoted = g_string_new (NULL);
+  WsText field;
+
+  for (Scanner scanner = { block->text, unquoted }; *scanner.at != '\0'; block->height++) {
+    gint64 width = 1;
+
+    while (take_field (&scanner, &field))
+      width++;
+    block->width = MAX (block->width, width);
+  }
+}
+
+static void
+read_field (Reader *reader, WsRow index, WsRow row, WsText field)
+{
+  WsFieldScan scan;
+  WsValue value;
+
+  if (field.length > 1 && field.bytes[0] == '=' && reader->finder != NULL &&
+      ws_run_finder_add (reader->finder, row, field.bytes, field.length, NULL))
+    return;
+  value = ws_field_scan (reader->format, field.bytes, field.length, &scan);
+  if (value == WS_TEXT)
+    value = ws_strings_intern (reader->strip.strings, scan.text.bytes, scan.text.length);
+  ws_strip_set_value (&reader->strip, index, value,
+                      scan.shape == WS_SHAPE_DATE ? scan.date.style : WS_STYLE_GENERAL);
+}
+
+static void
+read_lines (const Block *block, Reader *readers)
+{
+  const WsRowMask *hidden = ws_sheet_get_hidden (block->sheet);
+  g_autoptr (GString) unquoted = g_string_new (NULL);
+  Scanner scanner = { block->text, unquoted };
+
+  for (WsRow index = 0; index < block->height && !g_cancellable_is_cancelled (block->cancellable);
+       index++) {
+    WsRow row = ws_row_mask_from_place (hidden, readers->strip.first_place + index);
+    gboolean goes_on = TRUE;
+
+    for (Reader *reader = readers; goes_on; reader++) {
+      WsText field;
+
+      goes_on = take_field (&scanner, &field);
+      read_field (reader, index, row, field);
+    }
+  }
+}
+
+/* Each repeat across is read anew, in the way of its own columns; its formulas are those of the
+ * first, as if filled from there. */
+static void
+paste_tile (const Block *block, int first_column, GPtrArray *commands)
+{
+  const WsRowMask *hidden = ws_sheet_get_hidden (block->sheet);
+  WsRows rows = block->area.rows;
+  g_autofree Reader *readers = g_new0 (Reader, block->width);
+
+  rows.end = ws_row_mask_from_place (hidden, ws_row_mask_to_place (hidden, rows.first) +
+                                                 (WsRow) block->height - 1) +
+             1;
+  for (int i = 0; i < block->width; i++) {
+    ws_strip_init (&readers[i].strip, block->area.first_column + i, rows, hidden);
+    readers[i].strip.strings = block->strings;
+    readers[i].format = &ws_sheet_get_column (block->sheet, first_column + i)->format;
+    if (block->kind != WS_PASTE_VALUES)
+      readers[i].finder = ws_run_finder_new (readers[i].strip.column);
+  }
+  read_lines (block, readers);
+  for (int i = 0; i < block->width; i++) {
+    WsStrip *strip = &readers[i].strip;
+
+    if (readers[i].finder != NULL) {
+      g_autoptr (GArray) runs = ws_run_finder_finish (readers[i].finder);
+
+      ws_strip_add_runs (strip, runs);
+    }
+    ws_strip_paste_cells (strip, block->sheet, first_column + i, block->area.rows, commands);
+    ws_strip_paste_formats (strip, block->sheet, first_column + i, block->area.rows, commands);
+    ws_strip_clear (strip);
+  }
+}
+
+GVariant *
+ws_paste_text (const char *text, WsPasteKind kind, WsSheet *sheet, WsArea *area,
+               GCancellable *cancellable, GError **error)
+{
+  g_autoptr (GPtrArray) commands = ws_commands_new ();
+  g_autoptr (WsStrings) strings = ws_strings_new ();
+  Block block = { text, .kind = kind, .sheet = sheet, .strings = strings,
+                  .cancellable = cancellable };
+
+  if (!g_utf8_validate (text, -1, NULL)) {
+    g_set_error_literal (error, WS_ERROR, WS_FAILED_ENCODING,
+                         _ ("The text on the clipboard is not UTF-8"));
+    return NULL;
+  }
+  if (strncmp (text, BYTE_ORDER_MARK, strlen (BYTE_ORDER_MARK)) == 0)
+    block.text += strlen (BYTE_ORDER_MARK);
+  measure (&block);
+  if (block.height == 0 || !ws_clip_check_size (block.width, block.height, error) ||
+      !ws_paste_find_area (sheet, (int) block.width, (WsRow) block.height, area, error))
+    return NULL;
+  block.area = *area;
+  for (int column = area->first_column; column < area->end_column; column += (int) block.width) {
+    paste_tile (&block, column, commands);
+    if (g_cancellable_set_error_if_cancelled (cancellable, error) ||
+        !ws_strings_check (strings, error))
+      return NULL;
+  }
+  return ws_commands_join (commands);
+}

@@ -1,8 +1,0 @@
-#pragma once
-
-#include "data/clip-private.h"
-#include "data/paste.h"
-
-/* Turns the selection into the area that a block of that size is pasted over. */
-gboolean ws_paste_find_area (const WsSheet *sheet, int width, WsRow height, WsArea *area,
-                             GError **error);

@@ -1,6 +1,0 @@
-#pragma once
-
-#include "sheet/sheet.h"
-
-/* The command that deletes those of `rows` that the filter does not hide. */
-GVariant *ws_rows_make_deletion (const WsSheet *sheet, WsRows rows);

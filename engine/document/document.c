@@ -1,0 +1,375 @@
+#include "document/document-private.h"
+
+#include <string.h>
+
+G_DEFINE_FINAL_TYPE (WsDocument, ws_document, G_TYPE_OBJECT)
+
+enum {
+  PROP_FILE = 1,
+  PROP_MODIFIED,
+};
+
+static void
+ws_document_get_property (GObject *object, guint id, GValue *value, GParamSpec *pspec)
+{
+  WsDocument *self = WS_DOCUMENT (object);
+
+  if (id == PROP_FILE)
+    g_value_set_object (value, self->draft.file);
+  else if (id == PROP_MODIFIED)
+    g_value_set_boolean (value, self->draft.modified);
+  else
+    G_OBJECT_WARN_INVALID_PROPERTY_ID (object, id, pspec);
+}
+
+static void
+ws_document_finalize (GObject *object)
+{
+  WsDocument *self = WS_DOCUMENT (object);
+
+  if (self->journal != NULL)
+    ws_journal_close (self->journal, self->draft.modified);
+  g_object_unref (self->sliders);
+  g_clear_object (&self->model);
+  g_clear_pointer (&self->source, ws_source_unref);
+  g_clear_pointer (&self->saved_sheet, ws_sheet_unref);
+  g_clear_pointer (&self->pending, ws_sidecar_unref);
+  ws_draft_clear (&self->draft);
+  g_hash_table_unref (self->n_commands);
+  g_hash_table_unref (self->widths);
+  g_array_unref (self->fields);
+  g_free (self->sidecar_message);
+  G_OBJECT_CLASS (ws_document_parent_class)->finalize (object);
+}
+
+static void
+ws_document_class_init (WsDocumentClass *klass)
+{
+  GObjectClass *object_class = G_OBJECT_CLASS (klass);
+  GParamFlags flags = G_PARAM_READABLE | G_PARAM_STATIC_STRINGS;
+
+  object_class->get_property = ws_document_get_property;
+  object_class->finalize = ws_document_finalize;
+  g_object_class_install_property (object_class, PROP_FILE,
+                                   g_param_spec_object ("file", NULL, NULL, G_TYPE_FILE, flags));
+  g_object_class_install_property (object_class, PROP_MODIFIED,
+                                   g_param_spec_boolean ("modified", NULL, NULL, FALSE, flags));
+  g_signal_new ("recovery-failed", WS_TYPE_DOCUMENT, G_SIGNAL_RUN_LAST, 0, NULL, NULL, NULL,
+                G_TYPE_NONE, 1, G_TYPE_ERROR);
+}
+
+static void
+ws_document_init (WsDocument *self)
+{
+  self->n_commands = g_hash_table_new (NULL, NULL);
+  self->widths = g_hash_table_new (NULL, NULL);
+  self->fields = g_array_new (FALSE, FALSE, sizeof (WsSpan));
+  self->split_record = -1;
+  self->sliders = g_list_store_new (WS_TYPE_SLIDER);
+}
+
+/* Returns whether that changed. */
+static gboolean
+update_modified (WsDocument *self)
+{
+  gboolean before = self->draft.modified;
+
+  self->draft.modified =
+      self->saved_sheet == NULL ||
+      !ws_sheet_has_same_cells (ws_model_get_sheet (self->model), self->saved_sheet);
+  return self->draft.modified != before;
+}
+
+static void
+on_amending (WsDocument *self)
+{
+  self->is_amending = TRUE;
+  self->draft.n_applied--;
+}
+
+static void
+on_edited (WsDocument *self, GVariant *command)
+{
+  WsSheet *sheet = ws_model_get_sheet (self->model);
+  gboolean notify = update_modified (self);
+  guint step_before = self->draft.n_applied;
+
+  if (command != NULL) {
+    ws_draft_add_command (&self->draft, command);
+    g_hash_table_insert (self->n_commands, sheet, GUINT_TO_POINTER (self->draft.n_applied));
+  } else {
+    self->draft.n_applied = GPOINTER_TO_UINT (g_hash_table_lookup (self->n_commands, sheet));
+  }
+  if (self->journal != NULL && self->is_amending)
+    ws_journal_record_amendment (self->journal, &self->draft, command);
+  else if (self->journal != NULL)
+    ws_journal_record_edit (self->journal, &self->draft, command);
+  self->is_amending = FALSE;
+  ws_document_move_sliders (self, step_before, command != NULL);
+  if (notify)
+    g_object_notify (G_OBJECT (self), "modified");
+}
+
+/* A column of the file keeps its width when it moves. */
+static gpointer
+width_key (const WsSheet *sheet, int column)
+{
+  int origin = ws_sheet_get_column (sheet, column)->origin;
+
+  return GINT_TO_POINTER (origin >= 0 ? origin : -1 - column);
+}
+
+WsDocument *
+ws_document_new_from (WsLoaded *loaded, const WsDraft *draft, WsSheet *sheet)
+{
+  WsDocument *self = g_object_new (WS_TYPE_DOCUMENT, NULL);
+  const WsSidecar *sidecar = loaded->sidecar;
+
+  self->source = ws_source_ref (loaded->source);
+  self->draft = ws_draft_copy (draft);
+  self->pending = g_steal_pointer (&loaded->pending);
+  self->sidecar_message = g_steal_pointer (&loaded->problem);
+  self->model = ws_model_new (sheet);
+  if (!draft->modified)
+    self->saved_sheet = ws_sheet_ref (sheet);
+  g_hash_table_insert (self->n_commands, sheet, GUINT_TO_POINTER (draft->n_applied));
+  for (int i = 0; i < (int) sidecar->columns->len; i++)
+    g_hash_table_insert (self->widths, width_key (loaded->sheet, i),
+                         GINT_TO_POINTER (ws_sidecar_get_column (sidecar, i)->width));
+  g_signal_connect_object (self->model, "amending", G_CALLBACK (on_amending), self,
+                           G_CONNECT_SWAPPED);
+  g_signal_connect_object (self->model, "edited", G_CALLBACK (on_edited), self, G_CONNECT_SWAPPED);
+  return self;
+}
+
+static void
+on_journal_failed (const GError *error, gpointer self)
+{
+  g_signal_emit_by_name (self, "recovery-failed", error);
+}
+
+void
+ws_document_take_journal (WsDocument *self, WsJournal *journal)
+{
+  self->journal = journal;
+  ws_journal_set_failed_func (journal, on_journal_failed, self);
+  ws_journal_record_all (journal, &self->draft);
+}
+
+WsDocument *
+ws_document_new (void)
+{
+  g_auto (WsDraft) draft = { .bytes = g_bytes_new_static ("", 0), .base = ws_sidecar_new () };
+  g_autoptr (WsLoaded) loaded = ws_load_as (draft.bytes, draft.base, NULL, NULL, NULL);
+  WsDocument *self = ws_document_new_from (loaded, &draft, loaded->sheet);
+
+  ws_document_take_journal (self, ws_journal_new (NULL));
+  return self;
+}
+
+static void
+forget_sidecar (WsDocument *self)
+{
+  self->draft.spares_sidecar = FALSE;
+  g_clear_pointer (&self->pending, ws_sidecar_unref);
+  g_clear_pointer (&self->sidecar_message, g_free);
+}
+
+void
+ws_document_mark_saved (WsDocument *self, WsSheet *sheet, GFile *file, const char *stamp,
+                        gboolean formulas_in_fields)
+{
+  gboolean moved = self->draft.file == NULL || !g_file_equal (self->draft.file, file);
+  gboolean notify;
+
+  if (moved)
+    forget_sidecar (self);
+  g_set_object (&self->draft.file, file);
+  g_free (self->draft.stamp);
+  self->draft.stamp = g_strdup (stamp);
+  self->draft.formulas_in_fields = formulas_in_fields;
+  g_clear_pointer (&self->saved_sheet, ws_sheet_unref);
+  self->saved_sheet = ws_sheet_ref (sheet);
+  notify = update_modified (self);
+  if (self->journal != NULL)
+    ws_journal_record_file (self->journal, &self->draft);
+
+  if (moved)
+    g_object_notify (G_OBJECT (self), "file");
+  if (notify)
+    g_object_notify (G_OBJECT (self), "modified");
+}
+
+void
+ws_document_discard_recovery (WsDocument *self)
+{
+  if (self->journal != NULL)
+    ws_journal_close (g_steal_pointer (&self->journal), FALSE);
+}
+
+void
+ws_document_discard_recovery_async (WsDocument *self, GAsyncReadyCallback callback,
+                                    gpointer user_data)
+{
+  g_autoptr (GTask) task = g_task_new (NULL, NULL, callback, user_data);
+
+  if (self->journal != NULL)
+    ws_journal_discard_in_thread (g_steal_pointer (&self->journal), task);
+  else
+    g_task_return_boolean (task, TRUE);
+}
+
+void
+ws_document_discard_recovery_finish (GAsyncResult *result)
+{
+  g_task_propagate_boolean (G_TASK (result), NULL);
+}
+
+WsModel *
+ws_document_get_model (WsDocument *self)
+{
+  return self->model;
+}
+
+WsSource *
+ws_document_get_source (WsDocument *self)
+{
+  return self->source;
+}
+
+GFile *
+ws_document_get_file (WsDocument *self)
+{
+  return self->draft.file;
+}
+
+gboolean
+ws_document_get_modified (WsDocument *self)
+{
+  return self->draft.modified;
+}
+
+gboolean
+ws_document_get_formulas_in_fields (WsDocument *self)
+{
+  return self->draft.formulas_in_fields;
+}
+
+const WsReadOptions *
+ws_document_get_read_options (WsDocument *self)
+{
+  return &self->draft.base->choices;
+}
+
+WsSidecarState
+ws_document_get_sidecar_state (WsDocument *self)
+{
+  if (self->sidecar_message != NULL)
+    return self->pending != NULL ? WS_SIDECAR_PENDING : WS_SIDECAR_UNREADABLE;
+  return self->draft.base->checksum != NULL ? WS_SIDECAR_APPLIED : WS_SIDECAR_NONE;
+}
+
+const char *
+ws_document_get_sidecar_message (WsDocument *self)
+{
+  return self->sidecar_message;
+}
+
+void
+ws_document_drop_pending (WsDocument *self)
+{
+  if (self->pending == NULL)
+    return;
+  forget_sidecar (self);
+  if (self->journal != NULL)
+    ws_journal_record_file (self->journal, &self->draft);
+}
+
+int
+ws_document_get_column_width (WsDocument *self, int column)
+{
+  return GPOINTER_TO_INT (
+      g_hash_table_lookup (self->widths, width_key (ws_model_get_sheet (self->model), column)));
+}
+
+void
+ws_document_set_column_width (WsDocument *self, int column, int width)
+{
+  g_hash_table_insert (self->widths, width_key (ws_model_get_sheet (self->model), column),
+                       GINT_TO_POINTER (MAX (width, 0)));
+}
+
+/* Appends the field that an input came from, if it still stands. */
+static gboolean
+append_field (WsDocument *self, int column, WsRow row, GString *out)
+{
+  const WsSheet *sheet = ws_model_get_sheet (self->model);
+  const WsSheetColumn *cells = ws_sheet_get_column (sheet, column);
+  WsRow record = ws_sheet_get_row_origin (sheet, row);
+
+  if (record < 0 || cells->origin < 0 || ws_row_set_contains (&cells->edited, row) ||
+      ws_column_get (cells->inputs, row) == WS_BLANK)
+    return FALSE;
+  if (record != self->split_record)
+    ws_source_split_record (self->source, record, self->fields);
+  self->split_record = record;
+  if ((guint) cells->origin >= self->fields->len)
+    return FALSE;
+  ws_source_unquote (self->source, g_array_index (self->fields, WsSpan, cells->origin), out);
+  return TRUE;
+}
+
+/* A NUL would hide the rest. */
+static char *
+finish_text (GString *text)
+{
+  GString *shown;
+
+  if (strlen (text->str) == text->len)
+    return g_string_free (text, FALSE);
+  shown = g_string_sized_new (text->len);
+  for (gsize i = 0; i < text->len; i++) {
+    if (text->str[i] == '\0')
+      g_string_append (shown, "␀");
+    else
+      g_string_append_c (shown, text->str[i]);
+  }
+  g_string_free (text, TRUE);
+  return g_string_free (shown, FALSE);
+}
+
+char *
+ws_document_get_display_text (WsDocument *self, int column, WsRow row)
+{
+  WsCell cell = ws_model_get_cell (self->model, column, row);
+  WsDisplay display = ws_sheet_get_display (ws_model_get_sheet (self->model), column, row);
+  gboolean is_formatted = ws_is_number (cell.value) && display.kind != WS_DISPLAY_GENERAL;
+  GString *text = g_string_new (NULL);
+
+  /* Text is its own spelling, but for the apostrophe that marks it. */
+  if (cell.value != WS_BLANK &&
+      (is_formatted || ws_is_text (cell.value) || !append_field (self, column, row, text))) {
+    WsColumnFormat format = ws_model_get_format (self->model, column, row);
+
+    if (is_formatted)
+      ws_display_append (&display, &format, ws_real_of (cell.value), text);
+    else
+      ws_field_show (text, &format, cell.value, cell.text);
+  }
+  return finish_text (text);
+}
+
+char *
+ws_document_get_input_text (WsDocument *self, int column, WsRow row)
+{
+  const WsSheetColumn *cells = ws_sheet_get_column (ws_model_get_sheet (self->model), column);
+  WsCell cell = ws_model_get_cell (self->model, column, row);
+  GString *text = g_string_new (NULL);
+
+  if (cell.run != NULL)
+    ws_formula_print (cell.run->formula, column, row, text);
+  else if (ws_column_get (cells->inputs, row) != WS_BLANK &&
+           (ws_is_text (cell.value) || !append_field (self, column, row, text)))
+    ws_field_write (text, &cells->format, cell.value, cell.text);
+  return finish_text (text);
+}

@@ -1,0 +1,151 @@
+/* A model and the file that it came from. It lives on one main context, and keeps a journal of its
+ * unsaved edits for recovery.
+ *
+ * Properties, which notify: "file" (GFile, NULL until first saved) and "modified".
+ *
+ * Signals:
+ *   recovery-failed (GError *error)  the journal cannot be written: a crash would lose edits */
+
+#pragma once
+
+#include "document/examples.h"
+#include "document/recovery.h"
+#include "formats/csv/reader.h"
+#include "model/model.h"
+#include "model/table.h"
+
+#define WS_TYPE_DOCUMENT (ws_document_get_type ())
+G_DECLARE_FINAL_TYPE (WsDocument, ws_document, WS, DOCUMENT, GObject)
+
+WsDocument *ws_document_new (void);
+
+/* `options` and `progress` may be NULL. Options are explicit choices: they override those of the
+ * .warpsheet file, and are saved in it. An error names the file and the cause; after
+ * WS_FAILED_ENCODING, let the user choose an encoding. */
+void ws_document_open_async (GFile *file, const WsReadOptions *options, WsProgress *progress,
+                             GCancellable *cancellable, GAsyncReadyCallback callback,
+                             gpointer user_data);
+
+/* The first rows of a large file, to show while all of it is opened. Its formulas are text, and it
+ * has no file and keeps no journal. It finishes with NULL and no error if the file is small, is not
+ * a regular one, or cannot be read. */
+void ws_document_preview_async (GFile *file, const WsReadOptions *options,
+                                GCancellable *cancellable, GAsyncReadyCallback callback,
+                                gpointer user_data);
+WsDocument *ws_document_preview_finish (GAsyncResult *result);
+
+/* The document as it was when its program ended. It takes the recovery data over. */
+void ws_document_restore_async (WsRecovery *recovery, WsProgress *progress,
+                                GCancellable *cancellable, GAsyncReadyCallback callback,
+                                gpointer user_data);
+
+/* An untitled document, which counts as unmodified. `n_rows` is as for ws_example_new(). */
+void ws_document_open_example_async (WsExampleKind kind, WsRow n_rows, WsProgress *progress,
+                                     GCancellable *cancellable, GAsyncReadyCallback callback,
+                                     gpointer user_data);
+
+/* These three read the document's bytes again in another way, and repeat its edits. They give a new
+ * document, with nothing to undo, to show in place of this one; on failure this one stands.
+ *
+ * The first replaces the explicit choices, except those for single columns. The second sets a
+ * column's type by hand, or with NULL has it found from the file again; in a new column, which has
+ * no fields to read, it holds for what is typed from then on. The third answers
+ * WS_SIDECAR_PENDING with yes, and fails with WS_FAILED_FORMAT if the headers have changed. */
+void ws_document_reopen_async (WsDocument *self, const WsReadOptions *options, WsProgress *progress,
+                               GCancellable *cancellable, GAsyncReadyCallback callback,
+                               gpointer user_data);
+void ws_document_retype_column_async (WsDocument *self, int column, const WsColumnFormat *format,
+                                      WsProgress *progress, GCancellable *cancellable,
+                                      GAsyncReadyCallback callback, gpointer user_data);
+void ws_document_apply_pending_async (WsDocument *self, WsProgress *progress,
+                                      GCancellable *cancellable, GAsyncReadyCallback callback,
+                                      gpointer user_data);
+
+/* Finishes any of the calls above. */
+WsDocument *ws_document_open_finish (GAsyncResult *result, GError **error);
+
+WsModel *ws_document_get_model (WsDocument *self);
+WsSource *ws_document_get_source (WsDocument *self);
+GFile *ws_document_get_file (WsDocument *self);
+gboolean ws_document_get_modified (WsDocument *self);
+
+/* The row that names the columns now, or -1; and the table at `column`, as ws_table_find(). */
+WsRow ws_document_get_header_row (WsDocument *self);
+WsTable ws_document_get_table (WsDocument *self, int column);
+
+/* As ws_table_name_column(). */
+char *ws_document_name_column (WsDocument *self, int column);
+
+/* The explicit choices, without those for single columns: copy, change and reopen. */
+const WsReadOptions *ws_document_get_read_options (WsDocument *self);
+
+/* What became of NAME.csv.warpsheet. Saving leaves a pending or unreadable one as it is. */
+typedef enum {
+  WS_SIDECAR_NONE,
+  WS_SIDECAR_APPLIED,
+  WS_SIDECAR_PENDING,    /* the CSV has changed since: ask, then apply or drop */
+  WS_SIDECAR_UNREADABLE, /* damaged, or of a newer version */
+} WsSidecarState;
+
+WsSidecarState ws_document_get_sidecar_state (WsDocument *self);
+
+/* For a pending or unreadable one, a sentence that names the file and the cause; else NULL. */
+const char *ws_document_get_sidecar_message (WsDocument *self);
+
+/* Answers WS_SIDECAR_PENDING with no: the next save replaces or removes the .warpsheet file. */
+void ws_document_drop_pending (WsDocument *self);
+
+/* In pixels; 0 for the default. Widths are saved with the formulas and choices, if there are any,
+ * and do not make the document modified. */
+int ws_document_get_column_width (WsDocument *self, int column);
+void ws_document_set_column_width (WsDocument *self, int column, int width);
+
+/* A list of WsSlider, which follow their cells. They are neither saved nor recovered. */
+GListModel *ws_document_get_sliders (WsDocument *self);
+
+/* The cell's slider, which is added if it has none. The document owns it. */
+WsSlider *ws_document_add_slider (WsDocument *self, int column, WsRow row, GError **error);
+void ws_document_remove_slider (WsDocument *self, WsSlider *slider);
+
+/* What the grid shows: a number in its number format, else an untouched field as it was written,
+ * else the cell's value. */
+char *ws_document_get_display_text (WsDocument *self, int column, WsRow row);
+
+/* What the editor starts with: the formula, or input that gives the same value. */
+char *ws_document_get_input_text (WsDocument *self, int column, WsRow row);
+
+typedef enum {
+  WS_SAVE_DEFAULT = 0,                 /* formulas go where the file has kept them */
+  WS_SAVE_FORMULAS_IN_FIELDS = 1 << 0, /* in the CSV itself */
+  WS_SAVE_FORMULAS_BESIDE = 1 << 1,    /* values in the CSV, formulas in NAME.csv.warpsheet */
+  WS_SAVE_OVERWRITE = 1 << 2,          /* else a file changed by others is WS_FAILED_CHANGED */
+} WsSaveFlags;
+
+/* Where WS_SAVE_DEFAULT puts the formulas. */
+gboolean ws_document_get_formulas_in_fields (WsDocument *self);
+
+/* On success `file` becomes the document's. On failure it is as it was. WS_FAILED_SIDECAR means
+ * that the .warpsheet file cannot be written there: offer WS_SAVE_FORMULAS_IN_FIELDS, which does
+ * without it. G_IO_ERROR_PERMISSION_DENIED and G_IO_ERROR_READ_ONLY mean that the file or its
+ * folder cannot be: offer another place. A save waits for earlier saves and queued edits;
+ * edits made meanwhile stay unsaved. */
+void ws_document_save_async (WsDocument *self, GFile *file, WsSaveFlags flags, WsProgress *progress,
+                             GCancellable *cancellable, GAsyncReadyCallback callback,
+                             gpointer user_data);
+gboolean ws_document_save_finish (WsDocument *self, GAsyncResult *result, GError **error);
+
+/* Writes the rows that no filter hides, as values in the document's dialect. The document and its
+ * own file stay as they are, and on failure so does `file`. */
+void ws_document_export_async (WsDocument *self, GFile *file, WsProgress *progress,
+                               GCancellable *cancellable, GAsyncReadyCallback callback,
+                               gpointer user_data);
+gboolean ws_document_export_finish (WsDocument *self, GAsyncResult *result, GError **error);
+
+/* Call it when the user closes the document, saved or not. Otherwise unsaved edits outlive the
+ * document, and are offered at the next start. The first waits for the disk. With the second the
+ * document may go at once, but the program has to last until the callback, which has no source
+ * object. */
+void ws_document_discard_recovery (WsDocument *self);
+void ws_document_discard_recovery_async (WsDocument *self, GAsyncReadyCallback callback,
+                                         gpointer user_data);
+void ws_document_discard_recovery_finish (GAsyncResult *result);

@@ -1,0 +1,41 @@
+/* All that it takes to make a document again: the bytes that were opened, how they were read, and
+ * the edits since. Saving does not change those, so a draft never depends on what is on disk. */
+
+#pragma once
+
+#include "document/load.h"
+
+/* Zeroed, it is empty. It owns what it points to. */
+typedef struct {
+  GBytes *bytes;
+  WsSidecar *base;
+  GPtrArray *commands; /* of GVariant; those from n_applied on are undone */
+  guint n_applied;
+  gboolean modified;
+
+  GFile *file; /* or NULL */
+  char *stamp; /* of the file, as it was last read or saved; or NULL */
+  gboolean formulas_in_fields;
+  gboolean spares_sidecar; /* the one beside the file is not this document's to replace */
+} WsDraft;
+
+WsDraft ws_draft_copy (const WsDraft *draft);
+void ws_draft_clear (WsDraft *draft);
+
+/* Drops the undone commands, and adds this one. */
+void ws_draft_add_command (WsDraft *draft, GVariant *command);
+
+/* Repeats the edits on the sheet that the bytes gave. */
+WsSheet *ws_draft_replay (const WsDraft *draft, WsSheet *sheet, GCancellable *cancellable,
+                          GError **error);
+
+/* A journal is a draft without its bytes, followed by each change to it. `command` is the one that
+ * was just added, or NULL after an undo or redo. */
+void ws_draft_write (const WsDraft *draft, GString *journal);
+void ws_draft_write_edit (const WsDraft *draft, GVariant *command, GString *journal);
+void ws_draft_write_file (const WsDraft *draft, GString *journal);
+
+/* Reads up to where a crash cut the journal off. Fails if it is none that this version knows. */
+gboolean ws_draft_read (WsDraft *draft, GBytes *journal);
+
+G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC (WsDraft, ws_draft_clear)

@@ -1,0 +1,19 @@
+/* Replaces a CSV and the .warpsheet file beside it, so that at every moment they make a pair. */
+
+#pragma once
+
+#include "document/sidecar.h"
+#include "formats/csv/writer.h"
+
+typedef struct {
+  WsWriteRequest write;
+  GFile *file;
+  const char *stamp;      /* if not NULL, a file with another is WS_FAILED_CHANGED */
+  WsSidecar *sidecar;     /* it is given its checksum; if it is not needed, the old one goes */
+  gboolean spare_sidecar; /* the old one must stay */
+  gboolean can_do_without_sidecar;
+} WsSaveRequest;
+
+/* It blocks. Returns the file's new stamp. Errors name the file. */
+char *ws_save (const WsSaveRequest *request, WsProgress *progress, GCancellable *cancellable,
+               GError **error);

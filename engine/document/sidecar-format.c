@@ -1,0 +1,481 @@
+/* A sidecar as a key file. */
+
+#include "config.h"
+
+#include "document/sidecar.h"
+
+#include <glib/gi18n-lib.h>
+#include <string.h>
+
+#include "base/error.h"
+#include "formula/address.h"
+
+#define FORMAT_VERSION 1
+#define MAX_WIDTH 100000
+
+#define HEAD "Warpsheet"
+#define CHOICES "Choices"
+#define COLUMN "Column "
+#define INPUTS "Inputs"
+#define SPILLS "Spills"
+#define NUMBER_FORMATS "NumberFormats"
+#define FORMULAS "Formulas"
+
+static const char *const date_orders[] = {
+  [WS_DATES_YMD] = "ymd",
+  [WS_DATES_DMY] = "dmy",
+  [WS_DATES_MDY] = "mdy",
+};
+
+const char *
+ws_date_order_spell (WsDateOrder order)
+{
+  return date_orders[order];
+}
+
+gboolean
+ws_date_order_parse (const char *text, WsDateOrder *order)
+{
+  for (guint i = 0; i < G_N_ELEMENTS (date_orders); i++) {
+    if (g_str_equal (text, date_orders[i])) {
+      *order = i;
+      return TRUE;
+    }
+  }
+  return FALSE;
+}
+
+static void
+put_text (GKeyFile *file, const char *group, const char *key, const char *text)
+{
+  if (text != NULL && *text != '\0')
+    g_key_file_set_string (file, group, key, text);
+}
+
+static void
+put_character (GKeyFile *file, const char *group, const char *key, char character)
+{
+  put_text (file, group, key, (char[]){ character, '\0' });
+}
+
+static void
+put_flag (GKeyFile *file, const char *group, const char *key, gboolean flag)
+{
+  if (flag)
+    g_key_file_set_boolean (file, group, key, TRUE);
+}
+
+static void
+put_head (GKeyFile *file, const WsSidecar *self)
+{
+  const WsReadOptions *choices = &self->choices;
+
+  g_key_file_set_integer (file, HEAD, "Version", FORMAT_VERSION);
+  put_text (file, HEAD, "SHA256", self->checksum);
+  put_character (file, HEAD, "Delimiter", self->delimiter);
+  g_key_file_set_integer (file, HEAD, "Rows", self->n_rows);
+  g_key_file_set_integer (file, HEAD, "DataRows", self->data_rows);
+  g_key_file_set_integer (file, HEAD, "Columns", (int) self->columns->len);
+  g_key_file_set_integer (file, HEAD, "HeaderRow", self->header_row + 1);
+  g_key_file_set_integer (file, HEAD, "Runs", (int) ws_sidecar_count_runs (self));
+
+  put_text (file, CHOICES, "Encoding", choices->encoding);
+  put_character (file, CHOICES, "Delimiter", choices->delimiter);
+  put_character (file, CHOICES, "Decimal", choices->decimal);
+  if (choices->has_date_order)
+    put_text (file, CHOICES, "Dates", date_orders[choices->date_order]);
+  put_flag (file, CHOICES, "NoFormulas", choices->no_formulas);
+}
+
+static void
+put_column (GKeyFile *file, int index, const WsSidecarColumn *column)
+{
+  g_autofree char *name = ws_column_name (index);
+  g_autofree char *group = g_strconcat (COLUMN, name, NULL);
+
+  put_text (file, group, "Header", column->header);
+  if (column->has_format) {
+    g_autoptr (GVariant) format = g_variant_take_ref (ws_column_format_serialize (&column->format));
+    g_autofree char *text = g_variant_print (format, FALSE);
+
+    put_text (file, group, "Format", text);
+  }
+  put_flag (file, group, "FormatChosen", column->format_chosen);
+  if (column->width > 0)
+    g_key_file_set_integer (file, group, "Width", MIN (column->width, MAX_WIDTH));
+  put_flag (file, group, "Added", column->added);
+  put_flag (file, group, "Absent", column->absent);
+}
+
+static void
+put_cells (GKeyFile *file, const char *group, int column, WsRows rows, const char *text)
+{
+  g_autofree char *key = ws_area_name ((WsArea){ column, column + 1, rows });
+
+  put_text (file, group, key, text);
+}
+
+/* One key for a column, as sorting may break a format up into very many spans. */
+static void
+put_displays (GKeyFile *file, const WsSidecarDisplays *displays)
+{
+  g_autofree char *name = ws_column_name (displays->column);
+  g_autoptr (GString) text = g_string_new (NULL);
+
+  for (guint i = 0; i < displays->spans->len; i++) {
+    const WsDisplaySpan *span = &g_array_index (displays->spans, WsDisplaySpan, i);
+
+    ws_row_print (span->rows.first, text);
+    g_string_append_c (text, ':');
+    if (span->rows.end < WS_MAX_ROWS)
+      ws_row_print (span->rows.end - 1, text);
+    g_string_append_c (text, ' ');
+    ws_display_print (&span->display, text);
+    g_string_append_c (text, ';');
+  }
+  put_text (file, NUMBER_FORMATS, name, text->str);
+}
+
+char *
+ws_sidecar_print (const WsSidecar *self)
+{
+  g_autoptr (GKeyFile) file = g_key_file_new ();
+  g_autoptr (GString) formula = g_string_new (NULL);
+  int n_columns = (int) self->columns->len;
+
+  put_head (file, self);
+  for (int i = 0; i < n_columns; i++)
+    put_column (file, i, ws_sidecar_get_column (self, i));
+  for (int i = 0; i < n_columns; i++) {
+    const GArray *inputs = ws_sidecar_get_column (self, i)->inputs;
+
+    for (guint j = 0; j < inputs->len; j++) {
+      const WsSidecarInput *input = &g_array_index (inputs, WsSidecarInput, j);
+
+      put_cells (file, INPUTS, i, (WsRows){ input->row, input->row + 1 }, input->text);
+    }
+  }
+  for (int i = 0; i < n_columns; i++) {
+    const GArray *spilled = ws_sidecar_get_column (self, i)->spilled;
+
+    for (guint j = 0; j < spilled->len; j++)
+      put_cells (file, SPILLS, i, g_array_index (spilled, WsRows, j), "true");
+  }
+  for (guint i = 0; i < self->displays->len; i++)
+    put_displays (file, &g_array_index (self->displays, WsSidecarDisplays, i));
+  /* They come last, so that their count shows a file that was cut short. */
+  for (int i = 0; i < n_columns; i++) {
+    const GArray *runs = ws_sidecar_get_column (self, i)->runs;
+
+    for (guint j = 0; j < runs->len; j++) {
+      const WsRun *run = &g_array_index (runs, WsRun, j);
+
+      ws_formula_print (run->formula, i, run->rows.first, g_string_truncate (formula, 0));
+      put_cells (file, FORMULAS, i, run->rows, formula->str);
+    }
+  }
+  return g_key_file_to_data (file, NULL, NULL);
+}
+
+/* It keeps the first error, so that keys can be read one after another. */
+typedef struct {
+  GKeyFile *file;
+  const char *group;
+  GError *error;
+} Parser;
+
+static void
+refuse (Parser *parser, const char *key)
+{
+  if (parser->error == NULL)
+    g_set_error (&parser->error, WS_ERROR, WS_FAILED_FORMAT,
+                 _ ("It is damaged: “%s” in [%s] is missing or wrong"), key, parser->group);
+}
+
+/* NULL if the key is not there. */
+static char *
+get_text (Parser *parser, const char *key)
+{
+  g_autoptr (GError) error = NULL;
+  g_autofree char *text = NULL;
+
+  if (!g_key_file_has_key (parser->file, parser->group, key, NULL))
+    return NULL;
+  text = g_key_file_get_string (parser->file, parser->group, key, &error);
+  if (error == NULL)
+    return g_steal_pointer (&text);
+  refuse (parser, key);
+  return NULL;
+}
+
+static int
+get_number (Parser *parser, const char *key, int most, gboolean required)
+{
+  g_autofree char *text = get_text (parser, key);
+  guint64 number = 0;
+
+  if (text != NULL ? !g_ascii_string_to_unsigned (g_strchomp (text), 10, 0, most, &number, NULL)
+                   : required)
+    refuse (parser, key);
+  return (int) number;
+}
+
+static gboolean
+get_flag (Parser *parser, const char *key)
+{
+  g_autofree char *text = get_text (parser, key);
+
+  if (text != NULL && !g_str_equal (text, "true") && !g_str_equal (text, "false"))
+    refuse (parser, key);
+  return g_strcmp0 (text, "true") == 0;
+}
+
+static char
+get_character (Parser *parser, const char *key, gboolean (*is_valid) (const char *))
+{
+  g_autofree char *text = get_text (parser, key);
+
+  if (text != NULL && is_valid (text))
+    return text[0];
+  if (text != NULL)
+    refuse (parser, key);
+  return 0;
+}
+
+gboolean
+ws_is_delimiter (const char *text)
+{
+  return strlen (text) == 1 && ws_delimiter_is_valid (text[0]);
+}
+
+gboolean
+ws_is_decimal_mark (const char *text)
+{
+  return g_str_equal (text, ".") || g_str_equal (text, ",");
+}
+
+static void
+parse_choices (Parser *parser, WsReadOptions *choices)
+{
+  g_autofree char *dates = NULL;
+
+  parser->group = CHOICES;
+  choices->encoding = get_text (parser, "Encoding");
+  choices->delimiter = get_character (parser, "Delimiter", ws_is_delimiter);
+  choices->decimal = get_character (parser, "Decimal", ws_is_decimal_mark);
+  choices->no_formulas = get_flag (parser, "NoFormulas");
+  dates = get_text (parser, "Dates");
+  choices->has_date_order = dates != NULL;
+  if (dates != NULL && !ws_date_order_parse (dates, &choices->date_order))
+    refuse (parser, "Dates");
+}
+
+static void
+parse_column (Parser *parser, int index, WsSidecarColumn *column)
+{
+  g_autofree char *name = ws_column_name (index);
+  g_autofree char *group = g_strconcat (COLUMN, name, NULL);
+  g_autofree char *text = NULL;
+  g_autoptr (GVariant) format = NULL;
+
+  parser->group = group;
+  column->header = get_text (parser, "Header");
+  column->width = get_number (parser, "Width", MAX_WIDTH, FALSE);
+  column->added = get_flag (parser, "Added");
+  column->absent = get_flag (parser, "Absent");
+  column->format_chosen = get_flag (parser, "FormatChosen");
+  text = get_text (parser, "Format");
+  if (text != NULL)
+    format = g_variant_parse (G_VARIANT_TYPE_VARDICT, text, NULL, NULL, NULL);
+  column->has_format = format != NULL;
+  if (format != NULL)
+    column->format = ws_column_format_deserialize (format);
+  else if (text != NULL || column->format_chosen)
+    refuse (parser, "Format");
+  parser->group = NULL;
+}
+
+typedef struct {
+  const char *key;
+  WsArea area;
+} Entry;
+
+static int
+compare_entries (gconstpointer a, gconstpointer b)
+{
+  const WsArea *left = &((const Entry *) a)->area, *right = &((const Entry *) b)->area;
+
+  return left->first_column != right->first_column ? left->first_column - right->first_column
+                                                   : left->rows.first - right->rows.first;
+}
+
+static gboolean
+add_input (WsSidecarColumn *column, WsArea area, const char *text)
+{
+  WsSidecarInput input = { area.rows.first, NULL };
+
+  if (ws_rows_count (area.rows) != 1)
+    return FALSE;
+  input.text = g_strdup (text);
+  g_array_append_val (column->inputs, input);
+  return TRUE;
+}
+
+static gboolean
+add_spilled (WsSidecarColumn *column, WsArea area, const char *text)
+{
+  g_array_append_val (column->spilled, area.rows);
+  return g_str_equal (text, "true");
+}
+
+static gboolean
+add_run (WsSidecarColumn *column, WsArea area, const char *text)
+{
+  g_autoptr (WsFormula) formula = NULL;
+
+  if (text[0] == '=')
+    formula = ws_formula_parse (text, -1, area.first_column, area.rows.first, NULL, NULL);
+  return formula != NULL &&
+         ws_runs_append_filled (column->runs, area.first_column, area.rows, formula, NULL);
+}
+
+/* Reads a group whose keys are cells of one column each, and returns how many there are. */
+static guint
+parse_cells (Parser *parser, const char *group, WsSidecar *self,
+             gboolean (*add) (WsSidecarColumn *, WsArea, const char *))
+{
+  g_auto (GStrv) keys = g_key_file_get_keys (parser->file, group, NULL, NULL);
+  g_autoptr (GArray) entries = g_array_new (FALSE, FALSE, sizeof (Entry));
+  int n_columns = (int) self->columns->len;
+  WsArea above = { .first_column = -1 };
+
+  parser->group = group;
+  for (guint i = 0; keys != NULL && keys[i] != NULL; i++) {
+    Entry entry = { .key = keys[i] };
+
+    if (ws_area_parse (keys[i], n_columns, self->n_rows, &entry.area, NULL) &&
+        entry.area.end_column == entry.area.first_column + 1 &&
+        entry.area.end_column <= n_columns && entry.area.rows.end <= self->n_rows)
+      g_array_append_val (entries, entry);
+    else
+      refuse (parser, keys[i]);
+  }
+  g_array_sort (entries, compare_entries);
+  for (guint i = 0; i < entries->len && parser->error == NULL; i++) {
+    const Entry *entry = &g_array_index (entries, Entry, i);
+    g_autofree char *text = get_text (parser, entry->key);
+    WsArea area = entry->area;
+
+    if (text == NULL || ws_rows_count (area.rows) == 0 ||
+        (area.first_column == above.first_column && area.rows.first < above.rows.end) ||
+        !add (ws_sidecar_get_column (self, area.first_column), area, text))
+      refuse (parser, entry->key);
+    above = area;
+  }
+  return entries->len;
+}
+
+static gboolean
+parse_display_span (const char *text, WsDisplaySpan *span)
+{
+  gsize length = ws_row_scan (text, strlen (text), &span->rows.first);
+  WsRow last = WS_MAX_ROWS - 1;
+
+  if (length == 0 || text[length] != ':')
+    return FALSE;
+  text += length + 1;
+  if (*text != ' ')
+    text += ws_row_scan (text, strlen (text), &last);
+  span->rows.end = last + 1;
+  return *text == ' ' && span->rows.first <= last && ws_display_parse (text + 1, &span->display);
+}
+
+/* NULL if they are wrong. It cuts `text` up. */
+static GArray *
+parse_display_spans (char *text)
+{
+  g_autoptr (GArray) spans = ws_display_spans_new ();
+  WsDisplaySpan span = { 0 };
+
+  for (char *end; (end = strchr (text, ';')) != NULL; text = end + 1) {
+    WsRow above = span.rows.end;
+
+    *end = '\0';
+    if (!parse_display_span (text, &span) || span.rows.first < above)
+      return NULL;
+    if (span.display.kind != WS_DISPLAY_GENERAL)
+      ws_display_spans_append (spans, span.rows, &span.display);
+  }
+  return *text == '\0' ? g_steal_pointer (&spans) : NULL;
+}
+
+static void
+parse_displays (Parser *parser, WsSidecar *self)
+{
+  g_auto (GStrv) keys = g_key_file_get_keys (parser->file, NUMBER_FORMATS, NULL, NULL);
+
+  parser->group = NUMBER_FORMATS;
+  for (guint i = 0; keys != NULL && keys[i] != NULL && parser->error == NULL; i++) {
+    g_autofree char *text = get_text (parser, keys[i]);
+    GArray *spans = NULL;
+    int column;
+
+    if (text != NULL && ws_column_scan (keys[i], strlen (keys[i]), &column) == strlen (keys[i]))
+      spans = parse_display_spans (text);
+    if (spans != NULL)
+      ws_sidecar_add_displays (self, column, spans);
+    else
+      refuse (parser, keys[i]);
+  }
+}
+
+static void
+parse_body (Parser *parser, WsSidecar *self)
+{
+  int n_columns = get_number (parser, "Columns", WS_MAX_COLUMNS, TRUE);
+  guint n_runs = get_number (parser, "Runs", G_MAXINT, TRUE);
+
+  self->checksum = get_text (parser, "SHA256");
+  self->delimiter = get_character (parser, "Delimiter", ws_is_delimiter);
+  self->n_rows = get_number (parser, "Rows", WS_MAX_ROWS, TRUE);
+  self->data_rows = get_number (parser, "DataRows", self->n_rows, TRUE);
+  self->header_row = get_number (parser, "HeaderRow", self->n_rows, TRUE) - 1;
+  parse_choices (parser, &self->choices);
+  for (int i = 0; i < n_columns && parser->error == NULL; i++)
+    parse_column (parser, i, ws_sidecar_ensure_column (self, i));
+  parse_displays (parser, self);
+  parse_cells (parser, INPUTS, self, add_input);
+  parse_cells (parser, SPILLS, self, add_spilled);
+  if (parse_cells (parser, FORMULAS, self, add_run) != n_runs) {
+    parser->group = HEAD;
+    refuse (parser, "Runs");
+  }
+}
+
+WsSidecar *
+ws_sidecar_parse (const char *text, gsize length, GError **error)
+{
+  g_autoptr (GKeyFile) file = g_key_file_new ();
+  g_autoptr (WsSidecar) self = ws_sidecar_new ();
+  Parser parser = { file, HEAD, NULL };
+  gboolean is_whole = length > 0 && g_utf8_validate_len (text, length, NULL) &&
+                      g_key_file_load_from_data (file, text, length, G_KEY_FILE_NONE, NULL) &&
+                      text[length - 1] == '\n';
+  int version = get_number (&parser, "Version", G_MAXINT, FALSE);
+
+  if (version > FORMAT_VERSION)
+    g_set_error (&parser.error, WS_ERROR, WS_FAILED_FORMAT,
+                 _ ("It is in version %d of the format, which needs a newer Warpsheet"), version);
+  else if (!is_whole && parser.error == NULL)
+    g_set_error_literal (&parser.error, WS_ERROR, WS_FAILED_FORMAT,
+                         _ ("It is damaged, or not a .warpsheet file"));
+  else if (version == 0)
+    refuse (&parser, "Version");
+  else
+    parse_body (&parser, self);
+
+  if (parser.error == NULL)
+    return g_steal_pointer (&self);
+  g_propagate_error (error, parser.error);
+  return NULL;
+}

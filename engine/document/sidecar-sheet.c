@@ -1,0 +1,316 @@
+/* Between a sidecar and a sheet. */
+
+#include "document/sidecar.h"
+
+#include <string.h>
+
+#include "workbook/sheet-private.h"
+
+/* A few parameters or a small table. More would make the sidecar a second copy of the data. */
+#define MAX_INPUTS 64
+
+char *
+ws_sheet_dup_header (const WsSheet *sheet, int column, WsRow row)
+{
+  const WsSheetColumn *cells = ws_sheet_get_column (sheet, column);
+  WsValue value = row >= 0 ? ws_column_get (cells->inputs, row) : WS_BLANK;
+  g_autoptr (GString) header = g_string_new (NULL);
+  WsText text = { "", 0 };
+
+  if (ws_is_text (value))
+    text = ws_strings_get (ws_sheet_get_strings (sheet), value);
+  if (value != WS_BLANK)
+    ws_field_show (header, &(WsColumnFormat){ 0 }, value, text);
+  return header->str[0] != '\0' ? g_strdup (header->str) : NULL;
+}
+
+WsRow
+ws_sheet_column_get_used_rows (const WsSheetColumn *column)
+{
+  const GArray *runs = column->runs;
+  WsRow used = ws_column_get_used_rows (column->inputs);
+
+  return runs->len > 0 ? MAX (used, g_array_index (runs, WsRun, runs->len - 1).rows.end) : used;
+}
+
+WsRow
+ws_sheet_get_used_rows (const WsSheet *sheet)
+{
+  WsRow used = 0;
+
+  for (int i = 0; i < ws_sheet_get_n_columns (sheet); i++)
+    used = MAX (used, ws_sheet_column_get_used_rows (ws_sheet_get_column (sheet, i)));
+  return used;
+}
+
+gboolean
+ws_sheet_has_formulas (const WsSheet *sheet)
+{
+  for (int i = 0; i < ws_sheet_get_n_columns (sheet); i++) {
+    if (ws_sheet_get_column (sheet, i)->runs->len > 0)
+      return TRUE;
+  }
+  return FALSE;
+}
+
+/* A sheet that was begun here has its header in the first row, if that is all text. */
+static WsRow
+guess_header_row (WsSheet *sheet)
+{
+  WsRow header_row = -1;
+
+  for (int i = 0; i < ws_sheet_get_n_columns (sheet); i++) {
+    WsValue value = ws_column_get (ws_sheet_get_column (sheet, i)->inputs, 0);
+
+    if (ws_is_text (value))
+      header_row = 0;
+    else if (value != WS_BLANK)
+      return -1;
+  }
+  return header_row;
+}
+
+static WsRow
+find_header_row (WsSheet *sheet, WsSource *source)
+{
+  WsRow record = ws_source_get_header_row (source);
+
+  if (ws_sheet_get_n_rows (ws_source_get_sheet (source)) == 0)
+    return guess_header_row (sheet);
+  for (WsRow row = 0; record >= 0 && row < ws_sheet_get_n_rows (sheet); row++) {
+    if (ws_sheet_get_row_origin (sheet, row) == record)
+      return row;
+  }
+  return -1;
+}
+
+static void
+append_input (GArray *inputs, WsSheet *sheet, const WsColumnFormat *format, WsRow row,
+              WsValue value)
+{
+  GString *field = g_string_new (NULL);
+  WsText text = { "", 0 };
+  WsSidecarInput input = { .row = row };
+
+  if (ws_is_text (value))
+    text = ws_strings_get (ws_sheet_get_strings (sheet), value);
+  ws_field_write (field, format, value, text);
+  input.text = g_string_free (field, FALSE);
+  g_array_append_val (inputs, input);
+}
+
+/* Lists a column's inputs, but for its header. It lists none and fails if there are too many. */
+static gboolean
+list_inputs (GArray *inputs, WsSheet *sheet, const WsSheetColumn *cells, WsRow header_row,
+             guint most)
+{
+  WsRow n_rows = ws_column_get_n_rows (cells->inputs);
+
+  for (WsRow first = 0, end; first < n_rows; first = end) {
+    const WsValue *values = ws_column_peek (cells->inputs, first, &end);
+
+    for (WsRow row = first; values != NULL && row < end; row++) {
+      if (values[row - first] == WS_BLANK || row == header_row)
+        continue;
+      if (inputs->len == most) {
+        g_array_set_size (inputs, 0);
+        return FALSE;
+      }
+      append_input (inputs, sheet, &cells->format, row, values[row - first]);
+    }
+  }
+  return TRUE;
+}
+
+/* `before` is what the document's own sidecar said of the column, or NULL. */
+static void
+describe_column (WsSidecar *self, WsSheet *sheet, int index, const WsSidecarColumn *before)
+{
+  const WsSheetColumn *cells = ws_sheet_get_column (sheet, index);
+  WsSidecarColumn *column = ws_sidecar_ensure_column (self, index);
+  gboolean is_new = cells->origin < 0 || (before != NULL && before->added);
+  WsRow used_rows = ws_sheet_column_get_used_rows (cells);
+
+  column->header = ws_sheet_dup_header (sheet, index, self->header_row);
+  column->format = cells->format;
+  column->has_format = TRUE;
+  column->format_chosen = cells->format_chosen || (before != NULL && before->format_chosen);
+  if (is_new || cells->runs->len > 0)
+    column->added =
+        list_inputs (column->inputs, sheet, cells, self->header_row, is_new ? MAX_INPUTS : 0);
+  self->n_rows = MAX (self->n_rows, used_rows);
+  if (!column->added)
+    self->data_rows = MAX (self->data_rows, used_rows);
+}
+
+WsSidecar *
+ws_sidecar_describe (WsSheet *sheet, WsSource *source, const WsSidecar *base,
+                     gboolean with_formulas)
+{
+  WsSidecar *self = ws_sidecar_new ();
+  g_autoptr (GArray) map = ws_sidecar_map_file_columns (base);
+
+  ws_sidecar_set_choices (self, &base->choices);
+  self->delimiter = ws_source_get_dialect (source)->delimiter;
+  self->header_row = find_header_row (sheet, source);
+  self->n_rows = self->header_row + 1;
+  for (int i = 0; i < ws_sheet_get_n_columns (sheet); i++) {
+    const WsSheetColumn *cells = ws_sheet_get_column (sheet, i);
+    guint origin = cells->origin;
+
+    describe_column (
+        self, sheet, i,
+        origin < map->len ? ws_sidecar_get_column (base, g_array_index (map, int, origin)) : NULL);
+    if (with_formulas)
+      ws_runs_append_slice (ws_sidecar_get_column (self, i)->runs, cells->runs, WS_ALL_ROWS);
+  }
+  for (int i = 0; i < ws_sheet_count_displayed_columns (sheet); i++) {
+    if (ws_sheet_get_display_spans (sheet, i) != NULL)
+      ws_sidecar_add_displays (self, i, g_array_ref (ws_sheet_get_display_spans (sheet, i)));
+  }
+  if (self->data_rows == 0)
+    self->data_rows = self->n_rows;
+  return self;
+}
+
+void
+ws_sidecar_describe_spills (WsSidecar *self, const WsResults *results)
+{
+  for (int i = 0; i < ws_results_get_n_columns (results); i++) {
+    const GArray *runs = ws_results_get_spilled (results, i);
+    g_auto (WsRowSet) rows = { 0 };
+
+    if ((guint) i >= self->columns->len)
+      describe_column (self, ws_results_get_sheet (results), i, NULL);
+    for (guint j = 0; j < runs->len; j++)
+      ws_row_set_add (&rows, g_array_index (runs, WsRun, j).rows);
+    if (rows.n_ranges == 0)
+      continue;
+    g_array_append_vals (ws_sidecar_get_column (self, i)->spilled, rows.ranges, rows.n_ranges);
+    self->n_rows = MAX (self->n_rows, rows.ranges[rows.n_ranges - 1].end);
+  }
+}
+
+WsSource *
+ws_sidecar_read_source (const WsSidecar *self, GBytes *bytes, WsProgress *progress,
+                        GCancellable *cancellable, GError **error)
+{
+  g_autoptr (GPtrArray) formats = ws_sidecar_list_formats (self);
+  WsReadOptions options = self->choices;
+
+  options.column_formats = (const WsColumnFormat *const *) formats->pdata;
+  options.n_column_formats = formats->len;
+  if (options.delimiter == 0)
+    options.delimiter = self->delimiter;
+  return ws_source_read (bytes, &options, progress, cancellable, error);
+}
+
+static void
+set_input (WsSheet *sheet, WsSheetColumn *target, WsRow row, WsValue value)
+{
+  ws_column_set (target->inputs, row, value);
+  sheet->n_rows = MAX (sheet->n_rows, row + 1);
+}
+
+static void
+insert_absent_column (WsSheet *sheet, int index, const WsSidecarColumn *column, WsRow header_row)
+{
+  int last = MAX (index, ws_sheet_get_n_columns (sheet));
+  WsSheetColumn *target = ws_sheet_edit_column (sheet, last);
+
+  g_ptr_array_insert (sheet->columns, index, g_ptr_array_steal_index (sheet->columns, last));
+  if (column->has_format)
+    target->format = column->format;
+  target->format_chosen = column->format_chosen;
+  ws_column_unshare (&target->inputs);
+  if (column->header != NULL && header_row >= 0)
+    set_input (sheet, target, header_row,
+               ws_strings_intern (sheet->strings, column->header, strlen (column->header)));
+  for (guint i = 0; i < column->inputs->len; i++) {
+    const WsSidecarInput *input = &g_array_index (column->inputs, WsSidecarInput, i);
+
+    set_input (sheet, target, input->row,
+               ws_field_read (&target->format, input->text, strlen (input->text), sheet->strings));
+  }
+}
+
+/* The values that were saved in their place make way. */
+static void
+put_runs (WsSheet *sheet, int index, const GArray *runs)
+{
+  WsSheetColumn *target = ws_sheet_edit_column (sheet, index);
+  GArray *merged = ws_runs_new ();
+  WsRow end = 0;
+
+  ws_column_unshare (&target->inputs);
+  for (guint i = 0; i < runs->len; i++) {
+    const WsRun *run = &g_array_index (runs, WsRun, i);
+
+    ws_runs_append_slice (merged, target->runs, (WsRows){ end, run->rows.first });
+    ws_runs_append (merged, run->rows, run->formula);
+    ws_column_fill (target->inputs, run->rows, WS_BLANK);
+    ws_row_set_add (&target->edited, run->rows);
+    end = run->rows.end;
+  }
+  ws_runs_append_slice (merged, target->runs, (WsRows){ end, WS_MAX_ROWS });
+  ws_sheet_column_take_runs (target, merged);
+  sheet->n_rows = MAX (sheet->n_rows, end);
+}
+
+/* Or an array would be blocked by its own saved values. */
+static void
+clear_spilled (WsSheet *sheet, int index, const GArray *spilled)
+{
+  WsSheetColumn *target = ws_sheet_edit_column (sheet, index);
+
+  ws_column_unshare (&target->inputs);
+  for (guint i = 0; i < spilled->len; i++) {
+    WsRows rows =
+        ws_rows_intersect (g_array_index (spilled, WsRows, i), (WsRows){ 0, sheet->n_rows });
+
+    if (ws_rows_count (rows) > 0) {
+      ws_column_fill (target->inputs, rows, WS_BLANK);
+      ws_row_set_add (&target->edited, rows);
+    }
+  }
+}
+
+/* The reader has taken the formats, but does not know which of them hold for formulas too. */
+static void
+mark_chosen_formats (const WsSidecar *self, WsSheet *sheet)
+{
+  g_autoptr (GArray) map = ws_sidecar_map_file_columns (self);
+
+  for (int i = 0; i < MIN ((int) map->len, ws_sheet_get_n_columns (sheet)); i++) {
+    if (ws_sidecar_get_column (self, g_array_index (map, int, i))->format_chosen)
+      ws_sheet_edit_column (sheet, i)->format_chosen = TRUE;
+  }
+}
+
+WsSheet *
+ws_sidecar_apply (const WsSidecar *self, WsSource *source)
+{
+  gboolean has_runs = ws_sidecar_count_runs (self) > 0;
+  WsSheet *sheet;
+
+  if (!has_runs && !ws_sidecar_chooses_formats (self) && self->displays->len == 0)
+    return ws_sheet_ref (ws_source_get_sheet (source));
+  sheet = ws_sheet_copy (ws_source_get_sheet (source));
+  mark_chosen_formats (self, sheet);
+  for (guint i = 0; i < self->displays->len; i++) {
+    const WsSidecarDisplays *displays = &g_array_index (self->displays, WsSidecarDisplays, i);
+
+    ws_sheet_take_display_spans (sheet, displays->column, g_array_ref (displays->spans));
+  }
+  for (int i = 0; has_runs && i < (int) self->columns->len; i++) {
+    const WsSidecarColumn *column = ws_sidecar_get_column (self, i);
+
+    if (column->absent && ws_sheet_get_n_columns (sheet) < WS_MAX_COLUMNS)
+      insert_absent_column (sheet, i, column, self->header_row);
+    if (column->spilled->len > 0 && !column->absent)
+      clear_spilled (sheet, i, column->spilled);
+    if (column->runs->len > 0)
+      put_runs (sheet, i, column->runs);
+  }
+  return sheet;
+}

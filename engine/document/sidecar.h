@@ -1,0 +1,121 @@
+/* The .warpsheet file: what a sheet has that a plain CSV cannot hold. docs/saving.md gives the
+ * format. It is not changed once shared. */
+
+#pragma once
+
+#include "calc/results.h"
+#include "formats/csv/reader.h"
+#include "workbook/format-spans.h"
+
+#define WS_SIDECAR_SUFFIX ".warpsheet"
+#define WS_SIDECAR_CHECKSUM G_CHECKSUM_SHA256
+
+typedef struct {
+  WsRow row;
+  char *text;
+} WsSidecarInput;
+
+typedef struct {
+  char *header; /* or NULL */
+  WsColumnFormat format;
+  gboolean has_format;
+  gboolean format_chosen; /* by the user; else it only keeps the reading from changing */
+  int width;              /* or 0 */
+  gboolean added;         /* its header, runs and inputs are all there is to it */
+  gboolean absent;        /* it is added, and the CSV does not have it yet */
+  GArray *runs;           /* WsRun */
+  GArray *inputs;         /* WsSidecarInput, in row order */
+  GArray *spilled;        /* WsRows, in order: the CSV has values there that arrays spilled */
+} WsSidecarColumn;
+
+typedef struct {
+  int column;
+  GArray *spans; /* WsDisplaySpan, none of them general */
+} WsSidecarDisplays;
+
+typedef struct {
+  char *checksum;        /* of the CSV, or NULL */
+  WsRow n_rows;          /* up to the last that holds anything */
+  WsRow data_rows;       /* the same, but for the added columns */
+  WsRow header_row;      /* or -1 */
+  char delimiter;        /* that the CSV was written with, or 0 */
+  WsReadOptions choices; /* it owns the encoding, and has no column formats */
+  GArray *columns;       /* WsSidecarColumn */
+  GArray *displays;      /* WsSidecarDisplays, also of columns past those */
+} WsSidecar;
+
+WsSidecar *ws_sidecar_new (void);
+WsSidecar *ws_sidecar_copy (const WsSidecar *self);
+WsSidecar *ws_sidecar_ref (WsSidecar *self);
+void ws_sidecar_unref (WsSidecar *self);
+
+GArray *ws_sidecar_inputs_new (void);
+
+/* Adds columns up to that one, which moves the others. */
+WsSidecarColumn *ws_sidecar_ensure_column (WsSidecar *self, int column);
+
+/* Takes `spans`, the number formats of a column. */
+void ws_sidecar_add_displays (WsSidecar *self, int column, GArray *spans);
+
+/* Where each column of the CSV is among `columns`, as an array of int. */
+GArray *ws_sidecar_map_file_columns (const WsSidecar *self);
+
+/* For each column of the CSV its format, or NULL. */
+GPtrArray *ws_sidecar_list_formats (const WsSidecar *self);
+
+/* Sets the choices, or only those that `options` makes. Either forgets what was merely found from
+ * the file, if the new choices bear on it. */
+void ws_sidecar_set_choices (WsSidecar *self, const WsReadOptions *options);
+void ws_sidecar_add_choices (WsSidecar *self, const WsReadOptions *options);
+
+/* By its column in the CSV. NULL withdraws the choice. */
+void ws_sidecar_choose_format (WsSidecar *self, int file_column, const WsColumnFormat *format);
+
+guint ws_sidecar_count_runs (const WsSidecar *self);
+gboolean ws_sidecar_chooses_formats (const WsSidecar *self);
+
+/* Whether it has formulas, number formats or choices. */
+gboolean ws_sidecar_is_needed (const WsSidecar *self);
+
+/* sidecar-format.c. Errors are WS_FAILED_FORMAT, and do not name the file. */
+WsSidecar *ws_sidecar_parse (const char *text, gsize length, GError **error);
+char *ws_sidecar_print (const WsSidecar *self);
+
+/* How choices are spelled, here and on the command line. */
+gboolean ws_is_delimiter (const char *text);
+gboolean ws_is_decimal_mark (const char *text);
+const char *ws_date_order_spell (WsDateOrder order);
+gboolean ws_date_order_parse (const char *text, WsDateOrder *order);
+
+/* sidecar-sheet.c. What is to be saved beside `sheet`, which came from `source` and `base`. */
+WsSidecar *ws_sidecar_describe (WsSheet *sheet, WsSource *source, const WsSidecar *base,
+                                gboolean with_formulas);
+
+/* Adds where the results spill, for a CSV that is saved with them. */
+void ws_sidecar_describe_spills (WsSidecar *self, const WsResults *results);
+
+/* The text of an input; NULL if it is blank or `row` is -1. */
+char *ws_sheet_dup_header (const WsSheet *sheet, int column, WsRow row);
+
+/* One past the last row with an input or a formula. */
+WsRow ws_sheet_column_get_used_rows (const WsSheetColumn *column);
+WsRow ws_sheet_get_used_rows (const WsSheet *sheet);
+
+gboolean ws_sheet_has_formulas (const WsSheet *sheet);
+
+/* Reads a CSV as the sidecar says, and puts the formulas into its sheet. */
+WsSource *ws_sidecar_read_source (const WsSidecar *self, GBytes *bytes, WsProgress *progress,
+                                  GCancellable *cancellable, GError **error);
+WsSheet *ws_sidecar_apply (const WsSidecar *self, WsSource *source);
+
+/* sidecar-fit.c. The sidecar for another CSV with the same headers, in which formulas reach that
+ * one's last row. Fails with WS_FAILED_FORMAT if the headers differ. */
+WsSidecar *ws_sidecar_fit (const WsSidecar *self, WsSource *source, GError **error);
+
+static inline WsSidecarColumn *
+ws_sidecar_get_column (const WsSidecar *self, guint column)
+{
+  return &g_array_index (self->columns, WsSidecarColumn, column);
+}
+
+G_DEFINE_AUTOPTR_CLEANUP_FUNC (WsSidecar, ws_sidecar_unref)

@@ -1,0 +1,105 @@
+/* Edits. A command is a GVariant, so it can be stored and replayed; the constructors return it
+ * floating.
+ *
+ * Its type is (sv): a name, and the arguments given below. Recovery files hold commands, so a name
+ * keeps its arguments and its meaning for good. An area is (iiii): its first column and first row,
+ * counted from 0, then the column and the row after its last. */
+
+#pragma once
+
+#include "workbook/sheet.h"
+
+#define WS_COMMAND_TYPE G_VARIANT_TYPE ("(sv)")
+
+/* "set" and the fills leave hidden rows alone. Between those, or from a block of different
+ * formulas, each cell may become a run: an edit that adds more runs than this is refused. */
+#define WS_MAX_FILL_RUNS 50000
+
+/* "set", (area s). As if `input`, which is UTF-8, were typed in the first cell of `area` and filled
+ * over the rest. Empty input clears. Input that starts with "=" must be a formula. An area of one
+ * row is set even if it is hidden. */
+GVariant *ws_command_set (WsArea area, const char *input);
+
+/* "fill-down", area. Copies the first visible row of `area` to the others. */
+GVariant *ws_command_fill_down (WsArea area);
+
+/* The numbers are stored. */
+typedef enum {
+  WS_FILL_COPY = 0,
+  WS_FILL_SERIES = 1, /* numbers, dates and labels count on, but a lone number repeats */
+  WS_FILL_COUNT = 2,  /* that counts too */
+} WsFillMode;
+
+/* "fill", (area area u). Continues `source` over `target`, which lies along one whole side. */
+GVariant *ws_command_fill (WsArea source, WsArea target, WsFillMode mode);
+
+/* "insert-rows", "delete-rows", "insert-columns" and "delete-columns", (ii): the first, and the one
+ * after the last. References follow their cells, and become #REF! when all of those are gone. */
+GVariant *ws_command_insert_rows (WsRows rows);
+GVariant *ws_command_delete_rows (WsRows rows);
+GVariant *ws_command_insert_columns (int first_column, int end_column);
+GVariant *ws_command_delete_columns (int first_column, int end_column);
+
+/* "drop-rows", at: the words of a mask. Deletes those rows, however scattered, and keeps runs
+ * whole: docs/formulas.md tells what references do. */
+GVariant *ws_command_drop_rows (const WsRowMask *rows);
+
+/* "reorder-rows", (iau). Row first + i becomes what row first + sources[i] was; all are rows that
+ * the sheet has. edit/sort.h makes this command, and docs/formulas.md tells what references do. */
+GVariant *ws_command_reorder_rows (WsRow first, const guint32 *sources, WsRow n_rows);
+
+/* "set-format", (ia{sv}). No value changes: with another decimal mark or date order, the column's
+ * numbers count as edited, to be saved in the new way. A column of the file keeps its type and its
+ * way with long integers, which only reading the file again can change. */
+GVariant *ws_command_set_format (int column, const WsColumnFormat *format);
+
+/* "reset-format", i. Withdraws that choice, so that the column is as a new one would be. */
+GVariant *ws_command_reset_format (int column);
+
+/* "set-filter", (ivat). The column's filter becomes that condition, of workbook/condition.h, and hides
+ * the rows of that mask; "clear-filter", i, removes it. */
+GVariant *ws_command_set_filter (int column, GVariant *condition, const WsRowMask *rejected);
+GVariant *ws_command_clear_filter (int column);
+
+/* "adopt-format", (ia{sv}). For what was pasted: a column with no chosen format takes the style of
+ * `format`, and its type. One from the file only ever stops being of codes, once it has none. */
+GVariant *ws_command_adopt_format (int column, const WsColumnFormat *format);
+
+/* "move-cells", (area ii): where its first cell goes. References follow the cells, and those to
+ * the cells that they replace become #REF!. Formats stay. */
+GVariant *ws_command_move_cells (WsArea area, int column, WsRow row);
+
+/* "batch", a(sv). The commands in order, as one step; if one fails, none has any effect. It
+ * consumes floating ones. */
+GVariant *ws_command_batch (GVariant *const *commands, guint n_commands);
+
+typedef enum {
+  WS_SHIFT_ROWS,    /* `distance` are inserted before `at`; if it is negative, deleted from there */
+  WS_SHIFT_COLUMNS, /* likewise */
+  WS_DROP_ROWS,     /* those in `dropped` */
+  WS_REORDER_ROWS,  /* from `at` on, by `order`: the sources of "reorder-rows" */
+  WS_MOVE_CELLS,    /* from `source` to `target` */
+} WsMovementKind;
+
+typedef struct {
+  WsMovementKind kind;
+  int at, distance;
+  WsRowMask *dropped;
+  GVariant *order;
+  WsArea source, target;
+} WsMovement;
+
+/* How a command moves cells: a new array of WsMovement, in the order that they happen. */
+GArray *ws_command_list_movements (GVariant *command);
+
+/* The sheet after `command`, which is consumed if floating. NULL on failure: bad input, a limit,
+ * or a command that is not one. */
+WsSheet *ws_sheet_apply (WsSheet *sheet, GVariant *command, GError **error);
+
+/* For an editor: whether `input` is a value or a sound formula. If not, the message gives only the
+ * cause, and `error_offset` the place in characters from the start. */
+gboolean ws_input_check (const char *input, guint *error_offset, GError **error);
+
+/* Like ws_formula_parse(), but it also checks calls, and puts known words in capitals. */
+WsFormula *ws_input_parse (const char *input, int column, WsRow row, guint *error_offset,
+                           GError **error);

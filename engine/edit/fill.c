@@ -1,0 +1,274 @@
+/* Edits that continue a block of cells in one direction. */
+
+#include "base/memory.h"
+#include "edit/edit.h"
+#include "edit/filler.h"
+#include "edit/series.h"
+
+typedef struct {
+  WsFiller filler;
+  WsSeries *series;
+  WsArea source, target;
+} Fill;
+
+/* The formula of a cell, or NULL; `end`, which is a later row, comes up to where that changes. */
+static WsFormula *
+find_formula (const GArray *runs, WsRow row, WsRow *end)
+{
+  guint index = ws_runs_search (runs, row);
+  const WsRun *run = index < runs->len ? &g_array_index (runs, WsRun, index) : NULL;
+
+  if (run == NULL)
+    return NULL;
+  *end = MIN (*end, run->rows.first <= row ? run->rows.end : run->rows.first);
+  return run->rows.first <= row ? run->formula : NULL;
+}
+
+static void
+append_cell (Fill *fill, int column, WsRow row)
+{
+  const WsSheetColumn *cells = ws_sheet_get_column (fill->filler.sheet, column);
+  const WsRun *run = ws_runs_find (cells->runs, row);
+
+  ws_series_append (fill->series, run != NULL ? run->formula : NULL,
+                    ws_column_get (cells->inputs, row), cells->format.style);
+}
+
+static gboolean
+is_blank (const WsSheetColumn *cells, WsRows rows)
+{
+  WsRow end = rows.end;
+
+  if (find_formula (cells->runs, rows.first, &end) != NULL || end < rows.end)
+    return FALSE;
+  for (WsRow row = rows.first; row < MIN (rows.end, ws_column_get_n_rows (cells->inputs)); row++) {
+    if (ws_column_get (cells->inputs, row) != WS_BLANK)
+      return FALSE;
+  }
+  return TRUE;
+}
+
+/* The place of a visible row in the series that goes down its column. */
+static gint64
+get_position (const Fill *fill, WsRow row)
+{
+  return ws_row_mask_to_place (fill->filler.hidden, row) -
+         ws_row_mask_to_place (fill->filler.hidden, fill->source.rows.first);
+}
+
+/* `rows` are all visible, and in one chunk. */
+static gboolean
+write_series (Fill *fill, int column, WsRows rows, GError **error)
+{
+  gint64 shift = get_position (fill, rows.first) - rows.first;
+  WsColumn *inputs;
+  WsValue *values;
+
+  for (WsRows alike = { rows.first, rows.first }; alike.end < rows.end; alike.first = alike.end) {
+    WsFormula *formula = ws_series_get_formula (fill->series, alike.first + shift);
+
+    while (alike.end < rows.end &&
+           ws_series_get_formula (fill->series, alike.end + shift) == formula)
+      alike.end++;
+    if (!ws_filler_write (&fill->filler, column, alike, formula, error))
+      return FALSE;
+  }
+
+  inputs = fill->filler.target->inputs;
+  if (ws_column_get_n_rows (inputs) < rows.end)
+    ws_column_resize (inputs, rows.end);
+  values = ws_column_overwrite (inputs, rows);
+  for (WsRow row = rows.first; row < rows.end; row++)
+    *values++ = ws_series_get_value (fill->series, row + shift);
+  return TRUE;
+}
+
+/* Blanks at the end would add empty rows to the file. */
+static WsRows
+drop_last_blanks (Fill *fill, WsRows rows)
+{
+  for (; rows.end > MAX (rows.first, fill->filler.sheet->n_rows); rows.end--) {
+    gint64 last = get_position (fill, rows.end - 1);
+
+    if (ws_series_get_formula (fill->series, last) != NULL ||
+        ws_series_get_value (fill->series, last) != WS_BLANK)
+      break;
+  }
+  return rows;
+}
+
+static gboolean
+continue_column (Fill *fill, int column, GError **error)
+{
+  WsFiller *filler = &fill->filler;
+  WsRows rest = drop_last_blanks (fill, fill->target.rows), visible;
+  guint64 cell_bytes = sizeof (WsValue) + ws_series_get_text_bytes (fill->series);
+
+  if (!ws_memory_check (ws_rows_count (rest) * cell_bytes, error))
+    return FALSE;
+  while (ws_filler_take_visible (filler, &rest, &visible)) {
+    for (WsRows part; visible.first < visible.end; visible.first = part.end) {
+      part = ws_rows_in_chunk (visible);
+      if (!write_series (fill, column, part, error))
+        return FALSE;
+    }
+  }
+  ws_filler_end_column (filler);
+  return TRUE;
+}
+
+static gboolean
+fill_column (Fill *fill, int column, GError **error)
+{
+  const WsSheetColumn *cells = ws_sheet_get_column (fill->filler.sheet, column);
+  WsRows rest = fill->source.rows, visible;
+  WsRow end = rest.end;
+  WsFormula *formula = find_formula (cells->runs, rest.first, &end);
+  guint64 n_cells = ws_rows_count (rest);
+
+  if ((formula != NULL && end == rest.end) || is_blank (cells, rest))
+    return ws_filler_set (&fill->filler, column, fill->target.rows, formula, WS_BLANK, error);
+
+  if (n_cells > WS_CHUNK_ROWS && !ws_memory_check (n_cells * WS_SERIES_BYTES_PER_CELL, error))
+    return FALSE;
+  ws_series_reset (fill->series);
+  while (ws_filler_take_visible (&fill->filler, &rest, &visible)) {
+    for (WsRow row = visible.first; row < visible.end; row++)
+      append_cell (fill, column, row);
+  }
+  if (ws_series_find_steps (fill->series) || n_cells > 1)
+    return continue_column (fill, column, error);
+  return ws_filler_set (&fill->filler, column, fill->target.rows, NULL,
+                        ws_series_get_value (fill->series, 0), error);
+}
+
+static gboolean
+fill_vertically (Fill *fill, GError **error)
+{
+  WsSheet *sheet = fill->filler.sheet;
+  int end_column = MIN (fill->source.end_column, ws_sheet_get_n_columns (sheet));
+  guint64 bytes = 0;
+
+  fill->source.rows.first = ws_row_mask_first_out (fill->filler.hidden, fill->source.rows).first;
+  if (ws_rows_count (fill->source.rows) == 0)
+    return TRUE;
+
+  for (int column = fill->source.first_column; column < end_column; column++) {
+    const GArray *runs = ws_sheet_get_column (sheet, column)->runs;
+
+    bytes += ws_filler_count_bytes (&fill->filler, fill->target.rows,
+                                    ws_runs_find (runs, fill->source.rows.first) != NULL);
+  }
+  if (!ws_memory_check (bytes, error))
+    return FALSE;
+  for (int column = fill->source.first_column; column < end_column; column++) {
+    if (!fill_column (fill, column, error))
+      return FALSE;
+  }
+  return TRUE;
+}
+
+static gboolean
+copy_column (Fill *fill, int column, GError **error)
+{
+  WsFiller *filler = &fill->filler;
+  int first = fill->source.first_column;
+  int origin = first + (int) ws_series_wrap (column - first, fill->source.end_column - first);
+  const WsSheetColumn *cells = ws_sheet_get_column (filler->sheet, origin);
+  WsRows rest = fill->target.rows, visible;
+
+  if (is_blank (cells, rest))
+    return ws_filler_set (filler, column, rest, NULL, WS_BLANK, error);
+
+  ws_edit_adopt_style (filler->sheet, column, rest, cells->format.style);
+  while (ws_filler_take_visible (filler, &rest, &visible)) {
+    for (WsRows alike = visible; alike.first < visible.end;
+         alike = (WsRows){ alike.end, visible.end }) {
+      WsFormula *formula = find_formula (cells->runs, alike.first, &alike.end);
+
+      if (!ws_filler_write (filler, column, alike, formula, error))
+        return FALSE;
+    }
+    ws_column_copy_rows (filler->target->inputs, cells->inputs, visible);
+  }
+  ws_filler_end_column (filler);
+  return TRUE;
+}
+
+/* After copy_column(), which has made every column with a cell that counts the sheet's own. */
+static void
+count_along_row (Fill *fill, WsRow row)
+{
+  ws_series_reset (fill->series);
+  for (int column = fill->source.first_column; column < fill->source.end_column; column++)
+    append_cell (fill, column, row);
+  if (!ws_series_find_steps (fill->series))
+    return;
+
+  for (int column = fill->target.first_column; column < fill->target.end_column; column++) {
+    WsValue value = ws_series_get_value (fill->series, column - fill->source.first_column);
+
+    if (value != WS_BLANK)
+      ws_column_set (ws_sheet_get_column (fill->filler.sheet, column)->inputs, row, value);
+  }
+}
+
+static gboolean
+fill_horizontally (Fill *fill, WsFillMode mode, GError **error)
+{
+  guint64 n_columns = fill->target.end_column - fill->target.first_column;
+  WsRows rest, visible;
+
+  fill->target.rows.end = MIN (fill->target.rows.end, fill->filler.sheet->n_rows);
+  rest = fill->target.rows;
+  if (!ws_memory_check (n_columns * ws_filler_count_bytes (&fill->filler, rest, TRUE), error))
+    return FALSE;
+  for (int column = fill->target.first_column; column < fill->target.end_column; column++) {
+    if (!copy_column (fill, column, error))
+      return FALSE;
+  }
+
+  while (mode != WS_FILL_COPY && ws_filler_take_visible (&fill->filler, &rest, &visible)) {
+    for (WsRow row = visible.first; row < visible.end; row++)
+      count_along_row (fill, row);
+  }
+  return TRUE;
+}
+
+static gboolean
+spans_touch (int first, int end, int other_first, int other_end)
+{
+  return end == other_first || other_end == first;
+}
+
+gboolean
+ws_edit_fill (WsSheet *sheet, WsArea source, WsArea target, WsFillMode mode, GError **error)
+{
+  g_autoptr (WsSeries) series = ws_series_new (sheet->strings, mode);
+  Fill fill = { WS_FILLER_INIT (sheet, ws_sheet_get_hidden (sheet)), series, source, target };
+  gboolean filled;
+
+  if (source.first_column == target.first_column && source.end_column == target.end_column &&
+      spans_touch (source.rows.first, source.rows.end, target.rows.first, target.rows.end))
+    filled = fill_vertically (&fill, error);
+  else if (source.rows.first == target.rows.first && source.rows.end == target.rows.end &&
+           source.first_column < source.end_column &&
+           spans_touch (source.first_column, source.end_column, target.first_column,
+                        target.end_column))
+    filled = fill_horizontally (&fill, mode, error);
+  else
+    filled = ws_edit_refuse_command (error);
+  ws_filler_clear (&fill.filler);
+  return filled && ws_strings_check (sheet->strings, error);
+}
+
+gboolean
+ws_edit_fill_down (WsSheet *sheet, WsArea area, GError **error)
+{
+  WsArea source = area, target = area;
+
+  source.rows.first = ws_row_mask_first_out (ws_sheet_get_hidden (sheet), area.rows).first;
+  source.rows.end = target.rows.first = source.rows.first + 1;
+  return ws_rows_count (target.rows) == 0 ||
+         ws_edit_fill (sheet, source, target, WS_FILL_COPY, error);
+}

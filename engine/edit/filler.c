@@ -1,0 +1,133 @@
+#include "config.h"
+
+#include "edit/filler.h"
+
+#include <glib/gi18n-lib.h>
+
+#include "base/error.h"
+
+void
+ws_filler_clear (WsFiller *filler)
+{
+  if (filler->runs != NULL)
+    g_array_unref (g_steal_pointer (&filler->runs));
+  ws_row_set_clear (&filler->written);
+  filler->target = NULL;
+  filler->n_writes = 0;
+}
+
+gboolean
+ws_filler_take_visible (const WsFiller *filler, WsRows *rest, WsRows *visible)
+{
+  *visible = ws_row_mask_first_out (filler->hidden, *rest);
+  rest->first = visible->end;
+  return ws_rows_count (*visible) > 0;
+}
+
+static gboolean
+has_formulas (const GArray *runs, WsRows rows)
+{
+  guint index = ws_runs_search (runs, rows.first);
+
+  return index < runs->len && g_array_index (runs, WsRun, index).rows.first < rows.end;
+}
+
+/* One write in each column is always allowed: only scattered ones can multiply the runs. */
+static guint
+count_added_runs (const WsFiller *filler)
+{
+  guint before = filler->target->runs->len;
+
+  return filler->n_writes > 1 ? MAX (filler->runs->len, before) - before : 0;
+}
+
+static gboolean
+refuse_runs (const WsFiller *filler, GError **error)
+{
+  g_set_error (error, WS_ERROR, WS_FAILED_LIMIT,
+               filler->hidden != NULL
+                   ? _ ("This would break the formulas into more than %'d runs, between the rows "
+                        "that the filter hides. Sort by the filtered column first, or give all "
+                        "rows one formula with IF.")
+                   : _ ("This would make more than %'d separate runs of formulas. Fill fewer rows, "
+                        "or give all rows one formula with IF."),
+               WS_MAX_FILL_RUNS);
+  return FALSE;
+}
+
+static gboolean
+write_runs (WsFiller *filler, WsRows rows, WsFormula *formula, GError **error)
+{
+  if (filler->runs == NULL) {
+    filler->runs = ws_runs_new ();
+    filler->end = 0;
+  }
+  ws_runs_append_slice (filler->runs, filler->target->runs, (WsRows){ filler->end, rows.first });
+  filler->end = rows.end;
+  if (formula != NULL &&
+      !ws_runs_append_filled (filler->runs, filler->column, rows, formula, error))
+    return FALSE;
+  return count_added_runs (filler) <= filler->spare_runs || refuse_runs (filler, error);
+}
+
+gboolean
+ws_filler_write (WsFiller *filler, int column, WsRows rows, WsFormula *formula, GError **error)
+{
+  if (filler->target == NULL) {
+    filler->column = column;
+    filler->target = ws_sheet_edit_column (filler->sheet, column);
+    ws_column_unshare (&filler->target->inputs);
+  }
+  filler->n_writes++;
+  filler->sheet->n_rows = MAX (filler->sheet->n_rows, rows.end);
+  /* All at once: a column that grew row by row would copy its last chunk each time. */
+  if (formula == NULL && filler->n_writes > 1 &&
+      ws_column_get_n_rows (filler->target->inputs) < rows.end)
+    ws_column_resize (filler->target->inputs, filler->sheet->n_rows);
+  ws_row_set_add (&filler->written, rows);
+  return (formula == NULL && !has_formulas (filler->target->runs, rows)) ||
+         write_runs (filler, rows, formula, error);
+}
+
+void
+ws_filler_end_column (WsFiller *filler)
+{
+  if (filler->runs != NULL) {
+    ws_runs_append_slice (filler->runs, filler->target->runs, (WsRows){ filler->end, WS_MAX_ROWS });
+    filler->spare_runs -= MIN (count_added_runs (filler), filler->spare_runs);
+    ws_sheet_column_take_runs (filler->target, g_steal_pointer (&filler->runs));
+  }
+  if (filler->target != NULL)
+    ws_row_set_add_all (&filler->target->edited, &filler->written);
+  ws_filler_clear (filler);
+}
+
+gboolean
+ws_filler_set (WsFiller *filler, int column, WsRows rows, WsFormula *formula, WsValue value,
+               GError **error)
+{
+  if (formula == NULL && value == WS_BLANK) {
+    if (column >= ws_sheet_get_n_columns (filler->sheet))
+      return TRUE;
+    rows.end = MIN (rows.end, filler->sheet->n_rows);
+  }
+  for (WsRows visible; ws_filler_take_visible (filler, &rows, &visible);) {
+    if (!ws_filler_write (filler, column, visible, formula, error))
+      return FALSE;
+    ws_column_fill (filler->target->inputs, visible, value);
+  }
+  ws_filler_end_column (filler);
+  return TRUE;
+}
+
+/* A value fills the chunks at both ends and one that all between share, unless rows are hidden. A
+ * formula takes nothing now, but there must be room for its results. */
+guint64
+ws_filler_count_bytes (const WsFiller *filler, WsRows rows, gboolean with_formula)
+{
+  WsRow n_values = ws_rows_count (rows);
+
+  if (!with_formula && ws_row_mask_count (filler->hidden, rows) == 0)
+    n_values = MIN (n_values, 3 * WS_CHUNK_ROWS);
+  return (guint64) (n_values + rows.end / WS_CHUNK_ROWS) * sizeof (WsValue);
+}

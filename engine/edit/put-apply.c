@@ -1,0 +1,292 @@
+/* Carries out the steps of a "put-values" command. */
+
+#include <string.h>
+
+#include "base/cursor.h"
+#include "base/memory.h"
+#include "edit/edit.h"
+#include "edit/put-steps.h"
+#include "edit/rewriter.h"
+
+#define CHUNKS_BETWEEN_CHECKS 256
+
+typedef struct {
+  WsSheet *sheet;
+  int column;
+  WsCursor steps;
+  WsRow row;
+  GArray *texts; /* of WsValue */
+  GPtrArray *formulas;
+
+  /* The last cell: a formula, or else a value. */
+  WsFormula *formula;
+  WsValue value;
+
+  WsColumn *inputs;
+  WsRows open_rows; /* of the chunk that is being written */
+  WsValue *open_values;
+  guint n_opened;
+
+  WsRewriter rewriter;
+  WsRows written; /* the latest rows that touch, not yet among the edited */
+  WsRow used_end;
+  guint64 n_formula_cells;
+} Writer;
+
+static void
+writer_clear (Writer *writer)
+{
+  g_array_unref (writer->texts);
+  g_ptr_array_unref (writer->formulas);
+  g_clear_pointer (&writer->inputs, ws_column_unref);
+  ws_rewriter_clear (&writer->rewriter);
+}
+
+G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC (Writer, writer_clear)
+
+static gboolean
+take_operand (WsCursor *steps, guint64 limit, guint64 *operand)
+{
+  *operand = 0;
+  for (guint shift = 0; shift < 63 && !ws_cursor_is_done (steps); shift += 7) {
+    guchar byte = *steps->at++;
+
+    *operand |= (guint64) (byte & 0x7F) << shift;
+    if (byte < 0x80)
+      return *operand < limit;
+  }
+  return FALSE;
+}
+
+static gboolean
+take_string (WsCursor *steps, WsText *text)
+{
+  guint64 length;
+  const char *valid_end;
+
+  if (!take_operand (steps, G_MAXUINT32, &length) || length > (gsize) (steps->end - steps->at))
+    return FALSE;
+  *text = (WsText){ steps->at, length };
+  steps->at += length;
+  for (const char *at = text->bytes; !g_utf8_validate_len (at, steps->at - at, &valid_end);
+       at = valid_end + 1) {
+    if (*valid_end != '\0')
+      return FALSE;
+  }
+  return TRUE;
+}
+
+static gboolean
+take_number (WsCursor *steps, WsValue *value)
+{
+  if ((gsize) (steps->end - steps->at) < sizeof *value)
+    return FALSE;
+  memcpy (value, steps->at, sizeof *value);
+  steps->at += sizeof *value;
+  *value = ws_number (ws_real_of (GINT64_FROM_LE (*value)));
+  return ws_is_number (*value);
+}
+
+static gboolean
+take_error (WsCursor *steps, WsValue *value)
+{
+  guint64 type;
+
+  if (!take_operand (steps, G_MAXUINT8, &type))
+    return FALSE;
+  *value = WS_ERROR_TAG + (WsValue) type;
+  return (*value >= WS_ERROR_NULL && *value <= WS_ERROR_NA) || *value == WS_ERROR_SPILL ||
+         *value == WS_ERROR_CALC || *value == WS_ERROR_CYCLE;
+}
+
+static gboolean
+take_text (Writer *writer)
+{
+  WsText text;
+
+  if (!take_string (&writer->steps, &text))
+    return FALSE;
+  writer->value = ws_strings_intern (writer->sheet->strings, text.bytes, text.length);
+  g_array_append_val (writer->texts, writer->value);
+  return TRUE;
+}
+
+static gboolean
+take_formula (Writer *writer)
+{
+  guint64 column, row;
+  WsText text;
+
+  if (!take_operand (&writer->steps, WS_MAX_COLUMNS, &column) ||
+      !take_operand (&writer->steps, WS_MAX_ROWS, &row) || !take_string (&writer->steps, &text) ||
+      text.length == 0 || text.bytes[0] != '=')
+    return FALSE;
+  writer->formula =
+      ws_formula_parse (text.bytes, (gssize) text.length, (int) column, (WsRow) row, NULL, NULL);
+  if (writer->formula != NULL)
+    g_ptr_array_add (writer->formulas, writer->formula);
+  return writer->formula != NULL;
+}
+
+static gboolean
+take_cell (Writer *writer, WsPutStep step)
+{
+  guint64 operand;
+
+  writer->formula = NULL;
+  writer->value = WS_BLANK;
+  switch (step) {
+  case WS_PUT_BLANK:
+    return TRUE;
+  case WS_PUT_FALSE:
+  case WS_PUT_TRUE:
+    writer->value = ws_boolean (step == WS_PUT_TRUE);
+    return TRUE;
+  case WS_PUT_ERROR:
+    return take_error (&writer->steps, &writer->value);
+  case WS_PUT_WHOLE:
+    if (!take_operand (&writer->steps, G_MAXINT64, &operand))
+      return FALSE;
+    writer->value = ws_number ((double) operand);
+    return TRUE;
+  case WS_PUT_NUMBER:
+    return take_number (&writer->steps, &writer->value);
+  case WS_PUT_TEXT:
+    return take_text (writer);
+  case WS_PUT_KNOWN_TEXT:
+    if (!take_operand (&writer->steps, writer->texts->len, &operand))
+      return FALSE;
+    writer->value = g_array_index (writer->texts, WsValue, operand);
+    return TRUE;
+  case WS_PUT_FORMULA:
+    return take_formula (writer);
+  case WS_PUT_KNOWN_FORMULA:
+    if (!take_operand (&writer->steps, writer->formulas->len, &operand))
+      return FALSE;
+    writer->formula = writer->formulas->pdata[operand];
+    return TRUE;
+  default:
+    return FALSE;
+  }
+}
+
+static gboolean
+open_chunk (Writer *writer, WsRow row, GError **error)
+{
+  if (++writer->n_opened % CHUNKS_BETWEEN_CHECKS == 0 &&
+      !ws_memory_check (sizeof (WsValue) * CHUNKS_BETWEEN_CHECKS * WS_CHUNK_ROWS, error))
+    return FALSE;
+  writer->open_rows = ws_rows_in_chunk ((WsRows){ row, WS_MAX_ROWS });
+  if (writer->open_rows.end > ws_column_get_n_rows (writer->inputs))
+    ws_column_resize (writer->inputs, writer->open_rows.end);
+  writer->open_values = ws_column_edit (writer->inputs, writer->open_rows);
+  return TRUE;
+}
+
+static gboolean
+write_values (Writer *writer, WsRows rows, GError **error)
+{
+  if (rows.end > writer->open_rows.end &&
+      (writer->value == WS_BLANK || ws_rows_count (rows) > WS_CHUNK_ROWS)) {
+    ws_column_fill (writer->inputs, rows, writer->value);
+    writer->open_rows = (WsRows){ 0 };
+    return TRUE;
+  }
+  for (WsRow row = rows.first; row < rows.end; row++) {
+    if (row >= writer->open_rows.end && !open_chunk (writer, row, error))
+      return FALSE;
+    writer->open_values[row - writer->open_rows.first] = writer->value;
+  }
+  return TRUE;
+}
+
+/* Ends the rows that were written, and keeps the formulas from there up to `next`. */
+static void
+skip_to (Writer *writer, WsRow next)
+{
+  ws_row_set_add (&writer->rewriter.edited, writer->written);
+  ws_runs_append_slice (writer->rewriter.runs,
+                        ws_sheet_get_column (writer->sheet, writer->column)->runs,
+                        (WsRows){ writer->written.end, next });
+  writer->written = (WsRows){ next, next };
+}
+
+static gboolean
+write_cells (Writer *writer, WsRows rows, GError **error)
+{
+  if (rows.first > writer->written.end)
+    skip_to (writer, rows.first);
+  writer->written.end = rows.end;
+  if (writer->formula != NULL || writer->value != WS_BLANK)
+    writer->used_end = rows.end;
+  if (writer->formula != NULL) {
+    writer->n_formula_cells += ws_rows_count (rows);
+    if (!ws_runs_append_filled (writer->rewriter.runs, writer->column, rows, writer->formula,
+                                error))
+      return FALSE;
+  }
+  return write_values (writer, rows, error);
+}
+
+static gboolean
+take_step (Writer *writer, GError **error)
+{
+  WsPutStep step = (guchar) *writer->steps.at++;
+  guint64 n_rows = 1;
+  WsRows rows;
+
+  if (step <= WS_PUT_REPEAT ? !take_operand (&writer->steps, G_MAXINT32, &n_rows)
+                            : !take_cell (writer, step))
+    return ws_edit_refuse_command (error);
+  if (writer->row + n_rows > WS_MAX_ROWS)
+    return ws_edit_refuse_size (error);
+  rows = (WsRows){ writer->row, writer->row + (WsRow) n_rows };
+  writer->row = rows.end;
+  return step == WS_PUT_SKIP || n_rows == 0 || write_cells (writer, rows, error);
+}
+
+static void
+commit (Writer *writer)
+{
+  WsSheet *sheet = writer->sheet;
+  WsSheetColumn *target;
+
+  if (writer->used_end == 0 && writer->column >= ws_sheet_get_n_columns (sheet))
+    return;
+  skip_to (writer, WS_MAX_ROWS);
+  sheet->n_rows = MAX (sheet->n_rows, writer->used_end);
+  ws_row_set_remove (&writer->rewriter.edited, (WsRows){ sheet->n_rows, WS_MAX_ROWS });
+  if (ws_column_get_n_rows (writer->inputs) > sheet->n_rows)
+    ws_column_resize (writer->inputs, sheet->n_rows);
+
+  target = ws_sheet_edit_column (sheet, writer->column);
+  ws_rewriter_finish (&writer->rewriter, target, &target->edited);
+  ws_column_unref (target->inputs);
+  target->inputs = g_steal_pointer (&writer->inputs);
+}
+
+gboolean
+ws_edit_put (WsSheet *sheet, int column, const char *steps, gsize size, GError **error)
+{
+  g_auto (Writer) writer = {
+    .sheet = sheet,
+    .column = column,
+    .steps = { steps, size > 0 ? steps + size : steps },
+    .texts = g_array_new (FALSE, FALSE, sizeof (WsValue)),
+    .formulas = g_ptr_array_new_with_free_func ((GDestroyNotify) ws_formula_unref),
+    .value = WS_BLANK,
+    .inputs = ws_column_copy (ws_sheet_get_column (sheet, column)->inputs),
+  };
+
+  ws_rewriter_init (&writer.rewriter, column, column);
+  while (!ws_cursor_is_done (&writer.steps)) {
+    if (!take_step (&writer, error))
+      return FALSE;
+  }
+  /* A formula takes nothing now, but there must be room for its results. */
+  if (!ws_strings_check (sheet->strings, error) ||
+      !ws_memory_check (writer.n_formula_cells * sizeof (WsValue), error))
+    return FALSE;
+  commit (&writer);
+  return TRUE;
+}

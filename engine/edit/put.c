@@ -1,0 +1,205 @@
+#include "edit/put.h"
+
+#include <string.h>
+
+#include "edit/put-steps.h"
+
+/* A text is spelled out again if another has taken its slot, which bounds the work for each. */
+#define N_TEXT_SLOTS (1 << 14)
+
+#define NO_STEP G_MAXUINT64
+
+typedef struct {
+  gsize offset; /* in the steps; 0 in a free slot */
+  guint32 length, index;
+} KnownText;
+
+struct WsPut {
+  int column;
+  GString *steps;
+  WsRow end;       /* of the rows added so far */
+  WsRow n_repeats; /* not yet among the steps */
+  guint64 last_step, last_operand;
+  KnownText *texts;
+  guint32 n_texts;
+  GHashTable *formulas; /* to their indices */
+};
+
+WsPut *
+ws_put_new (int column)
+{
+  WsPut *put = g_new0 (WsPut, 1);
+
+  put->column = column;
+  put->steps = g_string_new (NULL);
+  put->last_step = NO_STEP;
+  put->formulas = g_hash_table_new_full (NULL, NULL, (GDestroyNotify) ws_formula_unref, NULL);
+  return put;
+}
+
+void
+ws_put_free (WsPut *put)
+{
+  if (put->steps != NULL)
+    g_string_free (put->steps, TRUE);
+  g_hash_table_unref (put->formulas);
+  g_free (put->texts);
+  g_free (put);
+}
+
+static void
+append_operand (GString *steps, guint64 operand)
+{
+  for (; operand >= 0x80; operand >>= 7)
+    g_string_append_c (steps, (char) (operand | 0x80));
+  g_string_append_c (steps, (char) operand);
+}
+
+static void
+append_string (GString *steps, WsText text)
+{
+  append_operand (steps, text.length);
+  g_string_append_len (steps, text.bytes, (gssize) text.length);
+}
+
+static void
+append_repeats (WsPut *put)
+{
+  if (put->n_repeats == 0)
+    return;
+  g_string_append_c (put->steps, WS_PUT_REPEAT);
+  append_operand (put->steps, put->n_repeats);
+  put->n_repeats = 0;
+}
+
+/* Moves on over `rows`, which get the cell that `step` and `operand` stand for. Returns whether the
+ * caller has to append a step for it. */
+static gboolean
+advance (WsPut *put, WsRows rows, WsPutStep step, guint64 operand)
+{
+  gboolean repeats = put->last_step == step && put->last_operand == operand;
+
+  g_return_val_if_fail (rows.first >= put->end && rows.first < rows.end, FALSE);
+  if (rows.first > put->end || !repeats)
+    append_repeats (put);
+  if (rows.first > put->end) {
+    g_string_append_c (put->steps, WS_PUT_SKIP);
+    append_operand (put->steps, rows.first - put->end);
+  }
+  put->n_repeats += ws_rows_count (rows) - !repeats;
+  put->end = rows.end;
+  put->last_step = step;
+  put->last_operand = operand;
+  return !repeats;
+}
+
+static void
+add_step (WsPut *put, WsRows rows, WsPutStep step, guint64 operand)
+{
+  if (!advance (put, rows, step, operand))
+    return;
+  g_string_append_c (put->steps, (char) step);
+  if (step == WS_PUT_NUMBER) {
+    operand = GUINT64_TO_LE (operand);
+    g_string_append_len (put->steps, (const char *) &operand, sizeof operand);
+  } else if (step > WS_PUT_TRUE) {
+    append_operand (put->steps, operand);
+  }
+}
+
+static KnownText *
+find_slot (WsPut *put, WsText text)
+{
+  guint32 hash = 0;
+
+  if (put->texts == NULL)
+    put->texts = g_new0 (KnownText, N_TEXT_SLOTS);
+  for (gsize i = 0; i < text.length; i++)
+    hash = hash * 33 + (guchar) text.bytes[i];
+  return &put->texts[hash % N_TEXT_SLOTS];
+}
+
+void
+ws_put_add_text (WsPut *put, WsRows rows, WsText text)
+{
+  KnownText *known = find_slot (put, text);
+
+  if (known->offset > 0 && known->length == text.length &&
+      memcmp (put->steps->str + known->offset, text.bytes, text.length) == 0) {
+    add_step (put, rows, WS_PUT_KNOWN_TEXT, known->index);
+  } else if (advance (put, rows, WS_PUT_KNOWN_TEXT, put->n_texts)) {
+    g_string_append_c (put->steps, WS_PUT_TEXT);
+    append_string (put->steps, text);
+    *known = (KnownText){ put->steps->len - text.length, text.length, put->n_texts++ };
+  }
+}
+
+static gboolean
+is_small_whole (double number)
+{
+  return number >= 0 && number <= G_MAXUINT32 && number == (guint32) number;
+}
+
+void
+ws_put_add_value (WsPut *put, WsRows rows, WsValue value, WsText text)
+{
+  if (ws_is_number (value) && is_small_whole (ws_real_of (value)))
+    add_step (put, rows, WS_PUT_WHOLE, (guint32) ws_real_of (value));
+  else if (ws_is_number (value))
+    add_step (put, rows, WS_PUT_NUMBER, value);
+  else if (ws_is_text (value))
+    ws_put_add_text (put, rows, text);
+  else if (ws_is_boolean (value))
+    add_step (put, rows, value == WS_TRUE ? WS_PUT_TRUE : WS_PUT_FALSE, 0);
+  else if (ws_is_error (value))
+    add_step (put, rows, WS_PUT_ERROR, value - WS_ERROR_TAG);
+  else
+    add_step (put, rows, WS_PUT_BLANK, 0);
+}
+
+void
+ws_put_add_formula (WsPut *put, WsRows rows, WsFormula *formula, int column, WsRow row)
+{
+  guint n_formulas = g_hash_table_size (put->formulas);
+  gpointer index;
+
+  if (g_hash_table_lookup_extended (put->formulas, formula, NULL, &index)) {
+    add_step (put, rows, WS_PUT_KNOWN_FORMULA, GPOINTER_TO_UINT (index));
+  } else if (advance (put, rows, WS_PUT_KNOWN_FORMULA, n_formulas)) {
+    g_autoptr (GString) text = g_string_new (NULL);
+
+    ws_formula_print (formula, column, row, text);
+    g_string_append_c (put->steps, WS_PUT_FORMULA);
+    append_operand (put->steps, column);
+    append_operand (put->steps, row);
+    append_string (put->steps, (WsText){ text->str, text->len });
+    g_hash_table_insert (put->formulas, ws_formula_ref (formula), GUINT_TO_POINTER (n_formulas));
+  }
+}
+
+gboolean
+ws_put_is_empty (const WsPut *put)
+{
+  return put->end == 0;
+}
+
+gsize
+ws_put_get_size (const WsPut *put)
+{
+  return put->steps->len;
+}
+
+GVariant *
+ws_command_put_values (WsPut *put)
+{
+  g_autoptr (GBytes) steps = NULL;
+  int column = put->column;
+
+  append_repeats (put);
+  steps = g_string_free_to_bytes (g_steal_pointer (&put->steps));
+  ws_put_free (put);
+  return g_variant_new (
+      "(sv)", "put-values",
+      g_variant_new ("(i@ay)", column,
+                     g_variant_new_from_bytes (G_VARIANT_TYPE_BYTESTRING, steps, TRUE)));
+}

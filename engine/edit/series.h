@@ -1,0 +1,45 @@
+/* How a line of cells goes on past its ends. Private to edit/.
+ *
+ * The line repeats. Within it, each stretch of like cells counts on by its own step: numbers,
+ * dates, texts with a number in them, and the names of months, weekdays and quarters. Blanks do not
+ * end a stretch. docs/using.md has the rules. */
+
+#pragma once
+
+#include "edit/command.h"
+
+typedef struct WsSeries WsSeries;
+
+/* An upper bound, for ws_memory_check(). */
+#define WS_SERIES_BYTES_PER_CELL 256
+
+WsSeries *ws_series_new (WsStrings *strings, WsFillMode mode);
+void ws_series_free (WsSeries *series);
+
+/* Empties it for another line. */
+void ws_series_reset (WsSeries *series);
+
+/* Adds the next cell, which is a formula or else a value. The series borrows the formula. */
+void ws_series_append (WsSeries *series, WsFormula *formula, WsValue value, WsNumberStyle style);
+
+/* After the last cell. Returns whether any counts; if not, the line only repeats. */
+gboolean ws_series_find_steps (WsSeries *series);
+
+/* What the longest text that counts will take, each time; 0 if none does. */
+gsize ws_series_get_text_bytes (const WsSeries *series);
+
+/* The line's first cell is at position 0, and positions before it are negative. Call
+ * ws_strings_check() after a batch of values. */
+WsFormula *ws_series_get_formula (const WsSeries *series, gint64 position);
+WsValue ws_series_get_value (WsSeries *series, gint64 position);
+
+/* Which cell of a line of `length` repeats at `position`. */
+static inline gint64
+ws_series_wrap (gint64 position, gint64 length)
+{
+  gint64 index = position % length;
+
+  return index < 0 ? index + length : index;
+}
+
+G_DEFINE_AUTOPTR_CLEANUP_FUNC (WsSeries, ws_series_free)

@@ -1,0 +1,42 @@
+#include "edit/sort.h"
+
+#include "base/memory.h"
+
+#define BYTES_PER_ROW 40
+
+static gboolean
+is_hidden (const WsSort *sort, guint32 row)
+{
+  return sort->hidden != NULL && ws_row_mask_has (sort->hidden, sort->rows.first + (WsRow) row);
+}
+
+GVariant *
+ws_sort_to_command (const WsSort *sort, GCancellable *cancellable, GError **error)
+{
+  guint32 n_rows = ws_rows_count (sort->rows), n_shown = 0;
+  WsOrdering ordering = { sort->get_text, sort->text_data, cancellable };
+  g_autofree WsValue *scratch = NULL;
+  g_autofree guint32 *rows = NULL;
+
+  if (n_rows == 0)
+    return ws_command_reorder_rows (0, NULL, 0);
+  if (!ws_memory_check ((guint64) n_rows * BYTES_PER_ROW, error))
+    return NULL;
+  scratch = ws_memory_new_large (n_rows * sizeof *scratch);
+  rows = ws_memory_new_large (n_rows * sizeof *rows);
+  for (guint32 row = 0; row < n_rows; row++) {
+    if (!is_hidden (sort, row))
+      rows[n_shown++] = row;
+  }
+
+  /* Each sort is stable, so the first key goes last. */
+  for (guint i = sort->n_keys; i-- > 0;) {
+    const WsValue *values = ws_column_read (sort->keys[i].values, sort->rows, scratch);
+
+    if (!ws_order_by_values (&ordering, rows, n_shown, values, sort->keys[i].descending, error))
+      return NULL;
+  }
+  for (guint32 row = n_rows; row-- > 0;)
+    rows[row] = is_hidden (sort, row) ? row : rows[--n_shown];
+  return ws_command_reorder_rows (sort->rows.first, rows, (WsRow) n_rows);
+}

@@ -1,0 +1,15 @@
+/* Finds how a file is delimited and quoted, from its first records. */
+
+#pragma once
+
+#include "formats/csv/syntax.h"
+
+/* Sets the text's delimiter: the chosen one, else that of a sep= line, else the likeliest. Returns
+ * where the first record starts. */
+gsize ws_dialect_find_delimiter (WsCsvText *text, const WsReadOptions *options);
+
+/* Whether the commas from `start` on could all be inside the cells of one column. */
+gboolean ws_dialect_may_be_one_column (const WsCsvText *text, gsize start);
+
+/* Sets quotes_all and quotes_text, by the records from `start` on. */
+void ws_dialect_find_quoting (WsDialect *dialect, const WsCsvText *text, gsize start);

@@ -1,0 +1,296 @@
+/* Rows as records of the source's dialect. Fields that still stand are copied from its text. */
+
+#include "formats/csv/row-printer-private.h"
+
+#include "base/append.h"
+
+typedef struct {
+  const WsRowPrinter *printer;
+  GString *out;
+  WsPrintCursor *cursors;
+  GArray *fields; /* of the row's record */
+  GString *field, *old_formula;
+  WsRow row, record;
+  gboolean has_bare_numbers[2]; /* none needs quotes, with a decimal point and with a comma */
+
+  /* What all the cursors say together, for the rows before `survey_end`. */
+  WsRow survey_end;
+  gboolean untouched, has_formulas;
+} Printing;
+
+static inline void
+append_span (const WsRowPrinter *self, WsSpan span, GString *out)
+{
+  if (span.end > span.start)
+    ws_append (out, self->text.bytes + span.start, span.end - span.start);
+}
+
+static inline const WsPrintCursor *
+cursor_at (Printing *printing, int column)
+{
+  return ws_row_printer_seek (printing->printer, printing->cursors, column, printing->row);
+}
+
+/* Whether needs_quotes() is sure to pass every general number with that decimal mark. */
+static gboolean
+has_bare_numbers (const WsRowPrinter *self, char mark)
+{
+  return !self->dialect->quotes_all && self->dialect->delimiter != mark &&
+         strchr ("0123456789+-E", self->dialect->delimiter) == NULL &&
+         (self->usual_width != 1 || mark != ',');
+}
+
+static gboolean
+needs_quotes (const Printing *printing, WsText field)
+{
+  const WsRowPrinter *self = printing->printer;
+
+  if (field.length == 0)
+    return FALSE;
+  for (gsize i = 0; i < field.length; i++) {
+    char c = field.bytes[i];
+
+    if (c == self->text.delimiter || c == '"' || ws_is_line_end (c))
+      return TRUE;
+  }
+  /* Bare, these would be trimmed, or taken for a delimiter, a sep= line or a BOM. */
+  return field.bytes[0] == ' ' || field.bytes[field.length - 1] == ' ' ||
+         (self->usual_width == 1 && strpbrk (field.bytes, ",;\t|") != NULL) ||
+         (printing->row == self->first_row &&
+          (g_ascii_strncasecmp (field.bytes, "sep=", strlen ("sep=")) == 0 ||
+           g_str_has_prefix (field.bytes, WS_BOM)));
+}
+
+/* Quotes the new field that stands in the output from `start` on, if the file would have it so. */
+static void
+quote_new_field (Printing *printing, gsize start, gboolean is_text)
+{
+  const WsDialect *dialect = printing->printer->dialect;
+  GString *out = printing->out, *field = printing->field;
+  char *quoted, *at;
+
+  if (!dialect->quotes_all && !(is_text && dialect->quotes_text) &&
+      !needs_quotes (printing, (WsText){ out->str + start, out->len - start }))
+    return;
+  ws_append (g_string_truncate (field, 0), out->str + start, out->len - start);
+  at = quoted = ws_append_start (g_string_truncate (out, start), 2 * field->len + 2);
+  *at++ = '"';
+  for (const char *c = field->str, *end = c + field->len; c < end; c++) {
+    if (*c == '"')
+      *at++ = '"';
+    *at++ = *c;
+  }
+  *at++ = '"';
+  ws_append_finish (out, at - quoted);
+}
+
+/* The cell's field in the file, or NULL. */
+static const WsSpan *
+find_field (const Printing *printing, int column)
+{
+  int origin = printing->printer->columns[column].origin;
+
+  return (guint) origin < printing->fields->len ? &g_array_index (printing->fields, WsSpan, origin)
+                                                : NULL;
+}
+
+/* A formula keeps its spelling in the file as long as it reads the same, even if it has moved. */
+static void
+append_formula (Printing *printing, int column, const WsFormula *formula)
+{
+  const WsPrintColumn *in = &printing->printer->columns[column];
+  const WsSpan *field = find_field (printing, column);
+  const WsRun *old = field != NULL ? ws_runs_find (in->file_runs, printing->record) : NULL;
+  gboolean stands = old != NULL && old->formula == formula && in->origin == column &&
+                    printing->record == printing->row;
+  GString *out = printing->out, *spelled = printing->field;
+  gsize start = out->len;
+
+  if (!stands)
+    ws_formula_print (formula, column, printing->row, g_string_truncate (spelled, 0));
+  if (!stands && old != NULL) {
+    ws_formula_print (old->formula, in->origin, printing->record,
+                      g_string_truncate (printing->old_formula, 0));
+    stands = g_string_equal (spelled, printing->old_formula);
+  }
+  if (stands) {
+    append_span (printing->printer, *field, out);
+  } else {
+    ws_append (out, spelled->str, spelled->len);
+    quote_new_field (printing, start, TRUE);
+  }
+}
+
+static void
+append_value (Printing *printing, const WsColumnFormat *format, WsValue value)
+{
+  gsize start = printing->out->len;
+
+  if (ws_is_number (value) && format->style == WS_STYLE_GENERAL &&
+      printing->has_bare_numbers[format->decimal_comma != FALSE]) {
+    ws_field_write_number (printing->out, format, ws_real_of (value));
+    return;
+  }
+  if (value != WS_BLANK)
+    ws_field_write (printing->out, format, value,
+                    ws_row_printer_get_text (printing->printer, value));
+  quote_new_field (printing, start, ws_is_text (value));
+}
+
+/* Returns whether the row must have this field, as it is in the file or holds something. */
+static gboolean
+append_cell (Printing *printing, int column)
+{
+  const WsRowPrinter *self = printing->printer;
+  const WsPrintCursor *cursor = cursor_at (printing, column);
+  const WsSpan *field = find_field (printing, column);
+  WsValue value = ws_print_cursor_get (cursor, cursor->values, printing->row);
+
+  if (cursor->run != NULL && self->request.mode == WS_WRITE_FORMULAS) {
+    append_formula (printing, column, cursor->run->formula);
+    return TRUE;
+  }
+  if (field != NULL && cursor->run == NULL && !cursor->edited &&
+      value == ws_print_cursor_get (cursor, cursor->inputs, printing->row)) {
+    append_span (self, *field, printing->out);
+    return TRUE;
+  }
+  append_value (printing, &cursor->format, value);
+  return field != NULL || value != WS_BLANK;
+}
+
+/* Ragged rows and blank lines are not padded, but the others stay as wide as each other. */
+static void
+append_cells (Printing *printing)
+{
+  const WsRowPrinter *self = printing->printer;
+  GString *out = printing->out;
+  gboolean is_usual =
+      printing->record < 0 || (printing->fields->len == self->usual_fields && self->usual_fields);
+  gsize start = out->len, end = start;
+  gboolean has_field = FALSE;
+
+  for (int column = 0; column < self->n_columns; column++) {
+    if (column > 0)
+      ws_append (out, &self->text.delimiter, 1);
+    if (append_cell (printing, column) || (is_usual && column < self->usual_width)) {
+      end = out->len;
+      has_field = TRUE;
+    }
+  }
+  if (end < out->len)
+    g_string_truncate (out, end);
+
+  /* Most programs skip a blank line, which would move the rows below. */
+  if (has_field && end == start)
+    g_string_append (out, "\"\"");
+}
+
+static gboolean
+follows_bare_return (Printing *printing)
+{
+  const WsRowPrinter *self = printing->printer;
+  WsRow place = ws_row_mask_to_place (self->request.skipped, printing->row);
+  WsRow above = ws_sheet_get_row_origin (self->request.sheet,
+                                         ws_row_mask_from_place (self->request.skipped, place - 1));
+
+  if (above < 0 || (above == self->n_records - 1 && self->ends_open))
+    return g_str_equal (self->dialect->line_end, "\r");
+  return self->text.bytes[ws_source_get_record_start (self->request.source, above + 1) - 1] == '\r';
+}
+
+static void
+survey_cursors (Printing *printing)
+{
+  const WsRowPrinter *self = printing->printer;
+
+  printing->survey_end = WS_MAX_ROWS;
+  printing->untouched = self->same_columns;
+  printing->has_formulas = FALSE;
+  for (int i = 0; i < self->n_columns && printing->untouched; i++) {
+    const WsPrintCursor *cursor = cursor_at (printing, i);
+    const WsPrintColumn *column = &self->columns[i];
+
+    printing->survey_end = MIN (printing->survey_end, cursor->end);
+    printing->has_formulas |= cursor->run != NULL;
+    printing->untouched = !cursor->edited && cursor->values == cursor->inputs &&
+                          (cursor->run == NULL || (self->request.mode == WS_WRITE_FORMULAS &&
+                                                   column->cells->runs == column->file_runs));
+  }
+}
+
+/* Most rows need not be split into fields. Those whose line end may change are left to the rest. */
+static gboolean
+copy_untouched_record (Printing *printing)
+{
+  const WsRowPrinter *self = printing->printer;
+  WsSpan span;
+
+  if (printing->row >= printing->survey_end)
+    survey_cursors (printing);
+  if (!printing->untouched || printing->record < 0 || printing->record == self->n_records - 1 ||
+      printing->row == self->n_rows - 1 ||
+      (printing->has_formulas && printing->record != printing->row))
+    return FALSE;
+  span.start = ws_source_get_record_start (self->request.source, printing->record);
+  span.end = ws_source_get_record_start (self->request.source, printing->record + 1);
+  if (self->text.bytes[span.start] == '\n')
+    return FALSE;
+  append_span (self, span, printing->out);
+  return TRUE;
+}
+
+static void
+print_row (Printing *printing)
+{
+  const WsRowPrinter *self = printing->printer;
+  GString *out = printing->out;
+  WsSpan line_end = { 0, 0 };
+  gsize start = out->len;
+  gboolean is_blank;
+
+  printing->record = ws_sheet_get_row_origin (self->request.sheet, printing->row);
+  if (copy_untouched_record (printing))
+    return;
+  if (printing->record >= 0)
+    line_end = ws_source_split_record (self->request.source, printing->record, printing->fields);
+  else
+    g_array_set_size (printing->fields, 0);
+  append_cells (printing);
+
+  /* A blank line is nothing but its line end, which must not vanish or join the one above. */
+  is_blank = out->len == start;
+  if (printing->row == self->n_rows - 1 && self->ends_open && !is_blank)
+    return;
+  if (line_end.end > line_end.start)
+    append_span (self, line_end, out);
+  else
+    g_string_append (out, self->dialect->line_end);
+  if (is_blank && out->str[start] == '\n' && printing->row > self->first_row &&
+      follows_bare_return (printing))
+    g_string_insert_c (out, (gssize) start, '\r');
+}
+
+WsRow
+ws_row_printer_print_csv (const WsRowPrinter *self, WsRows rows, gsize limit, GString *out)
+{
+  g_autofree WsPrintCursor *cursors = g_new0 (WsPrintCursor, self->n_columns);
+  g_autoptr (GArray) fields = g_array_new (FALSE, FALSE, sizeof (WsSpan));
+  g_autoptr (GString) field = g_string_new (NULL);
+  g_autoptr (GString) old_formula = g_string_new (NULL);
+  Printing printing = { .printer = self,
+                        .out = out,
+                        .cursors = cursors,
+                        .fields = fields,
+                        .field = field,
+                        .old_formula = old_formula,
+                        .row = rows.first,
+                        .has_bare_numbers = { has_bare_numbers (self, '.'),
+                                              has_bare_numbers (self, ',') } };
+
+  for (; printing.row < rows.end && out->len <= limit; printing.row++) {
+    if (!ws_row_printer_skips (self, printing.row))
+      print_row (&printing);
+  }
+  return printing.row;
+}

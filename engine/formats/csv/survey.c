@@ -1,0 +1,146 @@
+#include "formats/csv/survey.h"
+
+#define LONGEST_NEAR_MISS 32
+
+/* The first date gives the shape, but it may not show padding or a month's long name. */
+static inline void
+add_dates (WsDateSurvey *dates, const WsDateSurvey *other)
+{
+  gboolean unpadded = dates->spelling.unpadded_date || other->spelling.unpadded_date;
+  WsMonthSpelling months = MAX (dates->spelling.months, other->spelling.months);
+
+  dates->n_shaped += other->n_shaped;
+  if (other->n_valid == 0)
+    return;
+  if (dates->n_valid == 0 || other->first_row < dates->first_row) {
+    dates->first_row = other->first_row;
+    dates->order = other->order;
+    dates->spelling = other->spelling;
+  }
+  dates->spelling.unpadded_date = unpadded;
+  dates->spelling.months = months;
+  dates->n_valid += other->n_valid;
+  dates->n_with_time += other->n_with_time;
+  dates->order_matters |= other->order_matters;
+  for (int order = 0; order < WS_N_DATE_ORDERS; order++)
+    dates->n_fitting[order] += other->n_fitting[order];
+}
+
+static inline void
+add_clocks (WsSurvey *survey, WsRow n_clocks, WsRow first_row, const WsDateSpelling *other)
+{
+  WsDateSpelling *clock = &survey->clock;
+
+  if (n_clocks == 0)
+    return;
+  clock->no_seconds = other->no_seconds && (survey->n_clocks == 0 || clock->no_seconds);
+  clock->unpadded_hour |= other->unpadded_hour;
+  clock->second_decimals = MAX (clock->second_decimals, other->second_decimals);
+  if (survey->n_clocks == 0 || first_row < survey->first_clock_row) {
+    survey->first_clock_row = first_row;
+    clock->t_before_time = other->t_before_time;
+    clock->twelve_hours = other->twelve_hours;
+    clock->z_after_time = other->z_after_time;
+  }
+  survey->n_clocks += n_clocks;
+}
+
+static void
+add_near_misses (WsSurvey *survey, WsRow n_near_misses, WsRow first_row)
+{
+  if (n_near_misses > 0 && (survey->n_near_misses == 0 || first_row < survey->first_near_miss))
+    survey->first_near_miss = first_row;
+  survey->n_near_misses += n_near_misses;
+}
+
+/* Errors and what is marked as text are no mistakes, and nor is a paragraph of notes. */
+static gboolean
+is_near_miss (WsText field)
+{
+  if (field.length == 0 || field.length > LONGEST_NEAR_MISS || field.bytes[0] == '\'' ||
+      field.bytes[0] == '#' || field.bytes[0] == '=')
+    return FALSE;
+  for (gsize i = 0; i < field.length; i++) {
+    if (ws_is_digit (field.bytes[i]))
+      return TRUE;
+  }
+  return FALSE;
+}
+
+static WsDateKind
+get_kind (const WsDateText *date)
+{
+  if (date->has_order)
+    return WS_DATES_SETTLED;
+  return date->spelling.short_year ? WS_DATES_SHORT_YEAR : WS_DATES_LONG_YEAR;
+}
+
+static void
+add_date (WsSurvey *survey, WsRow row, const WsDateText *date)
+{
+  WsDateSurvey one = {
+    .n_shaped = 1,
+    .n_with_time = date->style == WS_STYLE_DATE_TIME,
+    .order_matters = !date->has_order && date->numbers[0] != date->numbers[1],
+    .first_row = row,
+    .order = date->order,
+    .spelling = date->spelling,
+  };
+  double serial;
+
+  for (int order = 0; order < (date->has_order ? 1 : WS_N_DATE_ORDERS); order++) {
+    one.n_fitting[order] = ws_date_text_get_serial (date, order, &serial);
+    one.n_valid |= one.n_fitting[order];
+  }
+  add_dates (&survey->dates[get_kind (date)], &one);
+  add_near_misses (survey, !one.n_valid, row);
+}
+
+void
+ws_survey_add_field (WsSurvey *survey, WsRow row, WsText field, const WsFieldScan *scan)
+{
+  if (scan->shape == WS_SHAPE_OTHER)
+    add_near_misses (survey, is_near_miss (field), row);
+  if (scan->shape == WS_SHAPE_NUMERAL)
+    ws_survey_add_numeral (survey, &scan->numeral, scan->decimal_comma);
+  if (scan->shape != WS_SHAPE_DATE)
+    return;
+  if (scan->date.style == WS_STYLE_TIME)
+    survey->n_times++;
+  else
+    add_date (survey, row, &scan->date);
+  add_clocks (survey, scan->date.style != WS_STYLE_DATE, row, &scan->date.spelling);
+  survey->has_offset |= scan->date.has_offset;
+}
+
+void
+ws_survey_add_survey (WsSurvey *survey, const WsSurvey *other)
+{
+  survey->n_numerals += other->n_numerals;
+  survey->n_digits_only += other->n_digits_only;
+  for (int mark = 0; mark < 2; mark++) {
+    survey->n_proofs[mark] += other->n_proofs[mark];
+    survey->n_unsure[mark] += other->n_unsure[mark];
+  }
+  survey->has_marks |= other->has_marks;
+  survey->has_code |= other->has_code;
+  survey->loses_digits |= other->loses_digits;
+  for (int kind = 0; kind < WS_N_DATE_KINDS; kind++)
+    add_dates (&survey->dates[kind], &other->dates[kind]);
+  survey->n_times += other->n_times;
+  add_clocks (survey, other->n_clocks, other->first_clock_row, &other->clock);
+  survey->has_offset |= other->has_offset;
+  add_near_misses (survey, other->n_near_misses, other->first_near_miss);
+}
+
+gboolean
+ws_survey_tells_apart (const WsSurvey *survey, const WsColumnFormat *a, const WsColumnFormat *b)
+{
+  gboolean same_order = a->date_order == b->date_order;
+
+  return a->type != b->type || (survey->has_marks && a->decimal_comma != b->decimal_comma) ||
+         (survey->loses_digits && a->rounds_long_integers != b->rounds_long_integers) ||
+         (survey->dates[WS_DATES_LONG_YEAR].n_valid > 0 && !same_order) ||
+         (survey->dates[WS_DATES_SHORT_YEAR].n_valid > 0 &&
+          (!same_order || a->dates.short_year != b->dates.short_year || a->style != b->style));
+}

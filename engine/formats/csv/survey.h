@@ -1,0 +1,62 @@
+/* What the fields of one column say about its format. Surveys of different rows add up to the same
+ * whole in any order, and whatever format the rows were read with. */
+
+#pragma once
+
+#include "text/field-scan.h"
+
+#define WS_N_DATE_ORDERS 3
+
+typedef enum {
+  WS_DATES_SETTLED,    /* 2024-01-31, 31 Jan 2024 */
+  WS_DATES_LONG_YEAR,  /* 03/04/2024 */
+  WS_DATES_SHORT_YEAR, /* 03/04/24 */
+  WS_N_DATE_KINDS,
+} WsDateKind;
+
+typedef struct {
+  WsRow n_shaped, n_valid; /* valid in some order */
+  WsRow n_fitting[WS_N_DATE_ORDERS];
+  WsRow n_with_time;
+  gboolean order_matters; /* some date differs by day first and month first */
+  WsRow first_row;        /* of a valid one, which sets the order and spelling */
+  WsDateOrder order;
+  WsDateSpelling spelling;
+} WsDateSurvey;
+
+/* Zeroed, it has seen nothing. Pairs are for a point and for a comma. */
+typedef struct {
+  WsRow n_numerals, n_digits_only;
+  WsRow n_proofs[2]; /* numerals that have to be read with that decimal mark */
+  WsRow n_unsure[2]; /* like 1.234, and like 1,234 */
+  gboolean has_marks, has_code, loses_digits;
+
+  WsDateSurvey dates[WS_N_DATE_KINDS];
+  WsRow n_times;                   /* without a date */
+  WsRow n_clocks, first_clock_row; /* times with a date or without */
+  WsDateSpelling clock;
+  gboolean has_offset;
+
+  WsRow n_near_misses, first_near_miss; /* text with digits in it: about 12, 31/02/2024 */
+} WsSurvey;
+
+void ws_survey_add_field (WsSurvey *survey, WsRow row, WsText field, const WsFieldScan *scan);
+void ws_survey_add_survey (WsSurvey *survey, const WsSurvey *other);
+
+/* Whether some field that was surveyed may have another value in one format than in the other. */
+gboolean ws_survey_tells_apart (const WsSurvey *survey, const WsColumnFormat *a,
+                                const WsColumnFormat *b);
+
+/* ws_survey_add_field(), for a numeral that was read with that decimal mark. */
+static inline void
+ws_survey_add_numeral (WsSurvey *survey, const WsNumeral *numeral, gboolean decimal_comma)
+{
+  survey->n_numerals++;
+  survey->n_digits_only += numeral->digits_only;
+  survey->has_code |= numeral->padded_or_long;
+  survey->loses_digits |= numeral->loses_digits;
+  survey->has_marks |= numeral->marks != WS_MARKS_NONE;
+  survey->n_proofs[decimal_comma] += numeral->marks == WS_MARKS_PROOF;
+  survey->n_unsure[decimal_comma] += numeral->marks == WS_MARKS_MAYBE_DECIMAL;
+  survey->n_unsure[!decimal_comma] += numeral->marks == WS_MARKS_MAYBE_GROUPING;
+}

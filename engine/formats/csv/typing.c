@@ -1,0 +1,308 @@
+#include "formats/csv/typing.h"
+
+enum {
+  POINT,
+  COMMA,
+};
+
+/* What the file as a whole shows, for the columns that show nothing themselves. */
+typedef struct {
+  const WsReadOptions *options;
+  char delimiter;
+  guint n_by_mark[2]; /* columns that prove it */
+  guint n_by_order[WS_N_DATE_ORDERS];
+  WsColumnFormat format;
+} Habits;
+
+/* Each order's count of the dates that need one. */
+typedef struct {
+  WsRow n_fitting[WS_N_DATE_ORDERS];
+  WsRow n_valid;
+  gboolean has_short_years, order_matters;
+  const WsDateSurvey *commonest;
+} Ballot;
+
+static gboolean
+has_proof (const WsSurvey *survey)
+{
+  return survey->n_proofs[POINT] != survey->n_proofs[COMMA];
+}
+
+static gboolean
+proves_comma (const WsSurvey *survey)
+{
+  return survey->n_proofs[COMMA] > survey->n_proofs[POINT];
+}
+
+static gboolean
+has_one_mark (const Habits *habits)
+{
+  return (habits->n_by_mark[POINT] == 0) != (habits->n_by_mark[COMMA] == 0);
+}
+
+/* Semicolons are the delimiter where the comma is the decimal mark. There 1.200 is taken for
+ * thousands if it stands among whole numbers, which three fixed decimals would not leave. */
+static gboolean
+guess_comma (const Habits *habits, const WsSurvey *survey)
+{
+  if (has_one_mark (habits) || survey->n_unsure[POINT] + survey->n_unsure[COMMA] == 0)
+    return habits->format.decimal_comma;
+  return habits->delimiter == ';' && (survey->n_unsure[COMMA] > 0 || survey->n_digits_only > 0);
+}
+
+/* A mark taken for a thousands separator is always worth a word: the error would be 1000-fold. */
+static gboolean
+is_safe_guess (const Habits *habits, const WsSurvey *survey, gboolean comma)
+{
+  if (survey->n_unsure[!comma] > 0)
+    return FALSE;
+  return survey->n_unsure[comma] == 0 || has_one_mark (habits) ||
+         (!comma && habits->delimiter == ',');
+}
+
+static void
+decide_mark (const Habits *habits, WsColumnTyping *column)
+{
+  const WsSurvey *survey = &column->survey;
+  gboolean comma;
+
+  if (habits->options->decimal != 0) {
+    comma = habits->options->decimal == ',';
+  } else if (has_proof (survey)) {
+    comma = proves_comma (survey);
+  } else {
+    comma = guess_comma (habits, survey);
+    if (!is_safe_guess (habits, survey, comma))
+      column->doubts |= WS_DOUBT_DECIMAL;
+  }
+  column->format.decimal_comma = comma;
+  if (survey->n_proofs[!comma] > 0)
+    column->doubts |= WS_DOUBT_MIXED_MARKS;
+}
+
+/* Sort codes and part numbers look like 10-11-12 too, but many of them are no date. */
+static gboolean
+are_short_dates (const WsDateSurvey *dates)
+{
+  return dates->n_valid > 0 && dates->n_shaped - dates->n_valid <= dates->n_shaped / 10;
+}
+
+static Ballot
+count_votes (const WsSurvey *survey)
+{
+  Ballot ballot = { .has_short_years = are_short_dates (&survey->dates[WS_DATES_SHORT_YEAR]) };
+  WsDateKind last = ballot.has_short_years ? WS_DATES_SHORT_YEAR : WS_DATES_LONG_YEAR;
+
+  ballot.commonest = &survey->dates[WS_DATES_LONG_YEAR];
+  for (WsDateKind kind = WS_DATES_LONG_YEAR; kind <= last; kind++) {
+    const WsDateSurvey *dates = &survey->dates[kind];
+
+    for (int order = 0; order < WS_N_DATE_ORDERS; order++)
+      ballot.n_fitting[order] += dates->n_fitting[order];
+    ballot.n_valid += dates->n_valid;
+    ballot.order_matters |= dates->order_matters;
+    if (dates->n_valid > ballot.commonest->n_valid)
+      ballot.commonest = dates;
+  }
+  return ballot;
+}
+
+/* Fails if day first and month first do equally well. */
+static gboolean
+find_winner (const Ballot *ballot, WsDateOrder *order)
+{
+  const WsRow *votes = ballot->n_fitting;
+
+  *order = votes[WS_DATES_MDY] > votes[WS_DATES_DMY] ? WS_DATES_MDY : WS_DATES_DMY;
+  if (votes[WS_DATES_YMD] > votes[*order]) {
+    *order = WS_DATES_YMD;
+    return TRUE;
+  }
+  return votes[WS_DATES_MDY] != votes[WS_DATES_DMY];
+}
+
+static WsDateOrder
+guess_order (const Habits *habits, const Ballot *ballot)
+{
+  const guint *proofs = habits->n_by_order;
+
+  if (proofs[WS_DATES_DMY] != proofs[WS_DATES_MDY])
+    return proofs[WS_DATES_DMY] > proofs[WS_DATES_MDY] ? WS_DATES_DMY : WS_DATES_MDY;
+  if (ballot->commonest->spelling.separator != '/' || habits->delimiter == ';' ||
+      habits->format.decimal_comma)
+    return WS_DATES_DMY;
+  return WS_DATES_MDY;
+}
+
+static void
+decide_order (const Habits *habits, const Ballot *ballot, WsColumnTyping *column)
+{
+  WsDateOrder order;
+
+  if (habits->options->has_date_order) {
+    order = habits->options->date_order;
+  } else if (!find_winner (ballot, &order)) {
+    order = guess_order (habits, ballot);
+    if (ballot->order_matters)
+      column->doubts |= WS_DOUBT_DATE_ORDER;
+  } else if (order != WS_DATES_YMD && ballot->commonest->spelling.separator == '-' &&
+             ballot->n_fitting[WS_DATES_YMD] == ballot->n_fitting[order]) {
+    column->doubts |= WS_DOUBT_DATE_ORDER; /* 24-01-31 */
+  }
+  column->format.date_order = order;
+  if (ballot->n_fitting[order] < ballot->n_valid)
+    column->doubts = (column->doubts & ~WS_DOUBT_DATE_ORDER) | WS_DOUBT_MIXED_ORDERS;
+}
+
+static void
+copy_date_spelling (WsDateSpelling *to, const WsDateSpelling *from)
+{
+  to->separator = from->separator;
+  to->months = from->months;
+  to->year_first = from->year_first;
+  to->short_year = from->short_year;
+  to->unpadded_date = from->unpadded_date;
+}
+
+static void
+copy_clock_spelling (WsDateSpelling *to, const WsDateSpelling *from)
+{
+  WsDateSpelling both = *from;
+
+  copy_date_spelling (&both, to);
+  *to = both;
+}
+
+/* Returns how many dates the column has. */
+static WsRow
+decide_dates (const Habits *habits, WsColumnTyping *column)
+{
+  const WsDateSurvey *settled = &column->survey.dates[WS_DATES_SETTLED];
+  Ballot ballot = count_votes (&column->survey);
+  WsColumnFormat *format = &column->format;
+
+  if (ballot.n_valid > 0)
+    decide_order (habits, &ballot, column);
+  else if (settled->n_valid > 0 && settled->order != WS_DATES_YMD &&
+           !habits->options->has_date_order)
+    format->date_order = settled->order;
+
+  if (settled->n_valid > ballot.n_valid) {
+    copy_date_spelling (&format->dates, &settled->spelling);
+    format->dates.year_first = settled->order == WS_DATES_YMD && format->date_order != WS_DATES_YMD;
+  } else if (ballot.n_valid > 0) {
+    copy_date_spelling (&format->dates, &ballot.commonest->spelling);
+  }
+  if (column->survey.dates[WS_DATES_SHORT_YEAR].n_shaped > 0)
+    format->dates.short_year = ballot.has_short_years;
+  if (column->survey.n_clocks > 0)
+    copy_clock_spelling (&format->dates, &column->survey.clock);
+  return settled->n_valid + ballot.n_valid;
+}
+
+static WsNumberStyle
+decide_style (const WsSurvey *survey, WsRow n_dates)
+{
+  if (n_dates + survey->n_times <= survey->n_numerals)
+    return WS_STYLE_GENERAL;
+  if (survey->n_times > n_dates)
+    return WS_STYLE_TIME;
+  return 2 * (survey->n_clocks - survey->n_times) >= n_dates ? WS_STYLE_DATE_TIME : WS_STYLE_DATE;
+}
+
+static void
+decide_column (const Habits *habits, WsColumnTyping *column)
+{
+  const WsSurvey *survey = &column->survey;
+  WsRow n_dates;
+
+  column->format = habits->format;
+  column->doubts = survey->has_offset ? WS_DOUBT_TIME_ZONES : 0;
+  decide_mark (habits, column);
+  n_dates = decide_dates (habits, column);
+  column->format.style = decide_style (survey, n_dates);
+  if (survey->has_code && survey->n_digits_only == survey->n_numerals &&
+      n_dates + survey->n_times == 0) {
+    column->format.type = WS_COLUMN_TEXT;
+    column->doubts |= WS_DOUBT_CODES;
+    return;
+  }
+  if (survey->n_near_misses > 0 &&
+      survey->n_near_misses < survey->n_numerals + n_dates + survey->n_times)
+    column->doubts |= WS_DOUBT_NEAR_MISSES;
+  if (survey->has_code || survey->loses_digits)
+    column->doubts |= WS_DOUBT_NOT_CODES;
+  column->format.rounds_long_integers = survey->loses_digits;
+}
+
+static void
+learn_from_proofs (Habits *habits, const GArray *columns)
+{
+  gboolean has_unsure_comma = FALSE;
+
+  for (guint i = 0; i < columns->len; i++) {
+    const WsSurvey *survey = &g_array_index (columns, WsColumnTyping, i).survey;
+    Ballot ballot = count_votes (survey);
+    WsDateOrder order;
+
+    if (has_proof (survey))
+      habits->n_by_mark[proves_comma (survey)]++;
+    else
+      has_unsure_comma |= survey->n_unsure[COMMA] > 0;
+    if (find_winner (&ballot, &order))
+      habits->n_by_order[order]++;
+  }
+
+  if (habits->options->decimal != 0)
+    habits->format.decimal_comma = habits->options->decimal == ',';
+  else if (habits->n_by_mark[COMMA] != habits->n_by_mark[POINT])
+    habits->format.decimal_comma = habits->n_by_mark[COMMA] > habits->n_by_mark[POINT];
+  else
+    habits->format.decimal_comma = habits->delimiter == ';' && has_unsure_comma;
+  if (habits->options->has_date_order)
+    habits->format.date_order = habits->options->date_order;
+  habits->format.dates.year_first = habits->format.date_order != WS_DATES_YMD;
+}
+
+/* The file's style is that of its first column of dates, and of its first with times. */
+static void
+learn_date_style (Habits *habits, const GArray *columns)
+{
+  WsColumnFormat learnt = habits->format;
+
+  for (guint i = columns->len; i-- > 0;) {
+    WsColumnTyping column = g_array_index (columns, WsColumnTyping, i);
+    WsNumberStyle style;
+
+    decide_column (habits, &column);
+    style = column.format.style;
+    if (style == WS_STYLE_DATE || style == WS_STYLE_DATE_TIME) {
+      learnt.date_order = column.format.date_order;
+      copy_date_spelling (&learnt.dates, &column.format.dates);
+    }
+    if (style == WS_STYLE_TIME || style == WS_STYLE_DATE_TIME)
+      copy_clock_spelling (&learnt.dates, &column.format.dates);
+  }
+  habits->format = learnt;
+}
+
+WsColumnFormat
+ws_typing_decide (GArray *columns, char delimiter, const WsReadOptions *options)
+{
+  Habits habits = { .options = options, .delimiter = delimiter };
+
+  learn_from_proofs (&habits, columns);
+  learn_date_style (&habits, columns);
+  for (guint i = 0; i < columns->len; i++) {
+    WsColumnTyping *column = &g_array_index (columns, WsColumnTyping, i);
+
+    if (i < options->n_column_formats && options->column_formats[i] != NULL) {
+      column->format = *options->column_formats[i];
+      column->format.rounds_long_integers |= column->survey.loses_digits;
+      column->doubts = 0;
+    } else {
+      decide_column (&habits, column);
+    }
+  }
+  return habits.format;
+}

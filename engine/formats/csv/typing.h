@@ -1,0 +1,28 @@
+/* Decides each column's format from its survey, its neighbours' and the user's choices. */
+
+#pragma once
+
+#include "formats/csv/reader.h"
+#include "formats/csv/survey.h"
+
+/* What the user should be told about a column. */
+typedef enum {
+  WS_DOUBT_DECIMAL = 1 << 0,      /* 1,234 throughout */
+  WS_DOUBT_MIXED_MARKS = 1 << 1,  /* numbers with the other decimal mark are text */
+  WS_DOUBT_DATE_ORDER = 1 << 2,   /* 03/04/2024 throughout */
+  WS_DOUBT_MIXED_ORDERS = 1 << 3, /* dates in another order are text */
+  WS_DOUBT_CODES = 1 << 4,
+  WS_DOUBT_NOT_CODES = 1 << 5, /* some fields look like codes, but others cannot be */
+  WS_DOUBT_TIME_ZONES = 1 << 6,
+  WS_DOUBT_NEAR_MISSES = 1 << 7, /* text with digits, among more numbers or dates */
+} WsDoubts;
+
+typedef struct {
+  WsSurvey survey;
+  WsColumnFormat format;
+  WsDoubts doubts;
+} WsColumnTyping;
+
+/* Sets the format and doubts of each of `columns`, an array of WsColumnTyping. Returns the format
+ * of any column that the survey has not seen. */
+WsColumnFormat ws_typing_decide (GArray *columns, char delimiter, const WsReadOptions *options);

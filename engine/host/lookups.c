@@ -1,0 +1,263 @@
+#include "host/lookups.h"
+
+#include "functions/criterion.h"
+#include "functions/running.h"
+
+/* For fewer rows, it is not worth finding out whether a call is a probe. */
+#define MIN_ROWS 16
+
+typedef struct {
+  WsArgument ranges[WS_MAX_PROBE_TERMS + 1];
+  WsTerm terms[WS_MAX_PROBE_TERMS + 1];
+  guint n_terms;
+} Terms;
+
+/* Some rows of one call, at most WS_MAX_SOUGHT. */
+typedef struct {
+  const WsFrame *frame;
+  const WsProbe *probe;
+  const WsIndex *index;
+  WsArgument keys; /* the first term's range */
+  WsRows rows;
+  int start; /* of the rows, among the frame's values */
+} Batch;
+
+static gboolean
+describe (const WsHost *host, const WsCode *code, guint index, WsRows rows, WsProbe *probe)
+{
+  const WsInstruction *call = ws_code_at (code, index);
+
+  return ws_rows_count (rows) >= MIN_ROWS && call->opcode == WS_CODE_CALL && call->varies &&
+         call->node == NULL && call->function->info.in_kernels &&
+         ws_probe_describe (code, call, host->cells->texts, probe);
+}
+
+static WsTerm *
+add_term (Terms *terms, const WsHost *host, WsTermKind kind, const WsRange *range, WsRows rows)
+{
+  WsRows extent = ws_host_find_extent (host, range, rows);
+  WsArgument *argument = &terms->ranges[terms->n_terms];
+  WsTerm *term = &terms->terms[terms->n_terms++];
+
+  *argument = (WsArgument){ .is_range = TRUE,
+                            .area = { range->first_column, range->end_column, extent },
+                            .extent = extent };
+  *term = (WsTerm){ .kind = kind, .range = argument };
+  return term;
+}
+
+/* All but the criteria of the filters. */
+static void
+list_terms (Terms *terms, const WsHost *host, const WsProbe *probe, WsRows rows)
+{
+  terms->n_terms = 0;
+  for (guint i = 0; i < probe->n_terms; i++)
+    add_term (terms, host, probe->terms[i].kind, &probe->terms[i].range, rows);
+  if (probe->aggregate != NULL)
+    add_term (terms, host, WS_TERM_TOTAL, &probe->results, rows)->aggregate = probe->aggregate;
+}
+
+const WsIndex *
+ws_host_require_index (WsHost *host, WsCode *code, const WsProbe *probe, WsRows rows)
+{
+  WsCall call = { .cells = host->cells, .indexes = host->indexes };
+  Terms terms;
+
+  list_terms (&terms, host, probe, rows);
+  for (guint i = 0; i < probe->n_terms; i++) {
+    if (probe->terms[i].kind == WS_TERM_FILTER)
+      terms.terms[i].criterion =
+          ws_machine_evaluate_invariant (host, code, probe->terms[i].value, rows.first);
+  }
+  return ws_index_require (&call, terms.terms, terms.n_terms, host->workers);
+}
+
+void
+ws_host_prepare_probes (WsHost *host, WsCode *code, WsRows rows)
+{
+  WsProbe probe;
+
+  for (guint i = 0; i < code->instructions->len; i++) {
+    if (describe (host, code, i, rows, &probe) && probe.kind != WS_PROBE_CELL)
+      ws_host_require_index (host, code, &probe, rows);
+  }
+}
+
+static const WsValue *
+get_values (const Batch *batch, guint value)
+{
+  return batch->frame->values[value] + batch->start;
+}
+
+static WsRows
+get_range_rows (const Batch *batch, const WsRange *range, int i)
+{
+  return ws_range_reach (range, (WsRows){ batch->rows.first + i, batch->rows.first + i + 1 });
+}
+
+/* Counted from 0; negative unless it is a number that picks one of `count`. */
+static int
+get_choice (const Batch *batch, guint value, int i, int count)
+{
+  WsValue choice;
+
+  if (value == WS_NO_VALUE)
+    return 0;
+  choice = get_values (batch, value)[i];
+  return ws_is_number (choice) && ws_real_of (choice) >= 1 && ws_real_of (choice) < count + 1.0
+             ? (int) ws_real_of (choice) - 1
+             : -1;
+}
+
+static WsValue
+fetch (const Batch *batch, int i, WsRow down, int across)
+{
+  const WsRange *results = &batch->probe->results;
+
+  if (down < 0 || across < 0)
+    return WS_NEEDS_HOST;
+  return ws_cells_get (batch->frame->host->cells, results->first_column + across,
+                       get_range_rows (batch, results, i).first + down);
+}
+
+static void
+find_cells (const Batch *batch, WsValue *out)
+{
+  const WsProbe *probe = batch->probe;
+
+  for (int i = 0; i < ws_rows_count (batch->rows); i++) {
+    WsRow height = ws_rows_count (get_range_rows (batch, &probe->results, i));
+
+    out[i] = fetch (batch, i, get_choice (batch, probe->row, i, height),
+                    get_choice (batch, probe->column, i, ws_range_width (&probe->results)));
+  }
+}
+
+/* It leaves `keys` at that row's area. */
+static WsMembers
+keep_in_area (Batch *batch, int i, WsMembers group)
+{
+  const WsRange *range = &batch->probe->terms[0].range;
+
+  if (ws_range_is_fixed (range))
+    return group;
+  batch->keys.area.rows = get_range_rows (batch, range, i);
+  return ws_index_keep_in_area (batch->index, group, &batch->keys);
+}
+
+static void
+find_equal (Batch *batch, WsValue *out)
+{
+  const WsProbe *probe = batch->probe;
+  int count = ws_rows_count (batch->rows), width = ws_range_width (&probe->results);
+  WsValue keys[WS_MAX_SOUGHT];
+  WsMembers groups[WS_MAX_SOUGHT];
+
+  ws_find_keys (batch->frame->host->cells->texts, probe->wildcards ? WS_KEY_SOUGHT : WS_KEY_EXACT,
+                get_values (batch, probe->terms[0].value), count, keys, 1);
+  ws_index_find_groups (batch->index, keys, count, groups);
+  for (int i = 0; i < count; i++) {
+    WsValue if_missing =
+        probe->if_missing != WS_NO_VALUE ? get_values (batch, probe->if_missing)[i] : WS_ERROR_NA;
+    WsMembers found = keep_in_area (batch, i, groups[i]);
+    int chosen = get_choice (batch, probe->column, i, width), across;
+    WsRow down;
+
+    if (keys[i] == WS_BLANK || ws_is_error (keys[i]) || if_missing == WS_ERROR_CYCLE ||
+        chosen < 0) {
+      out[i] = WS_NEEDS_HOST;
+    } else if (found.first == found.end) {
+      out[i] = if_missing;
+    } else {
+      ws_index_locate (batch->index, probe->from_end ? found.end - 1 : found.first, &batch->keys,
+                       &down, &across);
+      out[i] = width > 0 ? fetch (batch, i, down, across + chosen) : ws_number (down + across + 1);
+    }
+  }
+}
+
+static WsValue
+total_nothing (const WsFunction *aggregate)
+{
+  WsRunning running;
+
+  if (aggregate == NULL)
+    return ws_number (0);
+  ws_running_start (&running, aggregate);
+  return ws_running_get (&running);
+}
+
+static void
+total_groups (Batch *batch, WsValue *out)
+{
+  const WsProbe *probe = batch->probe;
+  int count = ws_rows_count (batch->rows);
+  WsValue tuples[WS_MAX_SOUGHT * WS_MAX_PROBE_TERMS], nothing = total_nothing (probe->aggregate);
+  WsMembers groups[WS_MAX_SOUGHT];
+  guint n_keys = ws_probe_count_keys (probe);
+
+  for (guint i = 0, key = 0; key < n_keys; i++) {
+    if (probe->terms[i].kind != WS_TERM_FILTER)
+      ws_find_keys (batch->frame->host->cells->texts, WS_KEY_ASKED,
+                    get_values (batch, probe->terms[i].value), count, tuples + key++, n_keys);
+  }
+  ws_index_find_groups (batch->index, tuples, count, groups);
+  for (int i = 0; i < count; i++) {
+    WsMembers members = keep_in_area (batch, i, groups[i]);
+
+    if (members.first == members.end)
+      out[i] = nothing;
+    else if (probe->aggregate == NULL)
+      out[i] = ws_number (members.end - members.first);
+    else if (members.first == groups[i].first)
+      out[i] = ws_index_get_total (batch->index, members.end - 1);
+    else
+      out[i] = WS_NEEDS_HOST;
+    for (guint key = 0; key < n_keys; key++)
+      out[i] = ws_is_error (tuples[i * n_keys + key]) ? WS_NEEDS_HOST : out[i];
+  }
+}
+
+static gboolean
+find_index (Batch *batch)
+{
+  const WsFrame *frame = batch->frame;
+  const WsProbe *probe = batch->probe;
+  WsCall call = { .cells = frame->host->cells, .indexes = frame->host->indexes };
+  Terms terms;
+
+  list_terms (&terms, frame->host, probe, frame->rows);
+  for (guint i = 0; i < probe->n_terms; i++) {
+    if (probe->terms[i].kind != WS_TERM_FILTER)
+      continue;
+    terms.terms[i].criterion = frame->values[probe->terms[i].value][0];
+    if (terms.terms[i].criterion == WS_ERROR_CYCLE)
+      return FALSE;
+  }
+  batch->keys = terms.ranges[0];
+  batch->index = ws_index_get (&call, terms.terms, terms.n_terms, TRUE);
+  return batch->index != NULL;
+}
+
+gboolean
+ws_frame_probe (const WsFrame *frame, guint index, WsRows rows, WsValue *out)
+{
+  WsProbe probe;
+  Batch batch = { .frame = frame, .probe = &probe };
+
+  if (!describe (frame->host, frame->code, index, rows, &probe) ||
+      (probe.kind != WS_PROBE_CELL && (!ws_probe_is_by_equality (&probe) || !find_index (&batch))))
+    return FALSE;
+  for (; batch.start < ws_rows_count (rows); batch.start += WS_MAX_SOUGHT) {
+    WsRow first = rows.first + batch.start;
+
+    batch.rows = (WsRows){ first, MIN (first + WS_MAX_SOUGHT, rows.end) };
+    if (probe.kind == WS_PROBE_CELL)
+      find_cells (&batch, out + batch.start);
+    else if (probe.kind == WS_PROBE_EQUAL)
+      find_equal (&batch, out + batch.start);
+    else
+      total_groups (&batch, out + batch.start);
+  }
+  return TRUE;
+}

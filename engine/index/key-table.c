@@ -1,0 +1,134 @@
+#include "index/key-table.h"
+
+#include <string.h>
+
+#include "base/memory.h"
+
+#define FIRST_SLOTS 64
+
+/* A collision costs a wrong guess at a branch, which is worth avoiding while the slots are few. */
+#define MAX_SPARSE_SLOTS 32768
+
+/* So many tuples go together, so that their cache misses overlap. */
+#define BATCH 64
+
+static guint32
+get_capacity (gsize n_slots)
+{
+  return n_slots <= MAX_SPARSE_SLOTS ? n_slots / 16 : n_slots / 2;
+}
+
+WS_FN void
+hash_batch (guint n_keys, const WsKeyTable *table, const WsValue *tuples, gsize count,
+            guint32 *hashes)
+{
+  for (gsize i = 0; i < count; i++) {
+    guint64 hash = 0;
+
+    for (guint key = 0; key < n_keys; key++)
+      hash = ws_hash_key (hash, tuples[i * n_keys + key]);
+    hashes[i] = hash >> 32;
+    __builtin_prefetch (&table->slots[hashes[i] & table->mask]);
+  }
+}
+
+WS_FN guint32 *
+find_slot (guint n_keys, const WsKeyTable *table, const WsValue *tuple, guint32 hash)
+{
+  for (;; hash++) {
+    guint32 *slot = &table->slots[hash & table->mask];
+
+    if (*slot == 0 ||
+        memcmp (&table->keys[(gsize) (*slot - 1) * n_keys], tuple, n_keys * sizeof *tuple) == 0)
+      return slot;
+  }
+}
+
+static void
+resize (WsKeyTable *table, gsize n_slots)
+{
+  guint32 hashes[BATCH];
+
+  g_free (table->slots);
+  table->slots = ws_memory_new_large (n_slots * sizeof (guint32));
+  table->mask = n_slots - 1;
+  table->keys = g_renew (WsValue, table->keys, (gsize) get_capacity (n_slots) * table->n_keys + 1);
+  for (guint32 first = 0; first < table->n_groups; first += BATCH) {
+    guint32 count = MIN (table->n_groups - first, BATCH);
+
+    hash_batch (table->n_keys, table, &table->keys[(gsize) first * table->n_keys], count, hashes);
+    for (guint32 i = 0; i < count; i++) {
+      while (table->slots[hashes[i] & table->mask] != 0)
+        hashes[i]++;
+      table->slots[hashes[i] & table->mask] = first + i + 1;
+    }
+  }
+}
+
+void
+ws_key_table_init (WsKeyTable *table, guint n_keys)
+{
+  *table = (WsKeyTable){ .n_keys = n_keys };
+  resize (table, FIRST_SLOTS);
+}
+
+void
+ws_key_table_clear (WsKeyTable *table)
+{
+  g_clear_pointer (&table->slots, g_free);
+  g_clear_pointer (&table->keys, g_free);
+}
+
+WS_FN void
+add_batch (guint n_keys, WsKeyTable *table, const WsValue *tuples, gsize count, guint32 *groups)
+{
+  hash_batch (n_keys, table, tuples, count, groups);
+  for (gsize i = 0; i < count; i++, tuples += n_keys) {
+    guint32 *slot = find_slot (n_keys, table, tuples, groups[i]);
+
+    if (*slot == 0) {
+      memcpy (&table->keys[(gsize) table->n_groups * n_keys], tuples, n_keys * sizeof *tuples);
+      *slot = ++table->n_groups;
+    }
+    groups[i] = *slot - 1;
+  }
+}
+
+void
+ws_key_table_add (WsKeyTable *table, const WsValue *tuples, gsize count, guint32 *groups)
+{
+  for (gsize first = 0; first < count; first += BATCH) {
+    gsize length = MIN (count - first, BATCH), n_slots = (gsize) table->mask + 1;
+
+    while (table->n_groups + length > get_capacity (n_slots))
+      n_slots *= 2;
+    if (n_slots > (gsize) table->mask + 1)
+      resize (table, n_slots);
+    if (table->n_keys == 1)
+      add_batch (1, table, tuples + first, length, groups + first);
+    else
+      add_batch (table->n_keys, table, tuples + first * table->n_keys, length, groups + first);
+  }
+}
+
+WS_FN void
+find_batch (guint n_keys, const WsKeyTable *table, const WsValue *tuples, gsize count,
+            guint32 *groups)
+{
+  hash_batch (n_keys, table, tuples, count, groups);
+  for (gsize i = 0; i < count; i++)
+    groups[i] = *find_slot (n_keys, table, tuples + i * n_keys, groups[i]) - 1;
+}
+
+void
+ws_key_table_find (const WsKeyTable *table, const WsValue *tuples, gsize count, guint32 *groups)
+{
+  for (gsize first = 0; first < count; first += BATCH) {
+    gsize length = MIN (count - first, BATCH);
+
+    if (table->n_keys == 1)
+      find_batch (1, table, tuples + first, length, groups + first);
+    else
+      find_batch (table->n_keys, table, tuples + first * table->n_keys, length, groups + first);
+  }
+}

@@ -1,0 +1,458 @@
+#include "model/model-private.h"
+
+#include <errno.h>
+
+/* Fetched around the visible rows, so that scrolling rarely meets a missing one. */
+#define MARGIN_ROWS 200
+
+typedef struct Job {
+  WsSheet *sheet;
+  guint64 n_edits;
+  WsRequest request;
+  GCancellable *cancellable;
+  gboolean only_fetches;
+  WsPhase phase;
+  WsReport *plan;
+} Job;
+
+typedef struct {
+  GTask *task;
+  WsPhase phase;
+  WsReport *plan;
+} PhaseChange;
+
+G_DEFINE_FINAL_TYPE (WsModel, ws_model, G_TYPE_OBJECT)
+
+static gboolean
+needs_recalculation (WsModel *self)
+{
+  return self->wants_full || self->results == NULL ||
+         ws_results_get_sheet (self->results) != self->sheet;
+}
+
+static void
+job_free (gpointer data)
+{
+  Job *job = data;
+
+  ws_sheet_unref (job->sheet);
+  ws_progress_unref (job->request.progress);
+  g_clear_pointer (&job->request.device, ws_device_unref);
+  g_clear_pointer (&job->plan, ws_report_unref);
+  g_object_unref (job->cancellable);
+  g_free (job);
+}
+
+static gboolean
+take_phase_change (gpointer data)
+{
+  PhaseChange *change = data;
+  WsModel *self = g_task_get_source_object (change->task);
+  Job *job = g_task_get_task_data (change->task);
+
+  if (job == self->job) {
+    g_clear_pointer (&job->plan, ws_report_unref);
+    job->plan = ws_report_ref (change->plan);
+    job->phase = change->phase;
+    job->only_fetches = FALSE;
+    g_signal_emit_by_name (self, "phase-changed");
+  }
+  return G_SOURCE_REMOVE;
+}
+
+static void
+phase_change_free (gpointer data)
+{
+  PhaseChange *change = data;
+
+  g_object_unref (change->task);
+  ws_report_unref (change->plan);
+  g_free (change);
+}
+
+static void
+post_phase_change (WsPhase phase, WsReport *plan, gpointer task)
+{
+  g_autoptr (GSource) source = g_idle_source_new ();
+  PhaseChange *change = g_new (PhaseChange, 1);
+
+  *change = (PhaseChange){ g_object_ref (task), phase, ws_report_ref (plan) };
+  g_source_set_priority (source, G_PRIORITY_DEFAULT);
+  g_source_set_callback (source, take_phase_change, change, phase_change_free);
+  g_source_attach (source, g_task_get_context (task));
+}
+
+static void
+calculate_in_thread (GTask *task, gpointer source, gpointer data, GCancellable *cancellable)
+{
+  Job *job = data;
+  GError *error = NULL;
+  WsResults *results = ws_calculator_run (WS_MODEL (source)->calculator, job->sheet, &job->request,
+                                          cancellable, &error);
+
+  if (results != NULL)
+    g_task_return_pointer (task, results, (GDestroyNotify) ws_results_unref);
+  else
+    g_task_return_error (task, error);
+}
+
+static void
+on_calculated (GObject *source, GAsyncResult *result, gpointer user_data)
+{
+  WsModel *self = WS_MODEL (source);
+  const Job *job = g_steal_pointer (&self->job);
+  g_autoptr (GError) error = NULL;
+  WsResults *results = g_task_propagate_pointer (G_TASK (result), &error);
+
+  if (results != NULL) {
+    g_clear_pointer (&self->results, ws_results_unref);
+    self->results = results;
+    ws_model_renew_steady (self);
+    g_signal_emit_by_name (self, "refreshed");
+    ws_model_answer_fetches (self, job->n_edits, NULL);
+  } else {
+    self->wants_full |= job->request.full;
+    self->wants_retry |= job->request.retry_device;
+    if (!g_error_matches (error, G_IO_ERROR, G_IO_ERROR_CANCELLED) && job->sheet == self->sheet) {
+      self->stopped = TRUE;
+      g_signal_emit_by_name (self, "failed", error);
+    }
+    if (self->stopped)
+      ws_model_answer_fetches (self, self->n_edits, error);
+  }
+  ws_model_schedule (self);
+  if (!job->only_fetches)
+    g_signal_emit_by_name (self, "phase-changed");
+}
+
+static gboolean
+start_job (gpointer data)
+{
+  WsModel *self = data;
+  Job *job = g_new0 (Job, 1);
+  g_autoptr (GTask) task = NULL;
+
+  g_clear_pointer (&self->start, g_source_unref);
+  job->sheet = ws_sheet_ref (self->sheet);
+  job->n_edits = self->n_edits;
+  job->cancellable = g_cancellable_new ();
+  job->only_fetches = !needs_recalculation (self);
+  task = g_task_new (self, job->cancellable, on_calculated, NULL);
+  job->request = (WsRequest){
+    .mode = self->mode,
+    .precision = ws_model_wants_exact (self) ? WS_PRECISION_DOUBLE : self->precision,
+    .device = self->device != NULL ? ws_device_ref (self->device) : NULL,
+    .retry_device = self->wants_retry,
+    .interactive = TRUE,
+    .timeline = TRUE,
+    .save_programs = self->saves_programs,
+    .full = self->wants_full,
+    .wanted = { MAX (self->visible.first - MARGIN_ROWS, 0), self->visible.end + MARGIN_ROWS },
+    .seed = g_random_int (),
+    .progress = ws_progress_new (),
+    .phase_func = post_phase_change,
+    .user_data = task,
+  };
+  if (self->fetches->len > 0)
+    job->request.wanted = WS_ALL_ROWS;
+
+  self->wants_full = self->wants_retry = FALSE;
+  self->job = job;
+  g_task_set_check_cancellable (task, FALSE);
+  g_task_set_task_data (task, job, job_free);
+  g_task_run_in_thread (task, calculate_in_thread);
+  return G_SOURCE_REMOVE;
+}
+
+/* One job at a time, and then one for whatever has happened meanwhile. */
+void
+ws_model_schedule (WsModel *self)
+{
+  if (self->job != NULL || self->start != NULL || self->stopped ||
+      (!needs_recalculation (self) && self->fetches->len == 0 &&
+       ws_results_has_rows (self->results, self->visible)))
+    return;
+  self->start = g_idle_source_new ();
+  g_source_set_priority (self->start, G_PRIORITY_HIGH_IDLE);
+  g_source_set_callback (self->start, start_job, self, NULL);
+  g_source_attach (self->start, self->context);
+}
+
+static void
+unschedule (WsModel *self)
+{
+  if (self->start != NULL)
+    g_source_destroy (self->start);
+  g_clear_pointer (&self->start, g_source_unref);
+}
+
+static gboolean
+has_same_formulas (const WsSheet *a, const WsSheet *b)
+{
+  for (int i = 0; i < MAX (ws_sheet_get_n_columns (a), ws_sheet_get_n_columns (b)); i++) {
+    const GArray *in_a = ws_sheet_get_column (a, i)->runs, *in_b = ws_sheet_get_column (b, i)->runs;
+
+    if (in_a != in_b && in_a->len + in_b->len > 0)
+      return FALSE;
+  }
+  return TRUE;
+}
+
+void
+ws_model_move_to (WsModel *self, WsSheet *sheet, GVariant *command)
+{
+  /* A job goes on through edits of values, so that a stream of them still shows results. */
+  if (self->job != NULL && !has_same_formulas (self->job->sheet, sheet))
+    g_cancellable_cancel (self->job->cancellable);
+  ws_sheet_unref (self->sheet);
+  self->sheet = sheet;
+  self->n_edits++;
+  self->stopped = FALSE;
+  ws_model_schedule (self);
+  g_signal_emit_by_name (self, "edited", command);
+  g_signal_emit_by_name (self, "phase-changed");
+}
+
+static void
+free_calculator_in_thread (GTask *task, gpointer source, gpointer data, GCancellable *cancellable)
+{
+  ws_calculator_free (data);
+  g_task_return_boolean (task, TRUE);
+}
+
+static void
+ws_model_finalize (GObject *object)
+{
+  WsModel *self = WS_MODEL (object);
+  g_autoptr (GTask) task = g_task_new (NULL, NULL, NULL, NULL);
+
+  g_task_set_task_data (task, self->calculator, NULL);
+  g_task_run_in_thread (task, free_calculator_in_thread);
+  unschedule (self);
+  ws_model_stop_steady (self);
+  g_clear_pointer (&self->results, ws_results_unref);
+  g_clear_pointer (&self->device, ws_device_unref);
+  g_ptr_array_unref (self->fetches);
+  g_ptr_array_unref (self->done);
+  g_ptr_array_unref (self->undone);
+  ws_sheet_unref (self->sheet);
+  g_main_context_unref (self->context);
+  G_OBJECT_CLASS (ws_model_parent_class)->finalize (object);
+}
+
+static void
+ws_model_class_init (WsModelClass *klass)
+{
+  GType type = G_TYPE_FROM_CLASS (klass);
+
+  G_OBJECT_CLASS (klass)->finalize = ws_model_finalize;
+  g_signal_new ("edited", type, G_SIGNAL_RUN_LAST, 0, NULL, NULL, NULL, G_TYPE_NONE, 1,
+                G_TYPE_VARIANT);
+  g_signal_new ("refreshed", type, G_SIGNAL_RUN_LAST, 0, NULL, NULL, NULL, G_TYPE_NONE, 0);
+  g_signal_new ("phase-changed", type, G_SIGNAL_RUN_LAST, 0, NULL, NULL, NULL, G_TYPE_NONE, 0);
+  g_signal_new ("failed", type, G_SIGNAL_RUN_LAST, 0, NULL, NULL, NULL, G_TYPE_NONE, 1,
+                G_TYPE_ERROR);
+  g_signal_new ("amending", type, G_SIGNAL_RUN_LAST, 0, NULL, NULL, NULL, G_TYPE_NONE, 0);
+  g_signal_new ("queue-changed", type, G_SIGNAL_RUN_LAST, 0, NULL, NULL, NULL, G_TYPE_NONE, 0);
+  g_signal_new ("edit-failed", type, G_SIGNAL_RUN_LAST, 0, NULL, NULL, NULL, G_TYPE_NONE, 1,
+                G_TYPE_ERROR);
+}
+
+static void
+ws_model_init (WsModel *self)
+{
+  self->context = g_main_context_ref_thread_default ();
+  self->calculator = ws_calculator_new (0);
+  self->done = g_ptr_array_new_with_free_func ((GDestroyNotify) ws_sheet_unref);
+  self->undone = g_ptr_array_new_with_free_func ((GDestroyNotify) ws_sheet_unref);
+  self->fetches = g_ptr_array_new ();
+}
+
+WsModel *
+ws_model_new (WsSheet *sheet)
+{
+  WsModel *self = g_object_new (WS_TYPE_MODEL, NULL);
+
+  self->sheet = ws_sheet_ref (sheet);
+  ws_model_schedule (self);
+  return self;
+}
+
+WsSheet *
+ws_model_get_sheet (WsModel *self)
+{
+  return self->sheet;
+}
+
+const WsResults *
+ws_model_get_results (WsModel *self)
+{
+  return self->results;
+}
+
+/* Until the plan for the latest edit is known, any formula may be waiting. */
+static gboolean
+is_waiting (WsModel *self, int column, WsRow row)
+{
+  const Job *job = self->job;
+  const WsRunReport *run;
+
+  if (job == NULL || job->only_fetches)
+    return needs_recalculation (self);
+  if (job->plan == NULL || job->sheet != self->sheet || self->wants_full)
+    return TRUE;
+  run = ws_report_find (job->plan, column, row);
+  return run == NULL || run->dirty_rows > 0;
+}
+
+static gboolean
+is_spilled (WsModel *self, int column, WsRow row)
+{
+  const WsSheetColumn *stored = ws_sheet_get_column (self->sheet, column);
+
+  return self->results != NULL &&
+         ws_runs_find (ws_results_get_spilled (self->results, column), row) != NULL &&
+         ws_runs_find (stored->runs, row) == NULL &&
+         ws_column_get (stored->inputs, row) == WS_BLANK;
+}
+
+WsColumnFormat
+ws_model_get_format (WsModel *self, int column, WsRow row)
+{
+  return is_spilled (self, column, row) ? ws_results_get_format (self->results, column, row)
+                                        : ws_sheet_get_format (self->sheet, column, row);
+}
+
+WsCell
+ws_model_get_cell (WsModel *self, int column, WsRow row)
+{
+  const WsSheetColumn *stored = ws_sheet_get_column (self->sheet, column);
+  WsCell cell = { .value = WS_BLANK, .text = { "", 0 }, .run = ws_runs_find (stored->runs, row) };
+
+  cell.spilled = is_spilled (self, column, row);
+  if (cell.run == NULL && !cell.spilled) {
+    cell.value = ws_column_get (stored->inputs, row);
+    if (ws_is_text (cell.value))
+      cell.text = ws_strings_get (ws_sheet_get_strings (self->sheet), cell.value);
+  } else if (self->results == NULL || !ws_results_has_cell (self->results, column, row)) {
+    cell.stale = TRUE;
+  } else {
+    cell.value = ws_column_get (ws_results_get_column (self->results, column), row);
+    cell.text = ws_results_get_text (self->results, cell.value);
+    cell.stale = !ws_model_is_steady (self) && is_waiting (self, column, row);
+  }
+  return cell;
+}
+
+void
+ws_model_set_device (WsModel *self, WsMode mode, WsDevice *device)
+{
+  g_autoptr (WsDevice) old = self->device;
+  gboolean auto_learns = mode == WS_MODE_AUTO && self->mode == WS_MODE_AUTO && old == NULL;
+
+  self->mode = mode;
+  self->device = device != NULL ? ws_device_ref (device) : NULL;
+
+  /* Finding the devices must not throw away the first answers, or delay them. */
+  if (auto_learns && self->job != NULL)
+    self->wants_full = TRUE;
+  else
+    ws_model_recalculate (self);
+}
+
+void
+ws_model_set_precision (WsModel *self, WsPrecision precision)
+{
+  if (precision == self->precision)
+    return;
+  self->precision = precision;
+  ws_model_recalculate (self);
+}
+
+WsPrecision
+ws_model_get_precision (WsModel *self)
+{
+  return self->precision;
+}
+
+void
+ws_model_retry_device (WsModel *self)
+{
+  self->wants_retry = TRUE;
+  ws_model_recalculate (self);
+}
+
+void
+ws_model_save_programs (WsModel *self)
+{
+  self->saves_programs = TRUE;
+}
+
+void
+ws_model_set_visible_rows (WsModel *self, WsRows rows)
+{
+  self->visible = rows;
+  ws_model_schedule (self);
+}
+
+void
+ws_model_recalculate (WsModel *self)
+{
+  if (self->job != NULL)
+    g_cancellable_cancel (self->job->cancellable);
+  self->wants_full = TRUE;
+  self->stopped = FALSE;
+  ws_model_schedule (self);
+  g_signal_emit_by_name (self, "phase-changed");
+}
+
+void
+ws_model_cancel (WsModel *self)
+{
+  g_autoptr (GError) error = NULL;
+
+  if (ws_model_get_phase (self) == WS_PHASE_DONE)
+    return;
+  self->stopped = TRUE;
+  unschedule (self);
+  if (self->job != NULL)
+    g_cancellable_cancel (self->job->cancellable);
+  error = g_error_new_literal (G_IO_ERROR, G_IO_ERROR_CANCELLED, g_strerror (ECANCELED));
+  ws_model_answer_fetches (self, self->n_edits, error);
+  g_signal_emit_by_name (self, "phase-changed");
+}
+
+gboolean
+ws_model_is_cancelled (WsModel *self)
+{
+  return self->stopped;
+}
+
+WsPhase
+ws_model_get_phase (WsModel *self)
+{
+  if (self->stopped)
+    return WS_PHASE_DONE;
+  if (self->job != NULL && !self->job->only_fetches)
+    return self->job->phase;
+  return needs_recalculation (self) ? WS_PHASE_QUEUED : WS_PHASE_DONE;
+}
+
+double
+ws_model_get_progress (WsModel *self)
+{
+  return self->job != NULL ? ws_progress_get (self->job->request.progress) : 0;
+}
+
+WsReport *
+ws_model_get_report (WsModel *self)
+{
+  return self->job != NULL && self->job->plan != NULL ? self->job->plan
+                                                      : ws_model_get_last_report (self);
+}
+
+WsReport *
+ws_model_get_last_report (WsModel *self)
+{
+  return self->results != NULL ? ws_results_get_report (self->results) : NULL;
+}

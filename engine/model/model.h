@@ -1,0 +1,135 @@
+/* A sheet that is being edited, with its history and its latest results. It lives on one main
+ * context and never blocks it: each edit starts a recalculation in a worker.
+ *
+ * Signals:
+ *   edited (GVariant *command)  the sheet changed; the command is NULL for undo and redo
+ *   amending ()                 the next "edited" takes the place of the last step
+ *   queue-changed ()            an edit joined the queue, or left it
+ *   edit-failed (GError *error) of one that ws_model_apply() had to queue
+ *   refreshed ()                results were published: a recalculation, or more fetched rows
+ *   phase-changed ()            the phase or the report changed
+ *   failed (GError *error)      a recalculation failed, other than by being cancelled */
+
+#pragma once
+
+#include "calc/calculator.h"
+#include "edit/command.h"
+
+typedef struct {
+  WsValue value;
+  WsText text;      /* valid, like `run`, until the main loop runs or the sheet is edited */
+  const WsRun *run; /* NULL for an input, and for a spilled cell */
+  gboolean spilled; /* from another cell's array */
+  gboolean stale;   /* it waits for a result; `value` is its last one, or blank */
+} WsCell;
+
+#define WS_TYPE_MODEL (ws_model_get_type ())
+G_DECLARE_FINAL_TYPE (WsModel, ws_model, WS, MODEL, GObject)
+
+/* Nothing is calculated before the main loop runs. */
+WsModel *ws_model_new (WsSheet *sheet);
+
+WsSheet *ws_model_get_sheet (WsModel *self);
+WsCell ws_model_get_cell (WsModel *self, int column, WsRow row);
+
+/* The latest, perhaps of an earlier sheet; NULL before the first. */
+const WsResults *ws_model_get_results (WsModel *self);
+
+/* How that cell's value is spelled. */
+WsColumnFormat ws_model_get_format (WsModel *self, int column, WsRow row);
+
+/* For a command that is quick, such as typing in one cell. It consumes a floating one. Edits, undo
+ * and redo take effect in the order of the calls, so while a slow one is under way this only queues
+ * the command. */
+gboolean ws_model_apply (WsModel *self, GVariant *command, GError **error);
+
+/* The same, in place of the last step: the command applies to the sheet that undo would give. */
+gboolean ws_model_amend (WsModel *self, GVariant *command, GError **error);
+
+/* Runs in a worker. It returns the command, or NULL with no error if there is nothing to do. */
+typedef GVariant *(*WsEditFunc) (WsSheet *sheet, const WsResults *results, gpointer data,
+                                 GCancellable *cancellable, GError **error);
+
+typedef struct {
+  WsEditFunc make_command;
+  gpointer data; /* it lasts until the callback returns, and may carry an outcome there */
+  GDestroyNotify free_data; /* any thread may call it */
+  gboolean needs_results;   /* of that sheet, with every row; else they are NULL */
+} WsEdit;
+
+/* For slow edits. A cancelled one ends at once, though its worker may go on using `data`. */
+void ws_model_edit_async (WsModel *self, const WsEdit *edit, GCancellable *cancellable,
+                          GAsyncReadyCallback callback, gpointer user_data);
+void ws_model_apply_async (WsModel *self, GVariant *command, GCancellable *cancellable,
+                           GAsyncReadyCallback callback, gpointer user_data);
+gboolean ws_model_edit_finish (WsModel *self, GAsyncResult *result, GError **error);
+
+/* Whether any edit is queued or under way. */
+gboolean ws_model_is_editing (WsModel *self);
+
+gboolean ws_model_can_undo (WsModel *self);
+gboolean ws_model_can_redo (WsModel *self);
+void ws_model_undo (WsModel *self);
+void ws_model_redo (WsModel *self);
+
+/* Recalculates everything there. It starts as Auto with no device. */
+void ws_model_set_device (WsModel *self, WsMode mode, WsDevice *device);
+
+/* Recalculates everything with that arithmetic on the device. It starts as double. Fetches, queries
+ * and edits never get approximate results: they wait for a recalculation in doubles, which has the
+ * same random numbers and clock. */
+void ws_model_set_precision (WsModel *self, WsPrecision precision);
+WsPrecision ws_model_get_precision (WsModel *self);
+
+/* Recalculates, and gives a device that has failed another chance. */
+void ws_model_retry_device (WsModel *self);
+
+/* From now on, the programs that it builds go to the disk cache. */
+void ws_model_save_programs (WsModel *self);
+
+/* These rows come to the host with each recalculation, and now if they are missing. */
+void ws_model_set_visible_rows (WsModel *self, WsRows rows);
+
+void ws_model_recalculate (WsModel *self);
+
+/* Stops calculating. Cells stay stale until the next edit or ws_model_recalculate(). */
+void ws_model_cancel (WsModel *self);
+gboolean ws_model_is_cancelled (WsModel *self);
+
+/* The next edit is one of a quick series, as from a slider. While results keep up with those, the
+ * model is steady: no cell is stale, and there is no progress worth showing. */
+void ws_model_hold_steady (WsModel *self);
+gboolean ws_model_is_steady (WsModel *self);
+
+/* WS_PHASE_DONE when no recalculation runs or waits. */
+WsPhase ws_model_get_phase (WsModel *self);
+double ws_model_get_progress (WsModel *self);
+
+/* The running recalculation's plan, else the last one's report; NULL before the first. Runs with
+ * dirty rows are in the model's phase, and the others are done. */
+WsReport *ws_model_get_report (WsModel *self);
+
+/* The report of the last recalculation that finished, with its times; or NULL. */
+WsReport *ws_model_get_last_report (WsModel *self);
+
+/* Results with every row on the host, for the sheet as the queued edits leave it, or a later one.
+ */
+void ws_model_fetch_async (WsModel *self, GCancellable *cancellable, GAsyncReadyCallback callback,
+                           gpointer user_data);
+WsResults *ws_model_fetch_finish (WsModel *self, GAsyncResult *result, GError **error);
+
+/* A question about complete results, answered in a worker. Either function to free may be NULL, and
+ * any thread may call it. */
+typedef struct {
+  gpointer (*run) (const WsResults *results, gconstpointer question, GCancellable *cancellable,
+                   GError **error);
+  GDestroyNotify free_question, free_answer;
+} WsQuery;
+
+/* `kind` is static, and `question` is taken. `results`, if not NULL, receives those that gave the
+ * answer, which last as long as `result`. */
+void ws_model_query_async (WsModel *self, const WsQuery *kind, gpointer question,
+                           GCancellable *cancellable, GAsyncReadyCallback callback,
+                           gpointer user_data);
+gpointer ws_model_query_finish (WsModel *self, GAsyncResult *result, const WsResults **results,
+                                GError **error);

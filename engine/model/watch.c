@@ -1,0 +1,154 @@
+#include "config.h"
+
+#include "model/watch.h"
+
+#include <glib/gi18n-lib.h>
+
+#include "model/model-private.h"
+
+/* Shared with the worker, which may outlive the watch. */
+typedef struct {
+  const WsQuery *kind;
+  gpointer data;
+} Question;
+
+struct WsWatch {
+  WsModel *model; /* NULL once it is freed */
+  const WsQuery *kind;
+  WsAnswerFunc on_answer;
+  gpointer user_data;
+
+  Question *question;
+  GCancellable *running;
+  gboolean answered;
+  gboolean owes_answer; /* nothing has been said about this question yet */
+  guint64 generation;   /* of the results that gave the answer */
+};
+
+static void
+question_clear (gpointer data)
+{
+  Question *question = data;
+
+  if (question->kind->free_question != NULL)
+    question->kind->free_question (question->data);
+}
+
+static void
+question_unref (gpointer question)
+{
+  g_atomic_rc_box_release_full (question, question_clear);
+}
+
+typedef struct {
+  gpointer data;
+  GDestroyNotify free_data;
+} Answer;
+
+static void
+answer_free (gpointer data)
+{
+  Answer *answer = data;
+
+  if (answer->data != NULL && answer->free_data != NULL)
+    answer->free_data (answer->data);
+  g_free (answer);
+}
+
+static gpointer
+run_question (const WsResults *results, gconstpointer data, GCancellable *cancellable,
+              GError **error)
+{
+  const Question *question = data;
+  Answer answer = { question->kind->run (results, question->data, cancellable, error),
+                    question->kind->free_answer };
+
+  return *error == NULL ? g_memdup2 (&answer, sizeof answer) : NULL;
+}
+
+static const WsQuery shared_query = { run_question, question_unref, answer_free };
+
+static void update (WsWatch *watch);
+
+static void
+on_answered (GObject *source, GAsyncResult *result, gpointer user_data)
+{
+  WsWatch *watch = user_data;
+  g_autoptr (GError) error = NULL;
+  const WsResults *results = NULL;
+  Answer *answer = ws_model_query_finish (WS_MODEL (source), result, &results, &error);
+
+  if (results != NULL && !g_cancellable_is_cancelled (watch->running)) {
+    watch->answered = TRUE;
+    watch->owes_answer = FALSE;
+    watch->generation = ws_results_get_generation (results);
+    watch->on_answer (answer != NULL ? g_steal_pointer (&answer->data) : NULL, results, error,
+                      watch->user_data);
+  }
+  g_clear_pointer (&answer, answer_free);
+  g_clear_object (&watch->running);
+  update (watch);
+  g_rc_box_release (watch);
+}
+
+static void
+give_up (WsWatch *watch)
+{
+  g_autoptr (GError) error =
+      g_error_new_literal (G_IO_ERROR, G_IO_ERROR_CANCELLED, _ ("The calculation was stopped"));
+
+  watch->owes_answer = FALSE;
+  watch->on_answer (NULL, NULL, error, watch->user_data);
+}
+
+/* A calculation that was stopped, or has failed, is not started again for a watch. */
+static void
+update (WsWatch *watch)
+{
+  if (watch->question == NULL || watch->running != NULL)
+    return;
+  if (ws_model_is_cancelled (watch->model)) {
+    if (watch->owes_answer)
+      give_up (watch);
+    return;
+  }
+  if (watch->answered && ws_model_get_phase (watch->model) == WS_PHASE_DONE &&
+      ws_results_get_generation (ws_model_get_results (watch->model)) == watch->generation)
+    return;
+  watch->running = g_cancellable_new ();
+  ws_model_glance_async (watch->model, &shared_query, g_atomic_rc_box_acquire (watch->question),
+                         watch->running, on_answered, g_rc_box_acquire (watch));
+}
+
+WsWatch *
+ws_watch_new (WsModel *model, const WsQuery *kind, WsAnswerFunc on_answer, gpointer user_data)
+{
+  WsWatch *watch = g_rc_box_new0 (WsWatch);
+
+  *watch = (WsWatch){ g_object_ref (model), kind, on_answer, .user_data = user_data };
+  g_signal_connect_swapped (model, "phase-changed", G_CALLBACK (update), watch);
+  return watch;
+}
+
+void
+ws_watch_free (WsWatch *watch)
+{
+  ws_watch_ask (watch, NULL);
+  g_signal_handlers_disconnect_by_data (watch->model, watch);
+  g_clear_object (&watch->model);
+  g_rc_box_release (watch);
+}
+
+void
+ws_watch_ask (WsWatch *watch, gpointer question)
+{
+  Question asked = { watch->kind, question };
+
+  g_clear_pointer (&watch->question, question_unref);
+  if (question != NULL)
+    watch->question = g_atomic_rc_box_dup (sizeof asked, &asked);
+  watch->answered = FALSE;
+  watch->owes_answer = TRUE;
+  g_cancellable_cancel (watch->running);
+  update (watch);
+}

@@ -1,0 +1,259 @@
+#include "plan/lookup.h"
+
+#include "functions/conditional.h"
+#include "functions/criterion.h"
+
+/* A kernel takes each column that a row may choose as an argument. */
+#define MAX_RESULT_COLUMNS 32
+
+typedef struct {
+  const WsCode *code;
+  const WsOperand *operands;
+  guint n_operands;
+} Call;
+
+static gboolean
+is_given (const Call *call, guint operand)
+{
+  return operand < call->n_operands && call->operands[operand].kind != WS_OPERAND_OMITTED;
+}
+
+static gboolean
+is_range (const Call *call, guint operand)
+{
+  return call->operands[operand].kind == WS_OPERAND_RANGE;
+}
+
+/* Modes decide a kernel's shape, so they have to be in the formula. NaN if this one is not. */
+static double
+get_constant (const Call *call, guint operand, double if_left_off)
+{
+  const WsInstruction *instruction;
+
+  if (operand >= call->n_operands)
+    return if_left_off;
+  instruction = ws_code_at (call->code, call->operands[operand].value);
+  return instruction->opcode == WS_CODE_CONSTANT ? ws_real_of (instruction->constant) : NAN;
+}
+
+static gboolean
+is_indexable (const WsRange *range)
+{
+  return ws_range_is_fixed (range) || !ws_range_is_one_row (range);
+}
+
+static gboolean
+set_keys (const Call *call, WsRange keys, WsProbeKind kind, WsProbe *probe)
+{
+  WsProbeTerm *term = &probe->terms[probe->n_terms++];
+
+  *term = (WsProbeTerm){ WS_TERM_EXACT, keys, call->operands[0].value };
+  if (kind == WS_PROBE_SORTED)
+    term->kind = WS_TERM_TYPE;
+  if (kind == WS_PROBE_NEAREST)
+    term->kind = probe->direction > 0 ? WS_TERM_ASCENDING : WS_TERM_DESCENDING;
+  probe->kind = kind;
+  probe->across = ws_range_width (&keys) > 1;
+  return is_indexable (&keys) && (!probe->across || ws_range_is_one_row (&keys));
+}
+
+static gboolean
+set_keys_by_order (const Call *call, WsRange keys, double order, WsProbe *probe)
+{
+  probe->wildcards = TRUE;
+  probe->direction = order < 0 ? -1 : 1;
+  return !isnan (order) &&
+         set_keys (call, keys, order == 0 ? WS_PROBE_EQUAL : WS_PROBE_SORTED, probe);
+}
+
+static gboolean
+describe_match (const Call *call, WsProbe *probe)
+{
+  return is_range (call, 1) &&
+         set_keys_by_order (call, call->operands[1].range, get_constant (call, 2, 1), probe);
+}
+
+static gboolean
+describe_vlookup (const Call *call, WsProbe *probe)
+{
+  WsRange keys = call->operands[1].range;
+  double column = trunc (get_constant (call, 2, 0));
+
+  probe->results = keys;
+  if (column >= 1 && column <= ws_range_width (&keys)) {
+    probe->results.first_column += (int) column - 1;
+    probe->results.end_column = probe->results.first_column + 1;
+  } else {
+    probe->column = call->operands[2].value;
+  }
+  keys.end_column = keys.first_column + 1;
+  return is_range (call, 1) &&
+         set_keys_by_order (call, keys, fabs (get_constant (call, 3, 1)), probe);
+}
+
+static gboolean
+describe_xlookup (const Call *call, WsProbe *probe)
+{
+  const WsRange *keys = &call->operands[1].range;
+  double match = trunc (get_constant (call, 4, 0));
+  double search = is_given (call, 5) ? trunc (get_constant (call, 5, 1)) : 1;
+
+  if (!is_range (call, 1) || !is_range (call, 2) ||
+      !ws_ranges_have_one_shape (keys, &call->operands[2].range) ||
+      !(match >= -1 && match <= 2 && fabs (search) == 1) ||
+      (fabs (match) == 1 && !ws_range_is_fixed (keys)) ||
+      (is_given (call, 3) && is_range (call, 3)))
+    return FALSE;
+  probe->results = call->operands[2].range;
+  probe->if_missing = is_given (call, 3) ? call->operands[3].value : WS_NO_VALUE;
+  probe->direction = (int) -match;
+  probe->wildcards = match == 2;
+  probe->from_end = search == -1;
+  probe->finds_blank = TRUE;
+  return set_keys (call, *keys, fabs (match) == 1 ? WS_PROBE_NEAREST : WS_PROBE_EQUAL, probe);
+}
+
+static gboolean
+describe_index (const Call *call, WsProbe *probe)
+{
+  probe->kind = WS_PROBE_CELL;
+  probe->results = call->operands[0].range;
+  if (call->n_operands == 2 && ws_range_is_one_row (&probe->results)) {
+    probe->column = call->operands[1].value;
+    return is_range (call, 0);
+  }
+  probe->row = call->operands[1].value;
+  if (call->n_operands > 2)
+    probe->column = call->operands[2].value;
+  return is_range (call, 0) && call->n_operands <= 3 &&
+         (call->n_operands > 2 || ws_range_width (&probe->results) == 1);
+}
+
+/* The test of a criterion such as ">"&A2, with its bound; else WS_TEST_EQUAL. */
+static int
+find_ordering (const Call *call, WsTexts *texts, guint *value)
+{
+  const WsInstruction *joined = ws_code_at (call->code, *value), *prefix;
+  const WsOperand *parts = ws_code_operands (call->code, joined);
+  WsText text;
+  gsize length;
+  int test;
+
+  if (joined->function != ws_function_find ("CONCATENATE") || joined->n_operands != 2)
+    return WS_TEST_EQUAL;
+  prefix = ws_code_at (call->code, parts[0].value);
+  text = ws_texts_get (texts, prefix->opcode == WS_CODE_CONSTANT ? prefix->constant : WS_BLANK);
+  test = ws_test_scan (text.bytes, &length);
+  if (length != text.length || !ws_test_is_ordering (test))
+    return WS_TEST_EQUAL;
+  *value = parts[1].value;
+  return test;
+}
+
+static gboolean
+add_criterion (const Call *call, guint pair, WsTexts *texts, WsProbe *probe)
+{
+  WsProbeTerm *term = &probe->terms[probe->n_terms++];
+  int test;
+
+  *term =
+      (WsProbeTerm){ WS_TERM_FILTER, call->operands[pair].range, call->operands[pair + 1].value };
+  if (!is_range (call, pair) || !ws_ranges_have_one_shape (&term->range, &probe->terms[0].range))
+    return FALSE;
+  if (!ws_code_at (call->code, term->value)->varies)
+    return TRUE;
+
+  test = find_ordering (call, texts, &term->value);
+  term->kind = WS_TERM_CRITERION;
+  if (test == WS_TEST_EQUAL)
+    return TRUE;
+  if (probe->direction != 0 || !ws_range_is_fixed (&term->range))
+    return FALSE;
+  probe->direction = test & WS_TEST_LESS ? 1 : -1;
+  probe->or_equal = (test & WS_TEST_EQUAL) != 0;
+  term->kind = probe->direction > 0 ? WS_TERM_ASCENDING : WS_TERM_DESCENDING;
+  return TRUE;
+}
+
+static gboolean
+describe_group (const Call *call, const WsFunction *function, WsTexts *texts, WsProbe *probe)
+{
+  WsConditionalLayout layout =
+      ws_conditional_get_layout (function, call->n_operands, is_given (call, 2));
+  guint n_in_pairs = layout.end_pair - layout.first_pair;
+  const WsRange *first = &probe->terms[0].range;
+
+  if (n_in_pairs % 2 != 0 || n_in_pairs / 2 > WS_MAX_PROBE_TERMS)
+    return FALSE;
+  for (guint pair = layout.first_pair; pair < layout.end_pair; pair += 2) {
+    if (!add_criterion (call, pair, texts, probe))
+      return FALSE;
+  }
+  probe->kind = WS_PROBE_GROUP;
+  if (ws_probe_count_keys (probe) == 0 || !is_indexable (first))
+    return FALSE;
+  if (layout.values < 0)
+    return TRUE;
+
+  /* A group's tree gives totals only from the group's start. */
+  probe->results = call->operands[layout.values].range;
+  probe->aggregate = ws_function_find (function->aggregate_name);
+  return is_range (call, layout.values) && ws_ranges_have_one_shape (&probe->results, first) &&
+         ws_range_width (first) == 1 && first->rows[0].absolute;
+}
+
+gboolean
+ws_probe_describe (const WsCode *code, const WsInstruction *instruction, WsTexts *texts,
+                   WsProbe *probe)
+{
+  const Call call = { code, ws_code_operands (code, instruction), instruction->n_operands };
+  const WsFunction *function = instruction->function;
+  const char *name = function->info.name;
+  gboolean described = FALSE;
+
+  *probe = (WsProbe){ .row = WS_NO_VALUE, .column = WS_NO_VALUE, .if_missing = WS_NO_VALUE };
+  if (function->form == WS_FORM_HOST && function->work == WS_WORK_GROUP &&
+      function->info.in_kernels)
+    described = describe_group (&call, function, texts, probe);
+  else if (g_str_equal (name, "MATCH"))
+    described = describe_match (&call, probe);
+  else if (g_str_equal (name, "VLOOKUP"))
+    described = describe_vlookup (&call, probe);
+  else if (g_str_equal (name, "XLOOKUP"))
+    described = describe_xlookup (&call, probe);
+  else if (g_str_equal (name, "INDEX"))
+    described = describe_index (&call, probe);
+  return described && ws_range_width (&probe->results) <= MAX_RESULT_COLUMNS;
+}
+
+guint
+ws_probe_count_keys (const WsProbe *probe)
+{
+  guint n_keys = 0;
+
+  for (guint i = 0; i < probe->n_terms; i++)
+    n_keys += probe->terms[i].kind != WS_TERM_FILTER;
+  return n_keys;
+}
+
+gboolean
+ws_probe_is_by_equality (const WsProbe *probe)
+{
+  return probe->kind == WS_PROBE_EQUAL || (probe->kind == WS_PROBE_GROUP && probe->direction == 0);
+}
+
+gboolean
+ws_probes_share_index (const WsProbe *a, const WsProbe *b)
+{
+  gboolean shares = a->n_terms == b->n_terms;
+
+  for (guint i = 0; shares && i < a->n_terms; i++) {
+    const WsProbeTerm *own = &a->terms[i], *other = &b->terms[i];
+
+    shares = own->kind == other->kind && ws_ranges_have_one_shape (&own->range, &other->range) &&
+             own->range.first_column == other->range.first_column &&
+             own->range.rows[0].index == other->range.rows[0].index &&
+             (own->kind != WS_TERM_FILTER || own->value == other->value);
+  }
+  return shares;
+}

@@ -1,7 +1,0 @@
-#pragma once
-
-#include "sheet/results.h"
-#include "sheet/workspace.h"
-
-/* A snapshot of a settled workspace. */
-WsResults *ws_results_new (const WsWorkspace *workspace, guint64 generation, WsReport *report);

@@ -1,7 +1,0 @@
-#include "store/error.h"
-
-GQuark
-ws_error_quark (void)
-{
-  return g_quark_from_static_string ("ws-error-quark");
-}

@@ -1,0 +1,480 @@
+#include "text/date-text.h"
+
+#include <math.h>
+
+#include "base/append.h"
+
+#include "kernels/calendar.cl"
+
+#define SECONDS_A_DAY 86400
+#define FIRST_YEAR 1900
+#define LAST_YEAR 9999
+#define LAST_SERIAL 2958465
+#define FIRST_SHORT_YEAR 1930 /* as in Excel, 29 is 2029 and 30 is 1930 */
+#define LONGEST_HOURS 9999
+#define LONGEST_DATE 64
+#define FINEST_DECIMALS 6 /* of a second: a serial number holds no more */
+
+typedef char Name[sizeof "September"];
+
+static const Name month_names[] = {
+  "January", "February", "March",     "April",   "May",      "June",
+  "July",    "August",   "September", "October", "November", "December",
+};
+
+static const Name weekday_names[] = {
+  "Monday", "Tuesday", "Wednesday", "Thursday", "Friday", "Saturday", "Sunday",
+};
+
+/* One of the three parts of a date. */
+typedef struct {
+  int number;
+  gsize length;
+  gboolean is_name;
+} Part;
+
+/* Returns how many digits it took, or 0 if there are more than four. */
+static inline gsize
+take_number (WsCursor *text, int *number)
+{
+  const char *digit = text->at;
+  guint digits = 0;
+  gsize n_digits;
+
+  for (; digit < text->end && ws_is_digit (*digit); digit++)
+    digits = 10 * digits + (*digit - '0');
+  n_digits = digit - text->at;
+  text->at = digit;
+  *number = n_digits <= 4 ? (int) digits : 0;
+  return n_digits <= 4 ? n_digits : 0;
+}
+
+static gboolean
+take_word (WsCursor *text, const char *word)
+{
+  gsize length = strlen (word);
+
+  if ((gsize) (text->end - text->at) < length || g_ascii_strncasecmp (text->at, word, length) != 0)
+    return FALSE;
+  text->at += length;
+  return TRUE;
+}
+
+static inline guint32
+fold_three_letters (const char *letters)
+{
+  return (guchar) letters[0] | (guchar) letters[1] << 8 | (guchar) letters[2] << 16 | 0x202020;
+}
+
+/* Takes one of `names`, or three letters of it, and returns its place from 1; else 0. */
+static inline int
+take_name (WsCursor *text, const Name *names, int n_names)
+{
+  gsize length = 0;
+  int found = -1;
+
+  for (int i = 0; i < n_names && text->end - text->at >= 3; i++) {
+    if (fold_three_letters (text->at) == fold_three_letters (names[i]))
+      found = i;
+  }
+  if (found < 0)
+    return 0;
+  while (text->at + length < text->end && ws_is_letter (text->at[length]))
+    length++;
+  if (g_ascii_strncasecmp (text->at, names[found], length) != 0 ||
+      (length > 4 && names[found][length] != '\0'))
+    return 0;
+  text->at += length;
+  return found + 1;
+}
+
+static inline gboolean
+take_part (WsCursor *text, Part *part)
+{
+  const char *start = text->at;
+
+  part->is_name = !ws_is_digit (ws_cursor_peek (text));
+  if (part->is_name) {
+    part->number = take_name (text, month_names, G_N_ELEMENTS (month_names));
+    part->length = text->at - start;
+    return part->number != 0;
+  }
+  part->length = take_number (text, &part->number);
+  return part->length != 0 && part->length != 3;
+}
+
+/* Takes what follows a day or month, as in 3rd May, 3. May and Jan. 3, 2024. */
+static inline char
+take_separator (WsCursor *text)
+{
+  char separator = ws_cursor_peek (text);
+
+  if (separator == '-' || separator == '/') {
+    text->at++;
+    return separator;
+  }
+  if (ws_cursor_take (text, '.')) {
+    if (ws_cursor_take_space (text))
+      return ' ';
+    return '.';
+  }
+  if (g_ascii_isalpha (separator) && !take_word (text, "st") && !take_word (text, "nd") &&
+      !take_word (text, "rd") && !take_word (text, "th"))
+    return 0;
+  ws_cursor_take (text, ',');
+  if (ws_cursor_take_space (text))
+    return ' ';
+  return 0;
+}
+
+static gboolean
+arrange_named (const Part parts[3], WsDateText *date)
+{
+  const Part *month = parts[0].is_name ? &parts[0] : &parts[1];
+  const Part *day = parts[0].is_name ? &parts[1] : &parts[parts[0].length == 4 ? 2 : 0];
+
+  if (day->is_name || day->length > 2)
+    return FALSE;
+  date->has_order = TRUE;
+  date->order = parts[0].is_name ? WS_DATES_MDY : WS_DATES_DMY;
+  if (day == &parts[2])
+    date->order = WS_DATES_YMD;
+  else if (parts[2].length == 1)
+    return FALSE;
+  date->spelling.months = WS_MONTHS_SHORT;
+  if (month->length > 3 && month->length == strlen (month_names[month->number - 1]))
+    date->spelling.months = WS_MONTHS_LONG;
+  date->spelling.unpadded_date = day->length == 1;
+  date->spelling.short_year = day != &parts[2] && parts[2].length == 2;
+  return TRUE;
+}
+
+static gboolean
+arrange_numeric (const Part parts[3], WsDateText *date)
+{
+  WsDateSpelling *spelling = &date->spelling;
+
+  if (spelling->separator == ' ' || parts[1].length > 2)
+    return FALSE;
+  spelling->unpadded_date = parts[0].length == 1 || parts[1].length == 1 || parts[2].length == 1;
+  if (parts[0].length == 4) {
+    date->has_order = TRUE;
+    date->order = WS_DATES_YMD;
+    return parts[2].length <= 2;
+  }
+  spelling->short_year = parts[2].length == 2;
+
+  /* 4-7-12 is a part number, and 1.2.10 a version. */
+  return parts[2].length == 4 ||
+         (spelling->short_year && (spelling->separator == '/' || !spelling->unpadded_date));
+}
+
+static gboolean
+take_date (WsCursor *text, WsDateText *date)
+{
+  Part parts[3];
+
+  if (!ws_is_digit (ws_cursor_peek (text)) &&
+      take_name (text, weekday_names, G_N_ELEMENTS (weekday_names)) != 0 &&
+      take_separator (text) != ' ')
+    return FALSE;
+  if (!take_part (text, &parts[0]) || ws_cursor_peek (text) == ',')
+    return FALSE;
+  date->spelling.separator = take_separator (text);
+  if (date->spelling.separator == 0 || !take_part (text, &parts[1]) ||
+      take_separator (text) != date->spelling.separator || !take_part (text, &parts[2]) ||
+      parts[2].is_name)
+    return FALSE;
+  for (int i = 0; i < 3; i++)
+    date->numbers[i] = parts[i].number;
+  if (parts[0].is_name || parts[1].is_name)
+    return arrange_named (parts, date);
+  return arrange_numeric (parts, date);
+}
+
+static double
+take_decimals (WsCursor *text, WsDateSpelling *spelling)
+{
+  WsCursor rest = *text;
+  double digits = 0, scale = 1;
+
+  if ((!ws_cursor_take (&rest, '.') && !ws_cursor_take (&rest, ',')) ||
+      !ws_is_digit (ws_cursor_peek (&rest)))
+    return 0;
+  for (; ws_is_digit (ws_cursor_peek (&rest)); rest.at++) {
+    digits = 10 * digits + (*rest.at - '0');
+    scale *= 10;
+    spelling->second_decimals = MIN (spelling->second_decimals + 1, FINEST_DECIMALS);
+  }
+  *text = rest;
+  return digits / scale;
+}
+
+static gboolean
+take_half_of_day (WsCursor *text, int *hours)
+{
+  WsCursor rest = *text;
+  gboolean morning;
+
+  ws_cursor_take_space (&rest);
+  morning = take_word (&rest, "am") || take_word (&rest, "a.m.");
+  if (*hours > 12 || (!morning && !take_word (&rest, "pm") && !take_word (&rest, "p.m.")))
+    return FALSE;
+  *hours = *hours % 12 + (morning ? 0 : 12);
+  *text = rest;
+  return TRUE;
+}
+
+static gboolean
+take_sixtieths (WsCursor *text, int *number)
+{
+  return take_number (text, number) == 2 && *number < 60;
+}
+
+static gboolean
+take_time (WsCursor *text, WsDateText *date)
+{
+  WsDateSpelling *spelling = &date->spelling;
+  int hours, minutes = 0, seconds = 0;
+  gsize hour_digits = take_number (text, &hours);
+  gboolean has_minutes = ws_cursor_take (text, ':');
+  double decimals = 0;
+
+  if (hour_digits == 0 || (has_minutes && !take_sixtieths (text, &minutes)))
+    return FALSE;
+  spelling->unpadded_hour = hour_digits == 1;
+  spelling->no_seconds = !has_minutes || !ws_cursor_take (text, ':');
+  if (!spelling->no_seconds) {
+    if (!take_sixtieths (text, &seconds))
+      return FALSE;
+    decimals = take_decimals (text, spelling);
+  }
+  spelling->twelve_hours = !ws_cursor_is_done (text) && take_half_of_day (text, &hours);
+  date->seconds = (hours * 60 + minutes) * 60 + seconds + decimals;
+  return has_minutes || spelling->twelve_hours;
+}
+
+static gboolean
+take_zone (WsCursor *text, WsDateText *date)
+{
+  int hours, minutes = 0;
+  gsize n_digits;
+
+  date->spelling.z_after_time = ws_cursor_take (text, 'Z');
+  if (ws_cursor_is_done (text))
+    return TRUE;
+  ws_cursor_take_space (text);
+  if ((take_word (text, "UTC") || take_word (text, "GMT")) && ws_cursor_is_done (text))
+    return TRUE;
+  if (!ws_cursor_take (text, '+') && !ws_cursor_take (text, '-'))
+    return FALSE;
+  n_digits = take_number (text, &hours);
+  if (n_digits == 2 && ws_cursor_take (text, ':') && !take_sixtieths (text, &minutes))
+    return FALSE;
+  date->has_offset = hours != 0 || minutes != 0;
+  return (n_digits == 2 || n_digits == 4) && ws_cursor_is_done (text);
+}
+
+gboolean
+ws_date_text_scan (WsCursor text, WsDateText *date)
+{
+  WsCursor rest = text;
+
+  if (text.end - text.at > LONGEST_DATE)
+    return FALSE;
+  *date = (WsDateText){ .style = WS_STYLE_DATE };
+  if (!take_date (&rest, date)) {
+    *date = (WsDateText){ .style = WS_STYLE_TIME, .has_order = TRUE };
+    return take_time (&text, date) && ws_cursor_is_done (&text);
+  }
+  if (ws_cursor_is_done (&rest))
+    return TRUE;
+
+  date->style = WS_STYLE_DATE_TIME;
+  date->spelling.t_before_time = ws_cursor_take (&rest, 'T');
+  if (!date->spelling.t_before_time) {
+    ws_cursor_take (&rest, ',');
+    if (!ws_cursor_take_space (&rest))
+      return FALSE;
+    ws_cursor_take_space (&rest);
+  }
+  return take_time (&rest, date) && date->seconds <= SECONDS_A_DAY && take_zone (&rest, date);
+}
+
+/* The serial number of a day, or 0 if there is none. */
+static inline int
+day_to_serial (int year, int month, int day)
+{
+  int since_year_0 = 12 * year + month - 1;
+
+  if (year < FIRST_YEAR || year > LAST_YEAR || month < 1 || month > 12 || day < 1 ||
+      (day > 28 && day > ws_month_length (since_year_0)))
+    return 0;
+  return ws_month_start (since_year_0) + day - 1;
+}
+
+gboolean
+ws_date_text_get_serial (const WsDateText *date, WsDateOrder order, double *serial)
+{
+  const int *numbers = date->numbers;
+  int year, day_serial = 0;
+
+  if (date->has_order)
+    order = date->order;
+  else if (order == WS_DATES_YMD && !date->spelling.short_year)
+    return FALSE;
+
+  if (date->style != WS_STYLE_TIME) {
+    year = numbers[order == WS_DATES_YMD ? 0 : 2];
+    if (date->spelling.short_year)
+      year = FIRST_SHORT_YEAR + (year + 100 - FIRST_SHORT_YEAR % 100) % 100;
+    if (order == WS_DATES_MDY)
+      day_serial = day_to_serial (year, numbers[0], numbers[1]);
+    else
+      day_serial = day_to_serial (year, numbers[1], numbers[order == WS_DATES_YMD ? 2 : 0]);
+    if (day_serial == 0)
+      return FALSE;
+  }
+  *serial = day_serial + date->seconds / SECONDS_A_DAY;
+  return TRUE;
+}
+
+static void
+print_month (GString *out, const WsDateSpelling *spelling, int month, int least_digits)
+{
+  if (spelling->months == WS_MONTHS_NUMBER)
+    ws_append_integer (out, month, least_digits);
+  else
+    g_string_append_len (out, month_names[month - 1], spelling->months == WS_MONTHS_SHORT ? 3 : -1);
+}
+
+static char
+choose_separator (const WsDateSpelling *spelling, WsDateOrder order)
+{
+  gboolean named = spelling->months != WS_MONTHS_NUMBER;
+
+  if (spelling->separator != 0 && (named || spelling->separator != ' '))
+    return spelling->separator;
+  if (named)
+    return ' ';
+  if (order == WS_DATES_YMD)
+    return '-';
+  return '/';
+}
+
+/* Whether two digits of the year read back as the same date. */
+static gboolean
+can_shorten (const WsColumnFormat *format, WsDateOrder order, char separator, int year)
+{
+  const WsDateSpelling *spelling = &format->dates;
+
+  if (!spelling->short_year || year < FIRST_SHORT_YEAR || year >= FIRST_SHORT_YEAR + 100)
+    return FALSE;
+  return order != WS_DATES_YMD &&
+         (spelling->months != WS_MONTHS_NUMBER || separator == '/' || !spelling->unpadded_date);
+}
+
+static void
+print_date (GString *out, const WsColumnFormat *format, int serial)
+{
+  const WsDateSpelling *spelling = &format->dates;
+  WsDateOrder order = spelling->year_first ? WS_DATES_YMD : format->date_order;
+  char separator = choose_separator (spelling, order);
+  int least_digits = spelling->unpadded_date ? 1 : 2;
+  ws_date date = ws_date_of (serial);
+  int year = date.year, month = date.month, day = date.day;
+
+  if (order == WS_DATES_MDY)
+    print_month (out, spelling, month, least_digits);
+  else
+    ws_append_integer (out, order == WS_DATES_YMD ? year : day, least_digits);
+  g_string_append_c (out, separator);
+  if (order == WS_DATES_MDY)
+    ws_append_integer (out, day, least_digits);
+  else
+    print_month (out, spelling, month, least_digits);
+  if (order == WS_DATES_MDY && separator == ' ')
+    g_string_append_c (out, ',');
+  g_string_append_c (out, separator);
+  if (order == WS_DATES_YMD)
+    ws_append_integer (out, day, least_digits);
+  else
+    ws_append_integer (out, can_shorten (format, order, separator, year) ? year % 100 : year, 2);
+}
+
+/* A serial number rounded to some decimals of a second. */
+typedef struct {
+  gint64 days, seconds, fraction;
+  int n_decimals;
+  double error; /* in days */
+} Moment;
+
+static Moment
+round_moment (double serial, int n_decimals)
+{
+  double days = floor (serial);
+  gint64 scale = 1, ticks;
+
+  for (int i = 0; i < n_decimals; i++)
+    scale *= 10;
+  ticks = llround ((serial - days) * SECONDS_A_DAY * (double) scale);
+  return (Moment){
+    .days = (gint64) days + ticks / scale / SECONDS_A_DAY,
+    .seconds = ticks / scale % SECONDS_A_DAY,
+    .fraction = ticks % scale,
+    .n_decimals = n_decimals,
+    .error = fabs (serial - days - (double) ticks / (double) scale / SECONDS_A_DAY),
+  };
+}
+
+static void
+print_time (GString *out, const WsDateSpelling *spelling, const Moment *moment, gint64 hours)
+{
+  gboolean twelve_hours = spelling->twelve_hours && hours < 24;
+
+  ws_append_integer (out, twelve_hours ? (hours + 11) % 12 + 1 : hours,
+                     spelling->unpadded_hour ? 1 : 2);
+  g_string_append_c (out, ':');
+  ws_append_integer (out, moment->seconds / 60 % 60, 2);
+  if (!spelling->no_seconds || moment->seconds % 60 != 0 || moment->n_decimals > 0) {
+    g_string_append_c (out, ':');
+    ws_append_integer (out, moment->seconds % 60, 2);
+  }
+  if (moment->n_decimals > 0) {
+    g_string_append_c (out, '.');
+    ws_append_integer (out, moment->fraction, moment->n_decimals);
+  }
+  if (twelve_hours)
+    g_string_append (out, hours < 12 ? " AM" : " PM");
+}
+
+gboolean
+ws_date_text_print (GString *out, const WsColumnFormat *format, double serial, gboolean exact)
+{
+  const WsDateSpelling *spelling = &format->dates;
+  double tolerance = exact ? 1e-15 * MAX (serial, 1) : 1;
+  Moment moment;
+
+  if (serial < 0 || serial >= LAST_SERIAL + 1)
+    return FALSE;
+  moment = round_moment (serial, CLAMP (spelling->second_decimals, 0, FINEST_DECIMALS));
+  while (moment.error > tolerance && moment.n_decimals < FINEST_DECIMALS)
+    moment = round_moment (serial, moment.n_decimals < 3 ? 3 : FINEST_DECIMALS);
+  if (moment.error > tolerance || moment.days > LAST_SERIAL)
+    return FALSE;
+
+  if (format->style == WS_STYLE_TIME && moment.days < LONGEST_HOURS / 24) {
+    print_time (out, spelling, &moment, moment.days * 24 + moment.seconds / 3600);
+    return TRUE;
+  }
+  if (moment.days == 0)
+    return FALSE;
+  print_date (out, format, (int) moment.days);
+  if (format->style == WS_STYLE_DATE && moment.seconds == 0 && moment.fraction == 0)
+    return TRUE;
+  g_string_append_c (out, spelling->t_before_time ? 'T' : ' ');
+  print_time (out, spelling, &moment, moment.seconds / 3600);
+  if (spelling->z_after_time)
+    g_string_append_c (out, 'Z');
+  return TRUE;
+}

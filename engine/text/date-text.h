@@ -1,0 +1,28 @@
+/* Dates and times as people write them, to and from serial numbers in the 1900 system. */
+
+#pragma once
+
+#include "base/cursor.h"
+#include "text/field.h"
+
+/* A date, a time or both, before it is known which number is the day. */
+typedef struct {
+  WsNumberStyle style;
+  int numbers[3];      /* as written, with a month's name as its number */
+  gboolean has_order;  /* a leading year or a month's name settles it */
+  WsDateOrder order;   /* if so */
+  double seconds;      /* since midnight */
+  gboolean has_offset; /* from UTC, which is not applied */
+  WsDateSpelling spelling;
+} WsDateText;
+
+/* Succeeds if all of `text` has the shape of a date or time. */
+gboolean ws_date_text_scan (WsCursor text, WsDateText *date);
+
+/* Fails if there is no such day. `order` counts only if the date has none of its own. */
+gboolean ws_date_text_get_serial (const WsDateText *date, WsDateOrder order, double *serial);
+
+/* Appends `serial` in the format's style, with as much more of the time as it needs: down to the
+ * second, or if `exact` to 15 digits. Fails, and appends nothing, if it is no such date or time. */
+gboolean ws_date_text_print (GString *out, const WsColumnFormat *format, double serial,
+                             gboolean exact);

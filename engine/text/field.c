@@ -1,0 +1,296 @@
+#include "text/field.h"
+
+#include <math.h>
+
+#include "base/append.h"
+#include "text/field-scan.h"
+#include "text/number-text.h"
+
+#define LONGEST_WIDE_FIELD 96
+#define SMALLEST_OF_16_DIGITS 1e15
+
+/* Every number and date has a digit near its end, which rules out most text at once. */
+static gboolean
+ends_near_digit (WsCursor text)
+{
+  const gssize longest_suffix = 8;
+  gssize reach = MIN (text.end - text.at, longest_suffix);
+
+  for (gssize i = 1; i <= reach; i++) {
+    if (ws_is_digit (text.end[-i]))
+      return TRUE;
+  }
+  return FALSE;
+}
+
+/* East Asian keyboards type U+FF01 to U+FF3F for the ASCII digits and signs. */
+static WsCursor
+narrow (WsCursor text, char buffer[LONGEST_WIDE_FIELD])
+{
+  char *out = buffer;
+
+  while (!ws_cursor_is_done (&text)) {
+    gboolean is_wide = text.end - text.at >= 3 && ws_cursor_take_string (&text, "\xEF\xBC");
+
+    *out++ = (char) (is_wide ? (*text.at & 0x3F) + ' ' : *text.at);
+    text.at++;
+  }
+  return (WsCursor){ buffer, out };
+}
+
+static void
+find_narrow_shape (WsCursor text, gboolean decimal_comma, WsFieldScan *scan)
+{
+  scan->shape = WS_SHAPE_OTHER;
+  scan->decimal_comma = decimal_comma;
+  if (!ends_near_digit (text))
+    return;
+  if (!ws_numeral_scan (text, decimal_comma, &scan->numeral)) {
+    if (ws_date_text_scan (text, &scan->date)) {
+      scan->shape = WS_SHAPE_DATE;
+      return;
+    }
+    scan->decimal_comma = !decimal_comma;
+    if (!ws_numeral_scan (text, scan->decimal_comma, &scan->numeral))
+      return;
+  }
+  if (!scan->numeral.like_a_code)
+    scan->shape = WS_SHAPE_NUMERAL;
+}
+
+static void
+find_shape (WsCursor text, gboolean decimal_comma, WsFieldScan *scan)
+{
+  char buffer[LONGEST_WIDE_FIELD];
+
+  if (ws_cursor_peek (&text) == '\xEF' && text.end - text.at <= LONGEST_WIDE_FIELD)
+    find_narrow_shape (narrow (text, buffer), decimal_comma, scan);
+  else
+    find_narrow_shape (text, decimal_comma, scan);
+}
+
+/* A boolean or an error; else WS_TEXT. */
+static WsValue
+read_word (WsCursor text)
+{
+  gsize length = text.end - text.at;
+  char initial = (char) (ws_cursor_peek (&text) | ' ');
+  WsValue error;
+
+  if (length == 4 && initial == 't' && g_ascii_strncasecmp (text.at, "true", length) == 0)
+    return WS_TRUE;
+  if (length == 5 && initial == 'f' && g_ascii_strncasecmp (text.at, "false", length) == 0)
+    return WS_FALSE;
+  if (initial == '#' && ws_error_scan (text.at, length, &error) == length)
+    return error;
+  return WS_TEXT;
+}
+
+/* A format of ISO dates has no say on 03/04/2024, so it takes only what has one reading. */
+static gboolean
+read_in_only_order (const WsDateText *date, double *serial)
+{
+  double day_first, month_first;
+  gboolean is_day_first = ws_date_text_get_serial (date, WS_DATES_DMY, &day_first);
+  gboolean is_month_first = ws_date_text_get_serial (date, WS_DATES_MDY, &month_first);
+
+  if (is_day_first &&
+      (!is_month_first || day_first == month_first || date->spelling.separator == '.'))
+    *serial = day_first;
+  else if (is_month_first && !is_day_first)
+    *serial = month_first;
+  else
+    return FALSE;
+  return TRUE;
+}
+
+static gboolean
+read_date (const WsColumnFormat *format, const WsDateText *date, double *serial)
+{
+  if (!date->has_order && date->spelling.short_year && !format->dates.short_year) {
+    gboolean holds_dates = format->style == WS_STYLE_DATE || format->style == WS_STYLE_DATE_TIME;
+
+    if (!holds_dates || format->date_order == WS_DATES_YMD)
+      return FALSE;
+  }
+  if (!date->has_order && !date->spelling.short_year && format->date_order == WS_DATES_YMD)
+    return read_in_only_order (date, serial);
+  return ws_date_text_get_serial (date, format->date_order, serial);
+}
+
+/* The field's value, with WS_TEXT for any text. */
+static WsValue
+read_value (const WsColumnFormat *format, WsCursor text, WsFieldScan *scan)
+{
+  gboolean decimal_comma = format->decimal_comma != FALSE;
+  double serial;
+
+  find_shape (text, decimal_comma, scan);
+  if (format->type == WS_COLUMN_TEXT)
+    return WS_TEXT;
+  switch (scan->shape) {
+  case WS_SHAPE_NUMERAL:
+    if (scan->decimal_comma != decimal_comma ||
+        (scan->numeral.loses_digits && !format->rounds_long_integers))
+      return WS_TEXT;
+    return ws_number (scan->numeral.value);
+  case WS_SHAPE_DATE:
+    return read_date (format, &scan->date, &serial) ? ws_number (serial) : WS_TEXT;
+  default:
+    return read_word (text);
+  }
+}
+
+gboolean
+ws_field_may_be_value (const char *text, gsize length)
+{
+  WsCursor trimmed = ws_cursor_trimmed (text, length);
+  WsFieldScan scan;
+  double serial;
+
+  find_shape (trimmed, FALSE, &scan);
+  switch (scan.shape) {
+  case WS_SHAPE_NUMERAL:
+    return TRUE;
+  case WS_SHAPE_DATE:
+    return ws_date_text_get_serial (&scan.date, WS_DATES_DMY, &serial) ||
+           ws_date_text_get_serial (&scan.date, WS_DATES_MDY, &serial) ||
+           ws_date_text_get_serial (&scan.date, WS_DATES_YMD, &serial);
+  default:
+    return read_word (trimmed) != WS_TEXT;
+  }
+}
+
+/* Whether a field starts with an apostrophe that is a mark of text, and no part of it. */
+static gboolean
+has_text_mark (const char *text, gsize length)
+{
+  gunichar next;
+
+  if (length == 0 || text[0] != '\'')
+    return FALSE;
+  if (length == 1)
+    return TRUE;
+  next = g_utf8_get_char_validated (text + 1, (gssize) length - 1);
+  return !g_unichar_validate (next) || !g_unichar_isalpha (next) ||
+         ws_field_may_be_value (text + 1, length - 1);
+}
+
+WsValue
+ws_field_scan (const WsColumnFormat *format, const char *text, gsize length, WsFieldScan *scan)
+{
+  scan->shape = WS_SHAPE_OTHER;
+  scan->text = (WsText){ text, length };
+  if (length == 0)
+    return WS_BLANK;
+  if (!has_text_mark (text, length))
+    return read_value (format, ws_cursor_trimmed (text, length), scan);
+  scan->text = (WsText){ text + 1, length - 1 };
+  return WS_TEXT;
+}
+
+WsValue
+ws_field_read (const WsColumnFormat *format, const char *text, gsize length, WsStrings *strings)
+{
+  WsFieldScan scan;
+  WsValue value = ws_field_scan (format, text, length, &scan);
+
+  return value == WS_TEXT ? ws_strings_intern (strings, scan.text.bytes, scan.text.length) : value;
+}
+
+WsNumberStyle
+ws_field_get_style (const WsColumnFormat *format, const char *text, gsize length)
+{
+  WsFieldScan scan;
+  WsValue value = read_value (format, ws_cursor_trimmed (text, length), &scan);
+
+  return ws_is_number (value) && scan.shape == WS_SHAPE_DATE ? scan.date.style : WS_STYLE_GENERAL;
+}
+
+WsValue
+ws_text_to_number (const char *text, gsize length)
+{
+  WsCursor trimmed = ws_cursor_trimmed (text, length);
+  WsNumeral numeral;
+  WsDateText date;
+  double serial;
+
+  if (!ends_near_digit (trimmed))
+    return WS_ERROR_VALUE;
+  if (ws_numeral_scan (trimmed, FALSE, &numeral))
+    return numeral.foreign ? WS_ERROR_VALUE : ws_number (numeral.value);
+  /* Excel takes a space before a number, but not before a date. */
+  if (text[0] == ' ' || !ws_date_text_scan (trimmed, &date) ||
+      !ws_date_text_get_serial (&date, date.spelling.separator == '.' ? WS_DATES_DMY : WS_DATES_MDY,
+                                &serial))
+    return WS_ERROR_VALUE;
+  return ws_number (serial);
+}
+
+void
+ws_field_write_number (GString *out, const WsColumnFormat *format, double number)
+{
+  char *text = ws_append_start (out, WS_NUMBER_TEXT_SIZE), *point;
+
+  /* Sixteen digits in a row would make a column of codes. */
+  if (fabs (number) >= SMALLEST_OF_16_DIGITS - 0.5)
+    ws_append_finish (out, ws_number_print_scientific (number, text));
+  else
+    ws_append_finish (out, ws_number_print_general (number, text));
+  point = format->decimal_comma ? strchr (text, '.') : NULL;
+  if (point != NULL)
+    *point = ',';
+}
+
+static void
+append_number (GString *out, const WsColumnFormat *format, double number, gboolean exact)
+{
+  if (format->style == WS_STYLE_GENERAL || !ws_date_text_print (out, format, number, exact))
+    ws_field_write_number (out, format, number);
+}
+
+static void
+append_value (GString *out, const WsColumnFormat *format, WsValue value, WsText text,
+              gboolean exact)
+{
+  if (ws_is_number (value))
+    append_number (out, format, ws_real_of (value), exact);
+  else if (ws_is_text (value))
+    ws_append (out, text.bytes, text.length);
+  else if (ws_is_boolean (value))
+    g_string_append (out, value == WS_TRUE ? "TRUE" : "FALSE");
+  else if (ws_is_error (value))
+    g_string_append (out, ws_error_name (value));
+}
+
+void
+ws_field_show (GString *out, const WsColumnFormat *format, WsValue value, WsText text)
+{
+  append_value (out, format, value, text, FALSE);
+}
+
+gboolean
+ws_text_may_be_run (WsText text)
+{
+  static const char formula_starts[] = { '=', '+', '-', '@', '\t', '\r' };
+
+  return text.length > 0 && memchr (formula_starts, text.bytes[0], sizeof formula_starts) != NULL;
+}
+
+/* The column's format is found anew when its file is read, so any format has to give text. */
+static gboolean
+needs_text_mark (const WsColumnFormat *format, WsText text)
+{
+  if (text.length == 0 || ws_text_may_be_run (text))
+    return TRUE;
+  return has_text_mark (text.bytes, text.length) ||
+         (format->type != WS_COLUMN_TEXT && ws_field_may_be_value (text.bytes, text.length));
+}
+
+void
+ws_field_write (GString *out, const WsColumnFormat *format, WsValue value, WsText text)
+{
+  if (ws_is_text (value) && needs_text_mark (format, text))
+    g_string_append_c (out, '\'');
+  append_value (out, format, value, text, TRUE);
+}

@@ -1,0 +1,13 @@
+engine_sources += files(
+  'date-text.c',
+  'field-format.c',
+  'field.c',
+  'figure.c',
+  'format-code.c',
+  'format-dates.c',
+  'format-digits.c',
+  'format-section.c',
+  'number-text.cpp',
+  'numeral.c',
+  'texts.c',
+)

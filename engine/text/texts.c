@@ -1,0 +1,468 @@
+#include "text/texts.h"
+
+#include <stdlib.h>
+#include <string.h>
+
+#include "base/bytes.h"
+#include "text/field.h"
+
+#define COMPUTED ((WsValue) 1 << 32)
+
+/* Segment k of a memo holds 256 << k entries, so that it grows without ever moving. */
+#define FIRST_SEGMENT_BITS 8
+#define N_SEGMENTS (33 - FIRST_SEGMENT_BITS)
+
+#define TABLE_TASK_SIZE 4096
+#define SHORT_TEXT_BYTES 256
+#define FOLD_BATCH_SIZE 512
+#define FOLD_BATCH_BYTES (64 * FOLD_BATCH_SIZE)
+
+/* Answers by text index, complemented: no value has all bits set, so zeroed memory is unknown. */
+typedef struct {
+  WsValue *segments[N_SEGMENTS];
+} Memo;
+
+struct WsTexts {
+  WsStrings *inputs, *computed;
+  WsStrings *folded;    /* its ids are the fold ids */
+  WsStrings *sort_keys; /* of the texts that have been ordered */
+  Memo number_memo, fold_memo, sort_key_memo;
+  Memo other_memos[WS_N_OTHER_MEANINGS];
+};
+
+typedef WsValue (*MeaningFunc) (WsTexts *texts, WsValue text);
+
+/* NULL if memory is short. */
+static inline WsValue *
+find_slot (Memo *memo, WsValue text)
+{
+  gsize position = (gsize) ws_text_index (text) + (1 << FIRST_SEGMENT_BITS);
+  guint top_bit = g_bit_storage (position) - 1;
+  WsValue **segment = &memo->segments[top_bit - FIRST_SEGMENT_BITS];
+
+  if (G_UNLIKELY (g_atomic_pointer_get (segment) == NULL)) {
+    WsValue *fresh = g_try_new0 (WsValue, (gsize) 1 << top_bit);
+
+    if (fresh == NULL)
+      return NULL;
+    if (!g_atomic_pointer_compare_and_exchange (segment, NULL, fresh))
+      g_free (fresh);
+  }
+  return (WsValue *) g_atomic_pointer_get (segment) + (position - ((gsize) 1 << top_bit));
+}
+
+static inline WsValue
+recall (WsTexts *texts, Memo *memo, MeaningFunc find_meaning, WsValue text)
+{
+  WsValue *slot = find_slot (memo, text), known;
+
+  if (slot == NULL)
+    return find_meaning (texts, text);
+  known = __atomic_load_n (slot, __ATOMIC_ACQUIRE);
+  if (known == 0) {
+    known = ~find_meaning (texts, text);
+    __atomic_store_n (slot, known, __ATOMIC_RELEASE);
+  }
+  return ~known;
+}
+
+gboolean
+ws_text_is_ascii (WsText text)
+{
+  return ws_bytes_are_ascii (text.bytes, text.length);
+}
+
+static GString *
+fold (WsText text)
+{
+  GString *folded = g_string_sized_new (text.length);
+
+  if (ws_text_is_ascii (text))
+    return g_string_ascii_down (g_string_append_len (folded, text.bytes, (gssize) text.length));
+
+  /* GLib stops at a NUL, and a field may hold some. */
+  for (gsize start = 0; start <= text.length; start += strlen (text.bytes + start) + 1) {
+    g_autofree char *caseless = g_utf8_casefold (text.bytes + start, -1);
+    g_autofree char *composed = g_utf8_normalize (caseless, -1, G_NORMALIZE_NFC);
+
+    if (start > 0)
+      g_string_append_c (folded, '\0');
+    g_string_append (folded, composed != NULL ? composed : caseless);
+  }
+  return folded;
+}
+
+/* Appends the characters but for their accents, each after a byte for its class. */
+static void
+append_base_characters (GString *key, const char *text)
+{
+  for (const char *next = text; *next != '\0'; next = g_utf8_next_char (next)) {
+    gunichar parts[G_UNICHAR_MAX_DECOMPOSITION_LENGTH];
+    gsize n_parts;
+
+    if ((guchar) *next < 0x80) {
+      g_string_append_c (key, g_ascii_isalpha (*next) ? 'c' : g_ascii_isdigit (*next) ? 'b' : 'a');
+      g_string_append_c (key, *next);
+      continue;
+    }
+    n_parts =
+        g_unichar_fully_decompose (g_utf8_get_char (next), FALSE, parts, G_N_ELEMENTS (parts));
+    for (gsize i = 0; i < n_parts; i++) {
+      if (g_unichar_ismark (parts[i]))
+        continue;
+      g_string_append_c (key, g_unichar_isalpha (parts[i])   ? 'c'
+                              : g_unichar_isdigit (parts[i]) ? 'b'
+                                                             : 'a');
+      g_string_append_unichar (key, parts[i]);
+    }
+  }
+}
+
+char *
+ws_text_sort_key (WsText text)
+{
+  g_autoptr (GString) folded = fold (text);
+  GString *key = g_string_sized_new (3 * folded->len + 1);
+
+  for (gsize i = 0; i < folded->len; i++) {
+    if (folded->str[i] == '\0')
+      folded->str[i] = '\1';
+  }
+  append_base_characters (key, folded->str);
+  g_string_append_c (key, ' ');
+  g_string_append (key, folded->str);
+  return g_string_free (key, FALSE);
+}
+
+static WsValue
+find_number (WsTexts *texts, WsValue value)
+{
+  WsText text = ws_texts_get (texts, value);
+
+  return ws_text_to_number (text.bytes, text.length);
+}
+
+/* The text folded into `room`; but NULL bytes unless it is ASCII and fits. */
+static WsText
+fold_ascii (WsText text, char *room, gsize size)
+{
+  if (text.length > size || !ws_text_is_ascii (text))
+    return (WsText){ NULL, 0 };
+  for (gsize i = 0; i < text.length; i++)
+    room[i] = ws_ascii_lower (text.bytes[i]);
+  return (WsText){ room, text.length };
+}
+
+static WsValue
+find_fold (WsTexts *texts, WsValue value)
+{
+  char room[SHORT_TEXT_BYTES];
+  WsText text = ws_texts_get (texts, value), lowered = fold_ascii (text, room, sizeof room);
+  g_autoptr (GString) folded = NULL;
+
+  if (lowered.bytes != NULL)
+    return ws_strings_intern (texts->folded, lowered.bytes, lowered.length);
+  folded = fold (text);
+  return ws_strings_intern (texts->folded, folded->str, folded->len);
+}
+
+static WsValue
+find_sort_key (WsTexts *texts, WsValue value)
+{
+  g_autofree char *key = ws_text_sort_key (ws_texts_get (texts, value));
+
+  return ws_strings_intern (texts->sort_keys, key, strlen (key));
+}
+
+static WsValue
+find_logical (WsTexts *texts, WsValue value)
+{
+  WsText text = ws_texts_get (texts, value);
+
+  if (text.length == strlen ("true") && g_ascii_strcasecmp (text.bytes, "true") == 0)
+    return ws_number (1);
+  if (text.length == strlen ("false") && g_ascii_strcasecmp (text.bytes, "false") == 0)
+    return ws_number (0);
+  return WS_ERROR_VALUE;
+}
+
+static WsValue
+find_word (WsTexts *texts, WsValue value)
+{
+  static const char *const words[] = { WS_WORDS };
+  WsText text = ws_texts_get (texts, value);
+
+  for (guint i = 0; i < G_N_ELEMENTS (words); i++) {
+    if (text.length == strlen (words[i]) && g_ascii_strcasecmp (text.bytes, words[i]) == 0)
+      return WS_TEXT + 1 + i;
+  }
+  return WS_TEXT;
+}
+
+/* A pool that ran out of memory gives errors, and the job fails at its end. */
+static WsText
+get_if_text (WsStrings *strings, WsValue value)
+{
+  return ws_is_text (value) ? ws_strings_get (strings, value) : (WsText){ "", 0 };
+}
+
+static const char *
+get_sort_key (WsTexts *texts, WsValue text)
+{
+  return get_if_text (texts->sort_keys, recall (texts, &texts->sort_key_memo, find_sort_key, text))
+      .bytes;
+}
+
+WsTexts *
+ws_texts_new (WsStrings *inputs)
+{
+  WsTexts *texts = g_atomic_rc_box_new0 (WsTexts);
+
+  texts->inputs = ws_strings_ref (inputs);
+  texts->computed = ws_strings_new ();
+  texts->folded = ws_strings_new ();
+  texts->sort_keys = ws_strings_new ();
+
+  /* Empty text gets fold id 0 and, being the first in order and always there, rank 0. */
+  ws_texts_coerce (texts, WS_TO_FOLDED, ws_texts_intern (texts, "", 0));
+  return texts;
+}
+
+WsTexts *
+ws_texts_ref (WsTexts *texts)
+{
+  return g_atomic_rc_box_acquire (texts);
+}
+
+static void
+texts_clear (gpointer data)
+{
+  WsTexts *texts = data;
+
+  for (guint i = 0; i < N_SEGMENTS; i++) {
+    g_free (texts->number_memo.segments[i]);
+    g_free (texts->fold_memo.segments[i]);
+    g_free (texts->sort_key_memo.segments[i]);
+    for (guint meaning = 0; meaning < WS_N_OTHER_MEANINGS; meaning++)
+      g_free (texts->other_memos[meaning].segments[i]);
+  }
+  ws_strings_unref (texts->inputs);
+  ws_strings_unref (texts->computed);
+  ws_strings_unref (texts->folded);
+  ws_strings_unref (texts->sort_keys);
+}
+
+void
+ws_texts_unref (WsTexts *texts)
+{
+  g_atomic_rc_box_release_full (texts, texts_clear);
+}
+
+WsValue
+ws_texts_intern (WsTexts *texts, const char *bytes, gsize length)
+{
+  WsValue value = ws_strings_intern (texts->computed, bytes, length);
+
+  return ws_is_text (value) ? value | COMPUTED : value;
+}
+
+WsText
+ws_texts_get (WsTexts *texts, WsValue text)
+{
+  return get_if_text (text & COMPUTED ? texts->computed : texts->inputs, text);
+}
+
+void
+ws_texts_intern_many (WsTexts *texts, const WsText *bytes, gsize count, WsValue *values)
+{
+  ws_strings_intern_many (texts->computed, bytes, count, values);
+  for (gsize i = 0; i < count; i++) {
+    if (bytes[i].bytes != NULL && ws_is_text (values[i]))
+      values[i] |= COMPUTED;
+  }
+}
+
+void
+ws_texts_get_many (WsTexts *texts, const WsValue *values, gsize count, WsText *bytes)
+{
+  memset (bytes, 0, count * sizeof (WsText));
+  ws_strings_get_many (texts->inputs, WS_TEXT, values, count, bytes);
+  ws_strings_get_many (texts->computed, WS_TEXT | COMPUTED, values, count, bytes);
+}
+
+guint64
+ws_texts_get_computed_bytes (WsTexts *texts)
+{
+  return ws_strings_get_bytes (texts->computed);
+}
+
+gboolean
+ws_texts_check (WsTexts *texts, GError **error)
+{
+  return ws_strings_check (texts->computed, error) && ws_strings_check (texts->folded, error) &&
+         ws_strings_check (texts->sort_keys, error);
+}
+
+WsValue
+ws_texts_coerce (WsTexts *texts, int coercion, WsValue value)
+{
+  if (!ws_is_text (value))
+    return ws_coerce (coercion, value);
+  if (coercion == WS_TO_NUMBER)
+    return recall (texts, &texts->number_memo, find_number, value);
+  if (coercion == WS_TO_LOGICAL)
+    return find_logical (texts, value);
+  if (coercion == WS_TO_WORD)
+    return find_word (texts, value);
+  return recall (texts, &texts->fold_memo, find_fold, value);
+}
+
+WsValue
+ws_texts_recall (WsTexts *texts, guint meaning, MeaningFunc find, WsValue text)
+{
+  return recall (texts, &texts->other_memos[meaning], find, text);
+}
+
+static void
+fold_batch (WsTexts *texts, const WsValue *values, gsize count)
+{
+  WsValue unknown[FOLD_BATCH_SIZE], folds[FOLD_BATCH_SIZE], *slots[FOLD_BATCH_SIZE];
+  WsText bytes[FOLD_BATCH_SIZE];
+  char room[FOLD_BATCH_BYTES];
+  gsize n_unknown = 0, used = 0;
+
+  for (gsize i = 0; i < count; i++) {
+    WsValue *slot = ws_is_text (values[i]) ? find_slot (&texts->fold_memo, values[i]) : NULL;
+
+    if (slot != NULL && __atomic_load_n (slot, __ATOMIC_RELAXED) == 0) {
+      slots[n_unknown] = slot;
+      unknown[n_unknown++] = values[i];
+    }
+  }
+  if (n_unknown == 0)
+    return;
+  ws_texts_get_many (texts, unknown, n_unknown, bytes);
+  for (gsize i = 0; i < n_unknown; i++) {
+    bytes[i] = fold_ascii (bytes[i], room + used, sizeof room - used);
+    used += bytes[i].length;
+  }
+  ws_strings_intern_many (texts->folded, bytes, n_unknown, folds);
+  for (gsize i = 0; i < n_unknown; i++) {
+    if (bytes[i].bytes != NULL)
+      __atomic_store_n (slots[i], ~folds[i], __ATOMIC_RELEASE);
+  }
+}
+
+void
+ws_texts_fold_ahead (WsTexts *texts, const WsValue *values, gsize count)
+{
+  for (gsize first = 0; first < count; first += FOLD_BATCH_SIZE)
+    fold_batch (texts, values + first, MIN (count - first, FOLD_BATCH_SIZE));
+}
+
+WsText
+ws_texts_get_folded (WsTexts *texts, WsValue text)
+{
+  return get_if_text (texts->folded, ws_texts_coerce (texts, WS_TO_FOLDED, text));
+}
+
+int
+ws_texts_compare (WsTexts *texts, WsValue a, WsValue b)
+{
+  return a == b ? 0 : strcmp (get_sort_key (texts, a), get_sort_key (texts, b));
+}
+
+guint64
+ws_texts_get_version (WsTexts *texts)
+{
+  return (guint64) ws_strings_get_count (texts->inputs) + ws_strings_get_count (texts->computed);
+}
+
+typedef struct {
+  WsTexts *texts;
+  WsMeaningFunc func;
+  gconstpointer data;
+  guint32 counts[2]; /* of inputs and of computed strings */
+  gsize length;
+  WsValue *values;
+} Table;
+
+static void
+fill_table (gpointer data, guint task, guint worker)
+{
+  Table *table = data;
+  WsTexts *texts = table->texts;
+  gsize first = (gsize) task * TABLE_TASK_SIZE;
+
+  for (gsize i = first; i < MIN (first + TABLE_TASK_SIZE, table->length); i++) {
+    WsValue text = WS_TEXT + (WsValue) (i / 2) + (i % 2 ? COMPUTED : 0);
+
+    table->values[i] =
+        i / 2 < table->counts[i % 2] ? table->func (texts, text, table->data) : WS_BLANK;
+  }
+}
+
+void
+ws_texts_map (WsTexts *texts, WsMeaningFunc func, gconstpointer data, WsWorkers *workers,
+              GArray *words)
+{
+  Table table = {
+    .texts = texts,
+    .func = func,
+    .data = data,
+    .counts = { ws_strings_get_count (texts->inputs), ws_strings_get_count (texts->computed) },
+  };
+
+  table.length = 2 * (gsize) MAX (table.counts[0], table.counts[1]);
+  g_array_set_size (words, words->len + table.length);
+  table.values = &g_array_index (words, WsValue, words->len - table.length);
+  ws_workers_run (workers, (table.length + TABLE_TASK_SIZE - 1) / TABLE_TASK_SIZE, fill_table,
+                  &table);
+}
+
+static WsValue
+coerce_for_table (WsTexts *texts, WsValue text, gconstpointer coercion)
+{
+  if (GPOINTER_TO_INT (coercion) == WS_TO_RANKED)
+    return recall (texts, &texts->sort_key_memo, find_sort_key, text);
+  return ws_texts_coerce (texts, GPOINTER_TO_INT (coercion), text);
+}
+
+static int
+compare_sort_keys (gconstpointer a, gconstpointer b, gpointer sort_keys)
+{
+  return strcmp (ws_strings_get (sort_keys, *(const guint32 *) a).bytes,
+                 ws_strings_get (sort_keys, *(const guint32 *) b).bytes);
+}
+
+static void
+replace_keys_by_ranks (WsTexts *texts, WsValue *values, gsize length)
+{
+  guint32 n_keys = ws_strings_get_count (texts->sort_keys);
+  g_autofree guint32 *in_order = g_new (guint32, n_keys);
+  g_autofree guint32 *ranks = g_new (guint32, n_keys);
+
+  for (guint32 id = 0; id < n_keys; id++)
+    in_order[id] = id;
+  g_qsort_with_data (in_order, (int) n_keys, sizeof (guint32), compare_sort_keys, texts->sort_keys);
+  for (guint32 rank = 0; rank < n_keys; rank++)
+    ranks[in_order[rank]] = rank;
+  for (gsize i = 0; i < length; i++) {
+    if (ws_is_text (values[i]))
+      values[i] = WS_TEXT + ranks[(guint32) values[i]];
+  }
+}
+
+GBytes *
+ws_texts_build_table (WsTexts *texts, int coercion, WsWorkers *workers)
+{
+  g_autoptr (GArray) words = g_array_new (FALSE, FALSE, sizeof (WsValue));
+  gsize length;
+  WsValue *values;
+
+  ws_texts_map (texts, coerce_for_table, GINT_TO_POINTER (coercion), workers, words);
+  values = g_array_steal (words, &length);
+  if (coercion == WS_TO_RANKED)
+    replace_keys_by_ranks (texts, values, length);
+  return g_bytes_new_take (values, length * sizeof (WsValue));
+}

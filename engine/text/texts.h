@@ -1,0 +1,65 @@
+/* All the text of a calculation: the sheet's own strings, the strings that formulas make, and what
+ * each of them means as a number, ignoring case, and in order. Any thread may use it.
+ *
+ * Computed strings are reclaimed by starting a new WsTexts; old results keep the old one. The same
+ * bytes can have two ids, one of the sheet's and one computed. */
+
+#pragma once
+
+#include "base/workers.h"
+#include "store/strings.h"
+
+#include "kernels/coerce.cl"
+
+typedef struct WsTexts WsTexts;
+
+WsTexts *ws_texts_new (WsStrings *inputs);
+WsTexts *ws_texts_ref (WsTexts *texts);
+void ws_texts_unref (WsTexts *texts);
+
+WsValue ws_texts_intern (WsTexts *texts, const char *bytes, gsize length);
+WsText ws_texts_get (WsTexts *texts, WsValue text);
+guint64 ws_texts_get_computed_bytes (WsTexts *texts);
+
+/* The same two for many at once, which is faster. NULL bytes stand for a value that is no text. */
+void ws_texts_intern_many (WsTexts *texts, const WsText *bytes, gsize count, WsValue *values);
+void ws_texts_get_many (WsTexts *texts, const WsValue *values, gsize count, WsText *bytes);
+
+/* Fails if memory ran out for any string so far. */
+gboolean ws_texts_check (WsTexts *texts, GError **error);
+
+/* What any value becomes under any coercion but WS_TO_RANKED. */
+WsValue ws_texts_coerce (WsTexts *texts, int coercion, WsValue value);
+
+/* What `find` makes of the text, asked once. Each number of a meaning goes with one function. */
+#define WS_N_OTHER_MEANINGS 3
+WsValue ws_texts_recall (WsTexts *texts, guint meaning, WsValue (*find) (WsTexts *, WsValue),
+                         WsValue text);
+
+/* Makes WS_TO_FOLDED quick for the texts among `values`. Many are folded faster together. */
+void ws_texts_fold_ahead (WsTexts *texts, const WsValue *values, gsize count);
+
+/* The text in the form that is equal when case and composition are ignored. */
+WsText ws_texts_get_folded (WsTexts *texts, WsValue text);
+
+/* Negative, zero or positive, in the order of ws_text_sort_key(). */
+int ws_texts_compare (WsTexts *texts, WsValue a, WsValue b);
+
+/* Changes whenever a string is added. */
+guint64 ws_texts_get_version (WsTexts *texts);
+
+/* For kernels: what each text becomes under `coercion`, by its ws_text_index(). */
+GBytes *ws_texts_build_table (WsTexts *texts, int coercion, WsWorkers *workers);
+
+/* Appends to `words`, an array of WsValue, what `func` makes of each text, likewise. */
+typedef WsValue (*WsMeaningFunc) (WsTexts *texts, WsValue text, gconstpointer data);
+void ws_texts_map (WsTexts *texts, WsMeaningFunc func, gconstpointer data, WsWorkers *workers,
+                   GArray *words);
+
+gboolean ws_text_is_ascii (WsText text);
+
+/* A key for strcmp() that is the same in every locale: signs, then digits, then letters, with
+ * accents deciding only ties, and case nothing. */
+char *ws_text_sort_key (WsText text);
+
+G_DEFINE_AUTOPTR_CLEANUP_FUNC (WsTexts, ws_texts_unref)

@@ -1,0 +1,229 @@
+#include "tools/matcher.h"
+
+#include <stdlib.h>
+#include <string.h>
+
+#include "index/identity.h"
+#include "workbook/condition.h"
+
+/* Most columns repeat their values, so a task remembers its latest verdicts. */
+#define MEMORY_BITS 10
+
+/* No value has these bits. */
+#define NO_VALUE ((WsValue) -1)
+
+typedef struct {
+  const WsMatch *match;
+  WsTexts *texts;
+  WsColumnFormat format;
+  WsConditionTest test;
+  GArray *operands, *excepted; /* of WsValue, in the order of ws_identity_compare() */
+  GString *needle;             /* folded */
+  guint64 *words;
+  GCancellable *cancellable;
+} Matcher;
+
+static gboolean
+is_among (const Matcher *matcher, const GArray *values, WsValue value)
+{
+  for (guint low = 0, high = values->len; low < high;) {
+    guint middle = (low + high) / 2;
+    int order =
+        ws_identity_compare (matcher->texts, value, g_array_index (values, WsValue, middle));
+
+    if (order == 0)
+      return TRUE;
+    low = order > 0 ? middle + 1 : low;
+    high = order > 0 ? high : middle;
+  }
+  return FALSE;
+}
+
+/* Whether `value` and that operand are of one type; if so, which comes first. */
+static gboolean
+compare (const Matcher *matcher, WsValue value, guint operand, int *order)
+{
+  WsValue bound = g_array_index (matcher->operands, WsValue, operand);
+
+  if (ws_is_text (value) && ws_is_text (bound))
+    *order = ws_texts_compare (matcher->texts, value, bound);
+  else if ((ws_is_number (value) && ws_is_number (bound)) ||
+           (ws_is_boolean (value) && ws_is_boolean (bound)))
+    *order = ws_identity_compare (matcher->texts, value, bound);
+  else
+    return FALSE;
+  return TRUE;
+}
+
+/* In either order. */
+static gboolean
+is_between (const Matcher *matcher, WsValue value)
+{
+  int a, b;
+
+  return compare (matcher, value, 0, &a) && compare (matcher, value, 1, &b) &&
+         (a == 0 || b == 0 || (a < 0) != (b < 0));
+}
+
+static gboolean
+has_needle (const Matcher *matcher, WsValue value, GString *shown)
+{
+  const GString *needle = matcher->needle;
+
+  g_string_truncate (shown, 0);
+  if (ws_is_text (value)) {
+    ws_identity_fold (matcher->texts, value, shown);
+  } else if (value != WS_BLANK) {
+    ws_field_show (shown, &matcher->format, value, (WsText){ "", 0 });
+    g_string_ascii_down (shown);
+  }
+  if (shown->len < needle->len)
+    return FALSE;
+  if (matcher->test == WS_CONDITION_BEGINS)
+    return memcmp (shown->str, needle->str, needle->len) == 0;
+  if (matcher->test == WS_CONDITION_ENDS)
+    return memcmp (shown->str + shown->len - needle->len, needle->str, needle->len) == 0;
+  return memmem (shown->str, shown->len, needle->str, needle->len) != NULL;
+}
+
+static gboolean
+passes_test (const Matcher *matcher, WsValue value, GString *scratch)
+{
+  int order;
+
+  switch (matcher->test) {
+  case WS_CONDITION_EQUAL:
+  case WS_CONDITION_ONE_OF:
+    return is_among (matcher, matcher->operands, value);
+  case WS_CONDITION_NOT_EQUAL:
+    return !is_among (matcher, matcher->operands, value);
+  case WS_CONDITION_GREATER:
+    return compare (matcher, value, 0, &order) && order > 0;
+  case WS_CONDITION_AT_LEAST:
+    return compare (matcher, value, 0, &order) && order >= 0;
+  case WS_CONDITION_LESS:
+    return compare (matcher, value, 0, &order) && order < 0;
+  case WS_CONDITION_AT_MOST:
+    return compare (matcher, value, 0, &order) && order <= 0;
+  case WS_CONDITION_BETWEEN:
+    return is_between (matcher, value);
+  case WS_CONDITION_CONTAINS:
+  case WS_CONDITION_BEGINS:
+  case WS_CONDITION_ENDS:
+    return has_needle (matcher, value, scratch);
+  case WS_CONDITION_LACKS:
+    return !has_needle (matcher, value, scratch);
+  case WS_CONDITION_BLANK:
+    return ws_identity_compare (matcher->texts, value, WS_BLANK) == 0;
+  case WS_CONDITION_NOT_BLANK:
+    return ws_identity_compare (matcher->texts, value, WS_BLANK) != 0;
+  case WS_CONDITION_ERROR:
+    return ws_is_error (value);
+  case WS_CONDITION_NOT_ERROR:
+    return !ws_is_error (value);
+  default:
+    return TRUE;
+  }
+}
+
+/* A chunk is whole words of the mask, so no two tasks write the same one. */
+static void
+match_chunk (gpointer data, guint task, guint worker)
+{
+  const Matcher *matcher = data;
+  WsRows rows = ws_rows_get_chunk (matcher->match->rows, task);
+  g_autofree WsValue *copy = g_new (WsValue, WS_CHUNK_ROWS);
+  g_autoptr (GString) scratch = g_string_new (NULL);
+  const WsValue *values = ws_column_read (
+      ws_results_get_column (matcher->match->results, matcher->match->column), rows, copy);
+  WsValue known[1 << MEMORY_BITS];
+  guint8 fails[1 << MEMORY_BITS] = { 0 };
+
+  if (g_cancellable_is_cancelled (matcher->cancellable))
+    return;
+  for (gsize i = 0; i < G_N_ELEMENTS (known); i++)
+    known[i] = NO_VALUE;
+  for (guint32 row = rows.first; row < (guint32) rows.end; row++) {
+    WsValue value = *values++;
+    guint slot = ((guint64) value * 0x9E3779B97F4A7C15U) >> (64 - MEMORY_BITS);
+
+    if (known[slot] != value) {
+      known[slot] = value;
+      fails[slot] =
+          !passes_test (matcher, value, scratch) || is_among (matcher, matcher->excepted, value);
+    }
+    matcher->words[row / WS_MASK_WORD_ROWS] |= (guint64) fails[slot] << (row % WS_MASK_WORD_ROWS);
+  }
+}
+
+static int
+compare_values (gconstpointer a, gconstpointer b, gpointer texts)
+{
+  return ws_identity_compare (texts, *(const WsValue *) a, *(const WsValue *) b);
+}
+
+static GArray *
+sort_values (const GPtrArray *variants, WsTexts *texts)
+{
+  GArray *values = g_array_new (FALSE, FALSE, sizeof (WsValue));
+
+  for (guint i = 0; i < variants->len; i++)
+    g_array_append_vals (values, &(WsValue){ ws_condition_value_get (variants->pdata[i], texts) },
+                         1);
+  g_array_sort_with_data (values, compare_values, texts);
+  return values;
+}
+
+static void
+matcher_clear (Matcher *matcher)
+{
+  g_clear_pointer (&matcher->operands, g_array_unref);
+  g_clear_pointer (&matcher->excepted, g_array_unref);
+  g_string_free (matcher->needle, TRUE);
+  g_free (matcher->words);
+}
+
+G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC (Matcher, matcher_clear)
+
+static gboolean
+read_condition (Matcher *matcher, GError **error)
+{
+  g_autoptr (GPtrArray) operands = NULL;
+  g_autoptr (GPtrArray) excepted = NULL;
+
+  if (!ws_condition_unpack (matcher->match->condition, &matcher->test, &operands, &excepted, error))
+    return FALSE;
+  matcher->operands = sort_values (operands, matcher->texts);
+  matcher->excepted = sort_values (excepted, matcher->texts);
+  if (ws_condition_reads_text (matcher->test))
+    ws_identity_fold (matcher->texts, g_array_index (matcher->operands, WsValue, 0),
+                      matcher->needle);
+  return TRUE;
+}
+
+gboolean
+ws_match_find_rejected (const WsMatch *match, WsRowMask **rejected, GCancellable *cancellable,
+                        GError **error)
+{
+  g_autoptr (WsWorkers) workers = ws_workers_new (0);
+  gsize n_words = ws_mask_count_words (match->rows.end);
+  g_auto (Matcher) matcher = {
+    .match = match,
+    .texts = ws_results_get_texts (match->results),
+    .format = ws_results_get_format (match->results, match->column, match->rows.first),
+    .needle = g_string_new (NULL),
+    .words = g_new (guint64, n_words),
+    .cancellable = cancellable,
+  };
+
+  if (!read_condition (&matcher, error))
+    return FALSE;
+  for (gsize i = 0; i < n_words; i++)
+    matcher.words[i] = ws_row_mask_get_word (match->also_rejected, i);
+  ws_workers_run (workers, ws_rows_count_chunks (match->rows), match_chunk, &matcher);
+  if (g_cancellable_set_error_if_cancelled (cancellable, error) ||
+      !ws_texts_check (matcher.texts, error))
+    return FALSE;
+  *rejected = ws_row_mask_new (g_steal_pointer (&matcher.words), n_words);
+  return TRUE;
+}

@@ -1,0 +1,81 @@
+#include "config.h"
+
+#include "tools/summarise.h"
+
+#include <glib/gi18n-lib.h>
+
+#include "edit/command.h"
+#include "formula/address.h"
+
+static const struct {
+  const char *function, *heading;
+} totals[] = {
+  [WS_TOTAL_COUNT] = { "ROWS", N_ ("Count") },
+  /* Translators: %s is a column's name, here and in the next three. */
+  [WS_TOTAL_SUM] = { "SUM", N_ ("Sum of %s") },
+  [WS_TOTAL_MEAN] = { "AVERAGE", N_ ("Mean of %s") },
+  [WS_TOTAL_MIN] = { "MIN", N_ ("Minimum of %s") },
+  [WS_TOTAL_MAX] = { "MAX", N_ ("Maximum of %s") },
+};
+
+/* GROUPBY stops at the last row with a key or a value, so a count is of the longest column. */
+static int
+find_longest_column (const WsResults *results, WsTable table, int preferred)
+{
+  for (int i = table.body.first_column - 1; i < table.body.end_column; i++) {
+    int column = i < table.body.first_column ? preferred : i;
+
+    if (ws_column_get (ws_results_get_column (results, column), table.body.rows.end - 1) !=
+        WS_BLANK)
+      return column;
+  }
+  return preferred;
+}
+
+/* To the end of the sheet, so that rows which are added later count too. */
+static char *
+name_range (int column, WsRow header)
+{
+  g_autofree char *name = ws_column_name (column);
+
+  if (header <= 0)
+    return g_strdup_printf ("%s:%s", name, name);
+  return g_strdup_printf ("$%s$%d:$%s$%d", name, header + 1, name, WS_MAX_ROWS);
+}
+
+static int
+find_free_column (const WsResults *results, WsRow header)
+{
+  WsTable last = ws_table_find (ws_results_get_sheet (results), results, header,
+                                ws_results_get_n_columns (results));
+
+  return last.body.end_column + 1;
+}
+
+GVariant *
+ws_command_summarise (const WsResults *results, WsTable table, const WsGrouping *grouping,
+                      WsArea *area)
+{
+  const WsSheet *sheet = ws_results_get_sheet (results);
+  int value_column = grouping->total == WS_TOTAL_COUNT
+                         ? find_longest_column (results, table, grouping->key_column)
+                         : grouping->value_column;
+  int column = find_free_column (results, table.header);
+  WsRows row = { MAX (table.header, 0), MAX (table.header, 0) + 1 };
+  g_autofree char *key_name = ws_table_name_column (sheet, table.header, grouping->key_column);
+  g_autofree char *value_name = ws_table_name_column (sheet, table.header, value_column);
+  g_autofree char *keys = name_range (grouping->key_column, table.header);
+  g_autofree char *values = name_range (value_column, table.header);
+  g_autoptr (GString) key_heading = g_string_new (key_name);
+  g_autoptr (GString) heading = g_string_new (_ (totals[grouping->total].heading));
+  g_autofree char *formula = NULL;
+
+  g_string_replace (heading, "%s", value_name, 1);
+  g_string_replace (heading, "\"", "\"\"", 0);
+  g_string_replace (key_heading, "\"", "\"\"", 0);
+  formula = g_strdup_printf ("=VSTACK({\"%s\",\"%s\"},GROUPBY(%s,%s,%s,%d,0))", key_heading->str,
+                             heading->str, keys, values, totals[grouping->total].function,
+                             table.header >= 0);
+  *area = (WsArea){ column, column + 2, row };
+  return ws_command_set ((WsArea){ column, column + 1, row }, formula);
+}

@@ -1,0 +1,8 @@
+engine_sources += files(
+  'chart-spec.c',
+  'condition.c',
+  'filter.c',
+  'format-spans.c',
+  'number-format.c',
+  'sheet.c',
+)

@@ -1,0 +1,37 @@
+/* For the code that edits: a copy of a sheet may be changed until it is shared. */
+
+#pragma once
+
+#include "workbook/sheet.h"
+
+struct WsSheet {
+  WsStrings *strings;
+  GPtrArray *columns;   /* of WsSheetColumn, each a reference-counted box that sheets share */
+  WsSheetColumn *empty; /* what lies past the last column */
+  WsRow n_rows, n_file_rows;
+  WsColumn *row_origins; /* integers, and blank for a new row; NULL until rows move */
+  GArray *filters;       /* of WsFilter, shared and so only ever replaced; or NULL */
+  WsRowMask *hidden;     /* all that they reject */
+  GPtrArray *displays;   /* by column, its display spans or NULL; NULL until there are any */
+};
+
+WsSheet *ws_sheet_copy (const WsSheet *sheet);
+
+/* A column that no other sheet holds; the sheet grows to have it. Its inputs and runs are still
+ * shared: unshare the one, and replace the other. */
+WsSheetColumn *ws_sheet_edit_column (WsSheet *sheet, int column);
+
+/* Replaces `n_removed` columns by `n_added` empty ones. */
+void ws_sheet_splice_columns (WsSheet *sheet, int at, int n_removed, int n_added);
+
+/* Makes sure of `row_origins`, before rows move. */
+gboolean ws_sheet_track_row_origins (WsSheet *sheet, GError **error);
+
+/* Takes `runs`. */
+void ws_sheet_column_take_runs (WsSheetColumn *column, GArray *runs);
+
+/* Takes `spans`, none of which is general. */
+void ws_sheet_take_display_spans (WsSheet *sheet, int column, GArray *spans);
+
+/* A copy of a sheet's `displays`, which shares the spans. */
+GPtrArray *ws_displays_copy (GPtrArray *displays);

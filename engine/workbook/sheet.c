@@ -1,0 +1,205 @@
+#include "workbook/sheet-private.h"
+
+#include "base/memory.h"
+
+static WsSheetColumn *
+column_new (WsColumn *inputs, GArray *runs, const WsColumnFormat *format, int origin)
+{
+  WsSheetColumn *column = g_atomic_rc_box_new (WsSheetColumn);
+
+  *column = (WsSheetColumn){ .inputs = inputs, .runs = runs, .format = *format, .origin = origin };
+  return column;
+}
+
+static gpointer
+column_ref (gconstpointer column, gpointer unused)
+{
+  return g_atomic_rc_box_acquire ((gpointer) column);
+}
+
+static void
+column_clear (gpointer data)
+{
+  WsSheetColumn *column = data;
+
+  ws_column_unref (column->inputs);
+  g_array_unref (column->runs);
+  ws_row_set_clear (&column->edited);
+}
+
+static void
+column_unref (gpointer column)
+{
+  g_atomic_rc_box_release_full (column, column_clear);
+}
+
+void
+ws_sheet_column_take_runs (WsSheetColumn *column, GArray *runs)
+{
+  g_array_unref (column->runs);
+  column->runs = runs;
+}
+
+WsSheet *
+ws_sheet_new (WsStrings *strings, const WsColumnFormat *format)
+{
+  WsSheet *sheet = g_atomic_rc_box_new0 (WsSheet);
+
+  sheet->strings = ws_strings_ref (strings);
+  sheet->columns = g_ptr_array_new_with_free_func (column_unref);
+  sheet->empty = column_new (ws_column_new (0), ws_runs_new (), format, -1);
+  return sheet;
+}
+
+void
+ws_sheet_set_file_rows (WsSheet *sheet, WsRow n_rows)
+{
+  sheet->n_rows = sheet->n_file_rows = n_rows;
+}
+
+void
+ws_sheet_append_file_column (WsSheet *sheet, WsColumn *inputs, GArray *runs,
+                             const WsColumnFormat *format)
+{
+  g_ptr_array_add (sheet->columns, column_new (inputs, runs, format, (int) sheet->columns->len));
+}
+
+WsSheet *
+ws_sheet_copy (const WsSheet *sheet)
+{
+  WsSheet *copy = g_atomic_rc_box_dup (sizeof *sheet, (WsSheet *) sheet);
+
+  ws_strings_ref (copy->strings);
+  copy->columns = g_ptr_array_copy (sheet->columns, column_ref, NULL);
+  column_ref (copy->empty, NULL);
+  ws_row_mask_ref (copy->hidden);
+  if (copy->filters != NULL)
+    g_array_ref (copy->filters);
+  copy->displays = ws_displays_copy (sheet->displays);
+  if (copy->row_origins != NULL)
+    ws_column_ref (copy->row_origins);
+  return copy;
+}
+
+WsSheetColumn *
+ws_sheet_edit_column (WsSheet *sheet, int column)
+{
+  WsSheetColumn *shared, *own;
+
+  while (ws_sheet_get_n_columns (sheet) <= column)
+    g_ptr_array_add (sheet->columns, column_ref (sheet->empty, NULL));
+  shared = sheet->columns->pdata[column];
+  own = g_atomic_rc_box_dup (sizeof *shared, shared);
+  ws_column_ref (own->inputs);
+  g_array_ref (own->runs);
+  own->edited = ws_row_set_copy (&shared->edited);
+  sheet->columns->pdata[column] = own;
+  column_unref (shared);
+  return own;
+}
+
+void
+ws_sheet_splice_columns (WsSheet *sheet, int at, int n_removed, int n_added)
+{
+  g_ptr_array_remove_range (sheet->columns, at, n_removed);
+  for (int i = 0; i < n_added; i++)
+    g_ptr_array_insert (sheet->columns, at, column_ref (sheet->empty, NULL));
+}
+
+gboolean
+ws_sheet_track_row_origins (WsSheet *sheet, GError **error)
+{
+  if (sheet->row_origins != NULL)
+    return TRUE;
+  if (!ws_memory_check ((guint64) sheet->n_file_rows * sizeof (WsValue), error))
+    return FALSE;
+  sheet->row_origins = ws_column_new (sheet->n_file_rows);
+  for (WsRows rows = { 0, sheet->n_file_rows }; rows.first < rows.end;) {
+    WsRows part = ws_rows_in_chunk (rows);
+    WsValue *origins = ws_column_overwrite (sheet->row_origins, part);
+
+    while (rows.first < part.end)
+      *origins++ = rows.first++;
+  }
+  return TRUE;
+}
+
+WsSheet *
+ws_sheet_ref (WsSheet *sheet)
+{
+  return g_atomic_rc_box_acquire (sheet);
+}
+
+static void
+sheet_clear (gpointer data)
+{
+  WsSheet *sheet = data;
+
+  ws_strings_unref (sheet->strings);
+  g_ptr_array_unref (sheet->columns);
+  column_unref (sheet->empty);
+  ws_row_mask_unref (sheet->hidden);
+  g_clear_pointer (&sheet->filters, g_array_unref);
+  g_clear_pointer (&sheet->displays, g_ptr_array_unref);
+  g_clear_pointer (&sheet->row_origins, ws_column_unref);
+}
+
+void
+ws_sheet_unref (WsSheet *sheet)
+{
+  g_atomic_rc_box_release_full (sheet, sheet_clear);
+}
+
+int
+ws_sheet_get_n_columns (const WsSheet *sheet)
+{
+  return (int) sheet->columns->len;
+}
+
+WsRow
+ws_sheet_get_n_rows (const WsSheet *sheet)
+{
+  return sheet->n_rows;
+}
+
+const WsSheetColumn *
+ws_sheet_get_column (const WsSheet *sheet, int column)
+{
+  return (guint) column < sheet->columns->len ? sheet->columns->pdata[column] : sheet->empty;
+}
+
+WsStrings *
+ws_sheet_get_strings (const WsSheet *sheet)
+{
+  return sheet->strings;
+}
+
+gboolean
+ws_sheet_has_same_cells (const WsSheet *a, const WsSheet *b)
+{
+  if (a->n_rows != b->n_rows || a->row_origins != b->row_origins ||
+      a->columns->len != b->columns->len)
+    return FALSE;
+  for (guint i = 0; i < a->columns->len; i++) {
+    if (a->columns->pdata[i] != b->columns->pdata[i])
+      return FALSE;
+  }
+  return TRUE;
+}
+
+WsRowMask *
+ws_sheet_get_hidden (const WsSheet *sheet)
+{
+  return sheet->hidden;
+}
+
+WsRow
+ws_sheet_get_row_origin (const WsSheet *sheet, WsRow row)
+{
+  WsValue origin;
+
+  if (sheet->row_origins == NULL)
+    return row < sheet->n_file_rows ? row : -1;
+  origin = ws_column_get (sheet->row_origins, row);
+  return origin == WS_BLANK ? -1 : (WsRow) origin;
+}

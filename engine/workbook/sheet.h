@@ -1,0 +1,64 @@
+/* One state of a sheet: its inputs and formulas, but no results. Once built it never changes, so
+ * any thread may hold it as a snapshot. An edit makes a new one that shares all it can. */
+
+#pragma once
+
+#include "formula/runs.h"
+#include "store/column.h"
+#include "store/row-mask.h"
+#include "text/field.h"
+
+typedef struct WsSheet WsSheet;
+
+typedef struct {
+  WsColumn *inputs; /* blank under formulas */
+  GArray *runs;
+  WsColumnFormat format;
+  gboolean format_chosen; /* by ws_command_set_format(): its style holds for the runs too */
+  int origin;             /* its column in the file, or -1; deleted columns are simply gone */
+
+  /* Rows whose field in the file no longer stands: it was set, or it is a formula whose references
+   * now read differently. A field that only moved is not among them, nor an inserted blank. */
+  WsRowSet edited;
+} WsSheetColumn;
+
+/* An empty sheet. Its new columns take `format`. */
+WsSheet *ws_sheet_new (WsStrings *strings, const WsColumnFormat *format);
+
+/* For a reader, before the sheet is shared: how many records the file has, and its next column.
+ * The sheet takes `inputs` and `runs`. */
+void ws_sheet_set_file_rows (WsSheet *sheet, WsRow n_rows);
+void ws_sheet_append_file_column (WsSheet *sheet, WsColumn *inputs, GArray *runs,
+                                  const WsColumnFormat *format);
+
+WsSheet *ws_sheet_ref (WsSheet *sheet);
+void ws_sheet_unref (WsSheet *sheet);
+
+/* The file's size, as edits have changed it. */
+int ws_sheet_get_n_columns (const WsSheet *sheet);
+WsRow ws_sheet_get_n_rows (const WsSheet *sheet);
+
+/* Past the last column, an empty one. */
+const WsSheetColumn *ws_sheet_get_column (const WsSheet *sheet, int column);
+WsStrings *ws_sheet_get_strings (const WsSheet *sheet);
+
+/* The rows that filters hide; NULL if none. workbook/filter.h tells more about them. */
+WsRowMask *ws_sheet_get_hidden (const WsSheet *sheet);
+gboolean ws_sheet_is_filtered (const WsSheet *sheet, int column);
+
+/* Whether no edit but filtering lies between the two. */
+gboolean ws_sheet_has_same_cells (const WsSheet *a, const WsSheet *b);
+
+/* The record of the file that this row came from, or -1. After sorting, inserting and deleting,
+ * records come in any order, the last one too, and some not at all. */
+WsRow ws_sheet_get_row_origin (const WsSheet *sheet, WsRow row);
+
+/* How the cell's value is spelled: as its column does, but in a run with the date or time style
+ * of the formula's function or operand. It is the same for all cells of a run. */
+WsColumnFormat ws_sheet_get_format (const WsSheet *sheet, int column, WsRow row);
+
+/* The same for what the formula of that cell spills into `target`, a column from its own on. */
+WsColumnFormat ws_sheet_get_spilled_format (const WsSheet *sheet, int column, WsRow row,
+                                            int target);
+
+G_DEFINE_AUTOPTR_CLEANUP_FUNC (WsSheet, ws_sheet_unref)

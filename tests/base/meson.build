@@ -1,0 +1,3 @@
+foreach name : ['workers']
+  test('base-' + name, executable('test-' + name, 'test-' + name + '.c', dependencies: engine), kwargs: test_options)
+endforeach

@@ -1,7 +1,0 @@
-foreach name : ['columns', 'fields', 'large', 'number-text', 'records', 'refusals']
-  test(
-    'csv-' + name,
-    executable('test-' + name, ['test-' + name + '.c', 'reading.c'], dependencies: engine),
-    kwargs: test_options,
-  )
-endforeach

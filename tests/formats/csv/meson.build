@@ -1,0 +1,7 @@
+foreach name : ['columns', 'fields', 'large', 'records', 'refusals']
+  test(
+    'csv-' + name,
+    executable('test-' + name, ['test-' + name + '.c', 'reading.c'], dependencies: engine),
+    kwargs: test_options,
+  )
+endforeach

@@ -1,0 +1,3 @@
+foreach name : ['model', 'storm', 'table']
+  test('model-' + name, executable('test-' + name, 'test-' + name + '.c', dependencies: calc_fixture), kwargs: test_options)
+endforeach
