@@ -1,6 +1,7 @@
 # As system headers, GLib's macros are not held against the files that use them.
 engine_dependencies = [
   dependency('gio-2.0', version: '>= 2.74', include_type: 'system'),
+  dependency('gio-unix-2.0', include_type: 'system'),
   dependency('OpenCL'),
   cc.find_library('csv', has_headers: ['csv.h']),
   cc.find_library('m'),

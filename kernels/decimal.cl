@@ -4,8 +4,8 @@
  * them is exact; beyond, it is good to about 100 bits.
  *
  * Nearly every call is settled by a test that costs far less than finding the digits, but a branch
- * would keep its loop from vectorising. So some functions can be `hasty`, which is a constant: they
- * then never branch, and give #NUM! where the test fails. Such rows are computed again. */
+ * would keep its loop from vectorising. So some functions can be `branchless`, which is a constant:
+ * they then never branch, and give #NUM! where the test fails. Such rows are computed again. */
 
 #ifndef WS_DECIMAL_CL
 #define WS_DECIMAL_CL
@@ -239,11 +239,11 @@ ws_round_decimal (ws_real x, ws_real digits, int mode)
   return ws_times_sign (ws_round_digits (size, trunc (digits), mode), x);
 }
 
-/* The same; but a hasty call may give NaN instead. */
+/* The same; but a branchless call may give NaN instead. */
 WS_FN ws_real
-ws_round_places (ws_real x, ws_real digits, int mode, bool hasty)
+ws_round_places (ws_real x, ws_real digits, int mode, bool branchless)
 {
-  if (!hasty)
+  if (!branchless)
     return ws_round_decimal (x, digits, mode);
 
   ws_guess guess = ws_guess_rounding (x, digits, mode, true);

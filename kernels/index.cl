@@ -1,4 +1,4 @@
-/* Probes of an index, which engine/functions/index.h describes. A row that no index can
+/* Lookups of an index, which engine/functions/index.h describes. A row that no index can
  * answer gives WS_NEEDS_HOST. Only devices compile this file. */
 
 #ifndef WS_INDEX_CL

@@ -109,53 +109,54 @@ ws_ordinal (ws_value value)
   return ws_select (value < 0, -(value & WS_MAGNITUDE_MASK), value);
 }
 
-/* The flags are the answer for each order. decimal.cl explains `hasty`. */
+/* The flags are the answer for each order. decimal.cl explains `branchless`. */
 WS_FN ws_value
-ws_compare (ws_value left, ws_value right, bool if_less, bool if_equal, bool if_greater, bool hasty)
+ws_compare (ws_value left, ws_value right, bool if_less, bool if_equal, bool if_greater,
+            bool branchless)
 {
-  ws_int a = hasty ? ws_ordinal (ws_blank_like (left, right)) : ws_order (left, right);
-  ws_int b = hasty ? ws_ordinal (ws_blank_like (right, left)) : 0;
+  ws_int a = branchless ? ws_ordinal (ws_blank_like (left, right)) : ws_order (left, right);
+  ws_int b = branchless ? ws_ordinal (ws_blank_like (right, left)) : 0;
   bool truth = (if_less & (a < b)) | (if_equal & (a == b)) | (if_greater & (a > b));
-  bool is_close = hasty & ws_is_number (a) & (a != b) &
+  bool is_close = branchless & ws_is_number (a) & (a != b) &
                   ((((ws_uint) a - (ws_uint) b + WS_DIGITS_SPAN) / (2 * WS_DIGITS_SPAN)) == 0);
 
   return ws_select (is_close, WS_ERROR_NUM, ws_comparison (left, right, truth));
 }
 
 WS_FN ws_value
-ws_equal (ws_value a, ws_value b, bool hasty)
+ws_equal (ws_value a, ws_value b, bool branchless)
 {
-  return ws_compare (a, b, false, true, false, hasty);
+  return ws_compare (a, b, false, true, false, branchless);
 }
 
 WS_FN ws_value
-ws_not_equal (ws_value a, ws_value b, bool hasty)
+ws_not_equal (ws_value a, ws_value b, bool branchless)
 {
-  return ws_compare (a, b, true, false, true, hasty);
+  return ws_compare (a, b, true, false, true, branchless);
 }
 
 WS_FN ws_value
-ws_less (ws_value a, ws_value b, bool hasty)
+ws_less (ws_value a, ws_value b, bool branchless)
 {
-  return ws_compare (a, b, true, false, false, hasty);
+  return ws_compare (a, b, true, false, false, branchless);
 }
 
 WS_FN ws_value
-ws_less_equal (ws_value a, ws_value b, bool hasty)
+ws_less_equal (ws_value a, ws_value b, bool branchless)
 {
-  return ws_compare (a, b, true, true, false, hasty);
+  return ws_compare (a, b, true, true, false, branchless);
 }
 
 WS_FN ws_value
-ws_greater (ws_value a, ws_value b, bool hasty)
+ws_greater (ws_value a, ws_value b, bool branchless)
 {
-  return ws_compare (a, b, false, false, true, hasty);
+  return ws_compare (a, b, false, false, true, branchless);
 }
 
 WS_FN ws_value
-ws_greater_equal (ws_value a, ws_value b, bool hasty)
+ws_greater_equal (ws_value a, ws_value b, bool branchless)
 {
-  return ws_compare (a, b, false, true, true, hasty);
+  return ws_compare (a, b, false, true, true, branchless);
 }
 
 #endif

@@ -356,7 +356,7 @@ ws_round_decimal (ws_real x, ws_real digits, int mode)
 }
 
 WS_FN ws_real
-ws_round_places (ws_real x, ws_real digits, int mode, bool hasty)
+ws_round_places (ws_real x, ws_real digits, int mode, bool branchless)
 {
   return ws_round_decimal (x, digits, mode);
 }

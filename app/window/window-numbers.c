@@ -11,7 +11,7 @@
 
 typedef struct {
   WsArea area;
-  WsDisplay display;
+  WsNumberFormat number_format;
 
   /* For more or fewer decimals than a cell has, by the time that the edit's turn comes. */
   int change;
@@ -32,17 +32,18 @@ make_formatting (WsSheet *sheet, const WsResults *results, gpointer data, GCance
                  GError **error)
 {
   const Formatting *formatting = data;
-  WsDisplay display = formatting->display;
+  WsNumberFormat number_format = formatting->number_format;
 
   if (formatting->change != 0) {
-    WsDisplay old = ws_sheet_get_display (sheet, formatting->sample.column, formatting->sample.row);
+    WsNumberFormat old =
+        ws_sheet_get_number_format (sheet, formatting->sample.column, formatting->sample.row);
 
-    display =
-        ws_display_add_decimals (&old, &formatting->format, formatting->shown, formatting->change);
-    if (ws_display_equal (&display, &old))
+    number_format = ws_number_format_add_decimals (&old, &formatting->format, formatting->shown,
+                                                   formatting->change);
+    if (ws_number_format_equal (&number_format, &old))
       return NULL;
   }
-  return ws_formatting_make_command (sheet, formatting->area, &display);
+  return ws_formatting_make_command (sheet, formatting->area, &number_format);
 }
 
 static void
@@ -58,10 +59,10 @@ format_selection (WsWindow *self, Formatting *formatting)
 static void
 choose_format (WsWindow *self, const char *choice)
 {
-  WsDisplayKind kind;
+  WsNumberFormatKind kind;
 
-  if (ws_display_kind_parse (choice, &kind) && ws_editor_commit (self->editor))
-    format_selection (self, &(Formatting){ .display = ws_display_new (kind) });
+  if (ws_number_format_kind_parse (choice, &kind) && ws_editor_commit (self->editor))
+    format_selection (self, &(Formatting){ .number_format = ws_number_format_new (kind) });
 }
 
 static void

@@ -169,8 +169,8 @@ make_plan (WsCore *core, WsJob *job, Effort *effort, GError **error)
   if (!effort->has_begun)
     ws_workspace_begin (workspace, job->request->seed, effort->draw, job->request->now);
   effort->has_begun = TRUE;
-  job->plan = ws_plan_new (workspace->graph, workspace->unsettled, workspace->n_slots);
-  ws_experience_end (&core->auto_memory.experience);
+  job->plan = ws_plan_new (workspace->graph, workspace->dirty, workspace->n_slots);
+  ws_timing_history_end (&core->auto_memory.timings);
   if (core->failure != NULL)
     ws_job_keep_on_host (job, WS_HOST_DEVICE_FAILED);
   else if (lacks_precision (workspace))
@@ -311,11 +311,11 @@ run_timed (WsCore *core, gboolean (*run) (WsJob *, GError **), WsJob *job, GErro
   gint64 start = g_get_monotonic_time ();
 
   if (!run (job, error)) {
-    ws_experience_end (&core->auto_memory.experience);
+    ws_timing_history_end (&core->auto_memory.timings);
     return FALSE;
   }
-  ws_experience_add_time (&core->auto_memory.experience,
-                          (double) (g_get_monotonic_time () - start) / G_TIME_SPAN_MILLISECOND);
+  ws_timing_history_add_time (&core->auto_memory.timings,
+                              (double) (g_get_monotonic_time () - start) / G_TIME_SPAN_MILLISECOND);
   return TRUE;
 }
 
@@ -367,7 +367,7 @@ run_pass (WsCore *core, WsJob *job, Effort *effort, GError **error)
 static gboolean
 attempt (WsCore *core, WsJob *job, Effort *effort, GError **error)
 {
-  if (!core->unfinished && ws_workspace_is_settled (&core->workspace))
+  if (!core->unfinished && ws_workspace_is_clean (&core->workspace))
     return job->request->fetch_follows ? run_timed (core, ws_job_fetch, job, error)
                                        : ws_job_fetch (job, error);
 
@@ -375,7 +375,7 @@ attempt (WsCore *core, WsJob *job, Effort *effort, GError **error)
   do {
     if (!run_pass (core, job, effort, error))
       return FALSE;
-  } while (!ws_workspace_is_settled (&core->workspace));
+  } while (!ws_workspace_is_clean (&core->workspace));
   record (core, effort);
   return TRUE;
 }
@@ -451,7 +451,7 @@ ws_calculator_explain (WsSheet *sheet, const WsRequest *request, char **source)
 
   if (source != NULL) {
     ws_job_clear (&job);
-    job.plan = ws_plan_new (workspace->graph, workspace->unsettled, workspace->n_slots);
+    job.plan = ws_plan_new (workspace->graph, workspace->dirty, workspace->n_slots);
     ws_job_generate (&job, request->device != NULL && request->device->is_cpu);
     *source = job.kernels->len > 0 ? ws_kernels_join (job.kernels) : g_strdup ("");
   }

@@ -19,7 +19,7 @@ struct WsCalculator {
   WsCore *core;
   WsWatchdog *watchdog;
 
-  /* Of the last call. While the core is away on an errand, only the watchdog's thread may use it.
+  /* Of the last call. While the core is away on a task, only the watchdog's thread may use it.
    */
   WsDevice *device;
   gboolean core_is_away;
@@ -42,7 +42,7 @@ typedef struct {
 
   GMutex lock;
   const WsRequest *original; /* NULL once the caller has left */
-} Errand;
+} Task;
 
 static void
 take_new_core (WsCalculator *calculator)
@@ -60,7 +60,7 @@ retire_core (WsCalculator *calculator)
   WsCore *core = g_steal_pointer (&calculator->core);
 
   if (calculator->core_is_away || ws_core_has_device (core)) {
-    ws_watchdog_send (watchdog, (WsErrandFunc) ws_core_free, core);
+    ws_watchdog_send (watchdog, (WsDriverFunc) ws_core_free, core);
     ws_watchdog_wait_briefly (watchdog);
   } else {
     ws_core_free (core);
@@ -91,19 +91,19 @@ ws_calculator_free (WsCalculator *calculator)
 static void
 forward_phase (WsPhase phase, WsReport *plan, gpointer data)
 {
-  Errand *errand = data;
-  g_autoptr (GMutexLocker) locker G_GNUC_UNUSED = g_mutex_locker_new (&errand->lock);
+  Task *task = data;
+  g_autoptr (GMutexLocker) locker G_GNUC_UNUSED = g_mutex_locker_new (&task->lock);
 
-  if (errand->original != NULL)
-    errand->original->phase_func (phase, plan, errand->original->user_data);
+  if (task->original != NULL)
+    task->original->phase_func (phase, plan, task->original->user_data);
 }
 
-static Errand *
-errand_new (WsCalculator *calculator, WsSheet *sheet, const WsRequest *request)
+static Task *
+task_new (WsCalculator *calculator, WsSheet *sheet, const WsRequest *request)
 {
-  Errand *errand = g_atomic_rc_box_new (Errand);
+  Task *task = g_atomic_rc_box_new (Task);
 
-  *errand = (Errand){
+  *task = (Task){
     .core = calculator->core,
     .sheet = ws_sheet_ref (sheet),
     .request = *request,
@@ -111,39 +111,39 @@ errand_new (WsCalculator *calculator, WsSheet *sheet, const WsRequest *request)
     .cancellable = g_cancellable_new (),
     .original = request,
   };
-  g_mutex_init (&errand->lock);
+  g_mutex_init (&task->lock);
   if (request->device != NULL)
     ws_device_ref (request->device);
   if (request->progress != NULL)
     ws_progress_ref (request->progress);
   if (request->phase_func != NULL)
-    errand->request.phase_func = forward_phase;
-  errand->request.user_data = errand;
-  return errand;
+    task->request.phase_func = forward_phase;
+  task->request.user_data = task;
+  return task;
 }
 
 static void
-errand_clear (gpointer data)
+task_clear (gpointer data)
 {
-  Errand *errand = data;
+  Task *task = data;
 
-  ws_sheet_unref (errand->sheet);
-  g_clear_pointer (&errand->request.device, ws_device_unref);
-  g_clear_pointer (&errand->request.progress, ws_progress_unref);
-  g_object_unref (errand->cancellable);
-  g_clear_pointer (&errand->results, ws_results_unref);
-  g_clear_error (&errand->error);
-  g_mutex_clear (&errand->lock);
+  ws_sheet_unref (task->sheet);
+  g_clear_pointer (&task->request.device, ws_device_unref);
+  g_clear_pointer (&task->request.progress, ws_progress_unref);
+  g_object_unref (task->cancellable);
+  g_clear_pointer (&task->results, ws_results_unref);
+  g_clear_error (&task->error);
+  g_mutex_clear (&task->lock);
 }
 
 static void
-run_errand (gpointer data)
+run_task (gpointer data)
 {
-  Errand *errand = data;
+  Task *task = data;
 
-  errand->results = ws_core_run (errand->core, errand->sheet, &errand->request, errand->draw,
-                                 errand->cancellable, &errand->error);
-  g_atomic_rc_box_release_full (errand, errand_clear);
+  task->results = ws_core_run (task->core, task->sheet, &task->request, task->draw,
+                               task->cancellable, &task->error);
+  g_atomic_rc_box_release_full (task, task_clear);
 }
 
 static void
@@ -153,13 +153,13 @@ pass_on_cancellation (GCancellable *cancellable, gpointer inner)
 }
 
 static void
-leave_errand (Errand *errand)
+leave_task (Task *task)
 {
-  g_mutex_lock (&errand->lock);
-  errand->original = NULL;
-  g_mutex_unlock (&errand->lock);
-  g_cancellable_cancel (errand->cancellable);
-  g_atomic_rc_box_release_full (errand, errand_clear);
+  g_mutex_lock (&task->lock);
+  task->original = NULL;
+  g_mutex_unlock (&task->lock);
+  g_cancellable_cancel (task->cancellable);
+  g_atomic_rc_box_release_full (task, task_clear);
 }
 
 static gboolean
@@ -173,21 +173,21 @@ static WsResults *
 run_watched (WsCalculator *calculator, WsSheet *sheet, const WsRequest *request,
              GCancellable *cancellable, GError **error)
 {
-  Errand *errand = errand_new (calculator, sheet, request);
+  Task *task = task_new (calculator, sheet, request);
   WsResults *results = NULL;
   gulong handler = 0;
 
   if (cancellable != NULL)
     handler = g_cancellable_connect (cancellable, G_CALLBACK (pass_on_cancellation),
-                                     errand->cancellable, NULL);
-  ws_watchdog_send (calculator->watchdog, run_errand, g_atomic_rc_box_acquire (errand));
+                                     task->cancellable, NULL);
+  ws_watchdog_send (calculator->watchdog, run_task, g_atomic_rc_box_acquire (task));
   if (wait_for_core (calculator, cancellable, error)) {
-    results = g_steal_pointer (&errand->results);
+    results = g_steal_pointer (&task->results);
     if (results == NULL)
-      g_propagate_error (error, g_steal_pointer (&errand->error));
+      g_propagate_error (error, g_steal_pointer (&task->error));
   }
   g_cancellable_disconnect (cancellable, handler);
-  leave_errand (errand);
+  leave_task (task);
   return results;
 }
 
@@ -273,7 +273,7 @@ ws_calculator_save_programs (WsCalculator *calculator)
 
   if (calculator->core_is_away || !ws_core_has_device (calculator->core))
     return;
-  ws_watchdog_send (calculator->watchdog, (WsErrandFunc) ws_core_save_programs, calculator->core);
+  ws_watchdog_send (calculator->watchdog, (WsDriverFunc) ws_core_save_programs, calculator->core);
   wait_for_core (calculator, NULL, NULL);
 }
 

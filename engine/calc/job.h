@@ -19,7 +19,7 @@ typedef struct {
 
 /* What Auto remembers between recalculations. */
 typedef struct {
-  WsExperience experience;
+  WsTimingHistory timings;
   gboolean has_recalled, has_looked; /* for a device */
   WsDevice *remembered;              /* the best that the probe has seen, or NULL */
   double spent_ms;                   /* without a device, on work that one could take */
@@ -37,7 +37,7 @@ void ws_job_keep_on_host (WsJob *job, WsPlacement reason);
 void ws_job_place (WsJob *job, WsAuto *memory);
 
 /* Auto's part in that: WS_ON_DEVICE if some steps stay there, or else why none does. The round's
- * time is then for ws_experience_add_time(). */
+ * time is then for ws_timing_history_add_time(). */
 WsPlacement ws_job_place_automatically (WsJob *job, WsAuto *memory);
 
 /* From how many multiplications on a matrix goes to the device; infinite if none does. */

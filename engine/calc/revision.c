@@ -5,9 +5,9 @@
 #define MAX_PASSES 100
 
 static void
-unsettle (WsWorkspace *workspace, const WsDynamic *run)
+mark_dirty (WsWorkspace *workspace, const WsDynamic *run)
 {
-  ws_row_set_add (&workspace->unsettled[run->column], run->rows);
+  ws_row_set_add (&workspace->dirty[run->column], run->rows);
 }
 
 static void
@@ -32,7 +32,7 @@ take_findings (WsWorkspace *workspace)
       g_clear_pointer (&workspace->graph, ws_graph_free);
     }
     if (run->findings & WS_FOUND_UNREADY)
-      unsettle (workspace, run);
+      mark_dirty (workspace, run);
     all |= run->findings;
     run->findings = 0;
   }
@@ -123,12 +123,12 @@ ws_revision_conclude (WsRevision *revision, WsWorkspace *workspace, GError **err
     return FALSE;
   }
 
-  ws_workspace_settle (workspace);
+  ws_workspace_mark_clean (workspace);
   if (dynamics->runs->len == 0)
     return TRUE;
   cyclic = list_cyclic_runs (workspace->graph);
   take_findings (workspace);
-  if (ws_workspace_is_settled (workspace))
+  if (ws_workspace_is_clean (workspace))
     doubt_cycles (revision, workspace, cyclic);
   return TRUE;
 }

@@ -13,6 +13,6 @@ typedef struct {
 gboolean ws_revision_prepare (WsRevision *revision, WsWorkspace *workspace,
                               GCancellable *cancellable, GError **error);
 
-/* After one, whose plan is freed: leaves unsettled just what needs another. Fails if an array was
+/* After one, whose plan is freed: leaves dirty just what needs another. Fails if an array was
  * too large, and no other pass could change that. */
 gboolean ws_revision_conclude (WsRevision *revision, WsWorkspace *workspace, GError **error);

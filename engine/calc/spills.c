@@ -108,7 +108,7 @@ take_area (Layout *layout, WsArea area, WsFormula *marker)
 }
 
 static void
-lay_out_run (Layout *layout, WsDynamic *run, WsRowSet *unsettled)
+lay_out_run (Layout *layout, WsDynamic *run, WsRowSet *dirty)
 {
   WsFormula *moving = NULL;
 
@@ -122,7 +122,7 @@ lay_out_run (Layout *layout, WsDynamic *run, WsRowSet *unsettled)
         (WsArea){ run->column, run->column + anchor->array->width, { row, row + anchor->height } };
     if (anchor->is_blocked != is_blocked (layout, area)) {
       anchor->is_blocked = !anchor->is_blocked;
-      ws_row_set_add (unsettled, (WsRows){ row, row + 1 });
+      ws_row_set_add (dirty, (WsRows){ row, row + 1 });
     }
     if (anchor->is_blocked)
       continue;
@@ -155,7 +155,7 @@ finish_column (Column *column)
 }
 
 GPtrArray *
-ws_spills_lay_out (WsDynamics *dynamics, const WsSheet *sheet, WsRowSet *unsettled)
+ws_spills_lay_out (WsDynamics *dynamics, const WsSheet *sheet, WsRowSet *dirty)
 {
   g_autoptr (GHashTable) old_markers = dynamics->markers;
   g_autoptr (GArray) columns = g_array_new (FALSE, TRUE, sizeof (Column));
@@ -169,7 +169,7 @@ ws_spills_lay_out (WsDynamics *dynamics, const WsSheet *sheet, WsRowSet *unsettl
   for (guint i = 0; i < dynamics->runs->len; i++) {
     WsDynamic *run = dynamics->runs->pdata[i];
 
-    lay_out_run (&layout, run, &unsettled[run->column]);
+    lay_out_run (&layout, run, &dirty[run->column]);
   }
   for (guint i = 0; i < columns->len; i++)
     g_ptr_array_add (spilled, finish_column (&g_array_index (columns, Column, i)));

@@ -7,10 +7,10 @@
 #include "workbook/sheet.h"
 
 /* Decides which anchors are blocked, in order of column and then of row, and adds those for which
- * that changes to `unsettled`. Returns the runs of spilled cells by column, as far as there are
+ * that changes to `dirty`. Returns the runs of spilled cells by column, as far as there are
  * any.
  */
-GPtrArray *ws_spills_lay_out (WsDynamics *dynamics, const WsSheet *sheet, WsRowSet *unsettled);
+GPtrArray *ws_spills_lay_out (WsDynamics *dynamics, const WsSheet *sheet, WsRowSet *dirty);
 
 /* The runs of both, which do not overlap. */
 GArray *ws_spills_merge (const GArray *runs, const GArray *spilled);

@@ -33,13 +33,13 @@ ws_workspace_clear (WsWorkspace *workspace)
   for (int column = 0; column < workspace->n_slots; column++) {
     ws_column_unref (workspace->cells.columns[column]);
     g_array_unref (workspace->cells.runs[column]);
-    ws_row_set_clear (&workspace->unsettled[column]);
+    ws_row_set_clear (&workspace->dirty[column]);
   }
   ws_dynamics_free (workspace->cells.dynamics);
   g_ptr_array_unref (workspace->spilled);
   g_free (workspace->cells.columns);
   g_free (workspace->cells.runs);
-  g_free (workspace->unsettled);
+  g_free (workspace->dirty);
   g_clear_pointer (&workspace->cells.texts, ws_texts_unref);
   g_clear_pointer (&workspace->graph, ws_graph_free);
   g_clear_pointer (&workspace->sheet, ws_sheet_unref);
@@ -56,12 +56,12 @@ add_slots (WsWorkspace *workspace, int n_slots)
     return;
   cells->columns = g_renew (WsColumn *, cells->columns, n_slots);
   cells->runs = g_renew (GArray *, cells->runs, n_slots);
-  workspace->unsettled = g_renew (WsRowSet, workspace->unsettled, n_slots);
+  workspace->dirty = g_renew (WsRowSet, workspace->dirty, n_slots);
   for (; workspace->n_slots < n_slots; workspace->n_slots++) {
     cells->columns[workspace->n_slots] = ws_column_new (0);
     ws_column_use_cache (cells->columns[workspace->n_slots], workspace->chunks);
     cells->runs[workspace->n_slots] = ws_runs_new ();
-    workspace->unsettled[workspace->n_slots] = (WsRowSet){ 0 };
+    workspace->dirty[workspace->n_slots] = (WsRowSet){ 0 };
   }
 }
 
@@ -107,7 +107,7 @@ reset_rows (WsWorkspace *workspace, int index, const WsRowSet *changed, WsRow n_
       *column, MAX (MAX (n_rows, ws_column_get_n_rows (inputs)), ws_column_get_n_rows (*column)));
   for (guint i = 0; i < changed->n_ranges; i++)
     ws_column_copy_rows (*column, inputs, changed->ranges[i]);
-  ws_row_set_add_all (&workspace->unsettled[index], changed);
+  ws_row_set_add_all (&workspace->dirty[index], changed);
   if (workspace->launcher != NULL)
     ws_mirror_forget (workspace->launcher->mirror, index, changed);
 }
@@ -153,7 +153,7 @@ update_spilled (WsWorkspace *workspace, int index, const GArray *old, const GArr
 
 /* INDIRECT may name a whole column too. */
 static void
-unsettle_whole_column_readers (WsWorkspace *workspace)
+dirty_whole_column_readers (WsWorkspace *workspace)
 {
   const WsCells *cells = &workspace->cells;
 
@@ -163,7 +163,7 @@ unsettle_whole_column_readers (WsWorkspace *workspace)
 
       if (ws_formula_has_whole_column (run->formula) ||
           ws_dynamics_find (cells->dynamics, column, run->rows.first) != NULL)
-        ws_row_set_add (&workspace->unsettled[column], run->rows);
+        ws_row_set_add (&workspace->dirty[column], run->rows);
     }
   }
 }
@@ -179,7 +179,7 @@ set_size (WsWorkspace *workspace, int n_columns, WsRow n_rows)
   cells->n_columns = n_columns;
   cells->n_rows = n_rows;
   if (ws_whole_column_rows (cells) != whole_column_rows)
-    unsettle_whole_column_readers (workspace);
+    dirty_whole_column_readers (workspace);
 }
 
 void
@@ -188,7 +188,7 @@ ws_workspace_lay_out_spills (WsWorkspace *workspace)
   g_autoptr (GPtrArray) old = workspace->spilled;
   g_autoptr (GArray) none = ws_runs_new ();
   GPtrArray *new =
-      ws_spills_lay_out (workspace->cells.dynamics, workspace->sheet, workspace->unsettled);
+      ws_spills_lay_out (workspace->cells.dynamics, workspace->sheet, workspace->dirty);
   WsRow n_rows = ws_sheet_get_n_rows (workspace->sheet);
 
   workspace->spilled = new;
@@ -210,7 +210,7 @@ get_whole_chunks (WsRows rows)
 
 /* It also gives the old results' memory back, for the new ones to use. */
 static void
-unsettle_formulas (WsWorkspace *workspace)
+dirty_formulas (WsWorkspace *workspace)
 {
   WsCells *cells = &workspace->cells;
 
@@ -221,7 +221,7 @@ unsettle_formulas (WsWorkspace *workspace)
     for (guint i = 0; i < cells->runs[column]->len; i++) {
       WsRows rows = g_array_index (cells->runs[column], WsRun, i).rows;
 
-      ws_row_set_add (&workspace->unsettled[column], rows);
+      ws_row_set_add (&workspace->dirty[column], rows);
       ws_column_unshare (&cells->columns[column]);
       ws_column_fill (cells->columns[column], get_whole_chunks (rows), WS_BLANK);
     }
@@ -240,7 +240,7 @@ set_hidden (WsWorkspace *workspace, const WsRowMask *hidden)
       const WsRun *run = &g_array_index (cells->runs[column], WsRun, i);
 
       if (ws_formula_heeds_filters (run->formula))
-        ws_row_set_add (&workspace->unsettled[column], run->rows);
+        ws_row_set_add (&workspace->dirty[column], run->rows);
     }
   }
 }
@@ -268,7 +268,7 @@ ws_workspace_set_sheet (WsWorkspace *workspace, WsSheet *sheet, gboolean full)
   ws_workspace_lay_out_spills (workspace);
   set_hidden (workspace, ws_sheet_get_hidden (sheet));
   if (full)
-    unsettle_formulas (workspace);
+    dirty_formulas (workspace);
   return full;
 }
 
@@ -301,7 +301,7 @@ ws_workspace_build_graph (WsWorkspace *workspace, GCancellable *cancellable, GEr
     const WsGraphRun *run = ws_graph_run (graph, i);
 
     if (run->is_exact || run->obstacle == WS_HOST_EXACT)
-      ws_row_set_add (&workspace->unsettled[run->column], run->rows);
+      ws_row_set_add (&workspace->dirty[run->column], run->rows);
   }
   workspace->graph = graph;
 }
@@ -326,32 +326,32 @@ ws_workspace_begin (WsWorkspace *workspace, guint64 seed, guint64 recalculation,
     const WsGraphRun *run = ws_graph_run (workspace->graph, i);
 
     if (run->is_volatile)
-      ws_row_set_add (&workspace->unsettled[run->column], run->rows);
+      ws_row_set_add (&workspace->dirty[run->column], run->rows);
   }
 }
 
 gboolean
-ws_workspace_is_settled (const WsWorkspace *workspace)
+ws_workspace_is_clean (const WsWorkspace *workspace)
 {
   for (int column = 0; column < workspace->n_slots; column++) {
-    if (workspace->unsettled[column].n_ranges > 0)
+    if (workspace->dirty[column].n_ranges > 0)
       return FALSE;
   }
   return TRUE;
 }
 
 void
-ws_workspace_settle (WsWorkspace *workspace)
+ws_workspace_mark_clean (WsWorkspace *workspace)
 {
   for (int column = 0; column < workspace->n_slots; column++)
-    ws_row_set_clear (&workspace->unsettled[column]);
+    ws_row_set_clear (&workspace->dirty[column]);
 }
 
 static void
 drop_launcher (WsWorkspace *workspace)
 {
   for (int column = 0; workspace->launcher != NULL && column < workspace->n_slots; column++)
-    ws_row_set_add_all (&workspace->unsettled[column],
+    ws_row_set_add_all (&workspace->dirty[column],
                         ws_mirror_get_only_here (workspace->launcher->mirror, column));
   g_clear_pointer (&workspace->launcher, ws_launcher_free);
 }

@@ -13,7 +13,7 @@ typedef struct {
   int n_slots; /* the most columns that there have been */
 
   /* By column: rows that changed or are not computed, until all that depends on them is. */
-  WsRowSet *unsettled;
+  WsRowSet *dirty;
 
   GPtrArray *spilled; /* by column, as far as there are any: the runs of spilled cells */
 
@@ -33,7 +33,7 @@ typedef struct {
 void ws_workspace_init (WsWorkspace *workspace, guint n_threads);
 void ws_workspace_clear (WsWorkspace *workspace);
 
-/* Takes in a sheet, and unsettles what differs from the last one. If `full`, or if dead strings
+/* Takes in a sheet, and dirties what differs from the last one. If `full`, or if dead strings
  * have piled up, that is all formulas, and it returns TRUE. */
 gboolean ws_workspace_set_sheet (WsWorkspace *workspace, WsSheet *sheet, gboolean full);
 
@@ -43,19 +43,19 @@ gboolean ws_workspace_set_precision (WsWorkspace *workspace, WsPrecision precisi
 /* It stays NULL on failure. */
 void ws_workspace_build_graph (WsWorkspace *workspace, GCancellable *cancellable, GError **error);
 
-/* Gives the anchors' arrays their cells, and unsettles what that changes. */
+/* Gives the anchors' arrays their cells, and dirties what that changes. */
 void ws_workspace_lay_out_spills (WsWorkspace *workspace);
 
 /* The local time, as a serial number. */
 double ws_read_clock (void);
 
-/* Starts a recalculation, once there is a graph: unsettles volatile runs. */
+/* Starts a recalculation, once there is a graph: dirties volatile runs. */
 void ws_workspace_begin (WsWorkspace *workspace, guint64 seed, guint64 recalculation, double now);
 
-gboolean ws_workspace_is_settled (const WsWorkspace *workspace);
-void ws_workspace_settle (WsWorkspace *workspace);
+gboolean ws_workspace_is_clean (const WsWorkspace *workspace);
+void ws_workspace_mark_clean (WsWorkspace *workspace);
 
-/* Lets go of the device, and unsettles the results that only it had. */
+/* Lets go of the device, and dirties the results that only it had. */
 void ws_workspace_drop_device (WsWorkspace *workspace);
 
 /* After a failure. If the device ran out of memory and less is worth a try, it lets go of all that

@@ -164,7 +164,7 @@ ws_clip_get_strip (const WsClip *clip, int column, gboolean values_only, WsStrip
   strip->holds_codes = source->format.type == WS_COLUMN_TEXT;
   if (!values_only) {
     ws_strip_add_runs (strip, source->runs);
-    ws_strip_add_displays (strip, ws_sheet_get_display_spans (clip->sheet, column));
+    ws_strip_add_number_formats (strip, ws_sheet_get_format_spans (clip->sheet, column));
   }
   for (WsRow row = clip->area.rows.first, index = 0; row < end; row++) {
     if (hidden != NULL && ws_row_mask_has (hidden, row))

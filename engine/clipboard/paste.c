@@ -47,12 +47,12 @@ forbid_repeats (WsArea *area, gboolean across, gboolean down)
 }
 
 static void
-clear_displays (const WsClip *clip, GPtrArray *commands)
+clear_number_formats (const WsClip *clip, GPtrArray *commands)
 {
   g_auto (WsStrip) general = { 0 };
 
   ws_strip_init (&general, 0, (WsRows){ 0, 1 }, NULL);
-  ws_strip_add_displays (&general, NULL);
+  ws_strip_add_number_formats (&general, NULL);
   for (int column = clip->area.first_column; column < clip->area.end_column; column++)
     ws_strip_paste_formats (&general, clip->sheet, column, clip->selection.rows, commands);
 }
@@ -76,7 +76,7 @@ move_cells (const WsClip *clip, WsArea target, GPtrArray *commands, GError **err
     source.end_column = clip->selection.end_column;
   ws_commands_add (commands,
                    ws_command_move_cells (source, target.first_column, target.rows.first));
-  clear_displays (clip, commands);
+  clear_number_formats (clip, commands);
   return TRUE;
 }
 
@@ -126,6 +126,6 @@ ws_paste_clear_source (WsClip *clip, WsSheet *sheet, GError **error)
   ws_strip_init (&blank, 0, (WsRows){ 0, 1 }, NULL);
   for (int column = clip->area.first_column; column < clip->area.end_column; column++)
     ws_strip_paste_cells (&blank, sheet, column, clip->area.rows, commands);
-  clear_displays (clip, commands);
+  clear_number_formats (clip, commands);
   return ws_commands_join (commands);
 }

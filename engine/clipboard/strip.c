@@ -44,7 +44,7 @@ ws_strip_init (WsStrip *strip, int column, WsRows rows, const WsRowMask *hidden)
   *strip = (WsStrip){
     .height = ws_rows_count (rows) - ws_row_mask_count (hidden, rows),
     .runs = ws_runs_new (),
-    .styles = ws_display_spans_new (),
+    .styles = ws_format_spans_new (),
     .column = column,
     .hidden = hidden,
     .first_place = ws_row_mask_to_place (hidden, rows.first),
@@ -59,7 +59,7 @@ ws_strip_clear (WsStrip *strip)
 {
   g_clear_pointer (&strip->values, g_free);
   g_clear_pointer (&strip->runs, g_array_unref);
-  g_clear_pointer (&strip->displays, g_array_unref);
+  g_clear_pointer (&strip->number_formats, g_array_unref);
   g_clear_pointer (&strip->styles, g_array_unref);
 }
 
@@ -70,11 +70,11 @@ ws_strip_set_value (WsStrip *strip, WsRow index, WsValue value, WsNumberStyle st
   if (!ws_is_number (value))
     return;
   if (style != WS_STYLE_GENERAL && style == strip->last_style) {
-    g_array_index (strip->styles, WsDisplaySpan, strip->styles->len - 1).rows.end = index + 1;
+    g_array_index (strip->styles, WsFormatSpan, strip->styles->len - 1).rows.end = index + 1;
   } else if (style != WS_STYLE_GENERAL) {
-    WsDisplay display = ws_display_for_style (style);
+    WsNumberFormat number_format = ws_number_format_for_style (style);
 
-    ws_display_spans_append (strip->styles, (WsRows){ index, index + 1 }, &display);
+    ws_format_spans_append (strip->styles, (WsRows){ index, index + 1 }, &number_format);
   }
   strip->seen_styles |= 1U << style;
   strip->last_style = style;
@@ -109,13 +109,14 @@ ws_strip_add_runs (WsStrip *strip, const GArray *runs)
 }
 
 void
-ws_strip_add_displays (WsStrip *strip, const GArray *spans)
+ws_strip_add_number_formats (WsStrip *strip, const GArray *spans)
 {
-  strip->displays = ws_display_spans_new ();
+  strip->number_formats = ws_format_spans_new ();
   for (guint i = 0; spans != NULL && i < spans->len; i++) {
-    const WsDisplaySpan *span = &g_array_index (spans, WsDisplaySpan, i);
+    const WsFormatSpan *span = &g_array_index (spans, WsFormatSpan, i);
 
-    ws_display_spans_append (strip->displays, get_indices (strip, span->rows), &span->display);
+    ws_format_spans_append (strip->number_formats, get_indices (strip, span->rows),
+                            &span->number_format);
   }
 }
 
@@ -163,12 +164,12 @@ add_as_code (const WsStrip *strip, WsRow index, WsRows rows, const Cells *cells)
 {
   WsValue value = strip->values[index];
   WsColumnFormat format;
-  WsDisplay style;
+  WsNumberFormat style;
 
   if (cells->codes == NULL || ws_is_text (value) || value == WS_BLANK)
     return FALSE;
-  style = ws_display_spans_find (strip->styles, index).display;
-  format = ws_column_format_with_style (cells->codes, ws_display_get_style (&style));
+  style = ws_format_spans_find (strip->styles, index).number_format;
+  format = ws_column_format_with_style (cells->codes, ws_number_format_get_style (&style));
   ws_field_show (g_string_truncate (cells->spelled, 0), &format, value, (WsText){ "", 0 });
   ws_put_add_text (cells->put, rows, (WsText){ cells->spelled->str, cells->spelled->len });
   return TRUE;
@@ -232,18 +233,19 @@ static WsRow
 spread_formats (const WsStrip *strip, WsRow index, WsRows rows, gpointer data)
 {
   const Formats *formats = data;
-  WsDisplaySpan span = ws_display_spans_find (strip->displays, index);
+  WsFormatSpan span = ws_format_spans_find (strip->number_formats, index);
   WsRow end = MIN (span.rows.end, strip->height);
 
-  if (span.display.kind == WS_DISPLAY_GENERAL) {
-    WsDisplaySpan style = ws_display_spans_find (strip->styles, index);
+  if (span.number_format.kind == WS_FORMAT_GENERAL) {
+    WsFormatSpan style = ws_format_spans_find (strip->styles, index);
 
     end = MIN (end, style.rows.end);
-    if (!(formats->shown_styles & 1U << ws_display_get_style (&style.display)))
+    if (!(formats->shown_styles & 1U << ws_number_format_get_style (&style.number_format)))
       span = style;
   }
-  if (span.display.kind != WS_DISPLAY_GENERAL || strip->displays != NULL)
-    ws_display_spans_append (formats->spans, fit_rows (strip, index, end, rows), &span.display);
+  if (span.number_format.kind != WS_FORMAT_GENERAL || strip->number_formats != NULL)
+    ws_format_spans_append (formats->spans, fit_rows (strip, index, end, rows),
+                            &span.number_format);
   return end;
 }
 
@@ -294,12 +296,12 @@ ws_strip_paste_formats (const WsStrip *strip, const WsSheet *sheet, int column, 
   const WsSheetColumn *target = ws_sheet_get_column (sheet, column);
   const WsRowMask *hidden = ws_sheet_get_hidden (sheet);
   WsColumnFormat wanted = find_wanted_format (strip, target);
-  g_autoptr (GArray) spans = ws_display_spans_new ();
+  g_autoptr (GArray) spans = ws_format_spans_new ();
   gboolean is_of_codes = stays_codes (strip, sheet, column, rows);
   Formats formats = { spans, is_of_codes ? G_MAXUINT : get_shown_styles (target->format.style) };
   gboolean replaces_any =
-      strip->displays != NULL &&
-      (strip->displays->len > 0 || ws_sheet_get_display_spans (sheet, column) != NULL);
+      strip->number_formats != NULL &&
+      (strip->number_formats->len > 0 || ws_sheet_get_format_spans (sheet, column) != NULL);
 
   if ((wanted.style != target->format.style || wanted.type != target->format.type) &&
       !target->format_chosen && !is_of_codes &&
@@ -309,6 +311,6 @@ ws_strip_paste_formats (const WsStrip *strip, const WsSheet *sheet, int column, 
   }
   if (replaces_any || (strip->seen_styles & ~formats.shown_styles) > 1U << WS_STYLE_GENERAL) {
     spread (strip, hidden, rows, spread_formats, &formats);
-    ws_commands_add (commands, ws_command_set_displays (column, spans));
+    ws_commands_add (commands, ws_command_set_number_formats (column, spans));
   }
 }

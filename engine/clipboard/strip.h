@@ -1,4 +1,5 @@
-/* One column of a block that is being pasted, and the commands that write it. Private to clipboard/.
+/* One column of a block that is being pasted, and the commands that write it. Private to
+ * clipboard/.
  *
  * Its cells are counted from 0, without the rows that were hidden where it comes from. */
 
@@ -11,9 +12,9 @@ typedef struct {
   WsRow height;
   WsValue *values; /* blank under formulas */
   GArray *runs;
-  GArray *displays;  /* NULL to keep the target's */
-  GArray *styles;    /* spans of the numbers that are dates or times */
-  guint seen_styles; /* a bit for the style of each number */
+  GArray *number_formats; /* NULL to keep the target's */
+  GArray *styles;         /* spans of the numbers that are dates or times */
+  guint seen_styles;      /* a bit for the style of each number */
   WsNumberStyle last_style;
   gboolean holds_codes;
 
@@ -34,7 +35,7 @@ void ws_strip_set_value (WsStrip *strip, WsRow index, WsValue value, WsNumberSty
 
 /* These take what lies within the strip, of a column where it comes from. */
 void ws_strip_add_runs (WsStrip *strip, const GArray *runs);
-void ws_strip_add_displays (WsStrip *strip, const GArray *spans);
+void ws_strip_add_number_formats (WsStrip *strip, const GArray *spans);
 
 /* Add the commands that repeat its cells, and their formats, down the visible `rows`. */
 void ws_strip_paste_cells (const WsStrip *strip, const WsSheet *sheet, int column, WsRows rows,

@@ -342,8 +342,9 @@ char *
 ws_document_get_display_text (WsDocument *self, int column, WsRow row)
 {
   WsCell cell = ws_model_get_cell (self->model, column, row);
-  WsDisplay display = ws_sheet_get_display (ws_model_get_sheet (self->model), column, row);
-  gboolean is_formatted = ws_is_number (cell.value) && display.kind != WS_DISPLAY_GENERAL;
+  WsNumberFormat number_format =
+      ws_sheet_get_number_format (ws_model_get_sheet (self->model), column, row);
+  gboolean is_formatted = ws_is_number (cell.value) && number_format.kind != WS_FORMAT_GENERAL;
   GString *text = g_string_new (NULL);
 
   /* Text is its own spelling, but for the apostrophe that marks it. */
@@ -352,7 +353,7 @@ ws_document_get_display_text (WsDocument *self, int column, WsRow row)
     WsColumnFormat format = ws_model_get_format (self->model, column, row);
 
     if (is_formatted)
-      ws_display_append (&display, &format, ws_real_of (cell.value), text);
+      ws_number_format_append (&number_format, &format, ws_real_of (cell.value), text);
     else
       ws_field_show (text, &format, cell.value, cell.text);
   }

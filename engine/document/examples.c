@@ -24,8 +24,8 @@
 /* A name, and beside or below it a formula or a number. In a formula, # is the last row. */
 typedef struct {
   const char *name, *input;
-  WsSliderRange range; /* if it is a setting */
-  const char *display; /* its number format, or NULL */
+  WsSliderRange range;       /* if it is a setting */
+  const char *number_format; /* its number format, or NULL */
 } Entry;
 
 typedef struct {
@@ -81,15 +81,16 @@ put_cell (WsExample *example, int column, WsRow row, const char *input, WsRow n_
 }
 
 static void
-set_display (WsExample *example, int column, WsRows rows, const char *text)
+set_number_format (WsExample *example, int column, WsRows rows, const char *text)
 {
-  g_autoptr (GArray) spans = ws_display_spans_new ();
-  WsDisplay display;
+  g_autoptr (GArray) spans = ws_format_spans_new ();
+  WsNumberFormat number_format;
 
-  if (text == NULL || !ws_display_parse (text, &display))
+  if (text == NULL || !ws_number_format_parse (text, &number_format))
     return;
-  ws_display_spans_append (spans, rows, &display);
-  g_ptr_array_add (example->commands, g_variant_ref_sink (ws_command_set_displays (column, spans)));
+  ws_format_spans_append (spans, rows, &number_format);
+  g_ptr_array_add (example->commands,
+                   g_variant_ref_sink (ws_command_set_number_formats (column, spans)));
 }
 
 /* Shares from 50 to 150, with strikes in fives within a fifth of that, for 1 to 24 months. */
@@ -108,30 +109,32 @@ static const Recipe options = {
   N_ ("Calls and puts by the Black–Scholes formula"),
   (const Entry[]){
       /* Translators: today's price of a share. The examples' names must fit narrow columns. */
-      { .name = N_ ("Spot"), .display = "number 2" },
+      { .name = N_ ("Spot"), .number_format = "number 2" },
       /* Translators: the price at which an option is exercised. */
       { .name = N_ ("Strike") },
-      { .name = N_ ("Years"), .display = "fixed 2" },
+      { .name = N_ ("Years"), .number_format = "fixed 2" },
       { 0 },
   },
   write_option,
   (const Entry[]){
-      { .name = "d1", "=(LN(A2/B2)+($J$3+$J$2^2/2)*C2)/($J$2*SQRT(C2))", .display = "fixed 4" },
-      { .name = "d2", "=D2-$J$2*SQRT(C2)", .display = "fixed 4" },
+      { .name = "d1",
+        "=(LN(A2/B2)+($J$3+$J$2^2/2)*C2)/($J$2*SQRT(C2))",
+        .number_format = "fixed 4" },
+      { .name = "d2", "=D2-$J$2*SQRT(C2)", .number_format = "fixed 4" },
       /* Translators: an option to buy; a put is one to sell. */
       { .name = N_ ("Call"),
         "=A2*NORMSDIST(D2)-B2*EXP(-$J$3*C2)*NORMSDIST(E2)",
-        .display = "number 2" },
+        .number_format = "number 2" },
       { .name = N_ ("Put"),
         "=B2*EXP(-$J$3*C2)*NORMSDIST(-E2)-A2*NORMSDIST(-D2)",
-        .display = "number 2" },
+        .number_format = "number 2" },
       { 0 },
   },
   (const Entry[]){
-      { .name = N_ ("Volatility"), "0.3", { 0.05, 1, 0.005 }, .display = "percent 1" },
-      { .name = N_ ("Interest rate"), "0.03", { 0, 0.15, 0.001 }, .display = "percent 1" },
-      { .name = N_ ("Mean call"), "=AVERAGE(F2:F#)", .display = "fixed 4" },
-      { .name = N_ ("Mean put"), "=AVERAGE(G2:G#)", .display = "fixed 4" },
+      { .name = N_ ("Volatility"), "0.3", { 0.05, 1, 0.005 }, .number_format = "percent 1" },
+      { .name = N_ ("Interest rate"), "0.03", { 0, 0.15, 0.001 }, .number_format = "percent 1" },
+      { .name = N_ ("Mean call"), "=AVERAGE(F2:F#)", .number_format = "fixed 4" },
+      { .name = N_ ("Mean put"), "=AVERAGE(G2:G#)", .number_format = "fixed 4" },
       { 0 },
   },
   NULL,
@@ -152,30 +155,35 @@ static const Recipe monte_carlo = {
   N_ ("What an investment may come to, with a trial in each row"),
   (const Entry[]){ { .name = N_ ("Trial") },
                    /* Translators: a random number. */
-                   { .name = N_ ("Draw"), .display = "fixed 6" },
+                   { .name = N_ ("Draw"), .number_format = "fixed 6" },
                    { 0 } },
   write_trial,
   (const Entry[]){
       /* Translators: a normally distributed random number. */
-      { .name = N_ ("Shock"), "=NORM.S.INV(B2)", .display = "fixed 4" },
+      { .name = N_ ("Shock"), "=NORM.S.INV(B2)", .number_format = "fixed 4" },
       { .name = N_ ("Outcome"),
         "=$H$5*EXP(($H$2-$H$3^2/2)*$H$4+$H$3*SQRT($H$4)*C2)",
-        .display = "number 2" },
+        .number_format = "number 2" },
       { .name = N_ ("Loss"), "=IF(D2<$H$5,1,0)" },
       { 0 },
   },
   (const Entry[]){
-      { .name = N_ ("Yearly return"), "0.06", { -0.05, 0.15, 0.001 }, .display = "percent 1" },
-      { .name = N_ ("Volatility"), "0.15", { 0.01, 0.5, 0.005 }, .display = "percent 1" },
+      { .name = N_ ("Yearly return"),
+        "0.06",
+        { -0.05, 0.15, 0.001 },
+        .number_format = "percent 1" },
+      { .name = N_ ("Volatility"), "0.15", { 0.01, 0.5, 0.005 }, .number_format = "percent 1" },
       { .name = N_ ("Years"), "10", { 1, 40, 1 } },
-      { .name = N_ ("Invested"), "10000", .display = "number 2" },
-      { .name = N_ ("Mean outcome"), "=AVERAGE(D2:D#)", .display = "number 2" },
-      { .name = N_ ("Standard error"), "=STDEV(D2:D#)/SQRT(COUNT(D2:D#))", .display = "number 2" },
-      { .name = N_ ("Exact mean"), "=$H$5*EXP($H$2*$H$4)", .display = "number 2" },
-      { .name = N_ ("Chance of a loss"), "=AVERAGE(E2:E#)", .display = "percent 2" },
+      { .name = N_ ("Invested"), "10000", .number_format = "number 2" },
+      { .name = N_ ("Mean outcome"), "=AVERAGE(D2:D#)", .number_format = "number 2" },
+      { .name = N_ ("Standard error"),
+        "=STDEV(D2:D#)/SQRT(COUNT(D2:D#))",
+        .number_format = "number 2" },
+      { .name = N_ ("Exact mean"), "=$H$5*EXP($H$2*$H$4)", .number_format = "number 2" },
+      { .name = N_ ("Chance of a loss"), "=AVERAGE(E2:E#)", .number_format = "percent 2" },
       { .name = N_ ("Exact chance"),
         "=NORMSDIST(($H$3^2/2-$H$2)*SQRT($H$4)/$H$3)",
-        .display = "percent 2" },
+        .number_format = "percent 2" },
       { 0 },
   },
   NULL,
@@ -214,8 +222,8 @@ add_price_list (WsExample *example, WsRow n_rows)
     put_cell (example, first + 1, i + 1, products[i].input, n_rows);
   }
   put (example, first + 2, (WsRows){ 1, N_PRODUCTS + 1 }, "=SUMIF($A$2:$A$#,I2,$D$2:$D$#)", n_rows);
-  set_display (example, first + 1, WS_ALL_ROWS, "number 2");
-  set_display (example, first + 2, WS_ALL_ROWS, "number 0");
+  set_number_format (example, first + 1, WS_ALL_ROWS, "number 2");
+  set_number_format (example, first + 2, WS_ALL_ROWS, "number 0");
 }
 
 static const Recipe sales = {
@@ -226,17 +234,19 @@ static const Recipe sales = {
   (const Entry[]){
       { .name = N_ ("Price"),
         "=ROUND(VLOOKUP(A2,$I:$J,2,FALSE)*(1+$G$2),2)",
-        .display = "number 2" },
-      { .name = N_ ("Revenue"), "=ROUND(B2*C2*IF(B2>=$G$4,1-$G$3,1),2)", .display = "number 2" },
+        .number_format = "number 2" },
+      { .name = N_ ("Revenue"),
+        "=ROUND(B2*C2*IF(B2>=$G$4,1-$G$3,1),2)",
+        .number_format = "number 2" },
       { 0 },
   },
   (const Entry[]){
-      { .name = N_ ("Price change"), "0.05", { -0.5, 0.5, 0.01 }, .display = "percent 0" },
-      { .name = N_ ("Bulk discount"), "0.1", { 0, 0.5, 0.01 }, .display = "percent 0" },
+      { .name = N_ ("Price change"), "0.05", { -0.5, 0.5, 0.01 }, .number_format = "percent 0" },
+      { .name = N_ ("Bulk discount"), "0.1", { 0, 0.5, 0.01 }, .number_format = "percent 0" },
       /* Translators: the quantity from which the discount applies. */
       { .name = N_ ("Bulk from"), "10", { 1, 40, 1 } },
-      { .name = N_ ("Total revenue"), "=SUM(D2:D#)", .display = "number 0" },
-      { .name = N_ ("Mean order"), "=AVERAGE(D2:D#)", .display = "number 2" },
+      { .name = N_ ("Total revenue"), "=SUM(D2:D#)", .number_format = "number 0" },
+      { .name = N_ ("Mean order"), "=AVERAGE(D2:D#)", .number_format = "number 2" },
       { 0 },
   },
   add_price_list,
@@ -305,7 +315,7 @@ add_figures (WsExample *example, const Entry *figures, int column, WsRow n_rows)
 
     put_cell (example, column, row, _ (figures->name), n_rows);
     put_cell (example, column + 1, row, figures->input, n_rows);
-    set_display (example, column + 1, (WsRows){ row, row + 1 }, figures->display);
+    set_number_format (example, column + 1, (WsRows){ row, row + 1 }, figures->number_format);
     if (slider.range.step > 0)
       g_array_append_val (example->sliders, slider);
   }
@@ -332,11 +342,11 @@ ws_example_new (WsExampleKind kind, WsRow n_rows, WsProgress *progress, GCancell
     .widths = recipe->widths,
   };
   for (; recipe->fields[column].name != NULL; column++)
-    set_display (example, column, WS_ALL_ROWS, recipe->fields[column].display);
+    set_number_format (example, column, WS_ALL_ROWS, recipe->fields[column].number_format);
   for (const Entry *formula = recipe->formulas; formula->name != NULL; formula++, column++) {
     put_cell (example, column, 0, _ (formula->name), n_rows);
     put (example, column, (WsRows){ 1, n_rows + 1 }, formula->input, n_rows);
-    set_display (example, column, WS_ALL_ROWS, formula->display);
+    set_number_format (example, column, WS_ALL_ROWS, formula->number_format);
   }
   add_figures (example, recipe->figures, column + 1, n_rows);
   if (recipe->add_more != NULL)

@@ -269,18 +269,18 @@ move_inputs (const Stretch *stretch, WsSidecarColumn *column, GError **error)
 }
 
 static void
-stretch_displays (const Stretch *stretch, WsSidecarDisplays *displays)
+stretch_number_formats (const Stretch *stretch, WsSidecarNumberFormats *number_formats)
 {
-  g_autoptr (GArray) old = g_steal_pointer (&displays->spans);
+  g_autoptr (GArray) old = g_steal_pointer (&number_formats->spans);
   WsRow end = 0;
 
-  displays->spans = ws_display_spans_new ();
+  number_formats->spans = ws_format_spans_new ();
   for (guint i = 0; i < old->len; i++) {
-    const WsDisplaySpan *span = &g_array_index (old, WsDisplaySpan, i);
+    const WsFormatSpan *span = &g_array_index (old, WsFormatSpan, i);
     WsRows rows =
         ws_rows_intersect (stretch_rows (stretch, span->rows), (WsRows){ end, WS_MAX_ROWS });
 
-    ws_display_spans_append (displays->spans, rows, &span->display);
+    ws_format_spans_append (number_formats->spans, rows, &span->number_format);
     end = MAX (end, rows.end);
   }
 }
@@ -343,8 +343,9 @@ match_rows (WsSidecar *self, const WsSidecar *old, const WsSheet *sheet, GError 
     if (!stretch_runs (&stretch, i, column, error) || !move_inputs (&stretch, column, error))
       return FALSE;
   }
-  for (guint i = 0; i < self->displays->len; i++)
-    stretch_displays (&stretch, &g_array_index (self->displays, WsSidecarDisplays, i));
+  for (guint i = 0; i < self->number_formats->len; i++)
+    stretch_number_formats (&stretch,
+                            &g_array_index (self->number_formats, WsSidecarNumberFormats, i));
   self->n_rows = MIN (old->n_rows + MAX (stretch.new_end - stretch.old_end, 0), WS_MAX_ROWS);
   return n_present == n_added || check_covers_no_data (self, sheet, error);
 }

@@ -117,20 +117,20 @@ put_cells (GKeyFile *file, const char *group, int column, WsRows rows, const cha
 
 /* One key for a column, as sorting may break a format up into very many spans. */
 static void
-put_displays (GKeyFile *file, const WsSidecarDisplays *displays)
+put_number_formats (GKeyFile *file, const WsSidecarNumberFormats *number_formats)
 {
-  g_autofree char *name = ws_column_name (displays->column);
+  g_autofree char *name = ws_column_name (number_formats->column);
   g_autoptr (GString) text = g_string_new (NULL);
 
-  for (guint i = 0; i < displays->spans->len; i++) {
-    const WsDisplaySpan *span = &g_array_index (displays->spans, WsDisplaySpan, i);
+  for (guint i = 0; i < number_formats->spans->len; i++) {
+    const WsFormatSpan *span = &g_array_index (number_formats->spans, WsFormatSpan, i);
 
     ws_row_print (span->rows.first, text);
     g_string_append_c (text, ':');
     if (span->rows.end < WS_MAX_ROWS)
       ws_row_print (span->rows.end - 1, text);
     g_string_append_c (text, ' ');
-    ws_display_print (&span->display, text);
+    ws_number_format_print (&span->number_format, text);
     g_string_append_c (text, ';');
   }
   put_text (file, NUMBER_FORMATS, name, text->str);
@@ -161,8 +161,8 @@ ws_sidecar_print (const WsSidecar *self)
     for (guint j = 0; j < spilled->len; j++)
       put_cells (file, SPILLS, i, g_array_index (spilled, WsRows, j), "true");
   }
-  for (guint i = 0; i < self->displays->len; i++)
-    put_displays (file, &g_array_index (self->displays, WsSidecarDisplays, i));
+  for (guint i = 0; i < self->number_formats->len; i++)
+    put_number_formats (file, &g_array_index (self->number_formats, WsSidecarNumberFormats, i));
   /* They come last, so that their count shows a file that was cut short. */
   for (int i = 0; i < n_columns; i++) {
     const GArray *runs = ws_sidecar_get_column (self, i)->runs;
@@ -376,7 +376,7 @@ parse_cells (Parser *parser, const char *group, WsSidecar *self,
 }
 
 static gboolean
-parse_display_span (const char *text, WsDisplaySpan *span)
+parse_format_span (const char *text, WsFormatSpan *span)
 {
   gsize length = ws_row_scan (text, strlen (text), &span->rows.first);
   WsRow last = WS_MAX_ROWS - 1;
@@ -387,30 +387,31 @@ parse_display_span (const char *text, WsDisplaySpan *span)
   if (*text != ' ')
     text += ws_row_scan (text, strlen (text), &last);
   span->rows.end = last + 1;
-  return *text == ' ' && span->rows.first <= last && ws_display_parse (text + 1, &span->display);
+  return *text == ' ' && span->rows.first <= last &&
+         ws_number_format_parse (text + 1, &span->number_format);
 }
 
 /* NULL if they are wrong. It cuts `text` up. */
 static GArray *
-parse_display_spans (char *text)
+parse_format_spans (char *text)
 {
-  g_autoptr (GArray) spans = ws_display_spans_new ();
-  WsDisplaySpan span = { 0 };
+  g_autoptr (GArray) spans = ws_format_spans_new ();
+  WsFormatSpan span = { 0 };
 
   for (char *end; (end = strchr (text, ';')) != NULL; text = end + 1) {
     WsRow above = span.rows.end;
 
     *end = '\0';
-    if (!parse_display_span (text, &span) || span.rows.first < above)
+    if (!parse_format_span (text, &span) || span.rows.first < above)
       return NULL;
-    if (span.display.kind != WS_DISPLAY_GENERAL)
-      ws_display_spans_append (spans, span.rows, &span.display);
+    if (span.number_format.kind != WS_FORMAT_GENERAL)
+      ws_format_spans_append (spans, span.rows, &span.number_format);
   }
   return *text == '\0' ? g_steal_pointer (&spans) : NULL;
 }
 
 static void
-parse_displays (Parser *parser, WsSidecar *self)
+parse_number_formats (Parser *parser, WsSidecar *self)
 {
   g_auto (GStrv) keys = g_key_file_get_keys (parser->file, NUMBER_FORMATS, NULL, NULL);
 
@@ -421,9 +422,9 @@ parse_displays (Parser *parser, WsSidecar *self)
     int column;
 
     if (text != NULL && ws_column_scan (keys[i], strlen (keys[i]), &column) == strlen (keys[i]))
-      spans = parse_display_spans (text);
+      spans = parse_format_spans (text);
     if (spans != NULL)
-      ws_sidecar_add_displays (self, column, spans);
+      ws_sidecar_add_number_formats (self, column, spans);
     else
       refuse (parser, keys[i]);
   }
@@ -443,7 +444,7 @@ parse_body (Parser *parser, WsSidecar *self)
   parse_choices (parser, &self->choices);
   for (int i = 0; i < n_columns && parser->error == NULL; i++)
     parse_column (parser, i, ws_sidecar_ensure_column (self, i));
-  parse_displays (parser, self);
+  parse_number_formats (parser, self);
   parse_cells (parser, INPUTS, self, add_input);
   parse_cells (parser, SPILLS, self, add_spilled);
   if (parse_cells (parser, FORMULAS, self, add_run) != n_runs) {

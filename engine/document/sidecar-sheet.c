@@ -164,9 +164,9 @@ ws_sidecar_describe (WsSheet *sheet, WsSource *source, const WsSidecar *base,
     if (with_formulas)
       ws_runs_append_slice (ws_sidecar_get_column (self, i)->runs, cells->runs, WS_ALL_ROWS);
   }
-  for (int i = 0; i < ws_sheet_count_displayed_columns (sheet); i++) {
-    if (ws_sheet_get_display_spans (sheet, i) != NULL)
-      ws_sidecar_add_displays (self, i, g_array_ref (ws_sheet_get_display_spans (sheet, i)));
+  for (int i = 0; i < ws_sheet_count_formatted_columns (sheet); i++) {
+    if (ws_sheet_get_format_spans (sheet, i) != NULL)
+      ws_sidecar_add_number_formats (self, i, g_array_ref (ws_sheet_get_format_spans (sheet, i)));
   }
   if (self->data_rows == 0)
     self->data_rows = self->n_rows;
@@ -293,14 +293,15 @@ ws_sidecar_apply (const WsSidecar *self, WsSource *source)
   gboolean has_runs = ws_sidecar_count_runs (self) > 0;
   WsSheet *sheet;
 
-  if (!has_runs && !ws_sidecar_chooses_formats (self) && self->displays->len == 0)
+  if (!has_runs && !ws_sidecar_chooses_formats (self) && self->number_formats->len == 0)
     return ws_sheet_ref (ws_source_get_sheet (source));
   sheet = ws_sheet_copy (ws_source_get_sheet (source));
   mark_chosen_formats (self, sheet);
-  for (guint i = 0; i < self->displays->len; i++) {
-    const WsSidecarDisplays *displays = &g_array_index (self->displays, WsSidecarDisplays, i);
+  for (guint i = 0; i < self->number_formats->len; i++) {
+    const WsSidecarNumberFormats *number_formats =
+        &g_array_index (self->number_formats, WsSidecarNumberFormats, i);
 
-    ws_sheet_take_display_spans (sheet, displays->column, g_array_ref (displays->spans));
+    ws_sheet_take_format_spans (sheet, number_formats->column, g_array_ref (number_formats->spans));
   }
   for (int i = 0; has_runs && i < (int) self->columns->len; i++) {
     const WsSidecarColumn *column = ws_sidecar_get_column (self, i);

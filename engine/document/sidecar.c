@@ -29,15 +29,15 @@ column_clear (gpointer data)
 }
 
 static void
-displays_clear (gpointer data)
+number_formats_clear (gpointer data)
 {
-  g_array_unref (((WsSidecarDisplays *) data)->spans);
+  g_array_unref (((WsSidecarNumberFormats *) data)->spans);
 }
 
 void
-ws_sidecar_add_displays (WsSidecar *self, int column, GArray *spans)
+ws_sidecar_add_number_formats (WsSidecar *self, int column, GArray *spans)
 {
-  g_array_append_vals (self->displays, &(WsSidecarDisplays){ column, spans }, 1);
+  g_array_append_vals (self->number_formats, &(WsSidecarNumberFormats){ column, spans }, 1);
 }
 
 WsSidecar *
@@ -48,8 +48,8 @@ ws_sidecar_new (void)
   self->header_row = -1;
   self->columns = g_array_new (FALSE, FALSE, sizeof (WsSidecarColumn));
   g_array_set_clear_func (self->columns, column_clear);
-  self->displays = g_array_new (FALSE, FALSE, sizeof (WsSidecarDisplays));
-  g_array_set_clear_func (self->displays, displays_clear);
+  self->number_formats = g_array_new (FALSE, FALSE, sizeof (WsSidecarNumberFormats));
+  g_array_set_clear_func (self->number_formats, number_formats_clear);
   return self;
 }
 
@@ -74,10 +74,12 @@ ws_sidecar_copy (const WsSidecar *self)
     g_array_ref (column.spilled);
     g_array_append_val (copy->columns, column);
   }
-  for (guint i = 0; i < self->displays->len; i++) {
-    const WsSidecarDisplays *displays = &g_array_index (self->displays, WsSidecarDisplays, i);
+  for (guint i = 0; i < self->number_formats->len; i++) {
+    const WsSidecarNumberFormats *number_formats =
+        &g_array_index (self->number_formats, WsSidecarNumberFormats, i);
 
-    ws_sidecar_add_displays (copy, displays->column, g_array_ref (displays->spans));
+    ws_sidecar_add_number_formats (copy, number_formats->column,
+                                   g_array_ref (number_formats->spans));
   }
   return copy;
 }
@@ -96,7 +98,7 @@ sidecar_clear (gpointer data)
   g_free (self->checksum);
   g_free ((char *) self->choices.encoding);
   g_array_unref (self->columns);
-  g_array_unref (self->displays);
+  g_array_unref (self->number_formats);
 }
 
 void
@@ -248,6 +250,6 @@ ws_sidecar_is_needed (const WsSidecar *self)
   const WsReadOptions *choices = &self->choices;
 
   return ws_sidecar_count_runs (self) > 0 || ws_sidecar_chooses_formats (self) ||
-         self->displays->len > 0 || choices->delimiter != 0 || choices->decimal != 0 ||
+         self->number_formats->len > 0 || choices->delimiter != 0 || choices->decimal != 0 ||
          choices->has_date_order || choices->encoding != NULL || choices->no_formulas;
 }

@@ -30,18 +30,18 @@ typedef struct {
 
 typedef struct {
   int column;
-  GArray *spans; /* WsDisplaySpan, none of them general */
-} WsSidecarDisplays;
+  GArray *spans; /* WsFormatSpan, none of them general */
+} WsSidecarNumberFormats;
 
 typedef struct {
-  char *checksum;        /* of the CSV, or NULL */
-  WsRow n_rows;          /* up to the last that holds anything */
-  WsRow data_rows;       /* the same, but for the added columns */
-  WsRow header_row;      /* or -1 */
-  char delimiter;        /* that the CSV was written with, or 0 */
-  WsReadOptions choices; /* it owns the encoding, and has no column formats */
-  GArray *columns;       /* WsSidecarColumn */
-  GArray *displays;      /* WsSidecarDisplays, also of columns past those */
+  char *checksum;         /* of the CSV, or NULL */
+  WsRow n_rows;           /* up to the last that holds anything */
+  WsRow data_rows;        /* the same, but for the added columns */
+  WsRow header_row;       /* or -1 */
+  char delimiter;         /* that the CSV was written with, or 0 */
+  WsReadOptions choices;  /* it owns the encoding, and has no column formats */
+  GArray *columns;        /* WsSidecarColumn */
+  GArray *number_formats; /* WsSidecarNumberFormats, also of columns past those */
 } WsSidecar;
 
 WsSidecar *ws_sidecar_new (void);
@@ -55,7 +55,7 @@ GArray *ws_sidecar_inputs_new (void);
 WsSidecarColumn *ws_sidecar_ensure_column (WsSidecar *self, int column);
 
 /* Takes `spans`, the number formats of a column. */
-void ws_sidecar_add_displays (WsSidecar *self, int column, GArray *spans);
+void ws_sidecar_add_number_formats (WsSidecar *self, int column, GArray *spans);
 
 /* Where each column of the CSV is among `columns`, as an array of int. */
 GArray *ws_sidecar_map_file_columns (const WsSidecar *self);

@@ -405,7 +405,7 @@ static const Kind kinds[] = {
   { "set-filter", "(ivat)", .apply = apply_set_filter },
   { "clear-filter", "i", .apply = apply_clear_filter },
   { "adopt-format", "(ia{sv})", .apply = apply_adopt_format },
-  { "set-number-formats", "(iasa(iiu))", .apply = ws_edit_set_displays },
+  { "set-number-formats", "(iasa(iiu))", .apply = ws_edit_set_number_formats },
   { "move-cells", "((iiii)ii)", .read = read_move_cells },
 };
 

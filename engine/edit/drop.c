@@ -229,7 +229,7 @@ ws_edit_drop_rows (WsSheet *sheet, const WsRowMask *dropped, GError **error)
   if (dropped == NULL)
     return TRUE;
   ws_edit_move_filtered_rows (sheet, 0, get_place, dropped);
-  ws_edit_map_displays (sheet, move_border, dropped);
+  ws_edit_map_number_formats (sheet, move_border, dropped);
   drop.workers = workers = ws_workers_new (0);
   if (drop.first < sheet->n_rows) {
     if (!ws_sheet_track_row_origins (sheet, error) ||

@@ -46,14 +46,14 @@ void ws_edit_adopt_format (WsSheet *sheet, int column, const WsColumnFormat *for
 gboolean ws_edit_move (WsSheet *sheet, WsArea source, WsArea target, GError **error);
 
 /* It checks the arguments of the command itself. */
-gboolean ws_edit_set_displays (WsSheet *sheet, GVariant *arguments, GError **error);
+gboolean ws_edit_set_number_formats (WsSheet *sheet, GVariant *arguments, GError **error);
 
 /* These make number formats follow their cells. `move` tells where the border above a row goes. */
 typedef WsRow (*WsBorderFunc) (WsRow row, gconstpointer data);
-void ws_edit_map_displays (WsSheet *sheet, WsBorderFunc move, gconstpointer data);
-void ws_edit_splice_displays (WsSheet *sheet, int at, int distance);
-gboolean ws_edit_reorder_displays (WsSheet *sheet, WsRows rows, const guint32 *sources,
-                                   GError **error);
+void ws_edit_map_number_formats (WsSheet *sheet, WsBorderFunc move, gconstpointer data);
+void ws_edit_splice_number_formats (WsSheet *sheet, int at, int distance);
+gboolean ws_edit_reorder_number_formats (WsSheet *sheet, WsRows rows, const guint32 *sources,
+                                         GError **error);
 
 /* Both return FALSE. */
 gboolean ws_edit_refuse_command (GError **error);

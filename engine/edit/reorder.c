@@ -373,7 +373,7 @@ ws_edit_reorder_rows (WsSheet *sheet, WsRows rows, const guint32 *sources, GErro
   if (!find_places (&order))
     return ws_edit_refuse_command (error);
   ws_edit_move_filtered_rows (sheet, order.n_rows, get_place, &order);
-  if (!ws_edit_reorder_displays (sheet, rows, sources, error) ||
+  if (!ws_edit_reorder_number_formats (sheet, rows, sources, error) ||
       !ws_sheet_track_row_origins (sheet, error) ||
       !reorder_values (&order, &sheet->row_origins, error))
     return FALSE;

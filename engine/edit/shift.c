@@ -219,7 +219,7 @@ ws_edit_shift_rows (WsSheet *sheet, WsRow at, WsRow distance, GError **error)
     if (!shift_rows_of_column (sheet, column, shift, error))
       return FALSE;
   }
-  ws_edit_map_displays (sheet, shift_border, &shift);
+  ws_edit_map_number_formats (sheet, shift_border, &shift);
   return TRUE;
 }
 
@@ -258,7 +258,7 @@ ws_edit_shift_columns (WsSheet *sheet, int at, int distance, GError **error)
       return FALSE;
   }
   ws_edit_splice_filters (sheet, at, shift.from - at, MAX (distance, 0));
-  ws_edit_splice_displays (sheet, at, distance);
+  ws_edit_splice_number_formats (sheet, at, distance);
   if (at < n_columns)
     ws_sheet_splice_columns (sheet, at, MIN (shift.from, n_columns) - at, MAX (distance, 0));
   return TRUE;

@@ -11,38 +11,38 @@
 #define BYTES_PER_CHECK (64 << 20)
 
 gboolean
-ws_allowance_take (WsAllowance *allowance, guint64 bytes)
+ws_memory_budget_take (WsMemoryBudget *budget, guint64 bytes)
 {
-  if (allowance->failure != NULL || g_cancellable_is_cancelled (allowance->cancellable))
+  if (budget->failure != NULL || g_cancellable_is_cancelled (budget->cancellable))
     return FALSE;
-  allowance->unchecked_bytes += bytes;
-  if (allowance->unchecked_bytes < BYTES_PER_CHECK)
+  budget->unchecked_bytes += bytes;
+  if (budget->unchecked_bytes < BYTES_PER_CHECK)
     return TRUE;
-  allowance->unchecked_bytes = 0;
-  return ws_memory_check (bytes + BYTES_PER_CHECK, &allowance->failure);
+  budget->unchecked_bytes = 0;
+  return ws_memory_check (bytes + BYTES_PER_CHECK, &budget->failure);
 }
 
 gboolean
-ws_allowance_check_size (WsAllowance *allowance, double height, double width)
+ws_memory_budget_check_size (WsMemoryBudget *budget, double height, double width)
 {
-  if (height * width > WS_MAX_ARRAY_VALUES && allowance->failure == NULL)
-    g_set_error (&allowance->failure, WS_ERROR, WS_FAILED_LIMIT,
+  if (height * width > WS_MAX_ARRAY_VALUES && budget->failure == NULL)
+    g_set_error (&budget->failure, WS_ERROR, WS_FAILED_LIMIT,
                  /* Translators: rows by columns. */
                  _ ("An array of %.15g by %.15g is past the limit of %d values"), height, width,
                  WS_MAX_ARRAY_VALUES);
-  return allowance->failure == NULL;
+  return budget->failure == NULL;
 }
 
 WsArray *
-ws_array_new (WsAllowance *allowance, double height, double width)
+ws_array_new (WsMemoryBudget *budget, double height, double width)
 {
   WsArray *array;
   gsize size;
 
-  if (!ws_allowance_check_size (allowance, height, width))
+  if (!ws_memory_budget_check_size (budget, height, width))
     return NULL;
   size = sizeof (WsArray) + (gsize) (height * width) * sizeof (WsValue);
-  if (!ws_allowance_take (allowance, size))
+  if (!ws_memory_budget_take (budget, size))
     return NULL;
   array = g_atomic_rc_box_alloc (size);
   array->height = (WsRow) height;
@@ -89,7 +89,7 @@ ws_argument_count_own_rows (const WsCall *call, const WsArgument *argument)
 WsArray *
 ws_call_make_array (WsCall *call, double height, double width)
 {
-  WsArray *array = ws_array_new (call->allowance, height, width);
+  WsArray *array = ws_array_new (call->budget, height, width);
 
   if (array != NULL)
     *call->result = ws_argument_from_array (array, array->height);

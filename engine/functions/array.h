@@ -9,20 +9,20 @@
 #define WS_MAX_ARRAY_VALUES (1 << 28)
 
 /* What one thread's evaluation may still do. After a failure it gets no more memory. */
-struct WsAllowance {
+struct WsMemoryBudget {
   GCancellable *cancellable;
   guint64 unchecked_bytes;
   GError *failure;
 };
 
 /* Whether to go on, and allocate so much more. */
-gboolean ws_allowance_take (WsAllowance *allowance, guint64 bytes);
+gboolean ws_memory_budget_take (WsMemoryBudget *budget, guint64 bytes);
 
 /* Whether an array may have that size. */
-gboolean ws_allowance_check_size (WsAllowance *allowance, double height, double width);
+gboolean ws_memory_budget_check_size (WsMemoryBudget *budget, double height, double width);
 
 /* With its values unset; NULL if it is not allowed. */
-WsArray *ws_array_new (WsAllowance *allowance, double height, double width);
+WsArray *ws_array_new (WsMemoryBudget *budget, double height, double width);
 WsArray *ws_array_ref (const WsArray *array);
 void ws_array_unref (const WsArray *array);
 

@@ -64,7 +64,7 @@ ws_call_settle (WsCall *call, guint argument)
 {
   WsArgument *settled = &call->arguments[argument];
 
-  if (settled->value == WS_DRAFT) {
+  if (settled->value == WS_TEMPORARY) {
     settled->value =
         ws_texts_intern (call->cells->texts, settled->text.bytes, settled->text.length);
     settled->text = ws_texts_get (call->cells->texts, settled->value);
@@ -75,16 +75,16 @@ ws_call_settle (WsCall *call, guint argument)
 WsValue
 ws_call_return_text (const WsCall *call, const char *bytes, gsize length)
 {
-  WsDrafts *drafts = call->drafts;
+  WsTemporaries *temporaries = call->temporaries;
 
   if (length > WS_MAX_TEXT_LENGTH &&
       ws_text_count_characters ((WsText){ bytes, length }) > WS_MAX_TEXT_LENGTH)
     return WS_ERROR_VALUE;
-  if (drafts == NULL || length > (gsize) (drafts->end - drafts->next))
+  if (temporaries == NULL || length > (gsize) (temporaries->end - temporaries->next))
     return ws_texts_intern (call->cells->texts, bytes, length);
 
-  *drafts->result = (WsText){ drafts->next, length };
-  ws_bytes_copy (drafts->next, bytes, length);
-  drafts->next += length;
-  return WS_DRAFT;
+  *temporaries->result = (WsText){ temporaries->next, length };
+  ws_bytes_copy (temporaries->next, bytes, length);
+  temporaries->next += length;
+  return WS_TEMPORARY;
 }

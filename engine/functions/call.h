@@ -11,7 +11,7 @@
 typedef struct WsFunction WsFunction;
 typedef struct WsIndexes WsIndexes;
 typedef struct WsIndex WsIndex;
-typedef struct WsAllowance WsAllowance;
+typedef struct WsMemoryBudget WsMemoryBudget;
 
 /* Computed values in rows and columns. Below its height, the last row repeats. */
 typedef struct {
@@ -29,12 +29,12 @@ ws_array_at (const WsArray *array, WsRow row, int column)
 /* Stands for a text that has no id, as most texts that formulas make are only read by the next
  * function. Only a `t` argument can be one; its bytes are followed by no NUL, and last for the
  * call. */
-#define WS_DRAFT (WS_FALSE - 1)
+#define WS_TEMPORARY (WS_FALSE - 1)
 
 typedef struct {
   char *next, *end; /* the room that is left for their bytes */
-  WsText *result;   /* gets the text if the call gives WS_DRAFT */
-} WsDrafts;
+  WsText *result;   /* gets the text if the call gives WS_TEMPORARY */
+} WsTemporaries;
 
 typedef struct {
   gboolean omitted;
@@ -60,11 +60,11 @@ typedef struct {
   WsIndexes *indexes;
   WsRow row; /* of the formula */
   int column;
-  guint32 n_draws;     /* tells apart the random numbers of one cell */
-  WsRow n_rows;        /* how many rows make this call */
-  WsIndex *last_index; /* spares most rows a search among the indexes */
-  GString *scratch;    /* empty at each call */
-  WsDrafts *drafts;    /* NULL if a text result must have an id at once */
+  guint32 n_draws;            /* tells apart the random numbers of one cell */
+  WsRow n_rows;               /* how many rows make this call */
+  WsIndex *last_index;        /* spares most rows a search among the indexes */
+  GString *scratch;           /* empty at each call */
+  WsTemporaries *temporaries; /* NULL if a text result must have an id at once */
   guint n_arguments;
   WsArgument *arguments;
 
@@ -74,7 +74,7 @@ typedef struct {
 
   /* Only the evaluator can take a range or an array; see functions/array.h. Else both are NULL. */
   WsArgument *result;
-  WsAllowance *allowance;
+  WsMemoryBudget *budget;
 } WsCall;
 
 /* For a call whose arguments and scratch are its own. */
@@ -170,11 +170,11 @@ ws_random_site (int column, guint32 draw)
   return (WsValue) column << 32 | draw;
 }
 
-/* Gives a `t` argument an id if it is a draft, so that its value and its text may be kept. */
+/* Gives a `t` argument an id if it is a temporary, so that its value and its text may be kept. */
 const WsArgument *ws_call_settle (WsCall *call, guint argument);
 
 /* Computed text, or #VALUE! if it is too long. Unless the function gives an array, this may be
- * WS_DRAFT, which it must return. */
+ * WS_TEMPORARY, which it must return. */
 WsValue ws_call_return_text (const WsCall *call, const char *bytes, gsize length);
 
 /* Characters, not bytes; NULs count. */

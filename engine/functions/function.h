@@ -61,7 +61,7 @@ struct WsFunction {
 
   const char *symbol; /* its name in kernels/ */
   gboolean takes_values;
-  gboolean can_be_hasty; /* see kernels/decimal.cl */
+  gboolean can_be_branchless; /* see kernels/decimal.cl */
   gboolean is_volatile;
   int summary;    /* an aggregate's kind */
   int extra_cost; /* in additions, for Auto's estimate */

@@ -426,23 +426,23 @@ rank_average (WsCall *call)
 }
 
 #define LOOKUP(...) WS_HOST_FUNCTION (__VA_ARGS__, .work = WS_WORK_LOOKUP)
-#define PROBED_LOOKUP(...) LOOKUP (__VA_ARGS__, .info.in_kernels = TRUE)
+#define INDEXED_LOOKUP(...) LOOKUP (__VA_ARGS__, .info.in_kernels = TRUE)
 
 const WsFunction ws_lookup_functions[] = {
-  PROBED_LOOKUP ("MATCH", match, 2, 3, "n:krn", "wanted, range, [order]",
-                 N_ ("The position of a value in a row or column"), "=MATCH(\"plum\",A1:A4,0)",
-                 "3"),
-  PROBED_LOOKUP ("VLOOKUP", vlookup, 3, 4, "r:krnb", "wanted, table, column, [sorted]",
-                 N_ ("Finds a row by its first cell, and gives another of its cells"),
-                 "=VLOOKUP(\"plum\",A1:B4,2,FALSE)", "3"),
-  PROBED_LOOKUP (
+  INDEXED_LOOKUP ("MATCH", match, 2, 3, "n:krn", "wanted, range, [order]",
+                  N_ ("The position of a value in a row or column"), "=MATCH(\"plum\",A1:A4,0)",
+                  "3"),
+  INDEXED_LOOKUP ("VLOOKUP", vlookup, 3, 4, "r:krnb", "wanted, table, column, [sorted]",
+                  N_ ("Finds a row by its first cell, and gives another of its cells"),
+                  "=VLOOKUP(\"plum\",A1:B4,2,FALSE)", "3"),
+  INDEXED_LOOKUP (
       "XLOOKUP", xlookup, 3, 6, "r:krrann",
       "wanted, keys, results, [if_missing], [match_mode], [search_mode]",
       N_ ("Finds a value in one range, and gives the same cell, row or column of another"),
       "=XLOOKUP(3,B1:B4,A1:A4)", "plum"),
-  PROBED_LOOKUP ("INDEX", index_part, 2, 4, "r:rnnn", "range, row, [column], [area]",
-                 N_ ("The cell at a position in a range; 0 takes a whole row or column"),
-                 "=INDEX(A1:B4,3,1)", "plum"),
+  INDEXED_LOOKUP ("INDEX", index_part, 2, 4, "r:rnnn", "range, row, [column], [area]",
+                  N_ ("The cell at a position in a range; 0 takes a whole row or column"),
+                  "=INDEX(A1:B4,3,1)", "plum"),
   LOOKUP ("HLOOKUP", hlookup, 3, 4, "r:krnb", "wanted, table, row, [sorted]",
           N_ ("Finds a column by its first cell, and gives another of its cells"),
           "=HLOOKUP(\"apple\",A1:B4,3,FALSE)", "plum"),

@@ -183,7 +183,7 @@ prepare_call (const Application *application)
   state->call->n_rows = (WsRow) MIN (n_calls, WS_MAX_ROWS);
   state->call->row = evaluator->row;
   state->call->column = evaluator->column;
-  state->call->allowance = &evaluator->allowance;
+  state->call->budget = &evaluator->budget;
   if (application->function->last_range_follows_first)
     follow_first_range (application);
   for (guint i = 0; i < application->n_arguments; i++) {
@@ -340,7 +340,7 @@ call_for_each (const Application *application, WsArray *array)
 
   for (int i = 0; i < array->height * array->width; i++) {
     g_auto (WsArgument) result =
-        ws_allowance_take (&evaluator->allowance, 0)
+        ws_memory_budget_take (&evaluator->budget, 0)
             ? call_once (application, call, stage, i / array->width, i % array->width)
             : ws_argument_from_value (WS_ERROR_NUM);
 
@@ -354,13 +354,13 @@ call_for_each (const Application *application, WsArray *array)
 static WsArgument
 apply_to_each (const Application *application)
 {
-  WsAllowance *allowance = &application->evaluator->allowance;
+  WsMemoryBudget *budget = &application->evaluator->budget;
   WsArray *array = NULL;
   int n_values;
 
   /* Rows that only repeat take no memory, but a total may have to go through them. */
-  if (ws_allowance_check_size (allowance, application->size.height, application->size.width))
-    array = ws_array_new (allowance, application->n_own_rows, application->size.width);
+  if (ws_memory_budget_check_size (budget, application->size.height, application->size.width))
+    array = ws_array_new (budget, application->n_own_rows, application->size.width);
   if (array == NULL)
     return ws_argument_from_value (WS_ERROR_NUM);
   n_values = array->height * array->width;
@@ -369,7 +369,7 @@ apply_to_each (const Application *application)
     return ws_argument_from_array (array, application->size.height);
   }
   for (int first = 0; first < n_values; first += BLOCK_VALUES) {
-    if (!ws_allowance_take (allowance, 0)) {
+    if (!ws_memory_budget_take (budget, 0)) {
       ws_array_unref (array);
       return ws_argument_from_value (WS_ERROR_NUM);
     }

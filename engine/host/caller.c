@@ -5,10 +5,10 @@
 #include "host/lookups.h"
 
 /* With fewer rows than this in all, texts are fetched and interned one by one. */
-#define MIN_DRAFTING_ROWS 8
+#define MIN_TEMPORARY_ROWS 8
 
 /* When a block's texts take more than this for each row, the rest get their ids at once. */
-#define DRAFT_BYTES_PER_ROW 512
+#define TEMPORARY_BYTES_PER_ROW 512
 
 /* An argument that is set anew for each row. */
 typedef struct {
@@ -28,8 +28,8 @@ struct WsCaller {
   /* The texts that it made for the latest rows, or NULL. Those of other rows have NULL bytes. */
   WsText *results;
   WsRow first_row;
-  char *draft_bytes;
-  WsDrafts drafts;
+  char *temporary_bytes;
+  WsTemporaries temporaries;
   gboolean needs_ids;
 
   guint n_inputs;
@@ -105,7 +105,7 @@ count_block_rows (const WsFrame *frame)
 }
 
 static const WsCaller *
-find_drafter (const WsFrame *frame, const WsOperand *operand)
+find_producer (const WsFrame *frame, const WsOperand *operand)
 {
   const WsCaller *caller = frame->calls[operand->value];
 
@@ -129,9 +129,9 @@ add_argument (WsCaller *caller, const WsFrame *frame, const WsInstruction *instr
     if (!ws_is_error (argument->value))
       return;
   } else if (!argument->is_range && input.letter == 't' &&
-             caller->call->n_rows >= MIN_DRAFTING_ROWS &&
+             caller->call->n_rows >= MIN_TEMPORARY_ROWS &&
              ws_code_at (frame->code, input.operand->value)->types & WS_MAY_BE_TEXT &&
-             find_drafter (frame, input.operand) == NULL) {
+             find_producer (frame, input.operand) == NULL) {
     input.fetched = g_new (WsText, count_block_rows (frame));
   }
   caller->inputs[caller->n_inputs++] = input;
@@ -150,13 +150,14 @@ caller_new (const WsFrame *frame, guint index)
   for (guint i = 0; i < instruction->n_operands; i++)
     add_argument (caller, frame, instruction, i);
 
-  if (caller->call->n_rows >= MIN_DRAFTING_ROWS && instruction->function->work == WS_WORK_TEXT &&
+  if (caller->call->n_rows >= MIN_TEMPORARY_ROWS && instruction->function->work == WS_WORK_TEXT &&
       instruction->types & WS_MAY_BE_TEXT) {
     caller->results = g_new (WsText, count_block_rows (frame));
-    caller->draft_bytes = g_malloc (count_block_rows (frame) * DRAFT_BYTES_PER_ROW);
-    caller->drafts.end = caller->draft_bytes + count_block_rows (frame) * DRAFT_BYTES_PER_ROW;
+    caller->temporary_bytes = g_malloc (count_block_rows (frame) * TEMPORARY_BYTES_PER_ROW);
+    caller->temporaries.end =
+        caller->temporary_bytes + count_block_rows (frame) * TEMPORARY_BYTES_PER_ROW;
     caller->needs_ids = needs_ids (frame->code, index);
-    caller->call->drafts = &caller->drafts;
+    caller->call->temporaries = &caller->temporaries;
   }
   return caller;
 }
@@ -164,7 +165,7 @@ caller_new (const WsFrame *frame, guint index)
 static void
 fetch_input (const WsFrame *frame, Input *input, WsRows rows)
 {
-  const WsCaller *drafter;
+  const WsCaller *producer;
 
   if (input->argument->is_range)
     return;
@@ -173,8 +174,8 @@ fetch_input (const WsFrame *frame, Input *input, WsRows rows)
     ws_texts_get_many (frame->host->cells->texts, input->values, ws_rows_count (rows),
                        input->fetched);
     input->texts = input->fetched;
-  } else if ((drafter = find_drafter (frame, input->operand)) != NULL) {
-    input->texts = drafter->results + (rows.first - drafter->first_row);
+  } else if ((producer = find_producer (frame, input->operand)) != NULL) {
+    input->texts = producer->results + (rows.first - producer->first_row);
   }
 }
 
@@ -209,21 +210,21 @@ static void
 call_for_rows (WsFrame *frame, guint index, WsRows rows, WsValue *out)
 {
   WsCaller *caller = frame->calls[index];
-  gboolean is_probed = ws_frame_probe (frame, index, rows, out);
+  gboolean is_indexed = ws_frame_lookup (frame, index, rows, out);
   GCancellable *cancellable = frame->host->cancellable;
   gsize n_rows = ws_rows_count (rows);
 
   for (guint i = 0; i < caller->n_inputs; i++)
     fetch_input (frame, &caller->inputs[i], rows);
   caller->first_row = rows.first;
-  caller->drafts.next = caller->draft_bytes;
+  caller->temporaries.next = caller->temporary_bytes;
 
   for (gsize i = 0; i < n_rows; i++) {
     if (caller->results != NULL) {
-      caller->drafts.result = &caller->results[i];
+      caller->temporaries.result = &caller->results[i];
       caller->results[i].bytes = NULL;
     }
-    if (is_probed && out[i] != WS_NEEDS_HOST)
+    if (is_indexed && out[i] != WS_NEEDS_HOST)
       continue;
 
     /* A single row may search millions of cells. */
@@ -257,6 +258,6 @@ ws_caller_free (WsCaller *caller)
     g_free (caller->inputs[i].fetched);
   ws_call_free (caller->call);
   g_free (caller->results);
-  g_free (caller->draft_bytes);
+  g_free (caller->temporary_bytes);
   g_free (caller);
 }

@@ -22,7 +22,7 @@ typedef struct {
   WsOutline *outline;
   WsNodeState *states; /* by node */
   WsDynamic *dynamic;  /* NULL if the run has no sites or anchors */
-  WsAllowance allowance;
+  WsMemoryBudget budget;
   GPtrArray *waiting; /* operators whose left side is being evaluated */
   int column;
   WsRow row;

@@ -9,7 +9,7 @@ static WsArray *
 capture (WsEvaluator *evaluator, const WsArgument *result)
 {
   WsRow height = ws_evaluator_count_own_rows (evaluator, result);
-  WsArray *array = ws_array_new (&evaluator->allowance, height, ws_argument_width (result));
+  WsArray *array = ws_array_new (&evaluator->budget, height, ws_argument_width (result));
 
   for (WsRow row = 0; array != NULL && row < height; row++) {
     for (int column = 0; column < array->width; column++)
@@ -78,7 +78,7 @@ evaluator_free (gpointer data)
     g_clear_pointer (&state->call, ws_call_free);
     g_clear_pointer (&state->stage, ws_stage_free);
   }
-  g_clear_error (&evaluator->allowance.failure);
+  g_clear_error (&evaluator->budget.failure);
   g_ptr_array_unref (evaluator->waiting);
   g_free (evaluator->states);
   g_free (evaluator->outline);
@@ -100,7 +100,7 @@ evaluator_init (WsEvaluator *evaluator, const WsFrame *frame, const WsInstructio
     .outline = outline,
     .states = g_new0 (WsNodeState, outline->n_nodes),
     .dynamic = dynamic != NULL && dynamic->formula == instruction->formula ? dynamic : NULL,
-    .allowance = { .cancellable = frame->host->cancellable },
+    .budget = { .cancellable = frame->host->cancellable },
     .waiting = g_ptr_array_new (),
     .column = instruction->column,
   };
@@ -138,12 +138,13 @@ ws_frame_evaluate (WsFrame *frame, const WsInstruction *instruction, WsCall *cal
   evaluator = ws_call_get_memo (call, sizeof (WsEvaluator), evaluator_free);
   if (evaluator->outline == NULL)
     evaluator_init (evaluator, frame, instruction, rows.first);
-  had_failed = evaluator->allowance.failure != NULL;
+  had_failed = evaluator->budget.failure != NULL;
   for (evaluator->row = rows.first; evaluator->row < rows.end; evaluator->row++) {
-    *out++ = ws_allowance_take (&evaluator->allowance, 0) ? evaluate_row (evaluator) : WS_ERROR_NUM;
-    if (!had_failed && evaluator->allowance.failure != NULL) {
+    *out++ =
+        ws_memory_budget_take (&evaluator->budget, 0) ? evaluate_row (evaluator) : WS_ERROR_NUM;
+    if (!had_failed && evaluator->budget.failure != NULL) {
       ws_dynamics_fail (cells->dynamics, evaluator->column, evaluator->row,
-                        g_error_copy (evaluator->allowance.failure));
+                        g_error_copy (evaluator->budget.failure));
       had_failed = TRUE;
     }
   }

@@ -105,7 +105,7 @@ ws_host_run_code (WsHost *host, WsCode *code, WsRows rows)
       ws_machine_run_row (machine, row);
     return;
   }
-  ws_host_prepare_probes (host, code, rows);
+  ws_host_prepare_lookups (host, code, rows);
   ws_machine_prepare_blocks (machine);
   divide (&job, ws_workers_get_count (host->workers));
   n_tasks = job.n_stripes * job.stripe_tasks;

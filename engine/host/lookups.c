@@ -3,19 +3,19 @@
 #include "functions/criterion.h"
 #include "functions/running.h"
 
-/* For fewer rows, it is not worth finding out whether a call is a probe. */
+/* For fewer rows, it is not worth finding out whether a call is a lookup. */
 #define MIN_ROWS 16
 
 typedef struct {
-  WsArgument ranges[WS_MAX_PROBE_TERMS + 1];
-  WsTerm terms[WS_MAX_PROBE_TERMS + 1];
+  WsArgument ranges[WS_MAX_LOOKUP_TERMS + 1];
+  WsTerm terms[WS_MAX_LOOKUP_TERMS + 1];
   guint n_terms;
 } Terms;
 
 /* Some rows of one call, at most WS_MAX_SOUGHT. */
 typedef struct {
   const WsFrame *frame;
-  const WsProbe *probe;
+  const WsLookup *lookup;
   const WsIndex *index;
   WsArgument keys; /* the first term's range */
   WsRows rows;
@@ -23,13 +23,13 @@ typedef struct {
 } Batch;
 
 static gboolean
-describe (const WsHost *host, const WsCode *code, guint index, WsRows rows, WsProbe *probe)
+describe (const WsHost *host, const WsCode *code, guint index, WsRows rows, WsLookup *lookup)
 {
   const WsInstruction *call = ws_code_at (code, index);
 
   return ws_rows_count (rows) >= MIN_ROWS && call->opcode == WS_CODE_CALL && call->varies &&
          call->node == NULL && call->function->info.in_kernels &&
-         ws_probe_describe (code, call, host->cells->texts, probe);
+         ws_lookup_describe (code, call, host->cells->texts, lookup);
 }
 
 static WsTerm *
@@ -48,38 +48,38 @@ add_term (Terms *terms, const WsHost *host, WsTermKind kind, const WsRange *rang
 
 /* All but the criteria of the filters. */
 static void
-list_terms (Terms *terms, const WsHost *host, const WsProbe *probe, WsRows rows)
+list_terms (Terms *terms, const WsHost *host, const WsLookup *lookup, WsRows rows)
 {
   terms->n_terms = 0;
-  for (guint i = 0; i < probe->n_terms; i++)
-    add_term (terms, host, probe->terms[i].kind, &probe->terms[i].range, rows);
-  if (probe->aggregate != NULL)
-    add_term (terms, host, WS_TERM_TOTAL, &probe->results, rows)->aggregate = probe->aggregate;
+  for (guint i = 0; i < lookup->n_terms; i++)
+    add_term (terms, host, lookup->terms[i].kind, &lookup->terms[i].range, rows);
+  if (lookup->aggregate != NULL)
+    add_term (terms, host, WS_TERM_TOTAL, &lookup->results, rows)->aggregate = lookup->aggregate;
 }
 
 const WsIndex *
-ws_host_require_index (WsHost *host, WsCode *code, const WsProbe *probe, WsRows rows)
+ws_host_require_index (WsHost *host, WsCode *code, const WsLookup *lookup, WsRows rows)
 {
   WsCall call = { .cells = host->cells, .indexes = host->indexes };
   Terms terms;
 
-  list_terms (&terms, host, probe, rows);
-  for (guint i = 0; i < probe->n_terms; i++) {
-    if (probe->terms[i].kind == WS_TERM_FILTER)
+  list_terms (&terms, host, lookup, rows);
+  for (guint i = 0; i < lookup->n_terms; i++) {
+    if (lookup->terms[i].kind == WS_TERM_FILTER)
       terms.terms[i].criterion =
-          ws_machine_evaluate_invariant (host, code, probe->terms[i].value, rows.first);
+          ws_machine_evaluate_invariant (host, code, lookup->terms[i].value, rows.first);
   }
   return ws_index_require (&call, terms.terms, terms.n_terms, host->workers);
 }
 
 void
-ws_host_prepare_probes (WsHost *host, WsCode *code, WsRows rows)
+ws_host_prepare_lookups (WsHost *host, WsCode *code, WsRows rows)
 {
-  WsProbe probe;
+  WsLookup lookup;
 
   for (guint i = 0; i < code->instructions->len; i++) {
-    if (describe (host, code, i, rows, &probe) && probe.kind != WS_PROBE_CELL)
-      ws_host_require_index (host, code, &probe, rows);
+    if (describe (host, code, i, rows, &lookup) && lookup.kind != WS_LOOKUP_CELL)
+      ws_host_require_index (host, code, &lookup, rows);
   }
 }
 
@@ -112,7 +112,7 @@ get_choice (const Batch *batch, guint value, int i, int count)
 static WsValue
 fetch (const Batch *batch, int i, WsRow down, int across)
 {
-  const WsRange *results = &batch->probe->results;
+  const WsRange *results = &batch->lookup->results;
 
   if (down < 0 || across < 0)
     return WS_NEEDS_HOST;
@@ -123,13 +123,13 @@ fetch (const Batch *batch, int i, WsRow down, int across)
 static void
 find_cells (const Batch *batch, WsValue *out)
 {
-  const WsProbe *probe = batch->probe;
+  const WsLookup *lookup = batch->lookup;
 
   for (int i = 0; i < ws_rows_count (batch->rows); i++) {
-    WsRow height = ws_rows_count (get_range_rows (batch, &probe->results, i));
+    WsRow height = ws_rows_count (get_range_rows (batch, &lookup->results, i));
 
-    out[i] = fetch (batch, i, get_choice (batch, probe->row, i, height),
-                    get_choice (batch, probe->column, i, ws_range_width (&probe->results)));
+    out[i] = fetch (batch, i, get_choice (batch, lookup->row, i, height),
+                    get_choice (batch, lookup->column, i, ws_range_width (&lookup->results)));
   }
 }
 
@@ -137,7 +137,7 @@ find_cells (const Batch *batch, WsValue *out)
 static WsMembers
 keep_in_area (Batch *batch, int i, WsMembers group)
 {
-  const WsRange *range = &batch->probe->terms[0].range;
+  const WsRange *range = &batch->lookup->terms[0].range;
 
   if (ws_range_is_fixed (range))
     return group;
@@ -148,19 +148,19 @@ keep_in_area (Batch *batch, int i, WsMembers group)
 static void
 find_equal (Batch *batch, WsValue *out)
 {
-  const WsProbe *probe = batch->probe;
-  int count = ws_rows_count (batch->rows), width = ws_range_width (&probe->results);
+  const WsLookup *lookup = batch->lookup;
+  int count = ws_rows_count (batch->rows), width = ws_range_width (&lookup->results);
   WsValue keys[WS_MAX_SOUGHT];
   WsMembers groups[WS_MAX_SOUGHT];
 
-  ws_find_keys (batch->frame->host->cells->texts, probe->wildcards ? WS_KEY_SOUGHT : WS_KEY_EXACT,
-                get_values (batch, probe->terms[0].value), count, keys, 1);
+  ws_find_keys (batch->frame->host->cells->texts, lookup->wildcards ? WS_KEY_SOUGHT : WS_KEY_EXACT,
+                get_values (batch, lookup->terms[0].value), count, keys, 1);
   ws_index_find_groups (batch->index, keys, count, groups);
   for (int i = 0; i < count; i++) {
     WsValue if_missing =
-        probe->if_missing != WS_NO_VALUE ? get_values (batch, probe->if_missing)[i] : WS_ERROR_NA;
+        lookup->if_missing != WS_NO_VALUE ? get_values (batch, lookup->if_missing)[i] : WS_ERROR_NA;
     WsMembers found = keep_in_area (batch, i, groups[i]);
-    int chosen = get_choice (batch, probe->column, i, width), across;
+    int chosen = get_choice (batch, lookup->column, i, width), across;
     WsRow down;
 
     if (keys[i] == WS_BLANK || ws_is_error (keys[i]) || if_missing == WS_ERROR_CYCLE ||
@@ -169,7 +169,7 @@ find_equal (Batch *batch, WsValue *out)
     } else if (found.first == found.end) {
       out[i] = if_missing;
     } else {
-      ws_index_locate (batch->index, probe->from_end ? found.end - 1 : found.first, &batch->keys,
+      ws_index_locate (batch->index, lookup->from_end ? found.end - 1 : found.first, &batch->keys,
                        &down, &across);
       out[i] = width > 0 ? fetch (batch, i, down, across + chosen) : ws_number (down + across + 1);
     }
@@ -190,16 +190,16 @@ total_nothing (const WsFunction *aggregate)
 static void
 total_groups (Batch *batch, WsValue *out)
 {
-  const WsProbe *probe = batch->probe;
+  const WsLookup *lookup = batch->lookup;
   int count = ws_rows_count (batch->rows);
-  WsValue tuples[WS_MAX_SOUGHT * WS_MAX_PROBE_TERMS], nothing = total_nothing (probe->aggregate);
+  WsValue tuples[WS_MAX_SOUGHT * WS_MAX_LOOKUP_TERMS], nothing = total_nothing (lookup->aggregate);
   WsMembers groups[WS_MAX_SOUGHT];
-  guint n_keys = ws_probe_count_keys (probe);
+  guint n_keys = ws_lookup_count_keys (lookup);
 
   for (guint i = 0, key = 0; key < n_keys; i++) {
-    if (probe->terms[i].kind != WS_TERM_FILTER)
+    if (lookup->terms[i].kind != WS_TERM_FILTER)
       ws_find_keys (batch->frame->host->cells->texts, WS_KEY_ASKED,
-                    get_values (batch, probe->terms[i].value), count, tuples + key++, n_keys);
+                    get_values (batch, lookup->terms[i].value), count, tuples + key++, n_keys);
   }
   ws_index_find_groups (batch->index, tuples, count, groups);
   for (int i = 0; i < count; i++) {
@@ -207,7 +207,7 @@ total_groups (Batch *batch, WsValue *out)
 
     if (members.first == members.end)
       out[i] = nothing;
-    else if (probe->aggregate == NULL)
+    else if (lookup->aggregate == NULL)
       out[i] = ws_number (members.end - members.first);
     else if (members.first == groups[i].first)
       out[i] = ws_index_get_total (batch->index, members.end - 1);
@@ -222,15 +222,15 @@ static gboolean
 find_index (Batch *batch)
 {
   const WsFrame *frame = batch->frame;
-  const WsProbe *probe = batch->probe;
+  const WsLookup *lookup = batch->lookup;
   WsCall call = { .cells = frame->host->cells, .indexes = frame->host->indexes };
   Terms terms;
 
-  list_terms (&terms, frame->host, probe, frame->rows);
-  for (guint i = 0; i < probe->n_terms; i++) {
-    if (probe->terms[i].kind != WS_TERM_FILTER)
+  list_terms (&terms, frame->host, lookup, frame->rows);
+  for (guint i = 0; i < lookup->n_terms; i++) {
+    if (lookup->terms[i].kind != WS_TERM_FILTER)
       continue;
-    terms.terms[i].criterion = frame->values[probe->terms[i].value][0];
+    terms.terms[i].criterion = frame->values[lookup->terms[i].value][0];
     if (terms.terms[i].criterion == WS_ERROR_CYCLE)
       return FALSE;
   }
@@ -240,21 +240,22 @@ find_index (Batch *batch)
 }
 
 gboolean
-ws_frame_probe (const WsFrame *frame, guint index, WsRows rows, WsValue *out)
+ws_frame_lookup (const WsFrame *frame, guint index, WsRows rows, WsValue *out)
 {
-  WsProbe probe;
-  Batch batch = { .frame = frame, .probe = &probe };
+  WsLookup lookup;
+  Batch batch = { .frame = frame, .lookup = &lookup };
 
-  if (!describe (frame->host, frame->code, index, rows, &probe) ||
-      (probe.kind != WS_PROBE_CELL && (!ws_probe_is_by_equality (&probe) || !find_index (&batch))))
+  if (!describe (frame->host, frame->code, index, rows, &lookup) ||
+      (lookup.kind != WS_LOOKUP_CELL &&
+       (!ws_lookup_is_by_equality (&lookup) || !find_index (&batch))))
     return FALSE;
   for (; batch.start < ws_rows_count (rows); batch.start += WS_MAX_SOUGHT) {
     WsRow first = rows.first + batch.start;
 
     batch.rows = (WsRows){ first, MIN (first + WS_MAX_SOUGHT, rows.end) };
-    if (probe.kind == WS_PROBE_CELL)
+    if (lookup.kind == WS_LOOKUP_CELL)
       find_cells (&batch, out + batch.start);
-    else if (probe.kind == WS_PROBE_EQUAL)
+    else if (lookup.kind == WS_LOOKUP_EQUAL)
       find_equal (&batch, out + batch.start);
     else
       total_groups (&batch, out + batch.start);

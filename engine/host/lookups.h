@@ -4,13 +4,13 @@
 
 #include "host/frame.h"
 
-/* Builds on all cores the indexes that the code's rows will probe. */
-void ws_host_prepare_probes (WsHost *host, WsCode *code, WsRows rows);
+/* Builds on all cores the indexes that the code's rows will search. */
+void ws_host_prepare_lookups (WsHost *host, WsCode *code, WsRows rows);
 
 /* One of those; NULL if memory is short. */
-const WsIndex *ws_host_require_index (WsHost *host, WsCode *code, const WsProbe *probe,
+const WsIndex *ws_host_require_index (WsHost *host, WsCode *code, const WsLookup *lookup,
                                       WsRows rows);
 
 /* Answers the call `index` for `rows`, with WS_NEEDS_HOST where the function itself has to. Fails
  * if it has to for all of them. */
-gboolean ws_frame_probe (const WsFrame *frame, guint index, WsRows rows, WsValue *out);
+gboolean ws_frame_lookup (const WsFrame *frame, guint index, WsRows rows, WsValue *out);

@@ -99,7 +99,7 @@ ws_evaluate_position (WsEvaluator *evaluator, const WsNode *node)
     return ws_argument_from_value (refuse_as_reference (&range, WS_ERROR_VALUE));
   if (count == 1)
     return ws_argument_from_value (ws_number (first + 1));
-  array = ws_array_new (&evaluator->allowance, across ? 1 : count, across ? count : 1);
+  array = ws_array_new (&evaluator->budget, across ? 1 : count, across ? count : 1);
   if (array == NULL)
     return ws_argument_from_value (WS_ERROR_NUM);
   for (int i = 0; i < count; i++)

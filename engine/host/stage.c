@@ -41,7 +41,7 @@ ws_stage_new (const WsCall *call)
     n_cells += (gint64) ws_argument_get_used (call, argument).height * ws_argument_width (argument);
   }
   if (n_columns > MAX_COLUMNS || n_cells < MIN_CELLS ||
-      !ws_allowance_take (call->allowance, n_cells * sizeof (WsValue)))
+      !ws_memory_budget_take (call->budget, n_cells * sizeof (WsValue)))
     return NULL;
 
   stage = g_new0 (WsStage, 1);
@@ -88,7 +88,7 @@ swap (WsStage *stage, WsCall *call)
   call->n_arguments = outer.n_arguments;
   call->arguments = outer.arguments;
   call->result = outer.result;
-  call->allowance = outer.allowance;
+  call->budget = outer.budget;
   stage->call = outer;
   for (guint i = 0; i < call->n_arguments; i++) {
     WsArgument argument = call->arguments[i];

@@ -14,14 +14,14 @@ static GArray *
 supply_index (WsHost *host, const WsSupply *supply, WsRows rows)
 {
   const WsIndex *index;
-  WsProbe probe;
+  WsLookup lookup;
 
-  ws_probe_describe (supply->code, ws_code_at (supply->code, supply->value), host->cells->texts,
-                     &probe);
+  ws_lookup_describe (supply->code, ws_code_at (supply->code, supply->value), host->cells->texts,
+                      &lookup);
 
   /* The device totals the groups itself. */
-  probe.aggregate = NULL;
-  index = ws_host_require_index (host, supply->code, &probe, rows);
+  lookup.aggregate = NULL;
+  index = ws_host_require_index (host, supply->code, &lookup, rows);
   return index != NULL ? ws_index_export (index, host->cells) : NULL;
 }
 

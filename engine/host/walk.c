@@ -17,7 +17,7 @@ static WsArgument
 evaluate_constants (WsEvaluator *evaluator, const WsNode *node)
 {
   guint height = node->n_children / node->n_columns;
-  WsArray *array = ws_array_new (&evaluator->allowance, height, node->n_columns);
+  WsArray *array = ws_array_new (&evaluator->budget, height, node->n_columns);
 
   if (array == NULL)
     return ws_argument_from_value (WS_ERROR_NUM);
@@ -84,7 +84,7 @@ join_areas (WsEvaluator *evaluator, const WsNode *node)
 
     n_values += (double) ws_evaluator_count_own_rows (evaluator, area) * ws_argument_width (area);
   }
-  array = ws_array_new (&evaluator->allowance, n_values, 1);
+  array = ws_array_new (&evaluator->budget, n_values, 1);
   if (array == NULL)
     return ws_argument_from_value (WS_ERROR_NUM);
   next = array->values;

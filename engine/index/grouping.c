@@ -49,7 +49,7 @@ grow (Table *table)
 }
 
 guint32
-ws_alike_refine (guint32 *firsts, const WsValue *keys, guint32 n_rows)
+ws_grouping_refine (guint32 *firsts, const WsValue *keys, guint32 n_rows)
 {
   Table table = { keys, g_new0 (Slot, 1 << FIRST_BITS), FIRST_BITS };
   guint32 n_kinds = 0;

@@ -5,8 +5,8 @@
 #include "store/value.h"
 
 /* The most that a call takes, besides its arguments. */
-#define WS_ALIKE_BYTES_PER_ROW 36
+#define WS_GROUPING_BYTES_PER_ROW 36
 
 /* For each row, `firsts` holds the first row that is like it so far: zeros at the start. This tells
  * apart those whose keys differ, and returns how many kinds there are now. */
-guint32 ws_alike_refine (guint32 *firsts, const WsValue *keys, guint32 n_rows);
+guint32 ws_grouping_refine (guint32 *firsts, const WsValue *keys, guint32 n_rows);

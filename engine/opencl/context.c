@@ -293,7 +293,7 @@ ws_context_build (WsContext *context, const GPtrArray *kernels, GError **error)
 }
 
 static void
-send_aside (WsErrandFunc func, WsContext *context, GPtrArray *items)
+send_aside (WsDriverFunc func, WsContext *context, GPtrArray *items)
 {
   Order order = { ws_context_ref (context), g_ptr_array_ref (items) };
 

@@ -82,14 +82,14 @@ print_lists (WsGenerator *generator, const WsInstruction *call)
 
 /* Sets `result` to the cell at `down` and `across` of the results, unless either is an error. */
 static void
-print_fetch (WsGenerator *generator, const WsProbe *probe)
+print_fetch (WsGenerator *generator, const WsLookup *lookup)
 {
   ws_print (generator, "      const int at = ");
-  ws_print_rows (generator, &probe->results);
+  ws_print_rows (generator, &lookup->results);
   ws_print (generator, ".x + ws_offset_of (down);\n      result = WS_BLANK;\n");
-  for (int i = 0; i < ws_range_width (&probe->results); i++) {
+  for (int i = 0; i < ws_range_width (&lookup->results); i++) {
     ws_print (generator, "      if (ws_offset_of (across) == %d)\n        result = ws_load (", i);
-    ws_print_column (generator, probe->results.first_column + i, WS_VIEW_READ, &probe->results);
+    ws_print_column (generator, lookup->results.first_column + i, WS_VIEW_READ, &lookup->results);
     ws_print (generator, ", at);\n");
   }
   ws_print (generator, "      result = ws_error_or (across, ws_error_or (down, result));\n");
@@ -107,18 +107,19 @@ print_choice (WsGenerator *generator, const char *name, guint value, const char 
 }
 
 static void
-print_cell (WsGenerator *generator, const WsInstruction *call, const WsProbe *probe)
+print_cell (WsGenerator *generator, const WsInstruction *call, const WsLookup *lookup)
 {
-  g_autofree char *width = g_strdup_printf ("%d", ws_range_width (&probe->results));
+  g_autofree char *width = g_strdup_printf ("%d", ws_range_width (&lookup->results));
 
   ws_print (generator, "      const int2 rows = ");
-  ws_print_rows (generator, &probe->results);
+  ws_print_rows (generator, &lookup->results);
   ws_print (generator, ";\n");
-  print_choice (generator, "down", probe->row, "rows.y - rows.x + 1",
+  print_choice (generator, "down", lookup->row, "rows.y - rows.x + 1",
                 "rows.x == rows.y ? ws_number (WS_R (1.0)) : WS_NEEDS_HOST");
-  print_choice (generator, "across", probe->column, width,
-                ws_range_width (&probe->results) == 1 ? "ws_number (WS_R (1.0))" : "WS_NEEDS_HOST");
-  print_fetch (generator, probe);
+  print_choice (generator, "across", lookup->column, width,
+                ws_range_width (&lookup->results) == 1 ? "ws_number (WS_R (1.0))"
+                                                       : "WS_NEEDS_HOST");
+  print_fetch (generator, lookup);
   ws_print (generator,
             "      if (down == WS_ERROR_VALUE || down == WS_NEEDS_HOST)\n        result = down;\n");
   print_argument_errors (generator, call);
@@ -134,52 +135,52 @@ name_ranks (WsGenerator *generator, guint value)
 }
 
 static void
-print_lookup (WsGenerator *generator, const WsProbe *probe)
+print_match (WsGenerator *generator, const WsLookup *lookup)
 {
-  guint wanted = probe->terms[0].value;
-  g_autofree char *ranks = probe->kind != WS_PROBE_EQUAL ? name_ranks (generator, wanted) : NULL;
-  g_autofree char *width = g_strdup_printf ("%d", ws_range_width (&probe->results));
+  guint wanted = lookup->terms[0].value;
+  g_autofree char *ranks = lookup->kind != WS_LOOKUP_EQUAL ? name_ranks (generator, wanted) : NULL;
+  g_autofree char *width = g_strdup_printf ("%d", ws_range_width (&lookup->results));
 
-  ws_print (generator, "      const ws_value %s = ", probe->across ? "across" : "down");
-  if (probe->kind == WS_PROBE_EQUAL)
+  ws_print (generator, "      const ws_value %s = ", lookup->across ? "across" : "down");
+  if (lookup->kind == WS_LOOKUP_EQUAL)
     ws_print (generator, "ws_find_equal (index, ws_key_of (table%u, v%u), rows, %d, %d);\n",
-              ws_generator_find_table (generator, probe->wildcards ? WS_KEY_SOUGHT : WS_KEY_EXACT),
-              wanted, probe->from_end, probe->finds_blank);
-  else if (probe->kind == WS_PROBE_SORTED)
+              ws_generator_find_table (generator, lookup->wildcards ? WS_KEY_SOUGHT : WS_KEY_EXACT),
+              wanted, lookup->from_end, lookup->finds_blank);
+  else if (lookup->kind == WS_LOOKUP_SORTED)
     ws_print (generator, "ws_find_sorted (index, %s, v%u, rows, %d);\n", ranks, wanted,
-              probe->direction);
+              lookup->direction);
   else
     ws_print (generator, "ws_find_nearest (index, %s, v%u, rows, %d, %d);\n", ranks, wanted,
-              probe->direction, probe->from_end);
-  print_choice (generator, probe->across ? "down" : "across", probe->column, width,
+              lookup->direction, lookup->from_end);
+  print_choice (generator, lookup->across ? "down" : "across", lookup->column, width,
                 "WS_ERROR_VALUE");
 
-  if (ws_range_width (&probe->results) == 0)
-    ws_print (generator, "      result = %s;\n", probe->across ? "across" : "down");
+  if (ws_range_width (&lookup->results) == 0)
+    ws_print (generator, "      result = %s;\n", lookup->across ? "across" : "down");
   else
-    print_fetch (generator, probe);
-  if (probe->if_missing != WS_NO_VALUE)
+    print_fetch (generator, lookup);
+  if (lookup->if_missing != WS_NO_VALUE)
     ws_print (generator,
               "      result = ws_cycle_or (v%u, ws_error_or (down, across) == WS_ERROR_NA ? v%u : "
               "result);\n",
-              probe->if_missing, probe->if_missing);
+              lookup->if_missing, lookup->if_missing);
   ws_print (generator, "      result = ws_error_or (v%u, result);\n", wanted);
 }
 
 /* Prints the kernel that builds the groups' tree, and the same ws_groups here. */
 static void
-print_groups (WsGenerator *generator, const WsProbe *probe, guint supply)
+print_groups (WsGenerator *generator, const WsLookup *lookup, guint supply)
 {
   WsKernel *kernel = generator->kernel;
-  WsKernelTree tree = { .kind = probe->aggregate->summary, .supply = (int) supply };
+  WsKernelTree tree = { .kind = lookup->aggregate->summary, .supply = (int) supply };
   gsize start = generator->out->len;
 
   ws_print (generator, "      const ws_groups groups = { supply%u, tree%u, ", supply,
             kernel->trees->len);
-  ws_print_column (generator, probe->results.first_column, WS_VIEW_INDEXED, &probe->results);
+  ws_print_column (generator, lookup->results.first_column, WS_VIEW_INDEXED, &lookup->results);
   ws_print (generator, ", (int) supply%u[WS_INDEX_FIRST_ROW] + (int) parameters[%u] };\n", supply,
-            ws_generator_add_parameter (generator, probe->results.rows[0].index -
-                                                       probe->terms[0].range.rows[0].index));
+            ws_generator_add_parameter (generator, lookup->results.rows[0].index -
+                                                       lookup->terms[0].range.rows[0].index));
   g_string_append_printf (
       generator->helpers,
       "\nkernel void\n@_range%u_raise (@_PARAMETERS, int height, int n_nodes)\n{\n%s"
@@ -190,13 +191,13 @@ print_groups (WsGenerator *generator, const WsProbe *probe, guint supply)
 }
 
 static void
-print_group (WsGenerator *generator, const WsProbe *probe, guint supply)
+print_group (WsGenerator *generator, const WsLookup *lookup, guint supply)
 {
-  guint n_keys = ws_probe_count_keys (probe), bound = WS_NO_VALUE;
+  guint n_keys = ws_lookup_count_keys (lookup), bound = WS_NO_VALUE;
 
   ws_print (generator, "      const ws_value keys[] = {");
-  for (guint i = 0; i < probe->n_terms; i++) {
-    const WsProbeTerm *term = &probe->terms[i];
+  for (guint i = 0; i < lookup->n_terms; i++) {
+    const WsLookupTerm *term = &lookup->terms[i];
 
     if (term->kind == WS_TERM_CRITERION) {
       ws_print (generator, " ws_key_of (table%u, ws_blank_to_zero (v%u)),",
@@ -214,18 +215,18 @@ print_group (WsGenerator *generator, const WsProbe *probe, guint supply)
     ws_print (generator, "ws_keep_in_rows (index, group, rows);\n");
   else
     ws_print (generator, "ws_keep_before (index, index, group, v%u, %d, %d);\n", bound,
-              probe->direction, probe->or_equal);
+              lookup->direction, lookup->or_equal);
 
-  if (probe->aggregate == NULL) {
+  if (lookup->aggregate == NULL) {
     ws_print (generator, "      result = ws_number ((ws_real) (members.end - members.first));\n");
   } else {
-    print_groups (generator, probe, supply);
+    print_groups (generator, lookup, supply);
     ws_print (generator,
               "      const ws_summary summary = ws_groups_summary (%d, groups, members.first == "
               "group.first ? members : group);\n"
               "      result = members.first == group.first ? ws_error_or (summary.error, %s "
               "(summary)) : WS_NEEDS_HOST;\n",
-              probe->aggregate->summary, probe->aggregate->symbol);
+              lookup->aggregate->summary, lookup->aggregate->symbol);
   }
   ws_print (generator,
             "      for (int i = 0; i < %u; i++)\n"
@@ -235,26 +236,26 @@ print_group (WsGenerator *generator, const WsProbe *probe, guint supply)
 }
 
 static void
-print_probe (WsGenerator *generator, guint index)
+print_lookup (WsGenerator *generator, guint index)
 {
   const WsInstruction *call = ws_code_at (generator->code, index);
   WsKernel *kernel = generator->kernel;
-  WsProbe probe;
+  WsLookup lookup;
 
-  ws_probe_describe (generator->code, call, generator->cells->texts, &probe);
-  if (probe.kind == WS_PROBE_CELL) {
-    print_cell (generator, call, &probe);
+  ws_lookup_describe (generator->code, call, generator->cells->texts, &lookup);
+  if (lookup.kind == WS_LOOKUP_CELL) {
+    print_cell (generator, call, &lookup);
   } else {
-    guint supply = ws_generator_find_index (generator, index, &probe);
+    guint supply = ws_generator_find_index (generator, index, &lookup);
 
     ws_print (generator,
               "      const ws_index index = supply%u;\n      const int2 rows = ", supply);
-    ws_print_rows (generator, &probe.terms[0].range);
+    ws_print_rows (generator, &lookup.terms[0].range);
     ws_print (generator, ";\n");
-    if (probe.kind == WS_PROBE_GROUP)
-      print_group (generator, &probe, supply);
+    if (lookup.kind == WS_LOOKUP_GROUP)
+      print_group (generator, &lookup, supply);
     else
-      print_lookup (generator, &probe);
+      print_match (generator, &lookup);
   }
 
   if (kernel->needs_host_parameter < 0)
@@ -272,6 +273,6 @@ ws_print_host_call (WsGenerator *generator, guint index)
   if (call->function->of_lists != NULL)
     print_lists (generator, call);
   else
-    print_probe (generator, index);
+    print_lookup (generator, index);
   ws_print (generator, "      v%u = result;\n    }\n", index);
 }

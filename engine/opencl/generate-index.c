@@ -5,9 +5,9 @@
 #include "opencl/library.h"
 
 static void
-print_term (WsGenerator *generator, const WsProbe *probe, const WsProbeTerm *term, guint key)
+print_term (WsGenerator *generator, const WsLookup *lookup, const WsLookupTerm *term, guint key)
 {
-  WsRow offset = term->range.rows[0].index - probe->terms[0].range.rows[0].index;
+  WsRow offset = term->range.rows[0].index - lookup->terms[0].range.rows[0].index;
 
   ws_print (generator, "  cell = ws_load (");
   ws_print_column (generator, term->range.first_column, WS_VIEW_KEYS, &term->range);
@@ -23,7 +23,7 @@ print_term (WsGenerator *generator, const WsProbe *probe, const WsProbeTerm *ter
 }
 
 static void
-print_builder (const WsGenerator *outer, const WsProbe *probe, guint supply)
+print_builder (const WsGenerator *outer, const WsLookup *lookup, guint supply)
 {
   g_autoptr (GString) text =
       g_string_new ("\nWS_FN bool\n$name_keys (@_PARAMETERS, int position, ws_value *keys)\n{\n"
@@ -33,9 +33,9 @@ print_builder (const WsGenerator *outer, const WsProbe *probe, guint supply)
   guint n_keys = 0;
 
   generator.out = text;
-  for (guint i = 0; i < probe->n_terms; i++) {
-    print_term (&generator, probe, &probe->terms[i], n_keys);
-    n_keys += probe->terms[i].kind != WS_TERM_FILTER;
+  for (guint i = 0; i < lookup->n_terms; i++) {
+    print_term (&generator, lookup, &lookup->terms[i], n_keys);
+    n_keys += lookup->terms[i].kind != WS_TERM_FILTER;
   }
   g_string_append (text, "  return is_kept;\n}\n");
   g_string_append (text, ws_library_get_file ("grouping.cl.in"));
@@ -47,7 +47,7 @@ print_builder (const WsGenerator *outer, const WsProbe *probe, guint supply)
 }
 
 guint
-ws_generator_find_index (WsGenerator *generator, guint value, const WsProbe *probe)
+ws_generator_find_index (WsGenerator *generator, guint value, const WsLookup *lookup)
 {
   WsKernel *kernel = generator->kernel;
   WsCode *code = generator->code;
@@ -55,19 +55,19 @@ ws_generator_find_index (WsGenerator *generator, guint value, const WsProbe *pro
 
   for (guint i = 0; i < kernel->supplies->len; i++) {
     const WsSupply *old = &g_array_index (kernel->supplies, WsKernelSupply, i).supply;
-    WsProbe other;
+    WsLookup other;
 
     if (old->kind == WS_SUPPLY_INDEX && old->code == code &&
-        ws_probe_describe (code, ws_code_at (code, old->value), generator->cells->texts, &other) &&
-        ws_probes_share_index (probe, &other))
+        ws_lookup_describe (code, ws_code_at (code, old->value), generator->cells->texts, &other) &&
+        ws_lookups_share_index (lookup, &other))
       return i;
   }
 
   supply = ws_generator_add_supply (generator, WS_SUPPLY_INDEX, value);
-  if (ws_probe_is_by_equality (probe) && ws_range_width (&probe->terms[0].range) == 1 &&
+  if (ws_lookup_is_by_equality (lookup) && ws_range_width (&lookup->terms[0].range) == 1 &&
       code == kernel->code && !kernel->is_wide) {
     g_array_index (kernel->supplies, WsKernelSupply, supply).has_builder = TRUE;
-    print_builder (generator, probe, supply);
+    print_builder (generator, lookup, supply);
   }
   return supply;
 }

@@ -234,8 +234,8 @@ ws_print_kernel_call (WsGenerator *generator, const WsInstruction *instruction,
     print_argument (generator, n_strict > 0 ? "ws_real_of (" : "", function, i, operands[i].value,
                     n_strict > 0 ? ")" : "");
   }
-  if (function->can_be_hasty)
-    ws_print (generator, generator->is_hasty ? ", hasty" : ", false");
+  if (function->can_be_branchless)
+    ws_print (generator, generator->is_branchless ? ", branchless" : ", false");
   for (guint i = 0; i <= n_strict; i++)
     ws_print (generator, ")");
 }

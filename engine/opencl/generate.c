@@ -50,7 +50,7 @@ gains_by_haste (const WsKernel *kernel, const guint8 *roles)
       if (!ws_operand_is_value (ws_code_operands (code, instruction) + j))
         return FALSE;
     }
-    gains |= instruction->function->can_be_hasty;
+    gains |= instruction->function->can_be_branchless;
   }
   return gains;
 }
@@ -66,7 +66,8 @@ print_row (WsGenerator *generator, const guint8 *roles)
     if (!instruction->varies || roles[i] == WS_ROLE_UNUSED)
       continue;
     ws_print_instruction (generator, i, roles[i]);
-    if (generator->is_hasty && instruction->function != NULL && instruction->function->can_be_hasty)
+    if (generator->is_branchless && instruction->function != NULL &&
+        instruction->function->can_be_branchless)
       ws_print (generator, "    unsure |= v%u == WS_ERROR_NUM;\n", i);
   }
   for (guint i = 0; i < code->stores->len; i++) {
@@ -80,23 +81,23 @@ print_row (WsGenerator *generator, const guint8 *roles)
 
 /* The first loop vectorises, and the second computes again the rows that it was unsure of. */
 static void
-print_hasty_loops (WsGenerator *generator, const guint8 *roles)
+print_branchless_loops (WsGenerator *generator, const guint8 *roles)
 {
   GString *out = generator->out;
   g_autoptr (GString) row = g_string_new ("    ws_int unsure = 0;\n");
 
-  generator->is_hasty = TRUE;
+  generator->is_branchless = TRUE;
   generator->out = row;
   print_row (generator, roles);
   generator->out = out;
   ws_print (generator,
             "  ws_int redo[%d], any_unsure = 0;\n" VECTORISE ROW_LOOP
-            "    const bool hasty = true;\n%s"
+            "    const bool branchless = true;\n%s"
             "    redo[row - start] = unsure;\n"
             "    any_unsure |= unsure;\n  }\n"
             "  if (!any_unsure)\n    return;\n" NEVER_VECTORISE ROW_LOOP
             "    if (!redo[row - start])\n      continue;\n"
-            "    const bool hasty = false;\n%s  }\n",
+            "    const bool branchless = false;\n%s  }\n",
             WS_CPU_ROWS_PER_ITEM, row->str, row->str);
 }
 
@@ -114,7 +115,7 @@ print_row_loop (WsGenerator *generator, const guint8 *roles)
             "  const int stop = min (start + %d, end);\n\n",
             rows_per_item, rows_per_item);
   if (gains_by_haste (generator->kernel, roles)) {
-    print_hasty_loops (generator, roles);
+    print_branchless_loops (generator, roles);
     return;
   }
   ws_print (generator, "%s" ROW_LOOP, for_cpu ? VECTORISE : "");

@@ -13,8 +13,8 @@ typedef struct {
   GString *helpers; /* what the step's own kernels call */
   WsCode *code;     /* the kernel's, or an element's */
   GString *out;
-  guint tree;        /* whose element the code is */
-  gboolean is_hasty; /* the text is for two loops, which each define `hasty` */
+  guint tree;             /* whose element the code is */
+  gboolean is_branchless; /* the text is for two loops, which each define `branchless` */
 } WsGenerator;
 
 #define ws_print(generator, ...) g_string_append_printf ((generator)->out, __VA_ARGS__)
@@ -52,8 +52,8 @@ void ws_print_summary_of (WsGenerator *generator, const WsInstruction *aggregate
 guint ws_print_aggregate_fold (WsGenerator *generator, guint index, guint operand);
 gboolean ws_print_chain (WsGenerator *generator, guint index);
 
-/* generate-call.c: a list kernel, or a probe. */
+/* generate-call.c: a list kernel, or a lookup. */
 void ws_print_host_call (WsGenerator *generator, guint index);
 
-/* generate-index.c: the supply that is the index for the probe of the call `value`. */
-guint ws_generator_find_index (WsGenerator *generator, guint value, const WsProbe *probe);
+/* generate-index.c: the supply that is the index for the call `value`. */
+guint ws_generator_find_index (WsGenerator *generator, guint value, const WsLookup *lookup);

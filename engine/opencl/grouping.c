@@ -54,20 +54,20 @@ ws_grouping_plan (const WsKernel *kernel, guint supply, const WsCells *cells, Ws
   const WsKernelSupply *own = &g_array_index (kernel->supplies, WsKernelSupply, supply);
   WsRow used_height = 0;
   WsRows indexed;
-  WsProbe probe;
+  WsLookup lookup;
 
   if (!own->has_builder)
     return NULL;
-  ws_probe_describe (kernel->code, ws_code_at (kernel->code, own->supply.value), cells->texts,
-                     &probe);
-  for (guint i = 0; i < probe.n_terms; i++)
+  ws_lookup_describe (kernel->code, ws_code_at (kernel->code, own->supply.value), cells->texts,
+                      &lookup);
+  for (guint i = 0; i < lookup.n_terms; i++)
     used_height =
-        MAX (used_height, cells->n_rows - ws_range_reach (&probe.terms[i].range, rows).first);
-  indexed = ws_range_reach (&probe.terms[0].range, rows);
+        MAX (used_height, cells->n_rows - ws_range_reach (&lookup.terms[i].range, rows).first);
+  indexed = ws_range_reach (&lookup.terms[0].range, rows);
   indexed.end = indexed.first + MIN (ws_rows_count (indexed), used_height);
   if (ws_rows_count (indexed) < MIN_POSITIONS || ws_rows_count (indexed) > MAX_POSITIONS)
     return NULL;
-  return lay_out (indexed, ws_probe_count_keys (&probe));
+  return lay_out (indexed, ws_lookup_count_keys (&lookup));
 }
 
 gboolean

@@ -18,12 +18,12 @@
 #define TICK (50 * G_TIME_SPAN_MILLISECOND)
 
 struct WsWatchdog {
-  GThreadPool *pool; /* started by the first errand */
+  GThreadPool *pool; /* started by the first task */
   WsCrashMark *mark;
 
   GMutex lock;
-  GCond errand_ended;
-  guint n_errands;
+  GCond task_ended;
+  guint n_tasks;
   GPtrArray *callers;
   gint64 last_tick;
   GError *overdue, *bad_status;
@@ -46,10 +46,10 @@ struct WsCaller {
 
 typedef struct {
   WsWatchdog *watchdog;
-  WsErrandFunc func;
+  WsDriverFunc func;
   gpointer data;
   guint *n_left; /* counts it until it has ended */
-} Errand;
+} Task;
 
 /* Calls come from deep in the engine, and from destructors, which have no argument for this. */
 static _Thread_local WsCaller *this_thread;
@@ -60,7 +60,7 @@ ws_watchdog_new (void)
   WsWatchdog *watchdog = g_atomic_rc_box_new0 (WsWatchdog);
 
   g_mutex_init (&watchdog->lock);
-  g_cond_init (&watchdog->errand_ended);
+  g_cond_init (&watchdog->task_ended);
   watchdog->callers = g_ptr_array_new ();
   return watchdog;
 }
@@ -77,7 +77,7 @@ watchdog_clear (gpointer data)
   if (watchdog->bad_status != NULL) /* from letting go of a device, after the last report */
     g_message ("%s", watchdog->bad_status->message);
   g_clear_error (&watchdog->bad_status);
-  g_cond_clear (&watchdog->errand_ended);
+  g_cond_clear (&watchdog->task_ended);
   g_mutex_clear (&watchdog->lock);
 }
 
@@ -261,8 +261,8 @@ wait_for (WsWatchdog *watchdog, const guint *n_left, GCancellable *cancellable, 
   g_autoptr (GMutexLocker) locker G_GNUC_UNUSED = g_mutex_locker_new (&watchdog->lock);
 
   while (*n_left > 0 && watchdog->overdue == NULL) {
-    /* Also when another errand's end wakes it, or a stream of those would stop the clock. */
-    g_cond_wait_until (&watchdog->errand_ended, &watchdog->lock, g_get_monotonic_time () + TICK);
+    /* Also when another task's end wakes it, or a stream of those would stop the clock. */
+    g_cond_wait_until (&watchdog->task_ended, &watchdog->lock, g_get_monotonic_time () + TICK);
     if (*n_left > 0 && tick (watchdog) >= MOMENT_SECONDS &&
         g_cancellable_set_error_if_cancelled (cancellable, error))
       return FALSE;
@@ -275,7 +275,7 @@ wait_for (WsWatchdog *watchdog, const guint *n_left, GCancellable *cancellable, 
 gboolean
 ws_watchdog_wait (WsWatchdog *watchdog, GCancellable *cancellable, GError **error)
 {
-  return wait_for (watchdog, &watchdog->n_errands, cancellable, error);
+  return wait_for (watchdog, &watchdog->n_tasks, cancellable, error);
 }
 
 void
@@ -287,57 +287,56 @@ ws_watchdog_wait_briefly (WsWatchdog *watchdog)
   ws_watchdog_wait (watchdog, impatience, NULL);
 }
 
-static Errand *
-errand_new (WsWatchdog *watchdog, WsErrandFunc func, gpointer data, guint *n_left)
+static Task *
+task_new (WsWatchdog *watchdog, WsDriverFunc func, gpointer data, guint *n_left)
 {
-  Errand errand = { g_atomic_rc_box_acquire (watchdog), func, data, n_left };
+  Task task = { g_atomic_rc_box_acquire (watchdog), func, data, n_left };
 
   g_mutex_lock (&watchdog->lock);
   (*n_left)++;
   g_mutex_unlock (&watchdog->lock);
-  return g_memdup2 (&errand, sizeof errand);
+  return g_memdup2 (&task, sizeof task);
 }
 
 static void
-run_errand (gpointer data, gpointer user_data)
+run_task (gpointer data, gpointer user_data)
 {
-  g_autofree Errand *errand = data;
-  g_autoptr (WsWatchdog) watchdog = errand->watchdog;
+  g_autofree Task *task = data;
+  g_autoptr (WsWatchdog) watchdog = task->watchdog;
   WsCaller *caller = ws_watchdog_attach (watchdog);
 
-  errand->func (errand->data);
+  task->func (task->data);
   ws_watchdog_detach (caller);
   g_mutex_lock (&watchdog->lock);
-  (*errand->n_left)--;
-  g_cond_broadcast (&watchdog->errand_ended);
+  (*task->n_left)--;
+  g_cond_broadcast (&watchdog->task_ended);
   g_mutex_unlock (&watchdog->lock);
 }
 
 void
-ws_watchdog_send (WsWatchdog *watchdog, WsErrandFunc func, gpointer data)
+ws_watchdog_send (WsWatchdog *watchdog, WsDriverFunc func, gpointer data)
 {
   if (watchdog->pool == NULL)
-    watchdog->pool = g_thread_pool_new (run_errand, NULL, 1, TRUE, NULL);
-  g_thread_pool_push (watchdog->pool, errand_new (watchdog, func, data, &watchdog->n_errands),
-                      NULL);
+    watchdog->pool = g_thread_pool_new (run_task, NULL, 1, TRUE, NULL);
+  g_thread_pool_push (watchdog->pool, task_new (watchdog, func, data, &watchdog->n_tasks), NULL);
 }
 
 static gpointer
-run_aside (gpointer errand)
+run_aside (gpointer task)
 {
-  run_errand (errand, NULL);
+  run_task (task, NULL);
   return NULL;
 }
 
-/* Without someone to wait for it, an errand would never be overdue. */
+/* Without someone to wait for it, a task would never be overdue. */
 static gpointer
 watch_aside (gpointer data)
 {
-  g_autofree Errand *order = data;
+  g_autofree Task *order = data;
   g_autoptr (WsWatchdog) watchdog = order->watchdog;
   guint n_left = 0;
   GThread *thread =
-      g_thread_new ("driver", run_aside, errand_new (watchdog, order->func, order->data, &n_left));
+      g_thread_new ("driver", run_aside, task_new (watchdog, order->func, order->data, &n_left));
 
   wait_for (watchdog, &n_left, NULL, NULL);
   g_thread_join (thread);
@@ -345,11 +344,11 @@ watch_aside (gpointer data)
 }
 
 void
-ws_watchdog_send_aside (WsErrandFunc func, gpointer data)
+ws_watchdog_send_aside (WsDriverFunc func, gpointer data)
 {
   WsWatchdog *watchdog = ws_watchdog_get_current ();
-  Errand order = { watchdog != NULL ? g_atomic_rc_box_acquire (watchdog) : ws_watchdog_new (), func,
-                   data, NULL };
+  Task order = { watchdog != NULL ? g_atomic_rc_box_acquire (watchdog) : ws_watchdog_new (), func,
+                 data, NULL };
 
   g_thread_unref (g_thread_new ("watchdog", watch_aside, g_memdup2 (&order, sizeof order)));
 }

@@ -9,15 +9,15 @@
 #define WS_DEADLINE_VARIABLE "WARPSHEET_DRIVER_TIMEOUT"
 
 typedef struct WsWatchdog WsWatchdog;
-typedef void (*WsErrandFunc) (gpointer data);
+typedef void (*WsDriverFunc) (gpointer data);
 
 WsWatchdog *ws_watchdog_new (void);
 
-/* It does not wait: errands that are left still run. */
+/* It does not wait: tasks that are left still run. */
 void ws_watchdog_unref (WsWatchdog *watchdog);
 
-/* Errands run in turn, on one thread. */
-void ws_watchdog_send (WsWatchdog *watchdog, WsErrandFunc func, gpointer data);
+/* Tasks run in turn, on one thread. */
+void ws_watchdog_send (WsWatchdog *watchdog, WsDriverFunc func, gpointer data);
 
 /* Waits for all of them. It fails with WS_FAILED_DEVICE once any call has passed its deadline; and
  * if cancelled, as soon as a call has kept it for a moment. */
@@ -32,7 +32,7 @@ gboolean ws_watchdog_take_status (WsWatchdog *watchdog, GError **error);
 /* Whether the environment gives calls more time than usual. */
 gboolean ws_watchdog_is_deadline_extended (void);
 
-/* The rest is for errands. On a thread that no watchdog watches, it does nothing. */
+/* The rest is for tasks. On a thread that no watchdog watches, it does nothing. */
 
 /* The device that a crash is blamed on from now on; NULL for the search for devices. */
 void ws_watchdog_suspect (const WsDevice *device);
@@ -40,10 +40,10 @@ void ws_watchdog_suspect (const WsDevice *device);
 /* Extends this thread's deadlines, for kernels to compile and for work counted in additions. */
 void ws_watchdog_allow (guint n_kernels, double work);
 
-/* Runs another errand at the same time, with the same deadlines. No one waits for it. */
-void ws_watchdog_send_aside (WsErrandFunc func, gpointer data);
+/* Runs another task at the same time, with the same deadlines. No one waits for it. */
+void ws_watchdog_send_aside (WsDriverFunc func, gpointer data);
 
-/* For a worker that calls the driver on an errand's behalf. `watchdog` may be NULL. */
+/* For a worker that calls the driver on a task's behalf. `watchdog` may be NULL. */
 typedef struct WsCaller WsCaller;
 
 WsWatchdog *ws_watchdog_get_current (void);

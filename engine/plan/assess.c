@@ -10,7 +10,7 @@
 #define MAX_WIDE_TABLES 60
 
 /* An index, a tree, and two tables of keys. Each term may add a column and a criterion. */
-#define PROBE_BUFFERS 4
+#define LOOKUP_BUFFERS 4
 
 #define TOTAL_COST 3
 #define WINDOW_COST 16
@@ -39,11 +39,12 @@ count_buffers (const WsCode *code, WsTexts *texts)
   for (guint i = 0; i < code->instructions->len; i++) {
     const WsInstruction *instruction = ws_code_at (code, i);
     const WsOperand *operands = ws_code_operands (code, instruction);
-    WsProbe probe;
+    WsLookup lookup;
 
     n_buffers += instruction->opcode == WS_CODE_LOAD || instruction->opcode == WS_CODE_FILTER;
-    if (instruction->opcode == WS_CODE_CALL && ws_probe_describe (code, instruction, texts, &probe))
-      n_buffers += PROBE_BUFFERS + 2 * probe.n_terms + ws_range_width (&probe.results);
+    if (instruction->opcode == WS_CODE_CALL &&
+        ws_lookup_describe (code, instruction, texts, &lookup))
+      n_buffers += LOOKUP_BUFFERS + 2 * lookup.n_terms + ws_range_width (&lookup.results);
     for (guint j = 0; j < instruction->n_operands; j++) {
       if (operands[j].kind == WS_OPERAND_SOURCE)
         n_buffers += count_buffers (operands[j].element, texts);

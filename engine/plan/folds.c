@@ -177,7 +177,7 @@ need_instruction (const WsCode *code, guint index, WsTexts *texts, gboolean *nee
   const WsOperand *operands = ws_code_operands (code, instruction);
   g_autoptr (GArray) links = ws_chain_find (code, index);
   guint size = 1;
-  WsProbe probe;
+  WsLookup lookup;
 
   if (instruction->opcode == WS_CODE_AGGREGATE)
     return need_aggregate (code, instruction, needed);
@@ -190,8 +190,8 @@ need_instruction (const WsCode *code, guint index, WsTexts *texts, gboolean *nee
     if (operands[i].kind == WS_OPERAND_RANGE && instruction->function->of_lists != NULL)
       size += ws_range_width (&operands[i].range);
   }
-  if (instruction->opcode == WS_CODE_CALL && ws_probe_describe (code, instruction, texts, &probe))
-    size += ws_range_width (&probe.results);
+  if (instruction->opcode == WS_CODE_CALL && ws_lookup_describe (code, instruction, texts, &lookup))
+    size += ws_range_width (&lookup.results);
   return size;
 }
 
@@ -211,7 +211,7 @@ ws_code_fold (const WsCode *code, guint8 *roles, WsTexts *texts)
     } else if (roles[i] == WS_ROLE_DEVICE) {
       size += need_instruction (code, i, texts, needed);
     } else {
-      /* A probe may take its bound from within an operand that it does not use. */
+      /* A lookup may take its bound from within an operand that it does not use. */
       for (guint j = 0; j < instruction->n_operands; j++)
         need_operand (ws_code_operands (code, instruction) + j, needed);
     }

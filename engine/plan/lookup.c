@@ -43,56 +43,56 @@ is_indexable (const WsRange *range)
 }
 
 static gboolean
-set_keys (const Call *call, WsRange keys, WsProbeKind kind, WsProbe *probe)
+set_keys (const Call *call, WsRange keys, WsLookupKind kind, WsLookup *lookup)
 {
-  WsProbeTerm *term = &probe->terms[probe->n_terms++];
+  WsLookupTerm *term = &lookup->terms[lookup->n_terms++];
 
-  *term = (WsProbeTerm){ WS_TERM_EXACT, keys, call->operands[0].value };
-  if (kind == WS_PROBE_SORTED)
+  *term = (WsLookupTerm){ WS_TERM_EXACT, keys, call->operands[0].value };
+  if (kind == WS_LOOKUP_SORTED)
     term->kind = WS_TERM_TYPE;
-  if (kind == WS_PROBE_NEAREST)
-    term->kind = probe->direction > 0 ? WS_TERM_ASCENDING : WS_TERM_DESCENDING;
-  probe->kind = kind;
-  probe->across = ws_range_width (&keys) > 1;
-  return is_indexable (&keys) && (!probe->across || ws_range_is_one_row (&keys));
+  if (kind == WS_LOOKUP_NEAREST)
+    term->kind = lookup->direction > 0 ? WS_TERM_ASCENDING : WS_TERM_DESCENDING;
+  lookup->kind = kind;
+  lookup->across = ws_range_width (&keys) > 1;
+  return is_indexable (&keys) && (!lookup->across || ws_range_is_one_row (&keys));
 }
 
 static gboolean
-set_keys_by_order (const Call *call, WsRange keys, double order, WsProbe *probe)
+set_keys_by_order (const Call *call, WsRange keys, double order, WsLookup *lookup)
 {
-  probe->wildcards = TRUE;
-  probe->direction = order < 0 ? -1 : 1;
+  lookup->wildcards = TRUE;
+  lookup->direction = order < 0 ? -1 : 1;
   return !isnan (order) &&
-         set_keys (call, keys, order == 0 ? WS_PROBE_EQUAL : WS_PROBE_SORTED, probe);
+         set_keys (call, keys, order == 0 ? WS_LOOKUP_EQUAL : WS_LOOKUP_SORTED, lookup);
 }
 
 static gboolean
-describe_match (const Call *call, WsProbe *probe)
+describe_match (const Call *call, WsLookup *lookup)
 {
   return is_range (call, 1) &&
-         set_keys_by_order (call, call->operands[1].range, get_constant (call, 2, 1), probe);
+         set_keys_by_order (call, call->operands[1].range, get_constant (call, 2, 1), lookup);
 }
 
 static gboolean
-describe_vlookup (const Call *call, WsProbe *probe)
+describe_vlookup (const Call *call, WsLookup *lookup)
 {
   WsRange keys = call->operands[1].range;
   double column = trunc (get_constant (call, 2, 0));
 
-  probe->results = keys;
+  lookup->results = keys;
   if (column >= 1 && column <= ws_range_width (&keys)) {
-    probe->results.first_column += (int) column - 1;
-    probe->results.end_column = probe->results.first_column + 1;
+    lookup->results.first_column += (int) column - 1;
+    lookup->results.end_column = lookup->results.first_column + 1;
   } else {
-    probe->column = call->operands[2].value;
+    lookup->column = call->operands[2].value;
   }
   keys.end_column = keys.first_column + 1;
   return is_range (call, 1) &&
-         set_keys_by_order (call, keys, fabs (get_constant (call, 3, 1)), probe);
+         set_keys_by_order (call, keys, fabs (get_constant (call, 3, 1)), lookup);
 }
 
 static gboolean
-describe_xlookup (const Call *call, WsProbe *probe)
+describe_xlookup (const Call *call, WsLookup *lookup)
 {
   const WsRange *keys = &call->operands[1].range;
   double match = trunc (get_constant (call, 4, 0));
@@ -104,29 +104,29 @@ describe_xlookup (const Call *call, WsProbe *probe)
       (fabs (match) == 1 && !ws_range_is_fixed (keys)) ||
       (is_given (call, 3) && is_range (call, 3)))
     return FALSE;
-  probe->results = call->operands[2].range;
-  probe->if_missing = is_given (call, 3) ? call->operands[3].value : WS_NO_VALUE;
-  probe->direction = (int) -match;
-  probe->wildcards = match == 2;
-  probe->from_end = search == -1;
-  probe->finds_blank = TRUE;
-  return set_keys (call, *keys, fabs (match) == 1 ? WS_PROBE_NEAREST : WS_PROBE_EQUAL, probe);
+  lookup->results = call->operands[2].range;
+  lookup->if_missing = is_given (call, 3) ? call->operands[3].value : WS_NO_VALUE;
+  lookup->direction = (int) -match;
+  lookup->wildcards = match == 2;
+  lookup->from_end = search == -1;
+  lookup->finds_blank = TRUE;
+  return set_keys (call, *keys, fabs (match) == 1 ? WS_LOOKUP_NEAREST : WS_LOOKUP_EQUAL, lookup);
 }
 
 static gboolean
-describe_index (const Call *call, WsProbe *probe)
+describe_index (const Call *call, WsLookup *lookup)
 {
-  probe->kind = WS_PROBE_CELL;
-  probe->results = call->operands[0].range;
-  if (call->n_operands == 2 && ws_range_is_one_row (&probe->results)) {
-    probe->column = call->operands[1].value;
+  lookup->kind = WS_LOOKUP_CELL;
+  lookup->results = call->operands[0].range;
+  if (call->n_operands == 2 && ws_range_is_one_row (&lookup->results)) {
+    lookup->column = call->operands[1].value;
     return is_range (call, 0);
   }
-  probe->row = call->operands[1].value;
+  lookup->row = call->operands[1].value;
   if (call->n_operands > 2)
-    probe->column = call->operands[2].value;
+    lookup->column = call->operands[2].value;
   return is_range (call, 0) && call->n_operands <= 3 &&
-         (call->n_operands > 2 || ws_range_width (&probe->results) == 1);
+         (call->n_operands > 2 || ws_range_width (&lookup->results) == 1);
 }
 
 /* The test of a criterion such as ">"&A2, with its bound; else WS_TEST_EQUAL. */
@@ -151,14 +151,14 @@ find_ordering (const Call *call, WsTexts *texts, guint *value)
 }
 
 static gboolean
-add_criterion (const Call *call, guint pair, WsTexts *texts, WsProbe *probe)
+add_criterion (const Call *call, guint pair, WsTexts *texts, WsLookup *lookup)
 {
-  WsProbeTerm *term = &probe->terms[probe->n_terms++];
+  WsLookupTerm *term = &lookup->terms[lookup->n_terms++];
   int test;
 
   *term =
-      (WsProbeTerm){ WS_TERM_FILTER, call->operands[pair].range, call->operands[pair + 1].value };
-  if (!is_range (call, pair) || !ws_ranges_have_one_shape (&term->range, &probe->terms[0].range))
+      (WsLookupTerm){ WS_TERM_FILTER, call->operands[pair].range, call->operands[pair + 1].value };
+  if (!is_range (call, pair) || !ws_ranges_have_one_shape (&term->range, &lookup->terms[0].range))
     return FALSE;
   if (!ws_code_at (call->code, term->value)->varies)
     return TRUE;
@@ -167,88 +167,89 @@ add_criterion (const Call *call, guint pair, WsTexts *texts, WsProbe *probe)
   term->kind = WS_TERM_CRITERION;
   if (test == WS_TEST_EQUAL)
     return TRUE;
-  if (probe->direction != 0 || !ws_range_is_fixed (&term->range))
+  if (lookup->direction != 0 || !ws_range_is_fixed (&term->range))
     return FALSE;
-  probe->direction = test & WS_TEST_LESS ? 1 : -1;
-  probe->or_equal = (test & WS_TEST_EQUAL) != 0;
-  term->kind = probe->direction > 0 ? WS_TERM_ASCENDING : WS_TERM_DESCENDING;
+  lookup->direction = test & WS_TEST_LESS ? 1 : -1;
+  lookup->or_equal = (test & WS_TEST_EQUAL) != 0;
+  term->kind = lookup->direction > 0 ? WS_TERM_ASCENDING : WS_TERM_DESCENDING;
   return TRUE;
 }
 
 static gboolean
-describe_group (const Call *call, const WsFunction *function, WsTexts *texts, WsProbe *probe)
+describe_group (const Call *call, const WsFunction *function, WsTexts *texts, WsLookup *lookup)
 {
   WsConditionalLayout layout =
       ws_conditional_get_layout (function, call->n_operands, is_given (call, 2));
   guint n_in_pairs = layout.end_pair - layout.first_pair;
-  const WsRange *first = &probe->terms[0].range;
+  const WsRange *first = &lookup->terms[0].range;
 
-  if (n_in_pairs % 2 != 0 || n_in_pairs / 2 > WS_MAX_PROBE_TERMS)
+  if (n_in_pairs % 2 != 0 || n_in_pairs / 2 > WS_MAX_LOOKUP_TERMS)
     return FALSE;
   for (guint pair = layout.first_pair; pair < layout.end_pair; pair += 2) {
-    if (!add_criterion (call, pair, texts, probe))
+    if (!add_criterion (call, pair, texts, lookup))
       return FALSE;
   }
-  probe->kind = WS_PROBE_GROUP;
-  if (ws_probe_count_keys (probe) == 0 || !is_indexable (first))
+  lookup->kind = WS_LOOKUP_GROUP;
+  if (ws_lookup_count_keys (lookup) == 0 || !is_indexable (first))
     return FALSE;
   if (layout.values < 0)
     return TRUE;
 
   /* A group's tree gives totals only from the group's start. */
-  probe->results = call->operands[layout.values].range;
-  probe->aggregate = ws_function_find (function->aggregate_name);
-  return is_range (call, layout.values) && ws_ranges_have_one_shape (&probe->results, first) &&
+  lookup->results = call->operands[layout.values].range;
+  lookup->aggregate = ws_function_find (function->aggregate_name);
+  return is_range (call, layout.values) && ws_ranges_have_one_shape (&lookup->results, first) &&
          ws_range_width (first) == 1 && first->rows[0].absolute;
 }
 
 gboolean
-ws_probe_describe (const WsCode *code, const WsInstruction *instruction, WsTexts *texts,
-                   WsProbe *probe)
+ws_lookup_describe (const WsCode *code, const WsInstruction *instruction, WsTexts *texts,
+                    WsLookup *lookup)
 {
   const Call call = { code, ws_code_operands (code, instruction), instruction->n_operands };
   const WsFunction *function = instruction->function;
   const char *name = function->info.name;
   gboolean described = FALSE;
 
-  *probe = (WsProbe){ .row = WS_NO_VALUE, .column = WS_NO_VALUE, .if_missing = WS_NO_VALUE };
+  *lookup = (WsLookup){ .row = WS_NO_VALUE, .column = WS_NO_VALUE, .if_missing = WS_NO_VALUE };
   if (function->form == WS_FORM_HOST && function->work == WS_WORK_GROUP &&
       function->info.in_kernels)
-    described = describe_group (&call, function, texts, probe);
+    described = describe_group (&call, function, texts, lookup);
   else if (g_str_equal (name, "MATCH"))
-    described = describe_match (&call, probe);
+    described = describe_match (&call, lookup);
   else if (g_str_equal (name, "VLOOKUP"))
-    described = describe_vlookup (&call, probe);
+    described = describe_vlookup (&call, lookup);
   else if (g_str_equal (name, "XLOOKUP"))
-    described = describe_xlookup (&call, probe);
+    described = describe_xlookup (&call, lookup);
   else if (g_str_equal (name, "INDEX"))
-    described = describe_index (&call, probe);
-  return described && ws_range_width (&probe->results) <= MAX_RESULT_COLUMNS;
+    described = describe_index (&call, lookup);
+  return described && ws_range_width (&lookup->results) <= MAX_RESULT_COLUMNS;
 }
 
 guint
-ws_probe_count_keys (const WsProbe *probe)
+ws_lookup_count_keys (const WsLookup *lookup)
 {
   guint n_keys = 0;
 
-  for (guint i = 0; i < probe->n_terms; i++)
-    n_keys += probe->terms[i].kind != WS_TERM_FILTER;
+  for (guint i = 0; i < lookup->n_terms; i++)
+    n_keys += lookup->terms[i].kind != WS_TERM_FILTER;
   return n_keys;
 }
 
 gboolean
-ws_probe_is_by_equality (const WsProbe *probe)
+ws_lookup_is_by_equality (const WsLookup *lookup)
 {
-  return probe->kind == WS_PROBE_EQUAL || (probe->kind == WS_PROBE_GROUP && probe->direction == 0);
+  return lookup->kind == WS_LOOKUP_EQUAL ||
+         (lookup->kind == WS_LOOKUP_GROUP && lookup->direction == 0);
 }
 
 gboolean
-ws_probes_share_index (const WsProbe *a, const WsProbe *b)
+ws_lookups_share_index (const WsLookup *a, const WsLookup *b)
 {
   gboolean shares = a->n_terms == b->n_terms;
 
   for (guint i = 0; shares && i < a->n_terms; i++) {
-    const WsProbeTerm *own = &a->terms[i], *other = &b->terms[i];
+    const WsLookupTerm *own = &a->terms[i], *other = &b->terms[i];
 
     shares = own->kind == other->kind && ws_ranges_have_one_shape (&own->range, &other->range) &&
              own->range.first_column == other->range.first_column &&

@@ -1,31 +1,31 @@
-/* Lookups and conditional totals in the form that a kernel can do: each row probes an index of the
- * keys. */
+/* Lookups and conditional totals in the form that a kernel can do: each row searches an index of
+ * the keys. */
 
 #pragma once
 
 #include "functions/index.h"
 #include "plan/code.h"
 
-#define WS_MAX_PROBE_TERMS 8
+#define WS_MAX_LOOKUP_TERMS 8
 #define WS_NO_VALUE G_MAXUINT
 
 typedef enum {
-  WS_PROBE_CELL, /* INDEX, which needs no index */
-  WS_PROBE_EQUAL,
-  WS_PROBE_SORTED,
-  WS_PROBE_NEAREST,
-  WS_PROBE_GROUP,
-} WsProbeKind;
+  WS_LOOKUP_CELL, /* INDEX, which needs no index */
+  WS_LOOKUP_EQUAL,
+  WS_LOOKUP_SORTED,
+  WS_LOOKUP_NEAREST,
+  WS_LOOKUP_GROUP,
+} WsLookupKind;
 
 typedef struct {
   WsTermKind kind;
   WsRange range;
   guint value; /* the row's key, the bound of an ordering, or a filter's criterion */
-} WsProbeTerm;
+} WsLookupTerm;
 
 typedef struct {
-  WsProbeKind kind;
-  WsProbeTerm terms[WS_MAX_PROBE_TERMS];
+  WsLookupKind kind;
+  WsLookupTerm terms[WS_MAX_LOOKUP_TERMS];
   guint n_terms;
   int direction;
   gboolean wildcards, from_end, finds_blank, or_equal;
@@ -37,17 +37,17 @@ typedef struct {
   guint row, column; /* values that choose among `results`, counting from 1 */
   guint if_missing;
   const WsFunction *aggregate;
-} WsProbe;
+} WsLookup;
 
 /* Fails if the call has no such form. */
-gboolean ws_probe_describe (const WsCode *code, const WsInstruction *instruction, WsTexts *texts,
-                            WsProbe *probe);
+gboolean ws_lookup_describe (const WsCode *code, const WsInstruction *instruction, WsTexts *texts,
+                             WsLookup *lookup);
 
 /* The terms that are not filters. */
-guint ws_probe_count_keys (const WsProbe *probe);
+guint ws_lookup_count_keys (const WsLookup *lookup);
 
 /* Whether its index needs no order. */
-gboolean ws_probe_is_by_equality (const WsProbe *probe);
+gboolean ws_lookup_is_by_equality (const WsLookup *lookup);
 
-/* Whether two probes of one code can share an index, but for its totals. */
-gboolean ws_probes_share_index (const WsProbe *a, const WsProbe *b);
+/* Whether two lookups of one code can share an index, but for its totals. */
+gboolean ws_lookups_share_index (const WsLookup *a, const WsLookup *b);

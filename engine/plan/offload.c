@@ -31,19 +31,19 @@ use (guint8 *roles, guint value)
 }
 
 static gboolean
-use_probe (const WsCode *code, const WsInstruction *call, WsTexts *texts, guint8 *roles)
+use_lookup (const WsCode *code, const WsInstruction *call, WsTexts *texts, guint8 *roles)
 {
-  WsProbe probe;
+  WsLookup lookup;
 
-  if (!ws_probe_describe (code, call, texts, &probe))
+  if (!ws_lookup_describe (code, call, texts, &lookup))
     return FALSE;
-  for (guint i = 0; i < probe.n_terms; i++) {
-    if (probe.terms[i].kind != WS_TERM_FILTER)
-      use (roles, probe.terms[i].value);
+  for (guint i = 0; i < lookup.n_terms; i++) {
+    if (lookup.terms[i].kind != WS_TERM_FILTER)
+      use (roles, lookup.terms[i].value);
   }
-  use (roles, probe.row);
-  use (roles, probe.column);
-  use (roles, probe.if_missing);
+  use (roles, lookup.row);
+  use (roles, lookup.column);
+  use (roles, lookup.if_missing);
   return TRUE;
 }
 
@@ -80,7 +80,7 @@ ws_code_assign_roles (const WsCode *code, gboolean is_element, WsTexts *texts)
       continue;
     if (!instruction->varies && (calls_host || is_element))
       roles[i] = WS_ROLE_SUPPLIED;
-    else if (!(calls_host ? use_probe : use_operands) (code, instruction, texts, roles))
+    else if (!(calls_host ? use_lookup : use_operands) (code, instruction, texts, roles))
       return NULL;
   }
   return g_steal_pointer (&roles);
@@ -131,16 +131,16 @@ list_value_reads (const WsCode *code, guint value, GArray *ranges)
 void
 ws_supply_list_reads (const WsSupply *supply, WsTexts *texts, GArray *ranges)
 {
-  WsProbe probe;
+  WsLookup lookup;
 
   if (supply->kind != WS_SUPPLY_INDEX) {
     list_value_reads (supply->code, supply->value, ranges);
     return;
   }
-  ws_probe_describe (supply->code, ws_code_at (supply->code, supply->value), texts, &probe);
-  for (guint i = 0; i < probe.n_terms; i++) {
-    g_array_append_val (ranges, probe.terms[i].range);
-    if (probe.terms[i].kind == WS_TERM_FILTER)
-      list_value_reads (supply->code, probe.terms[i].value, ranges);
+  ws_lookup_describe (supply->code, ws_code_at (supply->code, supply->value), texts, &lookup);
+  for (guint i = 0; i < lookup.n_terms; i++) {
+    g_array_append_val (ranges, lookup.terms[i].range);
+    if (lookup.terms[i].kind == WS_TERM_FILTER)
+      list_value_reads (supply->code, lookup.terms[i].value, ranges);
   }
 }

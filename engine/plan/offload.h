@@ -18,7 +18,7 @@ guint8 *ws_code_assign_roles (const WsCode *code, gboolean is_element, WsTexts *
 typedef enum {
   WS_SUPPLY_VALUE,     /* one word */
   WS_SUPPLY_CRITERION, /* the test, the operand, and by text index whether that text meets it */
-  WS_SUPPLY_INDEX,     /* for a probe, laid out as kernels/index.cl says */
+  WS_SUPPLY_INDEX,     /* for a lookup, laid out as kernels/index.cl says */
 } WsSupplyKind;
 
 typedef struct {

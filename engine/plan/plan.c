@@ -47,17 +47,17 @@ add_readers (const WsGraphRun *run, const WsRange *range, const WsRowSet *change
 }
 
 static void
-find_dirty_rows (const WsGraph *graph, const WsGraphRun *run, const WsRowSet *unsettled,
+find_dirty_rows (const WsGraph *graph, const WsGraphRun *run, const WsRowSet *dirty_cells,
                  int n_columns, WsRowSet *dirty)
 {
   const WsRange itself = { run->column, run->column + 1, { { 0 }, { 0 } } };
 
-  add_readers (run, &itself, &unsettled[run->column], dirty);
+  add_readers (run, &itself, &dirty_cells[run->column], dirty);
   for (guint i = 0; i < run->n_reads && !is_all_dirty (run, dirty); i++) {
     const WsRange *range = &g_array_index (graph->reads, WsRead, run->first_read + i).range;
 
     for (int column = range->first_column; column < MIN (range->end_column, n_columns); column++)
-      add_readers (run, range, &unsettled[column], dirty);
+      add_readers (run, range, &dirty_cells[column], dirty);
   }
 }
 
@@ -69,7 +69,7 @@ hull_of (const WsRowSet *set)
 
 /* A change in a serial group travels on to its end. */
 static void
-spread_through_group (WsPlan *plan, WsStep *step, WsRowSet *unsettled)
+spread_through_group (WsPlan *plan, WsStep *step, WsRowSet *dirty_cells)
 {
   const guint *members = ws_group_members (plan->graph, step->group);
   WsRows rows = WS_ALL_ROWS;
@@ -83,13 +83,13 @@ spread_through_group (WsPlan *plan, WsStep *step, WsRowSet *unsettled)
     WsRows dirty = ws_rows_intersect (run->rows, rows);
 
     ws_row_set_add (&plan->dirty[members[i]], dirty);
-    ws_row_set_add (&unsettled[run->column], dirty);
+    ws_row_set_add (&dirty_cells[run->column], dirty);
     ws_row_set_add (&step->rows, dirty);
   }
 }
 
 static void
-plan_group (WsPlan *plan, const WsGroup *group, WsRowSet *unsettled, int n_columns)
+plan_group (WsPlan *plan, const WsGroup *group, WsRowSet *dirty_cells, int n_columns)
 {
   const guint *members = ws_group_members (plan->graph, group);
   WsStep step = { .group = group, .placement = ws_graph_run (plan->graph, members[0])->obstacle };
@@ -98,21 +98,21 @@ plan_group (WsPlan *plan, const WsGroup *group, WsRowSet *unsettled, int n_colum
     const WsGraphRun *run = ws_graph_run (plan->graph, members[i]);
     WsRowSet *dirty = &plan->dirty[members[i]];
 
-    find_dirty_rows (plan->graph, run, unsettled, n_columns, dirty);
-    ws_row_set_add_all (&unsettled[run->column], dirty);
+    find_dirty_rows (plan->graph, run, dirty_cells, n_columns, dirty);
+    ws_row_set_add_all (&dirty_cells[run->column], dirty);
     ws_row_set_add_all (&step.rows, dirty);
   }
   if (step.rows.n_ranges == 0)
     return;
   if (group->order != WS_ORDER_ANY)
-    spread_through_group (plan, &step, unsettled);
+    spread_through_group (plan, &step, dirty_cells);
   else if (step.rows.n_ranges > MAX_STRETCHES)
     ws_row_set_add (&step.rows, hull_of (&step.rows));
   g_array_append_val (plan->steps, step);
 }
 
 WsPlan *
-ws_plan_new (const WsGraph *graph, WsRowSet *unsettled, int n_columns)
+ws_plan_new (const WsGraph *graph, WsRowSet *dirty_cells, int n_columns)
 {
   WsPlan *plan = g_new0 (WsPlan, 1);
 
@@ -120,7 +120,7 @@ ws_plan_new (const WsGraph *graph, WsRowSet *unsettled, int n_columns)
   plan->dirty = g_new0 (WsRowSet, graph->runs->len);
   plan->steps = g_array_new (FALSE, FALSE, sizeof (WsStep));
   for (guint i = 0; i < graph->groups->len; i++)
-    plan_group (plan, &g_array_index (graph->groups, WsGroup, i), unsettled, n_columns);
+    plan_group (plan, &g_array_index (graph->groups, WsGroup, i), dirty_cells, n_columns);
   return plan;
 }
 

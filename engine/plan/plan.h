@@ -18,9 +18,9 @@ typedef struct {
   GArray *steps;
 } WsPlan;
 
-/* `unsettled` has, for each of `n_columns`, the rows whose value has changed or whose formula has
+/* `dirty_cells` has, for each of `n_columns`, the rows whose value has changed or whose formula has
  * not been computed. The rows that depend on them are added. */
-WsPlan *ws_plan_new (const WsGraph *graph, WsRowSet *unsettled, int n_columns);
+WsPlan *ws_plan_new (const WsGraph *graph, WsRowSet *dirty_cells, int n_columns);
 void ws_plan_free (WsPlan *plan);
 
 /* The code of a step whose rows may go in any order: of all its runs for a device, and of the dirty

@@ -7,7 +7,7 @@
 
 #define MAX_SECTIONS 4
 
-struct WsNumberFormat {
+struct WsFormatCode {
   char *code;
   WsSection sections[MAX_SECTIONS];
   guint n_sections;
@@ -22,7 +22,7 @@ has_condition (const WsSection *section)
 
 /* Unless they say otherwise, sections are for positive numbers, negative ones and the rest. */
 static void
-imply_conditions (WsNumberFormat *format)
+imply_conditions (WsFormatCode *format)
 {
   WsSection *first = &format->sections[0], *second = &format->sections[1];
 
@@ -34,10 +34,10 @@ imply_conditions (WsNumberFormat *format)
     first->condition = (WsCondition){ .greater = TRUE, .equal = format->n_for_numbers == 2 };
 }
 
-WsNumberFormat *
-ws_number_format_new (WsText code)
+WsFormatCode *
+ws_format_code_new (WsText code)
 {
-  g_autoptr (WsNumberFormat) format = g_new0 (WsNumberFormat, 1);
+  g_autoptr (WsFormatCode) format = g_new0 (WsFormatCode, 1);
   WsCursor cursor;
 
   if (memchr (code.bytes, '\0', code.length) != NULL ||
@@ -60,7 +60,7 @@ ws_number_format_new (WsText code)
 }
 
 void
-ws_number_format_free (WsNumberFormat *format)
+ws_format_code_free (WsFormatCode *format)
 {
   for (guint i = 0; i < format->n_sections; i++)
     g_array_unref (format->sections[i].pieces);
@@ -69,7 +69,7 @@ ws_number_format_free (WsNumberFormat *format)
 }
 
 static const WsSection *
-choose_section (const WsNumberFormat *format, double number)
+choose_section (const WsFormatCode *format, double number)
 {
   for (guint i = 0; i < format->n_for_numbers; i++) {
     const WsCondition *condition = &format->sections[i].condition;
@@ -93,7 +93,7 @@ is_for_negatives (const WsSection *section)
 }
 
 gboolean
-ws_number_format_append (const WsNumberFormat *format, double number, GString *out)
+ws_format_code_append (const WsFormatCode *format, double number, GString *out)
 {
   const WsSection *section = choose_section (format, number);
   gboolean needs_minus = number < 0 && (section == NULL || !is_for_negatives (section));
@@ -111,8 +111,7 @@ ws_number_format_append (const WsNumberFormat *format, double number, GString *o
 }
 
 gboolean
-ws_number_format_append_text (const WsNumberFormat *format, WsText text, gsize max_bytes,
-                              GString *out)
+ws_format_code_append_text (const WsFormatCode *format, WsText text, gsize max_bytes, GString *out)
 {
   gboolean has_section = format->n_for_numbers < format->n_sections;
   const WsSection *section = &format->sections[format->n_sections - 1];

@@ -4,17 +4,17 @@
 
 #include "store/strings.h"
 
-typedef struct WsNumberFormat WsNumberFormat;
+typedef struct WsFormatCode WsFormatCode;
 
 /* NULL if `code` is no format. */
-WsNumberFormat *ws_number_format_new (WsText code);
-void ws_number_format_free (WsNumberFormat *format);
+WsFormatCode *ws_format_code_new (WsText code);
+void ws_format_code_free (WsFormatCode *format);
 
 /* Fails, and appends nothing, if the format shows a date or time and `number` is none. */
-gboolean ws_number_format_append (const WsNumberFormat *format, double number, GString *out);
+gboolean ws_format_code_append (const WsFormatCode *format, double number, GString *out);
 
 /* Fails likewise if that would take more than `max_bytes`. */
-gboolean ws_number_format_append_text (const WsNumberFormat *format, WsText text, gsize max_bytes,
-                                       GString *out);
+gboolean ws_format_code_append_text (const WsFormatCode *format, WsText text, gsize max_bytes,
+                                     GString *out);
 
-G_DEFINE_AUTOPTR_CLEANUP_FUNC (WsNumberFormat, ws_number_format_free)
+G_DEFINE_AUTOPTR_CLEANUP_FUNC (WsFormatCode, ws_format_code_free)

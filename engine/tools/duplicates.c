@@ -5,7 +5,7 @@
 #include "functions/criterion.h"
 #include "index/grouping.h"
 
-#define BYTES_PER_ROW (WS_ALIKE_BYTES_PER_ROW + sizeof (WsValue) + sizeof (guint32))
+#define BYTES_PER_ROW (WS_GROUPING_BYTES_PER_ROW + sizeof (WsValue) + sizeof (guint32))
 
 typedef struct {
   WsTexts *texts;
@@ -104,7 +104,7 @@ ws_command_remove_duplicates (const WsResults *results, WsArea body, const int *
     if (g_cancellable_set_error_if_cancelled (cancellable, error) ||
         !ws_texts_check (reading.texts, error))
       return NULL;
-    n_kinds = ws_alike_refine (firsts, values, n_rows);
+    n_kinds = ws_grouping_refine (firsts, values, n_rows);
   }
   if (n_kinds == n_rows)
     return NULL;

@@ -152,7 +152,7 @@ numbers_may_match (const Job *job, Finder *finder, const WsStretch *stretch)
 {
   WsText sample = ws_speller_show_value (&finder->speller, stretch, ws_number (45678.9));
   gboolean has_dates = stretch->format.style != WS_STYLE_GENERAL ||
-                       ws_display_get_style (&stretch->display) != WS_STYLE_GENERAL;
+                       ws_number_format_get_style (&stretch->number_format) != WS_STYLE_GENERAL;
   g_autofree char *alphabet = NULL;
 
   if (has_dates && stretch->format.dates.months != WS_MONTHS_NUMBER)

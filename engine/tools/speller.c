@@ -41,15 +41,15 @@ cut_at_runs (const GArray *runs, WsRows *rows)
 WsStretch
 ws_speller_find_stretch (const WsSpeller *self, int column, WsRows rows)
 {
-  WsDisplaySpan span =
-      ws_display_spans_find (ws_sheet_get_display_spans (self->sheet, column), rows.first);
+  WsFormatSpan span =
+      ws_format_spans_find (ws_sheet_get_format_spans (self->sheet, column), rows.first);
   WsStretch stretch = {
     .column = column,
     .rows = { rows.first, MIN (rows.end, span.rows.end) },
     .cells = ws_sheet_get_column (self->sheet, column),
     .values = ws_results_get_column (self->results, column),
     .format = ws_results_get_format (self->results, column, rows.first),
-    .display = span.display,
+    .number_format = span.number_format,
   };
 
   stretch.computed = cut_at_runs (stretch.cells->runs, &stretch.rows) ||
@@ -69,8 +69,9 @@ find_standing_record (const WsSpeller *self, const WsStretch *stretch, WsRow row
 WsRow
 ws_speller_find_record (const WsSpeller *self, const WsStretch *stretch, WsRow row)
 {
-  return stretch->display.kind == WS_DISPLAY_GENERAL ? find_standing_record (self, stretch, row)
-                                                     : -1;
+  return stretch->number_format.kind == WS_FORMAT_GENERAL
+             ? find_standing_record (self, stretch, row)
+             : -1;
 }
 
 static WsText
@@ -100,8 +101,9 @@ ws_speller_show_value (WsSpeller *self, const WsStretch *stretch, WsValue value)
   if (ws_is_text (value))
     return ws_results_get_text (self->results, value);
   g_string_truncate (self->text, 0);
-  if (ws_is_number (value) && stretch->display.kind != WS_DISPLAY_GENERAL)
-    ws_display_append (&stretch->display, &stretch->format, ws_real_of (value), self->text);
+  if (ws_is_number (value) && stretch->number_format.kind != WS_FORMAT_GENERAL)
+    ws_number_format_append (&stretch->number_format, &stretch->format, ws_real_of (value),
+                             self->text);
   else
     ws_field_show (self->text, &stretch->format, value, (WsText){ "", 0 });
   return get_text (self);

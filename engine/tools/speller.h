@@ -23,7 +23,7 @@ typedef struct {
   const WsColumn *values;
   gboolean computed;
   WsColumnFormat format;
-  WsDisplay display;
+  WsNumberFormat number_format;
 } WsStretch;
 
 /* It borrows both. */

@@ -10,87 +10,87 @@
 
 /* These words are in users' files for good. */
 static const char *const kind_words[] = {
-  [WS_DISPLAY_GENERAL] = "general",   [WS_DISPLAY_FIXED] = "fixed",
-  [WS_DISPLAY_NUMBER] = "number",     [WS_DISPLAY_PERCENT] = "percent",
-  [WS_DISPLAY_CURRENCY] = "currency", [WS_DISPLAY_DATE] = "date",
-  [WS_DISPLAY_TIME] = "time",         [WS_DISPLAY_DATE_TIME] = "date-time",
+  [WS_FORMAT_GENERAL] = "general",   [WS_FORMAT_FIXED] = "fixed",
+  [WS_FORMAT_NUMBER] = "number",     [WS_FORMAT_PERCENT] = "percent",
+  [WS_FORMAT_CURRENCY] = "currency", [WS_FORMAT_DATE] = "date",
+  [WS_FORMAT_TIME] = "time",         [WS_FORMAT_DATE_TIME] = "date-time",
 };
 
-static const WsDisplayKind kinds_of_styles[] = {
-  [WS_STYLE_GENERAL] = WS_DISPLAY_GENERAL,
-  [WS_STYLE_DATE] = WS_DISPLAY_DATE,
-  [WS_STYLE_TIME] = WS_DISPLAY_TIME,
-  [WS_STYLE_DATE_TIME] = WS_DISPLAY_DATE_TIME,
+static const WsNumberFormatKind kinds_of_styles[] = {
+  [WS_STYLE_GENERAL] = WS_FORMAT_GENERAL,
+  [WS_STYLE_DATE] = WS_FORMAT_DATE,
+  [WS_STYLE_TIME] = WS_FORMAT_TIME,
+  [WS_STYLE_DATE_TIME] = WS_FORMAT_DATE_TIME,
 };
 
 static gboolean
-has_decimals (const WsDisplay *display)
+has_decimals (const WsNumberFormat *number_format)
 {
-  return display->kind >= WS_DISPLAY_FIXED && display->kind <= WS_DISPLAY_CURRENCY;
+  return number_format->kind >= WS_FORMAT_FIXED && number_format->kind <= WS_FORMAT_CURRENCY;
 }
 
 static gboolean
-set_sign (WsDisplay *display, const char *sign)
+set_sign (WsNumberFormat *number_format, const char *sign)
 {
-  if (*sign == '\0' || strchr (sign, ';') != NULL || strlen (sign) >= sizeof display->sign ||
+  if (*sign == '\0' || strchr (sign, ';') != NULL || strlen (sign) >= sizeof number_format->sign ||
       !g_utf8_validate (sign, -1, NULL))
     return FALSE;
-  g_strlcpy (display->sign, sign, sizeof display->sign);
+  g_strlcpy (number_format->sign, sign, sizeof number_format->sign);
   return TRUE;
 }
 
-WsDisplay
-ws_display_new (WsDisplayKind kind)
+WsNumberFormat
+ws_number_format_new (WsNumberFormatKind kind)
 {
-  WsDisplay display = { .kind = kind };
+  WsNumberFormat number_format = { .kind = kind };
 
-  if (has_decimals (&display) && kind != WS_DISPLAY_PERCENT)
-    display.decimals = USUAL_DECIMALS;
-  if (kind == WS_DISPLAY_CURRENCY) {
+  if (has_decimals (&number_format) && kind != WS_FORMAT_PERCENT)
+    number_format.decimals = USUAL_DECIMALS;
+  if (kind == WS_FORMAT_CURRENCY) {
     /* A "-" or a "+" for before or after the amount, and then the sign. */
     g_autofree char *currency = g_locale_to_utf8 (nl_langinfo (CRNCYSTR), -1, NULL, NULL, NULL);
 
-    if (currency != NULL && currency[0] != '\0' && set_sign (&display, currency + 1))
-      display.sign_follows = currency[0] == '+';
+    if (currency != NULL && currency[0] != '\0' && set_sign (&number_format, currency + 1))
+      number_format.sign_follows = currency[0] == '+';
     else
-      set_sign (&display, "$");
+      set_sign (&number_format, "$");
   }
-  return display;
+  return number_format;
 }
 
-WsDisplay
-ws_display_for_style (WsNumberStyle style)
+WsNumberFormat
+ws_number_format_for_style (WsNumberStyle style)
 {
-  return (WsDisplay){ .kind = kinds_of_styles[style] };
+  return (WsNumberFormat){ .kind = kinds_of_styles[style] };
 }
 
 WsNumberStyle
-ws_display_get_style (const WsDisplay *display)
+ws_number_format_get_style (const WsNumberFormat *number_format)
 {
   for (guint style = 0; style < G_N_ELEMENTS (kinds_of_styles); style++) {
-    if (kinds_of_styles[style] == display->kind)
+    if (kinds_of_styles[style] == number_format->kind)
       return style;
   }
   return WS_STYLE_GENERAL;
 }
 
 gboolean
-ws_display_equal (const WsDisplay *a, const WsDisplay *b)
+ws_number_format_equal (const WsNumberFormat *a, const WsNumberFormat *b)
 {
   return memcmp (a, b, sizeof *a) == 0;
 }
 
-WsDisplay
-ws_display_add_decimals (const WsDisplay *display, const WsColumnFormat *format, const char *shown,
-                         int change)
+WsNumberFormat
+ws_number_format_add_decimals (const WsNumberFormat *number_format, const WsColumnFormat *format,
+                               const char *shown, int change)
 {
-  WsDisplay changed = *display;
-  int decimals = display->decimals;
+  WsNumberFormat changed = *number_format;
+  int decimals = number_format->decimals;
 
-  if (display->kind == WS_DISPLAY_GENERAL && format->style == WS_STYLE_GENERAL) {
+  if (number_format->kind == WS_FORMAT_GENERAL && format->style == WS_STYLE_GENERAL) {
     const char *mark = strrchr (shown, format->decimal_comma ? ',' : '.');
 
-    changed.kind = strchr (shown, '%') != NULL ? WS_DISPLAY_PERCENT : WS_DISPLAY_FIXED;
+    changed.kind = strchr (shown, '%') != NULL ? WS_FORMAT_PERCENT : WS_FORMAT_FIXED;
     decimals = mark != NULL ? (int) strspn (mark + 1, "0123456789") : 0;
   }
   if (has_decimals (&changed))
@@ -99,19 +99,21 @@ ws_display_add_decimals (const WsDisplay *display, const WsColumnFormat *format,
 }
 
 static void
-append_digits (const WsDisplay *display, gboolean decimal_comma, double number, GString *out)
+append_digits (const WsNumberFormat *number_format, gboolean decimal_comma, double number,
+               GString *out)
 {
-  gboolean groups = display->kind == WS_DISPLAY_NUMBER || display->kind == WS_DISPLAY_CURRENCY;
+  gboolean groups =
+      number_format->kind == WS_FORMAT_NUMBER || number_format->kind == WS_FORMAT_CURRENCY;
   g_autoptr (GString) code = g_string_new (groups ? "#,##0" : "0");
-  g_autoptr (WsNumberFormat) digits = NULL;
+  g_autoptr (WsFormatCode) digits = NULL;
   gsize start = out->len;
 
-  for (int i = 0; i < display->decimals; i++)
+  for (int i = 0; i < number_format->decimals; i++)
     g_string_append (code, i == 0 ? ".0" : "0");
-  if (display->kind == WS_DISPLAY_PERCENT)
+  if (number_format->kind == WS_FORMAT_PERCENT)
     g_string_append_c (code, '%');
-  digits = ws_number_format_new ((WsText){ code->str, code->len });
-  ws_number_format_append (digits, number, out);
+  digits = ws_format_code_new ((WsText){ code->str, code->len });
+  ws_format_code_append (digits, number, out);
   for (char *at = out->str + start; decimal_comma && (at = strpbrk (at, ".,")) != NULL; at++)
     *at = *at == '.' ? ',' : '.';
 }
@@ -129,26 +131,26 @@ append_date (WsNumberStyle style, const WsColumnFormat *format, double number, G
 }
 
 void
-ws_display_append (const WsDisplay *display, const WsColumnFormat *format, double number,
-                   GString *out)
+ws_number_format_append (const WsNumberFormat *number_format, const WsColumnFormat *format,
+                         double number, GString *out)
 {
   gsize start = out->len;
 
-  if (display->kind == WS_DISPLAY_GENERAL)
+  if (number_format->kind == WS_FORMAT_GENERAL)
     ws_field_show (out, format, ws_number (number), (WsText){ "", 0 });
-  else if (has_decimals (display))
-    append_digits (display, format->decimal_comma, number, out);
+  else if (has_decimals (number_format))
+    append_digits (number_format, format->decimal_comma, number, out);
   else
-    append_date (ws_display_get_style (display), format, number, out);
+    append_date (ws_number_format_get_style (number_format), format, number, out);
 
-  if (display->sign_follows)
-    g_string_append_printf (out, "\u00A0%s", display->sign);
+  if (number_format->sign_follows)
+    g_string_append_printf (out, "\u00A0%s", number_format->sign);
   else
-    g_string_insert (out, (gssize) start + (out->str[start] == '-'), display->sign);
+    g_string_insert (out, (gssize) start + (out->str[start] == '-'), number_format->sign);
 }
 
 gboolean
-ws_display_kind_parse (const char *word, WsDisplayKind *kind)
+ws_number_format_kind_parse (const char *word, WsNumberFormatKind *kind)
 {
   for (guint i = 0; i < G_N_ELEMENTS (kind_words); i++) {
     if (g_str_equal (word, kind_words[i])) {
@@ -160,35 +162,35 @@ ws_display_kind_parse (const char *word, WsDisplayKind *kind)
 }
 
 gboolean
-ws_display_parse (const char *text, WsDisplay *display)
+ws_number_format_parse (const char *text, WsNumberFormat *number_format)
 {
   g_auto (GStrv) words = g_strsplit (text, " ", 4);
   guint n_words = g_strv_length (words);
   guint64 decimals;
 
-  *display = (WsDisplay){ 0 };
-  if (n_words == 0 || !ws_display_kind_parse (words[0], &display->kind))
+  *number_format = (WsNumberFormat){ 0 };
+  if (n_words == 0 || !ws_number_format_kind_parse (words[0], &number_format->kind))
     return FALSE;
-  if (!has_decimals (display))
+  if (!has_decimals (number_format))
     return n_words == 1;
-  if (n_words != (display->kind == WS_DISPLAY_CURRENCY ? 4 : 2) ||
+  if (n_words != (number_format->kind == WS_FORMAT_CURRENCY ? 4 : 2) ||
       !g_ascii_string_to_unsigned (words[1], 10, 0, WS_MAX_DECIMALS, &decimals, NULL))
     return FALSE;
-  display->decimals = decimals;
-  if (display->kind != WS_DISPLAY_CURRENCY)
+  number_format->decimals = decimals;
+  if (number_format->kind != WS_FORMAT_CURRENCY)
     return TRUE;
-  display->sign_follows = g_str_equal (words[2], "after");
-  return (display->sign_follows || g_str_equal (words[2], "before")) &&
-         set_sign (display, words[3]);
+  number_format->sign_follows = g_str_equal (words[2], "after");
+  return (number_format->sign_follows || g_str_equal (words[2], "before")) &&
+         set_sign (number_format, words[3]);
 }
 
 void
-ws_display_print (const WsDisplay *display, GString *out)
+ws_number_format_print (const WsNumberFormat *number_format, GString *out)
 {
-  g_string_append (out, kind_words[display->kind]);
-  if (has_decimals (display))
-    g_string_append_printf (out, " %d", display->decimals);
-  if (display->kind == WS_DISPLAY_CURRENCY)
-    g_string_append_printf (out, " %s %s", display->sign_follows ? "after" : "before",
-                            display->sign);
+  g_string_append (out, kind_words[number_format->kind]);
+  if (has_decimals (number_format))
+    g_string_append_printf (out, " %d", number_format->decimals);
+  if (number_format->kind == WS_FORMAT_CURRENCY)
+    g_string_append_printf (out, " %s %s", number_format->sign_follows ? "after" : "before",
+                            number_format->sign);
 }

@@ -7,39 +7,40 @@
 #define WS_MAX_DECIMALS 30
 
 typedef enum {
-  WS_DISPLAY_GENERAL, /* as its field is written, or as its column would write it */
-  WS_DISPLAY_FIXED,
-  WS_DISPLAY_NUMBER, /* with thousands grouped */
-  WS_DISPLAY_PERCENT,
-  WS_DISPLAY_CURRENCY,
-  WS_DISPLAY_DATE,
-  WS_DISPLAY_TIME,
-  WS_DISPLAY_DATE_TIME,
-} WsDisplayKind;
+  WS_FORMAT_GENERAL, /* as its field is written, or as its column would write it */
+  WS_FORMAT_FIXED,
+  WS_FORMAT_NUMBER, /* with thousands grouped */
+  WS_FORMAT_PERCENT,
+  WS_FORMAT_CURRENCY,
+  WS_FORMAT_DATE,
+  WS_FORMAT_TIME,
+  WS_FORMAT_DATE_TIME,
+} WsNumberFormatKind;
 
 /* Plain data, in which what is not used is zero. */
 typedef struct {
-  WsDisplayKind kind;
+  WsNumberFormatKind kind;
   guint8 decimals;
   bool sign_follows;
   char sign[14]; /* of a currency */
-} WsDisplay;
+} WsNumberFormat;
 
 /* With the usual decimals, and the locale's currency or else dollars. */
-WsDisplay ws_display_new (WsDisplayKind kind);
-WsDisplay ws_display_for_style (WsNumberStyle style);
-WsNumberStyle ws_display_get_style (const WsDisplay *display);
-gboolean ws_display_equal (const WsDisplay *a, const WsDisplay *b);
+WsNumberFormat ws_number_format_new (WsNumberFormatKind kind);
+WsNumberFormat ws_number_format_for_style (WsNumberStyle style);
+WsNumberStyle ws_number_format_get_style (const WsNumberFormat *number_format);
+gboolean ws_number_format_equal (const WsNumberFormat *a, const WsNumberFormat *b);
 
 /* With `change` more decimals than a number that it shows as `shown`. Dates stay as they are. */
-WsDisplay ws_display_add_decimals (const WsDisplay *display, const WsColumnFormat *format,
-                                   const char *shown, int change);
+WsNumberFormat ws_number_format_add_decimals (const WsNumberFormat *number_format,
+                                              const WsColumnFormat *format, const char *shown,
+                                              int change);
 
 /* Appends `number` with the decimal mark and the date spelling of `format`. */
-void ws_display_append (const WsDisplay *display, const WsColumnFormat *format, double number,
-                        GString *out);
+void ws_number_format_append (const WsNumberFormat *number_format, const WsColumnFormat *format,
+                              double number, GString *out);
 
 /* As files hold it: "date", "percent 1", "currency 2 after €". */
-gboolean ws_display_kind_parse (const char *word, WsDisplayKind *kind);
-gboolean ws_display_parse (const char *text, WsDisplay *display);
-void ws_display_print (const WsDisplay *display, GString *out);
+gboolean ws_number_format_kind_parse (const char *word, WsNumberFormatKind *kind);
+gboolean ws_number_format_parse (const char *text, WsNumberFormat *number_format);
+void ws_number_format_print (const WsNumberFormat *number_format, GString *out);

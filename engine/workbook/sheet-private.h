@@ -9,10 +9,10 @@ struct WsSheet {
   GPtrArray *columns;   /* of WsSheetColumn, each a reference-counted box that sheets share */
   WsSheetColumn *empty; /* what lies past the last column */
   WsRow n_rows, n_file_rows;
-  WsColumn *row_origins; /* integers, and blank for a new row; NULL until rows move */
-  GArray *filters;       /* of WsFilter, shared and so only ever replaced; or NULL */
-  WsRowMask *hidden;     /* all that they reject */
-  GPtrArray *displays;   /* by column, its display spans or NULL; NULL until there are any */
+  WsColumn *row_origins;     /* integers, and blank for a new row; NULL until rows move */
+  GArray *filters;           /* of WsFilter, shared and so only ever replaced; or NULL */
+  WsRowMask *hidden;         /* all that they reject */
+  GPtrArray *number_formats; /* by column, its format spans or NULL; NULL until there are any */
 };
 
 WsSheet *ws_sheet_copy (const WsSheet *sheet);
@@ -31,7 +31,7 @@ gboolean ws_sheet_track_row_origins (WsSheet *sheet, GError **error);
 void ws_sheet_column_take_runs (WsSheetColumn *column, GArray *runs);
 
 /* Takes `spans`, none of which is general. */
-void ws_sheet_take_display_spans (WsSheet *sheet, int column, GArray *spans);
+void ws_sheet_take_format_spans (WsSheet *sheet, int column, GArray *spans);
 
-/* A copy of a sheet's `displays`, which shares the spans. */
-GPtrArray *ws_displays_copy (GPtrArray *displays);
+/* A copy of a sheet's `number_formats`, which shares the spans. */
+GPtrArray *ws_number_formats_copy (GPtrArray *number_formats);

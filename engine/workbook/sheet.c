@@ -75,7 +75,7 @@ ws_sheet_copy (const WsSheet *sheet)
   ws_row_mask_ref (copy->hidden);
   if (copy->filters != NULL)
     g_array_ref (copy->filters);
-  copy->displays = ws_displays_copy (sheet->displays);
+  copy->number_formats = ws_number_formats_copy (sheet->number_formats);
   if (copy->row_origins != NULL)
     ws_column_ref (copy->row_origins);
   return copy;
@@ -140,7 +140,7 @@ sheet_clear (gpointer data)
   column_unref (sheet->empty);
   ws_row_mask_unref (sheet->hidden);
   g_clear_pointer (&sheet->filters, g_array_unref);
-  g_clear_pointer (&sheet->displays, g_ptr_array_unref);
+  g_clear_pointer (&sheet->number_formats, g_ptr_array_unref);
   g_clear_pointer (&sheet->row_origins, ws_column_unref);
 }
 

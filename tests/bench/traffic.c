@@ -46,10 +46,10 @@ bench_count_traffic_bytes (WsSheet *before, WsSheet *after)
 
   ws_workspace_init (&workspace, 1);
   ws_workspace_set_sheet (&workspace, before, TRUE);
-  ws_workspace_settle (&workspace);
+  ws_workspace_mark_clean (&workspace);
   ws_workspace_set_sheet (&workspace, after, FALSE);
   ws_workspace_build_graph (&workspace, NULL, NULL);
-  plan = ws_plan_new (workspace.graph, workspace.unsettled, workspace.n_slots);
+  plan = ws_plan_new (workspace.graph, workspace.dirty, workspace.n_slots);
   for (guint i = 0; i < plan->steps->len; i++)
     n_cells += count_cells (plan, ws_plan_step (plan, i), ws_sheet_get_n_rows (after));
   ws_plan_free (plan);

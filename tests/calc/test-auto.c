@@ -102,8 +102,8 @@ test_mixed (void)
 
 /* Rounds of one plan, whose ways really take `real_ms`. */
 typedef struct {
-  WsExperience experience;
-  WsOutlook outlook;
+  WsTimingHistory timings;
+  WsCostModel costs;
   double real_ms[WS_N_WAYS], noise;
   guint n_rounds[WS_N_WAYS], n_switches;
   WsWay way;
@@ -114,9 +114,9 @@ static Play
 play_new (double host_estimate, double device_estimate, double host_ms, double device_ms)
 {
   return (Play){
-    .outlook = { .signature = 1,
-                 .n_ways = 2,
-                 .ways = { { .host_ms = host_estimate }, { .device_ms = device_estimate } } },
+    .costs = { .signature = 1,
+               .n_ways = 2,
+               .ways = { { .host_ms = host_estimate }, { .device_ms = device_estimate } } },
     .real_ms = { host_ms, device_ms },
   };
 }
@@ -125,17 +125,17 @@ static void
 play_rounds (Play *play, int n_rounds)
 {
   g_autoptr (GRand) random = g_rand_new_with_seed (6);
-  WsQuestion question = { .outlook = &play->outlook };
+  WsQuestion question = { .costs = &play->costs };
 
   for (int round = 0; round < n_rounds; round++) {
-    WsPlanHistory *history = ws_experience_begin (&play->experience, &question);
-    WsPick choice = ws_experience_choose (&play->experience, history, &question, 0);
-    WsEstimate *estimate = &play->outlook.ways[choice.way];
+    WsPlanHistory *history = ws_timing_history_begin (&play->timings, &question);
+    WsPick choice = ws_timing_history_choose (&play->timings, history, &question, 0);
+    WsEstimate *estimate = &play->costs.ways[choice.way];
     double ms =
         play->real_ms[choice.way] * (1 + play->noise * g_rand_double (random)) + estimate->setup_ms;
 
-    ws_experience_commit (&play->experience, history, &question, choice);
-    ws_experience_add_time (&play->experience, ms);
+    ws_timing_history_commit (&play->timings, history, &question, choice);
+    ws_timing_history_add_time (&play->timings, ms);
     estimate->setup_ms = 0;
     play->n_switches += choice.way != play->way;
     play->n_rounds[choice.way]++;
@@ -181,7 +181,7 @@ test_no_hopeless_trial (void)
 {
   Play slow = play_new (10, 100, 10, 100), costly = play_new (10, 12, 10, 12);
 
-  costly.outlook.ways[WS_WAY_DEVICE].setup_ms = 5000;
+  costly.costs.ways[WS_WAY_DEVICE].setup_ms = 5000;
   play_rounds (&slow, 1000);
   play_rounds (&costly, 1000);
   g_assert_cmpuint (slow.n_rounds[WS_WAY_DEVICE] + costly.n_rounds[WS_WAY_DEVICE], ==, 0);
@@ -193,7 +193,7 @@ test_setup_is_earned (void)
 {
   Play play = play_new (10, 1, 10, 1);
 
-  play.outlook.ways[WS_WAY_DEVICE].setup_ms = 100;
+  play.costs.ways[WS_WAY_DEVICE].setup_ms = 100;
   play_rounds (&play, 100);
   g_assert_cmpuint (play.n_rounds[WS_WAY_HOST], ==, 11);
   g_assert_cmpuint (play.n_switches, ==, 1);

@@ -40,7 +40,7 @@ assert_block_is_as_rows (const WsFunction *function)
   const WsValue *arguments[WS_MAX_KERNEL_ARGUMENTS];
   WsValue results[N_ROWS], in_row[WS_MAX_KERNEL_ARGUMENTS];
 
-  g_assert_true (function->can_be_hasty);
+  g_assert_true (function->can_be_branchless);
   for (guint i = 0; i < n_arguments * N_ROWS; i++)
     columns[i] = draw_value (random, function->takes_values);
   for (gsize i = 0; i < n_arguments; i++)
@@ -62,7 +62,7 @@ test_haste_on_host (void)
   for (gsize i = 0; i < G_N_ELEMENTS (comparisons); i++)
     assert_block_is_as_rows (ws_function_find (comparisons[i]));
   for (guint i = 0; (info = ws_catalog_get (i)) != NULL; i++) {
-    if (ws_function_find (info->name)->can_be_hasty)
+    if (ws_function_find (info->name)->can_be_branchless)
       assert_block_is_as_rows (ws_function_find (info->name));
   }
 }

@@ -67,11 +67,11 @@ paste_text (WsSheet **sheet, const char *text, const char *to)
 }
 
 static void
-format (WsSheet **sheet, const char *area, WsDisplayKind kind)
+format (WsSheet **sheet, const char *area, WsNumberFormatKind kind)
 {
-  WsDisplay display = { .kind = kind };
+  WsNumberFormat number_format = { .kind = kind };
 
-  apply (sheet, ws_formatting_make_command (*sheet, area_of (area), &display));
+  apply (sheet, ws_formatting_make_command (*sheet, area_of (area), &number_format));
 }
 
 static void
@@ -80,12 +80,12 @@ append_cell (GString *out, const WsSheet *sheet, int column, WsRow row)
   const WsSheetColumn *cells = ws_sheet_get_column (sheet, column);
   const WsRun *run = ws_runs_find (cells->runs, row);
   WsValue value = ws_column_get (cells->inputs, row);
-  WsDisplay display = ws_sheet_get_display (sheet, column, row);
+  WsNumberFormat number_format = ws_sheet_get_number_format (sheet, column, row);
 
   if (run != NULL)
     ws_formula_print (run->formula, column, row, out);
   else if (ws_is_number (value))
-    ws_display_append (&display, &cells->format, ws_real_of (value), out);
+    ws_number_format_append (&number_format, &cells->format, ws_real_of (value), out);
   else
     ws_field_write (out, &cells->format, value,
                     ws_is_text (value) ? ws_strings_get (ws_sheet_get_strings (sheet), value)
@@ -182,7 +182,7 @@ test_hidden_rows (void)
   paste_from (sheet, "A1:B5", &other, "A1", WS_PASTE_ALL);
   assert_cells (other, "A1:B4", "1|=A1 / 3|=A2 / 5|=A3 / |");
 
-  format (&other, "A1:A3", WS_DISPLAY_PERCENT);
+  format (&other, "A1:A3", WS_FORMAT_PERCENT);
   paste_from (other, "A1:A3", &sheet, "C1", WS_PASTE_ALL);
   paste_text (&sheet, "x\n=A3\n=A5\n", "D1");
   assert_cells (sheet, "C1:D5", "100%|x / b| / 300%|=A3 / d| / 500%|=A5");
@@ -203,12 +203,12 @@ test_formats_travel (void)
   g_autoptr (WsSheet) sheet = sheet_from_csv ("2024-01-31,0.5,007,=A1+1\n2024-02-01,2,010,=A2+1\n");
   g_autoptr (WsSheet) other = sheet_from_csv ("25/06/2024,5\n26/06/2024,6\n");
 
-  format (&sheet, "B1", WS_DISPLAY_PERCENT);
+  format (&sheet, "B1", WS_FORMAT_PERCENT);
   paste_from (sheet, "A1:C2", &other, "C1", WS_PASTE_ALL);
   paste_from (sheet, "D1", &other, "B1", WS_PASTE_VALUES);
   assert_cells (other, "B1:E2", "01/02/2024|31/01/2024|50%|007 / 6|01/02/2024|2|010");
   g_assert_cmpint (ws_sheet_get_column (other, 2)->format.style, ==, WS_STYLE_DATE);
-  g_assert_null (ws_sheet_get_display_spans (other, 2));
+  g_assert_null (ws_sheet_get_format_spans (other, 2));
 
   paste (&other, "B2", "D1", WS_PASTE_VALUES);
   assert_cells (other, "D1", "600%");

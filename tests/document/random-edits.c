@@ -171,12 +171,12 @@ remove_duplicates (GRand *rand, const Scene *scene)
 static GVariant *
 format (GRand *rand, const Scene *scene)
 {
-  WsDisplay display = ws_display_new (BELOW (WS_DISPLAY_DATE_TIME + 1));
+  WsNumberFormat number_format = ws_number_format_new (BELOW (WS_FORMAT_DATE_TIME + 1));
   WsArea area = scene->selection;
 
   if (BELOW (2))
     area.rows = WS_ALL_ROWS;
-  return ws_formatting_make_command (scene->sheet, area, &display);
+  return ws_formatting_make_command (scene->sheet, area, &number_format);
 }
 
 static GVariant *

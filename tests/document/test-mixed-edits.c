@@ -33,14 +33,14 @@ describe (const WsResults *results)
   for (int i = 0; i < SIDE * SIDE; i++) {
     int column = i / SIDE, row = i % SIDE;
     const WsRun *run = ws_runs_find (ws_sheet_get_column (sheet, column)->runs, row);
-    WsDisplay display = ws_sheet_get_display (sheet, column, row);
+    WsNumberFormat number_format = ws_sheet_get_number_format (sheet, column, row);
 
     g_string_truncate (cell, 0);
     if (run != NULL)
       ws_formula_print (run->formula, column, row, cell);
     describe_value (results, ws_column_get (ws_results_get_column (results, column), row), cell);
-    if (display.kind != WS_DISPLAY_GENERAL)
-      ws_display_print (&display, g_string_append (cell, " as "));
+    if (number_format.kind != WS_FORMAT_GENERAL)
+      ws_number_format_print (&number_format, g_string_append (cell, " as "));
     if (cell->len > 0)
       g_string_append_printf (out, "R%dC%d %s\n", row + 1, column + 1, cell->str);
   }

@@ -11,19 +11,19 @@ static void
 format (WsDocument *document, const char *range, const char *text)
 {
   WsSheet *sheet = ws_model_get_sheet (ws_document_get_model (document));
-  WsDisplay display;
+  WsNumberFormat number_format;
   WsArea area;
 
   g_assert_true (ws_area_parse (range, WS_MAX_COLUMNS, WS_MAX_ROWS, &area, NULL));
-  g_assert_true (ws_display_parse (text, &display));
-  apply (document, ws_formatting_make_command (sheet, area, &display));
+  g_assert_true (ws_number_format_parse (text, &number_format));
+  apply (document, ws_formatting_make_command (sheet, area, &number_format));
 }
 
 static void
 test_what_they_show (void)
 {
   static const struct {
-    const char *display;
+    const char *number_format;
     double number;
     const char *with_point, *with_comma;
   } cases[] = {
@@ -39,11 +39,11 @@ test_what_they_show (void)
 
   for (gsize i = 0; i < 2 * G_N_ELEMENTS (cases); i++) {
     g_autoptr (GString) shown = g_string_new (NULL);
-    WsDisplay display;
+    WsNumberFormat number_format;
 
-    g_assert_true (ws_display_parse (cases[i / 2].display, &display));
-    ws_display_append (&display, &(WsColumnFormat){ .decimal_comma = i % 2 == 1 },
-                       cases[i / 2].number, shown);
+    g_assert_true (ws_number_format_parse (cases[i / 2].number_format, &number_format));
+    ws_number_format_append (&number_format, &(WsColumnFormat){ .decimal_comma = i % 2 == 1 },
+                             cases[i / 2].number, shown);
     g_assert_cmpstr (shown->str, ==,
                      i % 2 == 1 ? cases[i / 2].with_comma : cases[i / 2].with_point);
   }
@@ -67,12 +67,12 @@ test_decimals (void)
 
   for (gsize i = 0; i < G_N_ELEMENTS (cases); i++) {
     GString *after = g_string_new (NULL);
-    WsDisplay display;
+    WsNumberFormat number_format;
 
-    g_assert_true (ws_display_parse (cases[i].before, &display));
-    display =
-        ws_display_add_decimals (&display, &(WsColumnFormat){ 0 }, cases[i].shown, cases[i].change);
-    ws_display_print (&display, after);
+    g_assert_true (ws_number_format_parse (cases[i].before, &number_format));
+    number_format = ws_number_format_add_decimals (&number_format, &(WsColumnFormat){ 0 },
+                                                   cases[i].shown, cases[i].change);
+    ws_number_format_print (&number_format, after);
     assert_text (g_string_free (after, FALSE), cases[i].after);
   }
 }

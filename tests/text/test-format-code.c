@@ -15,10 +15,10 @@ static void
 assert_examples (const Example *examples, gsize n_examples)
 {
   for (const Example *example = examples; example < examples + n_examples; example++) {
-    g_autoptr (WsNumberFormat) format =
-        ws_number_format_new ((WsText){ example->code, strlen (example->code) });
+    g_autoptr (WsFormatCode) format =
+        ws_format_code_new ((WsText){ example->code, strlen (example->code) });
     g_autoptr (GString) out = g_string_new (NULL);
-    gboolean shown = format != NULL && ws_number_format_append (format, example->number, out);
+    gboolean shown = format != NULL && ws_format_code_append (format, example->number, out);
 
     if (g_strcmp0 (shown ? out->str : NULL, example->expected) != 0) {
       g_test_message ("%s shows %g as “%s”", example->code, example->number, out->str);
@@ -133,13 +133,12 @@ test_any_code (void)
   for (int i = 0; i < 50000; i++) {
     g_autoptr (GString) code = g_string_new (NULL);
     g_autoptr (GString) out = g_string_new (NULL);
-    g_autoptr (WsNumberFormat) format = NULL;
+    g_autoptr (WsFormatCode) format = NULL;
 
     for (int n = g_rand_int_range (random, 0, 9); n > 0; n--)
       g_string_append (code, pieces[g_rand_int_range (random, 0, G_N_ELEMENTS (pieces))]);
-    format = ws_number_format_new ((WsText){ code->str, code->len });
-    if (format != NULL &&
-        !ws_number_format_append (format, numbers[i % G_N_ELEMENTS (numbers)], out))
+    format = ws_format_code_new ((WsText){ code->str, code->len });
+    if (format != NULL && !ws_format_code_append (format, numbers[i % G_N_ELEMENTS (numbers)], out))
       g_assert_cmpuint (out->len, ==, 0);
     g_assert_true (g_utf8_validate_len (out->str, out->len, NULL));
   }

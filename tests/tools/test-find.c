@@ -108,10 +108,10 @@ static void
 test_number_formats (void)
 {
   g_autoptr (WsDocument) document = open_text ("n\n0.12345\n0.12345\n");
-  g_autoptr (GArray) spans = ws_display_spans_new ();
+  g_autoptr (GArray) spans = ws_format_spans_new ();
 
-  ws_display_spans_append (spans, (WsRows){ 1, 2 }, &(WsDisplay){ .kind = WS_DISPLAY_PERCENT });
-  apply (document, ws_command_set_displays (0, spans));
+  ws_format_spans_append (spans, (WsRows){ 1, 2 }, &(WsNumberFormat){ .kind = WS_FORMAT_PERCENT });
+  apply (document, ws_command_set_number_formats (0, spans));
   assert_found (document, ALL, "12%", WHOLE, "A2");
   assert_found (document, ALL, "345", 0, "A3");
   replace (document, ALL, "12", 0, "99");

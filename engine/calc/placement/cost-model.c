@@ -276,13 +276,13 @@ move_all (Model *model, Side side)
 }
 
 static void
-set_way (WsOutlook *outlook, WsWay way, const Model *model)
+set_way (WsCostModel *costs, WsWay way, const Model *model)
 {
-  outlook->ways[way] = estimate (model);
-  outlook->n_ways = way + 1;
+  costs->ways[way] = estimate (model);
+  costs->n_ways = way + 1;
   for (guint i = 0; i < model->plan->steps->len; i++) {
-    outlook->on_device[i] &= ~(1 << way);
-    outlook->on_device[i] |= (model->parts[i].side == DEVICE) << way;
+    costs->on_device[i] &= ~(1 << way);
+    costs->on_device[i] |= (model->parts[i].side == DEVICE) << way;
   }
 }
 
@@ -294,17 +294,17 @@ total (WsEstimate estimate)
 
 /* Neighbours hold each other on a side, so the search starts from both. */
 static void
-find_mixed_way (WsOutlook *outlook, Model *model)
+find_mixed_way (WsCostModel *costs, Model *model)
 {
   double to_beat =
-      MIXED_MARGIN * MIN (total (outlook->ways[WS_WAY_HOST]), total (outlook->ways[WS_WAY_DEVICE]));
+      MIXED_MARGIN * MIN (total (costs->ways[WS_WAY_HOST]), total (costs->ways[WS_WAY_DEVICE]));
 
   for (Side start = HOST; start < N_SIDES; start++) {
     move_all (model, start);
     improve (model);
     if (total (estimate (model)) < to_beat) {
-      set_way (outlook, WS_WAY_MIXED, model);
-      to_beat = total (outlook->ways[WS_WAY_MIXED]);
+      set_way (costs, WS_WAY_MIXED, model);
+      to_beat = total (costs->ways[WS_WAY_MIXED]);
     }
   }
 }
@@ -339,7 +339,7 @@ sign (const WsPlan *plan, const WsSituation *situation)
 }
 
 void
-ws_outlook_init (WsOutlook *outlook, const WsPlan *plan, const WsSituation *situation)
+ws_cost_model_init (WsCostModel *costs, const WsPlan *plan, const WsSituation *situation)
 {
   g_autofree Part *parts = g_new (Part, plan->steps->len);
   g_autofree Column *columns = g_new0 (Column, plan->graph->n_columns);
@@ -347,28 +347,28 @@ ws_outlook_init (WsOutlook *outlook, const WsPlan *plan, const WsSituation *situ
   g_autoptr (GArray) flows = g_array_new (FALSE, FALSE, sizeof (Flow));
   Model model = { plan, situation, parts, columns, uses, flows };
 
-  *outlook = (WsOutlook){ .signature = sign (plan, situation),
+  *costs = (WsCostModel){ .signature = sign (plan, situation),
                           .on_device = g_new0 (guint8, plan->steps->len) };
   for (guint i = 0; i < plan->steps->len; i++)
     add_step (&model, i);
-  set_way (outlook, WS_WAY_HOST, &model);
+  set_way (costs, WS_WAY_HOST, &model);
   move_all (&model, DEVICE);
-  set_way (outlook, WS_WAY_DEVICE, &model);
-  find_mixed_way (outlook, &model);
+  set_way (costs, WS_WAY_DEVICE, &model);
+  find_mixed_way (costs, &model);
 }
 
 void
-ws_outlook_clear (WsOutlook *outlook)
+ws_cost_model_clear (WsCostModel *costs)
 {
-  g_clear_pointer (&outlook->on_device, g_free);
+  g_clear_pointer (&costs->on_device, g_free);
 }
 
 void
-ws_outlook_apply (const WsOutlook *outlook, WsWay way, WsPlan *plan)
+ws_cost_model_apply (const WsCostModel *costs, WsWay way, WsPlan *plan)
 {
   for (guint i = 0; i < plan->steps->len; i++) {
-    if (outlook->on_device[i] & 1 << WS_WAY_DEVICE)
+    if (costs->on_device[i] & 1 << WS_WAY_DEVICE)
       ws_plan_step (plan, i)->placement =
-          outlook->on_device[i] & 1 << way ? WS_ON_DEVICE : WS_HOST_FASTER;
+          costs->on_device[i] & 1 << way ? WS_ON_DEVICE : WS_HOST_FASTER;
   }
 }

@@ -23,7 +23,7 @@ typedef struct {
   guint n_ways;      /* the first ones: dividing may gain nothing */
   WsEstimate ways[WS_N_WAYS];
   guint8 *on_device; /* for each step, a bit for each way */
-} WsOutlook;
+} WsCostModel;
 
 typedef struct {
   const WsSpeeds *speeds;
@@ -32,10 +32,10 @@ typedef struct {
   WsRows fetched;   /* results that the host will want */
 } WsSituation;
 
-void ws_outlook_init (WsOutlook *outlook, const WsPlan *plan, const WsSituation *situation);
-void ws_outlook_clear (WsOutlook *outlook);
+void ws_cost_model_init (WsCostModel *costs, const WsPlan *plan, const WsSituation *situation);
+void ws_cost_model_clear (WsCostModel *costs);
 
 /* Steps that a device could take, but that this way leaves to the host, get WS_HOST_FASTER. */
-void ws_outlook_apply (const WsOutlook *outlook, WsWay way, WsPlan *plan);
+void ws_cost_model_apply (const WsCostModel *costs, WsWay way, WsPlan *plan);
 
-G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC (WsOutlook, ws_outlook_clear)
+G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC (WsCostModel, ws_cost_model_clear)

@@ -1,4 +1,4 @@
-/* Auto: it joins a plan's outlook and the sheet's experience with what a device needs before it can
+/* Auto: it joins a plan's costs and the sheet's timings with what a device needs before it can
  * start, which is to be found, tested and given kernels. */
 
 #include "calc/job.h"
@@ -16,7 +16,7 @@
 /* After this much, a better device than those remembered may be there. */
 #define CURIOUS_MS 10000
 
-/* No one would notice a smaller gain, so nothing is built for it without a long experience. */
+/* No one would notice a smaller gain, so nothing is built for it without a long timings. */
 #define MIN_BACKGROUND_GAIN_MS 1.0
 
 /* Of a build's time, what counts if no one waits for it. */
@@ -30,7 +30,7 @@ typedef struct {
   WsAuto *memory;
   const WsDevice *device; /* the workspace's; else a remembered one, or NULL */
   WsSpeeds speeds;
-  WsOutlook outlook;
+  WsCostModel costs;
   WsQuestion question;
   WsPlanHistory *history;
 } Decision;
@@ -54,17 +54,17 @@ decision_init (Decision *decision, WsJob *job, WsAuto *memory)
     .memory = memory,
     .device = device,
     .speeds = device != NULL ? device->speeds : ws_speeds_get_typical (FALSE),
-    .question = { &decision->outlook, device != NULL && device->is_cpu,
+    .question = { &decision->costs, device != NULL && device->is_cpu,
                   request->interactive ? EDITS_TO_FOLLOW : request->n_to_follow },
   };
-  ws_outlook_init (&decision->outlook, job->plan, &situation);
-  decision->history = ws_experience_begin (&memory->experience, &decision->question);
+  ws_cost_model_init (&decision->costs, job->plan, &situation);
+  decision->history = ws_timing_history_begin (&memory->timings, &decision->question);
 }
 
 static void
 decision_clear (Decision *decision)
 {
-  ws_outlook_clear (&decision->outlook);
+  ws_cost_model_clear (&decision->costs);
 }
 
 G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC (Decision, decision_clear)
@@ -72,15 +72,15 @@ G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC (Decision, decision_clear)
 static WsPick
 choose (const Decision *decision, double entry_ms)
 {
-  return ws_experience_choose (&decision->memory->experience, decision->history,
-                               &decision->question, entry_ms);
+  return ws_timing_history_choose (&decision->memory->timings, decision->history,
+                                   &decision->question, entry_ms);
 }
 
 static WsPlacement
 take (Decision *decision, WsPick choice)
 {
-  ws_experience_commit (&decision->memory->experience, decision->history, &decision->question,
-                        choice);
+  ws_timing_history_commit (&decision->memory->timings, decision->history, &decision->question,
+                            choice);
   return choice.way != WS_WAY_HOST ? WS_ON_DEVICE : WS_HOST_FASTER;
 }
 
@@ -123,7 +123,7 @@ time_kernels (const Decision *decision)
 static double
 prepare (Decision *decision, WsWay way)
 {
-  ws_outlook_apply (&decision->outlook, way, decision->job->plan);
+  ws_cost_model_apply (&decision->costs, way, decision->job->plan);
   ws_job_generate (decision->job, decision->question.shares_cores);
   decision->history->kernels_ms = time_kernels (decision);
   return decision->history->kernels_ms;
@@ -143,7 +143,7 @@ judge_build (const Decision *decision, WsPick choice, double kernels_ms)
     return BUILD_NOW;
   if (!decision->job->request->interactive)
     return choose (decision, kernels_ms).way != WS_WAY_HOST ? BUILD_NOW : BUILD_NOT;
-  if (choice.gain_ms > kernels_ms + decision->outlook.ways[choice.way].setup_ms)
+  if (choice.gain_ms > kernels_ms + decision->costs.ways[choice.way].setup_ms)
     return BUILD_NOW;
   return choice.gain_ms >= MIN_BACKGROUND_GAIN_MS ||
                  choose (decision, kernels_ms * BACKGROUND_SHARE).way != WS_WAY_HOST
@@ -182,14 +182,14 @@ static double
 count_stake (WsJob *job, WsAuto *memory)
 {
   g_auto (Decision) decision = { 0 };
-  const WsEstimate *ways = decision.outlook.ways;
+  const WsEstimate *ways = decision.costs.ways;
   double ms;
 
   decision_init (&decision, job, memory);
   ms = ways[WS_WAY_HOST].host_ms - ways[WS_WAY_DEVICE].host_ms;
   if (ms < decision.speeds.device.launch_ms)
     return 0;
-  ms *= MAX (memory->experience.host_scale, 1);
+  ms *= MAX (memory->timings.host_scale, 1);
   memory->spent_ms += ms;
   return memory->spent_ms + ms * decision.question.n_to_follow;
 }
@@ -205,7 +205,7 @@ pays_to_look (Decision *decision)
     return FALSE;
   entry_ms += prepare (decision, choice.way);
   g_clear_pointer (&job->kernels, g_ptr_array_unref);
-  ws_outlook_apply (&decision->outlook, WS_WAY_DEVICE, job->plan);
+  ws_cost_model_apply (&decision->costs, WS_WAY_DEVICE, job->plan);
   return choose (decision, entry_ms).way != WS_WAY_HOST;
 }
 

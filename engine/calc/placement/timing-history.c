@@ -33,54 +33,54 @@ get_time (const WsWayHistory *way)
 }
 
 static double
-get_host_scale (const WsExperience *experience)
+get_host_scale (const WsTimingHistory *timings)
 {
-  return experience->host_scale > 0 ? experience->host_scale : 1;
+  return timings->host_scale > 0 ? timings->host_scale : 1;
 }
 
 static double
-get_device_scale (const WsExperience *experience, const WsQuestion *question)
+get_device_scale (const WsTimingHistory *timings, const WsQuestion *question)
 {
-  if (experience->device_scale > 0)
-    return experience->device_scale;
-  return question->shares_cores ? get_host_scale (experience) : 1;
+  if (timings->device_scale > 0)
+    return timings->device_scale;
+  return question->shares_cores ? get_host_scale (timings) : 1;
 }
 
 static double
-expect (const WsExperience *experience, const WsPlanHistory *history, const WsQuestion *question,
+expect (const WsTimingHistory *timings, const WsPlanHistory *history, const WsQuestion *question,
         WsWay way)
 {
-  const WsEstimate *estimate = &question->outlook->ways[way];
+  const WsEstimate *estimate = &question->costs->ways[way];
 
   if (history->ways[way].n_times > 0)
     return get_time (&history->ways[way]);
-  return estimate->host_ms * get_host_scale (experience) +
-         estimate->device_ms * get_device_scale (experience, question);
+  return estimate->host_ms * get_host_scale (timings) +
+         estimate->device_ms * get_device_scale (timings, question);
 }
 
 static void
-correct_scales (WsExperience *experience, const WsPlanHistory *history, const WsOutlook *outlook)
+correct_scales (WsTimingHistory *timings, const WsPlanHistory *history, const WsCostModel *costs)
 {
   const WsWayHistory *host = &history->ways[WS_WAY_HOST];
 
   if (host->n_times > 0 && get_time (host) >= MIN_TELLING_MS)
-    experience->host_scale = get_time (host) / outlook->ways[WS_WAY_HOST].host_ms;
-  for (WsWay way = WS_WAY_DEVICE; way < outlook->n_ways; way++) {
+    timings->host_scale = get_time (host) / costs->ways[WS_WAY_HOST].host_ms;
+  for (WsWay way = WS_WAY_DEVICE; way < costs->n_ways; way++) {
     double ms = get_time (&history->ways[way]);
-    double device_ms = ms - outlook->ways[way].host_ms * get_host_scale (experience);
+    double device_ms = ms - costs->ways[way].host_ms * get_host_scale (timings);
 
     /* Beside much work on the host, the device's share is lost in the noise. */
     if (history->ways[way].n_times > 1 && ms >= MIN_TELLING_MS && device_ms > ms / 2)
-      experience->device_scale = device_ms / outlook->ways[way].device_ms;
+      timings->device_scale = device_ms / costs->ways[way].device_ms;
   }
 }
 
 static WsPlanHistory *
-find_history (WsExperience *experience, guint64 signature)
+find_history (WsTimingHistory *timings, guint64 signature)
 {
-  WsPlanHistory *oldest = experience->plans;
+  WsPlanHistory *oldest = timings->plans;
 
-  for (WsPlanHistory *plan = experience->plans; plan < experience->plans + WS_KEPT_PLANS; plan++) {
+  for (WsPlanHistory *plan = timings->plans; plan < timings->plans + WS_KEPT_PLANS; plan++) {
     if (plan->signature == signature)
       return plan;
     if (plan->last_round < oldest->last_round)
@@ -101,19 +101,19 @@ is_hopeless (const WsPlanHistory *history)
 }
 
 WsPlanHistory *
-ws_experience_begin (WsExperience *experience, const WsQuestion *question)
+ws_timing_history_begin (WsTimingHistory *timings, const WsQuestion *question)
 {
-  WsPlanHistory *history = find_history (experience, question->outlook->signature);
+  WsPlanHistory *history = find_history (timings, question->costs->signature);
 
-  ws_experience_end (experience);
-  history->last_round = ++experience->n_rounds;
-  if (history->way >= question->outlook->n_ways)
+  ws_timing_history_end (timings);
+  history->last_round = ++timings->n_rounds;
+  if (history->way >= question->costs->n_ways)
     history->has_run = FALSE;
   if (history->has_run && history->rounds_to_stay == 1 && is_hopeless (history)) {
     history->rounds_to_stay = 0;
     history->ways[history->way].n_stays++;
   }
-  correct_scales (experience, history, question->outlook);
+  correct_scales (timings, history, question->costs);
   return history;
 }
 
@@ -185,24 +185,23 @@ find_trial (const Prospects *prospects, const WsPlanHistory *history, WsWay pres
 }
 
 WsPick
-ws_experience_choose (const WsExperience *experience, const WsPlanHistory *history,
-                      const WsQuestion *question, double entry_ms)
+ws_timing_history_choose (const WsTimingHistory *timings, const WsPlanHistory *history,
+                          const WsQuestion *question, double entry_ms)
 {
-  Prospects prospects = { .n_ways = question->outlook->n_ways,
-                          .n_to_follow = question->n_to_follow };
+  Prospects prospects = { .n_ways = question->costs->n_ways, .n_to_follow = question->n_to_follow };
   gboolean can_go_on = history->has_run && (history->way == WS_WAY_HOST || entry_ms == 0);
   WsWay present, way;
 
   for (way = 0; way < prospects.n_ways; way++) {
-    const WsEstimate *estimate = &question->outlook->ways[way];
+    const WsEstimate *estimate = &question->costs->ways[way];
 
-    prospects.ms[way] = expect (experience, history, question, way);
+    prospects.ms[way] = expect (timings, history, question, way);
     prospects.estimated_ms[way] = estimate->host_ms + estimate->device_ms;
     prospects.setup_ms[way] = estimate->setup_ms + (way != WS_WAY_HOST ? entry_ms : 0);
   }
   way = present = can_go_on ? history->way : find_cheapest (&prospects);
   if (!can_go_on || history->rounds_to_stay == 0) {
-    way = find_faster (&prospects, present, experience->regret_ms);
+    way = find_faster (&prospects, present, timings->regret_ms);
     if (way == present)
       way = find_trial (&prospects, history, present);
   }
@@ -214,26 +213,26 @@ ws_experience_choose (const WsExperience *experience, const WsPlanHistory *histo
 }
 
 static double
-find_regret (const WsExperience *experience, const WsPlanHistory *history,
+find_regret (const WsTimingHistory *timings, const WsPlanHistory *history,
              const WsQuestion *question, WsWay taken)
 {
-  double taken_ms = expect (experience, history, question, taken), least = taken_ms;
+  double taken_ms = expect (timings, history, question, taken), least = taken_ms;
 
-  for (WsWay way = 0; way < question->outlook->n_ways; way++)
-    least = MIN (least, expect (experience, history, question, way));
+  for (WsWay way = 0; way < question->costs->n_ways; way++)
+    least = MIN (least, expect (timings, history, question, way));
   return least < MARGIN * taken_ms ? taken_ms - least : 0;
 }
 
 void
-ws_experience_commit (WsExperience *experience, WsPlanHistory *history, const WsQuestion *question,
-                      WsPick choice)
+ws_timing_history_commit (WsTimingHistory *timings, WsPlanHistory *history,
+                          const WsQuestion *question, WsPick choice)
 {
   WsWayHistory *taken = &history->ways[choice.way];
 
   if (choice.is_new)
-    experience->regret_ms = 0;
+    timings->regret_ms = 0;
   else if (history->rounds_to_stay == 0)
-    experience->regret_ms += find_regret (experience, history, question, choice.way);
+    timings->regret_ms += find_regret (timings, history, question, choice.way);
 
   if (choice.is_new || choice.way != history->way)
     history->rounds_to_stay = choice.is_new ? WS_KEPT_TIMES : 0;
@@ -247,25 +246,25 @@ ws_experience_commit (WsExperience *experience, WsPlanHistory *history, const Ws
   taken->rounds_unused = 0;
   history->way = choice.way;
   history->has_run = TRUE;
-  experience->timed = taken;
+  timings->timed = taken;
 }
 
 void
-ws_experience_add_time (WsExperience *experience, double ms)
+ws_timing_history_add_time (WsTimingHistory *timings, double ms)
 {
-  WsWayHistory *way = experience->timed;
+  WsWayHistory *way = timings->timed;
 
   if (way == NULL)
     return;
-  if (!experience->has_time)
+  if (!timings->has_time)
     way->times[way->n_times++ % WS_KEPT_TIMES] = 0;
   way->times[(way->n_times - 1) % WS_KEPT_TIMES] += ms;
-  experience->has_time = TRUE;
+  timings->has_time = TRUE;
 }
 
 void
-ws_experience_end (WsExperience *experience)
+ws_timing_history_end (WsTimingHistory *timings)
 {
-  experience->timed = NULL;
-  experience->has_time = FALSE;
+  timings->timed = NULL;
+  timings->has_time = FALSE;
 }

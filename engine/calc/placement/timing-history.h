@@ -34,10 +34,10 @@ typedef struct {
   /* The round under way. */
   WsWayHistory *timed;
   gboolean has_time;
-} WsExperience;
+} WsTimingHistory;
 
 typedef struct {
-  const WsOutlook *outlook;
+  const WsCostModel *costs;
   gboolean shares_cores; /* the device is a processor's driver */
   guint n_to_follow;     /* like rounds that are sure to come */
 } WsQuestion;
@@ -49,16 +49,16 @@ typedef struct {
 } WsPick;
 
 /* Starts a round. It returns the history of that plan, which lasts until the next. */
-WsPlanHistory *ws_experience_begin (WsExperience *experience, const WsQuestion *question);
+WsPlanHistory *ws_timing_history_begin (WsTimingHistory *timings, const WsQuestion *question);
 
 /* It changes nothing. `entry_ms` is what it takes before a device can do anything. */
-WsPick ws_experience_choose (const WsExperience *experience, const WsPlanHistory *history,
-                             const WsQuestion *question, double entry_ms);
+WsPick ws_timing_history_choose (const WsTimingHistory *timings, const WsPlanHistory *history,
+                                 const WsQuestion *question, double entry_ms);
 
 /* The way that is taken, which need not be the chosen one. */
-void ws_experience_commit (WsExperience *experience, WsPlanHistory *history,
-                           const WsQuestion *question, WsPick choice);
+void ws_timing_history_commit (WsTimingHistory *timings, WsPlanHistory *history,
+                               const WsQuestion *question, WsPick choice);
 
 /* Counts for the round that was committed last, if it has not been ended. */
-void ws_experience_add_time (WsExperience *experience, double ms);
-void ws_experience_end (WsExperience *experience);
+void ws_timing_history_add_time (WsTimingHistory *timings, double ms);
+void ws_timing_history_end (WsTimingHistory *timings);

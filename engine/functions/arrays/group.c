@@ -8,7 +8,7 @@
 #include "index/grouping.h"
 #include "index/order.h"
 
-#define BYTES_PER_ROW (WS_ALIKE_BYTES_PER_ROW + 28)
+#define BYTES_PER_ROW (WS_GROUPING_BYTES_PER_ROW + 28)
 
 enum {
   KEYS,
@@ -134,7 +134,7 @@ list_rows (Grouping *self)
   WsRow end = count_used_rows (self);
   gboolean has_names = self->headers == HEADERS_HIDDEN || self->headers == HEADERS_SHOWN;
 
-  if (!ws_allowance_take (call->allowance, (guint64) end * BYTES_PER_ROW))
+  if (!ws_memory_budget_take (call->budget, (guint64) end * BYTES_PER_ROW))
     return WS_ERROR_NUM;
   self->rows = g_new (guint32, end + 1);
   for (WsRow row = has_names; row < end; row++) {
@@ -160,14 +160,14 @@ find_groups (Grouping *self)
 
   self->groups = g_new0 (guint32, self->n_rows);
   for (int column = 0; column < self->n_keys; column++) {
-    if (!ws_allowance_take (self->call->allowance, 0))
+    if (!ws_memory_budget_take (self->call->budget, 0))
       return WS_ERROR_NUM;
     for (guint32 i = 0; i < self->n_rows; i++)
       keys[i] =
           ws_group_key (self->call->cells->texts, cell_at (self, (WsRow) self->rows[i], column));
-    self->n_groups = ws_alike_refine (self->groups, keys, self->n_rows);
+    self->n_groups = ws_grouping_refine (self->groups, keys, self->n_rows);
   }
-  self->lines = ws_array_new (self->call->allowance, self->n_groups + 1, self->width);
+  self->lines = ws_array_new (self->call->budget, self->n_groups + 1, self->width);
   if (self->lines == NULL)
     return WS_ERROR_NUM;
   for (guint32 i = 0; i < self->n_rows; i++) {
@@ -230,16 +230,16 @@ get_text (gpointer texts, WsValue value)
 static gboolean
 sort_by (const Grouping *self, guint32 *order, int column, gboolean descending)
 {
-  WsAllowance *allowance = self->call->allowance;
+  WsMemoryBudget *budget = self->call->budget;
   WsOrdering ordering = { .get_text = get_text,
                           .text_data = self->call->cells->texts,
-                          .cancellable = allowance->cancellable };
+                          .cancellable = budget->cancellable };
   g_autofree WsValue *values = g_new (WsValue, self->n_groups);
 
   for (guint32 group = 0; group < self->n_groups; group++)
     values[group] = ws_array_at (self->lines, (WsRow) group, column);
   return ws_order_by_values (&ordering, order, self->n_groups, values, descending,
-                             &allowance->failure);
+                             &budget->failure);
 }
 
 /* By the chosen column, and among its ties by the keys. */
@@ -321,7 +321,7 @@ ws_group_by (WsCall *call)
   if (problem != WS_BLANK)
     return problem;
   for (int column = self.n_keys; column < self.width; column++) {
-    if (!ws_allowance_take (call->allowance, 0))
+    if (!ws_memory_budget_take (call->budget, 0))
       return WS_ERROR_NUM;
     total_column (&self, column);
   }

@@ -38,7 +38,7 @@ static WsArray *
 copy_numbers (WsCall *call, const WsArgument *matrix, int n_extra)
 {
   int width = ws_argument_width (matrix);
-  WsArray *copy = ws_array_new (call->allowance, ws_argument_height (matrix), width + n_extra);
+  WsArray *copy = ws_array_new (call->budget, ws_argument_height (matrix), width + n_extra);
 
   for (WsRow row = 0; copy != NULL && row < copy->height; row++) {
     for (int column = 0; column < copy->width; column++)
@@ -65,7 +65,7 @@ multiply (const WsCall *call, WsArray *left, WsArray *right, WsArray *product)
   if (device != NULL && device->multiply (device, left, right, product))
     return;
   memset (product->values, 0, n_values * sizeof (WsValue));
-  for (WsRow first = 0; first < left->height && ws_allowance_take (call->allowance, 0);
+  for (WsRow first = 0; first < left->height && ws_memory_budget_take (call->budget, 0);
        first += PRODUCT_ROWS) {
     for (int k = 0; k < left->width; k++) {
       for (WsRow row = first; row < MIN (first + PRODUCT_ROWS, left->height); row++)
@@ -153,7 +153,7 @@ reduce (const WsCall *call, WsArray *matrix, double *determinant)
   *determinant = 1;
   if (device != NULL && device->invert (device, matrix, in_row, &is_singular))
     return !is_singular;
-  for (int k = 0; k < order && ws_allowance_take (call->allowance, 0); k++) {
+  for (int k = 0; k < order && ws_memory_budget_take (call->budget, 0); k++) {
     WsRow origin = raise_pivot (matrix, k);
     WsValue *pivot_row = ws_array_row (matrix, k);
     double pivot = ws_real_of (pivot_row[k]);

@@ -126,7 +126,7 @@ filter (WsCall *call)
   lines = lines_of (call, &call->arguments[0], across);
   conditions = lines_of (call, &call->arguments[1], across);
   n_own = MAX (lines.n_own, conditions.n_own);
-  if (!ws_allowance_take (call->allowance, n_own * sizeof (guint32)))
+  if (!ws_memory_budget_take (call->budget, n_own * sizeof (guint32)))
     return WS_ERROR_NUM;
   picked = g_new (guint32, n_own);
   for (int line = 0; line < n_own; line++) {
@@ -151,7 +151,7 @@ count_alike (const Lines *lines, int n_lines, guint32 *counts)
   for (int place = 0; place < lines->length; place++) {
     for (int line = 0; line < n_lines; line++)
       keys[line] = ws_exact_key (lines->call->cells->texts, line_at (lines, line, place));
-    if (ws_alike_refine (firsts, keys, n_lines) == (guint32) n_lines)
+    if (ws_grouping_refine (firsts, keys, n_lines) == (guint32) n_lines)
       break;
   }
   for (int line = 0; line < n_lines; line++)
@@ -166,8 +166,8 @@ unique (WsCall *call)
   int n_lines = MIN (lines.n_own + 1, lines.count), n_picked = 0;
   g_autofree guint32 *picked = NULL;
 
-  if (!ws_allowance_check_size (call->allowance, n_lines, lines.length) ||
-      !ws_allowance_take (call->allowance, (guint64) n_lines * BYTES_PER_LINE))
+  if (!ws_memory_budget_check_size (call->budget, n_lines, lines.length) ||
+      !ws_memory_budget_take (call->budget, (guint64) n_lines * BYTES_PER_LINE))
     return WS_ERROR_NUM;
   picked = g_new0 (guint32, n_lines);
   count_alike (&lines, n_lines, picked);
@@ -252,11 +252,11 @@ sort_lines (const Lines *lines, const SortKey *keys, guint n_keys)
   int n_lines = count_lines_to_sort (lines, keys, n_keys);
   WsOrdering ordering = { .get_text = get_text,
                           .text_data = call->cells->texts,
-                          .cancellable = call->allowance->cancellable };
+                          .cancellable = call->budget->cancellable };
   g_autofree guint32 *order = NULL;
   g_autofree WsValue *values = NULL;
 
-  if (!ws_allowance_take (call->allowance, (guint64) n_lines * BYTES_PER_LINE))
+  if (!ws_memory_budget_take (call->budget, (guint64) n_lines * BYTES_PER_LINE))
     return WS_ERROR_NUM;
   order = g_new (guint32, n_lines);
   values = g_new (WsValue, n_lines);
@@ -266,7 +266,7 @@ sort_lines (const Lines *lines, const SortKey *keys, guint n_keys)
     for (int line = 0; line < n_lines; line++)
       values[line] = line_at (&keys[i].lines, line, keys[i].place);
     if (!ws_order_by_values (&ordering, order, n_lines, values, keys[i].descending,
-                             &call->allowance->failure))
+                             &call->budget->failure))
       return WS_ERROR_NUM;
   }
   return return_lines (lines, order, n_lines, lines->count - n_lines);

@@ -60,7 +60,7 @@ take_piece (const Splitter *splitter, const GArray *delimiters, WsText *rest)
   WsText whole = *rest;
 
   for (gsize at = 0; at < whole.length; at = g_utf8_next_char (whole.bytes + at) - whole.bytes) {
-    if (!ws_allowance_take (splitter->call->allowance, 0))
+    if (!ws_memory_budget_take (splitter->call->budget, 0))
       break;
     for (guint i = 0; i < delimiters->len; i++) {
       gsize length = match_delimiter (splitter, (WsText){ whole.bytes + at, whole.length - at },

@@ -4,9 +4,9 @@
  *   KERNEL (name, symbol, min, max, signature, arguments, summary, example, result, members...)
  *   VALUE_KERNEL (the same), for a function that takes values rather than reals
  *   LARGE_KERNEL (the same), like KERNEL for one that cannot vectorise: it gets no loop of its own
- *   HASTY_KERNEL and HASTY_VALUE_KERNEL (the same), for one that ends with `hasty`; see decimal.cl
- *   LIST_KERNEL (the same), for one that takes a ws_list for each letter of its signature
- *   AGGREGATE (name, symbol, kind, element, min, max, and the same from there)
+ *   BRANCHLESS_KERNEL and BRANCHLESS_VALUE_KERNEL (the same), for one that ends with `branchless`;
+ * see decimal.cl LIST_KERNEL (the same), for one that takes a ws_list for each letter of its
+ * signature AGGREGATE (name, symbol, kind, element, min, max, and the same from there)
  *
  * A row with no summary is an operator or a helper. */
 
@@ -51,15 +51,15 @@
     for (int row = 0; row < n_rows; row++)                                                         \
       out[row] = FOR_ROW (NAMED (symbol, scalar), n);                                              \
   }
-#define HASTY_LOOPS(symbol, n, as, n_strict)                                                       \
+#define BRANCHLESS_LOOPS(symbol, n, as, n_strict)                                                  \
   SCALAR (NAMED (symbol, scalar), symbol, n, as, n_strict, false)                                  \
-  SCALAR (NAMED (symbol, hasty), symbol, n, as, n_strict, true)                                    \
+  SCALAR (NAMED (symbol, branchless), symbol, n, as, n_strict, true)                               \
   WS_VECTORISED static void NAMED (symbol, block) (WsValue *restrict out,                          \
                                                    const WsValue *const *arguments, int n_rows)    \
   {                                                                                                \
     ws_int is_unsure = 0;                                                                          \
     for (int row = 0; row < n_rows; row++) {                                                       \
-      out[row] = FOR_ROW (NAMED (symbol, hasty), n);                                               \
+      out[row] = FOR_ROW (NAMED (symbol, branchless), n);                                          \
       is_unsure |= -(ws_int) (out[row] == WS_ERROR_NUM);                                           \
     }                                                                                              \
     if (is_unsure)                                                                                 \
@@ -83,8 +83,9 @@ redo_unsure_rows (WsScalarFunc scalar, WsValue *out, const WsValue *const *argum
 
 #define KERNEL(name, symbol, min, max, ...) LOOPS (symbol, max, AS_REAL, max)
 #define VALUE_KERNEL(name, symbol, min, max, ...) LOOPS (symbol, max, AS_VALUE, 0)
-#define HASTY_KERNEL(name, symbol, min, max, ...) HASTY_LOOPS (symbol, max, AS_REAL, max)
-#define HASTY_VALUE_KERNEL(name, symbol, min, max, ...) HASTY_LOOPS (symbol, max, AS_VALUE, 0)
+#define BRANCHLESS_KERNEL(name, symbol, min, max, ...) BRANCHLESS_LOOPS (symbol, max, AS_REAL, max)
+#define BRANCHLESS_VALUE_KERNEL(name, symbol, min, max, ...)                                       \
+  BRANCHLESS_LOOPS (symbol, max, AS_VALUE, 0)
 #define LARGE_KERNEL(name, symbol, min, max, ...)                                                  \
   SCALAR (NAMED (symbol, scalar), symbol, max, AS_REAL, max)
 #define LIST_KERNEL(...)
@@ -100,8 +101,8 @@ redo_unsure_rows (WsScalarFunc scalar, WsValue *out, const WsValue *const *argum
 
 #undef KERNEL
 #undef VALUE_KERNEL
-#undef HASTY_KERNEL
-#undef HASTY_VALUE_KERNEL
+#undef BRANCHLESS_KERNEL
+#undef BRANCHLESS_VALUE_KERNEL
 #undef LARGE_KERNEL
 #undef LIST_KERNEL
 #undef AGGREGATE
@@ -124,8 +125,8 @@ redo_unsure_rows (WsScalarFunc scalar, WsValue *out, const WsValue *const *argum
     .scalar = NAMED (symbol, scalar),                                                              \
     .block = NAMED (symbol, block),                                                                \
     DESCRIBE (name, symbol, __VA_ARGS__) },
-#define HASTY_KERNEL(...) KERNEL (__VA_ARGS__, .can_be_hasty = TRUE)
-#define HASTY_VALUE_KERNEL(...) VALUE_KERNEL (__VA_ARGS__, .can_be_hasty = TRUE)
+#define BRANCHLESS_KERNEL(...) KERNEL (__VA_ARGS__, .can_be_branchless = TRUE)
+#define BRANCHLESS_VALUE_KERNEL(...) VALUE_KERNEL (__VA_ARGS__, .can_be_branchless = TRUE)
 #define LARGE_KERNEL(name, symbol, ...)                                                            \
   { .form = WS_FORM_KERNEL,                                                                        \
     .scalar = NAMED (symbol, scalar),                                                              \

@@ -13,7 +13,7 @@
 typedef struct {
   gboolean is_set;
   WsValue code;
-  WsNumberFormat *format;
+  WsFormatCode *format;
 } LastFormat;
 
 static void
@@ -21,18 +21,18 @@ last_format_free (gpointer data)
 {
   LastFormat *last = data;
 
-  g_clear_pointer (&last->format, ws_number_format_free);
+  g_clear_pointer (&last->format, ws_format_code_free);
   g_free (last);
 }
 
-static const WsNumberFormat *
+static const WsFormatCode *
 get_format (WsCall *call, const WsArgument *code)
 {
   LastFormat *last = ws_call_get_memo (call, sizeof (LastFormat), last_format_free);
 
   if (!last->is_set || last->code != code->value) {
-    g_clear_pointer (&last->format, ws_number_format_free);
-    *last = (LastFormat){ TRUE, code->value, ws_number_format_new (code->text) };
+    g_clear_pointer (&last->format, ws_format_code_free);
+    *last = (LastFormat){ TRUE, code->value, ws_format_code_new (code->text) };
   }
   return last->format;
 }
@@ -40,7 +40,7 @@ get_format (WsCall *call, const WsArgument *code)
 static WsValue
 format_value (WsCall *call)
 {
-  const WsNumberFormat *format = get_format (call, ws_call_settle (call, 1));
+  const WsFormatCode *format = get_format (call, ws_call_settle (call, 1));
   WsValue value = call->arguments[0].value;
   WsValue number = ws_texts_coerce (call->cells->texts, WS_TO_NUMBER, ws_refuse_boolean (value));
   char digits[WS_NUMBER_TEXT_SIZE];
@@ -49,10 +49,10 @@ format_value (WsCall *call)
   if (format == NULL || ws_is_boolean (call->arguments[1].value))
     return WS_ERROR_VALUE;
   if (ws_is_number (number))
-    shown = ws_number_format_append (format, ws_real_of (number), call->scratch);
+    shown = ws_format_code_append (format, ws_real_of (number), call->scratch);
   else
-    shown = ws_number_format_append_text (format, ws_call_spell (call, value, digits),
-                                          WS_MAX_TEXT_BYTES, call->scratch);
+    shown = ws_format_code_append_text (format, ws_call_spell (call, value, digits),
+                                        WS_MAX_TEXT_BYTES, call->scratch);
   return shown ? ws_call_return_scratch (call) : WS_ERROR_VALUE;
 }
 
