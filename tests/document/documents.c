@@ -59,6 +59,31 @@ abandon (WsDocument *document)
     g_main_context_iteration (NULL, FALSE);
 }
 
+GPtrArray *
+list_recoveries (void)
+{
+  g_autoptr (GAsyncResult) result = NULL;
+
+  ws_recovery_list_async (NULL, keep_result, &result);
+  return ws_recovery_list_finish (wait_for (&result), NULL);
+}
+
+WsDocument *
+restore_only (void)
+{
+  g_autoptr (GPtrArray) found = list_recoveries ();
+  g_autoptr (GError) error = NULL;
+  GAsyncResult *result = NULL;
+  WsDocument *document;
+
+  g_assert_cmpuint (found->len, ==, 1);
+  ws_document_restore_async (found->pdata[0], NULL, NULL, keep_result, &result);
+  document = wait_for_document (&result, &error);
+  g_assert_no_error (error);
+  g_assert_true (ws_document_get_modified (document));
+  return document;
+}
+
 gboolean
 try_save (WsDocument *document, const char *name, WsSaveFlags flags, GError **error)
 {

@@ -19,6 +19,11 @@ WsDocument *open_text (const char *contents);
 /* Lets go of a document as a crash would, without a word to its recovery data. */
 void abandon (WsDocument *document);
 
+GPtrArray *list_recoveries (void);
+
+/* The one document that is offered for recovery. */
+WsDocument *restore_only (void);
+
 gboolean try_save (WsDocument *document, const char *name, WsSaveFlags flags, GError **error);
 
 /* To a.csv. */

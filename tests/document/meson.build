@@ -40,6 +40,13 @@ test(
 )
 
 test(
+  'document-released',
+  executable('test-released', 'test-released.c', dependencies: test_documents),
+  depends: schemas,
+  kwargs: test_options,
+)
+
+test(
   'document-portal',
   executable(
     'test-portal',

@@ -8,15 +8,6 @@
 #include "document/recovery-private.h"
 #include "documents.h"
 
-static GPtrArray *
-list_recoveries (void)
-{
-  g_autoptr (GAsyncResult) result = NULL;
-
-  ws_recovery_list_async (NULL, keep_result, &result);
-  return ws_recovery_list_finish (wait_for (&result), NULL);
-}
-
 static guint
 count_recoveries (void)
 {
@@ -35,22 +26,6 @@ count_folders (void)
   while (dir != NULL && g_dir_read_name (dir) != NULL)
     count++;
   return count;
-}
-
-static WsDocument *
-restore_only (void)
-{
-  g_autoptr (GPtrArray) found = list_recoveries ();
-  g_autoptr (GError) error = NULL;
-  GAsyncResult *result = NULL;
-  WsDocument *document;
-
-  g_assert_cmpuint (found->len, ==, 1);
-  ws_document_restore_async (found->pdata[0], NULL, NULL, keep_result, &result);
-  document = wait_for_document (&result, &error);
-  g_assert_no_error (error);
-  g_assert_true (ws_document_get_modified (document));
-  return document;
 }
 
 static gboolean

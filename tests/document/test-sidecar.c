@@ -198,7 +198,7 @@ test_damage_shows (void)
     { "F3==", "D3==" },         { "F3==", "Z3==" },        { "Decimal=,", "Decimal=x" },
     { "Width=90", "Width=-1" }, { "Format={", "Format=" },
   };
-  g_autofree char *whole = read_sample ("version-1.csv.warpsheet");
+  g_autofree char *whole = read_sample ("released/files/hand-written/a.csv.warpsheet");
 
   for (gsize length = 0; length < strlen (whole); length++)
     g_assert_null (ws_sidecar_parse (whole, length, NULL));
@@ -212,12 +212,11 @@ test_damage_shows (void)
   }
 }
 
-/* Every later version has to read these two files: never change them. */
 static void
 test_version_1 (void)
 {
-  g_autofree char *csv = read_sample ("version-1.csv");
-  g_autofree char *sidecar = read_sample ("version-1.csv.warpsheet");
+  g_autofree char *csv = read_sample ("released/files/hand-written/a.csv");
+  g_autofree char *sidecar = read_sample ("released/files/hand-written/a.csv.warpsheet");
   g_autoptr (WsDocument) document = NULL;
 
   write_file ("a.csv.warpsheet", sidecar);
