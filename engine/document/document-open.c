@@ -86,7 +86,7 @@ load (Opening *opening, GCancellable *cancellable, GError **error)
   if (opening->is_example && !draft_example (opening, cancellable, error))
     return FALSE;
   if (opening->recovery != NULL) {
-    draft->bytes = ws_read_file (opening->recovery->source, cancellable, error);
+    draft->bytes = ws_recovery_read_source (opening->recovery, cancellable, error);
     if (draft->bytes == NULL)
       return FALSE;
   }

@@ -1,5 +1,5 @@
-/* After its first line, a journal is entries: a length of 8 bytes, a digest, and a GVariant whose
- * type says what it is. All is little-endian. */
+/* A draft as a journal. After a first line that gives the version, that is entries: a length of 8
+ * bytes, a digest, and a GVariant whose type says what it is. All is little-endian. */
 
 #include "config.h"
 
@@ -10,7 +10,7 @@
 
 #include "edit/command.h"
 
-#define FIRST_LINE "Warpsheet journal 1\n"
+#define SIGNATURE "Warpsheet journal "
 #define DIGEST_SIZE 16
 
 #define BASE_ENTRY "s"         /* the sidecar */
@@ -124,7 +124,7 @@ ws_draft_write_file (const WsDraft *draft, GString *journal)
 void
 ws_draft_write (const WsDraft *draft, GString *journal)
 {
-  g_string_append (journal, FIRST_LINE);
+  g_string_append_printf (journal, SIGNATURE "%d\n", WS_JOURNAL_VERSION);
   write_entry (journal, g_variant_new_take_string (ws_sidecar_print (draft->base)));
   for (guint i = 0; draft->commands != NULL && i < draft->commands->len; i++)
     write_entry (journal, g_variant_new (EDIT_ENTRY, i, draft->commands->pdata[i], TRUE));
@@ -192,15 +192,32 @@ follow_entry (WsDraft *draft, GVariant *entry)
   return TRUE;
 }
 
-gboolean
-ws_draft_read (WsDraft *draft, GBytes *journal)
+/* 0 if it is no journal. `offset` gets the place of the first entry. */
+static int
+read_version (GBytes *journal, gsize *offset)
 {
-  gsize offset = strlen (FIRST_LINE), length;
+  gsize size;
+  const char *data = g_bytes_get_data (journal, &size);
+  const char *end = size > 0 ? memchr (data, '\n', size) : NULL;
+  g_autofree char *line = end != NULL ? g_strndup (data, end - data) : NULL;
+  guint64 version;
+
+  if (line == NULL || !g_str_has_prefix (line, SIGNATURE) ||
+      !g_ascii_string_to_unsigned (line + strlen (SIGNATURE), 10, 1, G_MAXINT, &version, NULL))
+    return 0;
+  *offset = end + 1 - data;
+  return (int) version;
+}
+
+gboolean
+ws_draft_read (WsDraft *draft, GBytes *journal, int *version)
+{
+  gsize offset = 0, length;
   g_autoptr (GVariant) base = NULL;
   const char *text;
 
-  if (g_bytes_get_size (journal) >= offset &&
-      memcmp (g_bytes_get_data (journal, NULL), FIRST_LINE, offset) == 0)
+  *version = read_version (journal, &offset);
+  if (*version > 0 && *version <= WS_JOURNAL_VERSION)
     base = read_entry (journal, &offset);
   if (base == NULL || !g_variant_is_of_type (base, G_VARIANT_TYPE (BASE_ENTRY)))
     return FALSE;

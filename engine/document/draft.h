@@ -5,6 +5,9 @@
 
 #include "document/load.h"
 
+/* Of the format of recovery data. docs/saving.md says when to raise it. */
+#define WS_JOURNAL_VERSION 1
+
 /* Zeroed, it is empty. It owns what it points to. */
 typedef struct {
   GBytes *bytes;
@@ -35,7 +38,8 @@ void ws_draft_write (const WsDraft *draft, GString *journal);
 void ws_draft_write_edit (const WsDraft *draft, GVariant *command, GString *journal);
 void ws_draft_write_file (const WsDraft *draft, GString *journal);
 
-/* Reads up to where a crash cut the journal off. Fails if it is none that this version knows. */
-gboolean ws_draft_read (WsDraft *draft, GBytes *journal);
+/* Reads up to where a crash cut the journal off. Fails if it is damaged or of a newer format.
+ * Either way `version` gets that of its format, or 0 if it names none. */
+gboolean ws_draft_read (WsDraft *draft, GBytes *journal, int *version);
 
 G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC (WsDraft, ws_draft_clear)

@@ -1,3 +1,6 @@
+/* Changes become jobs that one thread writes in order. After a failure nothing is appended, until a
+ * later change writes the whole journal again. */
+
 #include "config.h"
 
 #include "document/journal.h"

@@ -12,10 +12,14 @@ struct WsRecovery {
   GFile *journal; /* it is written second */
   int lock;
 
-  /* Only in those from a listing. The draft lacks its bytes. */
+  /* Only in those from a listing. The draft lacks its bytes, and is empty for a newer format. */
   WsDraft draft;
+  int version;
   GDateTime *time;
 };
 
 /* A new, empty folder. */
 WsRecovery *ws_recovery_new (GError **error);
+
+/* The draft's bytes. It fails with WS_FAILED_FORMAT for data of a newer format. */
+GBytes *ws_recovery_read_source (WsRecovery *recovery, GCancellable *cancellable, GError **error);

@@ -1,10 +1,18 @@
+/* The folders of recovery data: making and locking one, listing those that were left behind, and
+ * clearing them away. */
+
+#include "config.h"
+
 #include "document/recovery-private.h"
 
 #include <errno.h>
 #include <fcntl.h>
+#include <glib/gi18n-lib.h>
 #include <sys/file.h>
 #include <sys/stat.h>
 #include <unistd.h>
+
+#include "base/error.h"
 
 /* A folder without a journal may be one that another program is about to lock. */
 #define EMPTY_FOLDER_AGE G_TIME_SPAN_HOUR
@@ -76,12 +84,32 @@ ws_recovery_new (GError **error)
   return recovery;
 }
 
+static gboolean
+is_newer (const WsRecovery *recovery)
+{
+  return recovery->version > WS_JOURNAL_VERSION;
+}
+
+GBytes *
+ws_recovery_read_source (WsRecovery *recovery, GCancellable *cancellable, GError **error)
+{
+  if (!is_newer (recovery))
+    return ws_read_file (recovery->source, cancellable, error);
+  g_set_error (error, WS_ERROR, WS_FAILED_FORMAT,
+               _ ("It is in version %d of the format, which needs a newer Warpsheet"),
+               recovery->version);
+  ws_prefix_file_error (error, _ ("Cannot open “%s”: "), recovery->journal);
+  return NULL;
+}
+
 void
 ws_recovery_discard (WsRecovery *recovery)
 {
   g_autoptr (GDir) dir = g_dir_open (g_file_peek_path (recovery->folder), 0, NULL);
   const char *name;
 
+  if (is_newer (recovery))
+    return;
   g_file_delete (recovery->journal, NULL, NULL);
   while (dir != NULL && (name = g_dir_read_name (dir)) != NULL)
     unlinkat (recovery->lock, name, 0);
@@ -109,7 +137,7 @@ query_time (GFile *file)
   return info != NULL ? g_file_info_get_modification_date_time (info) : NULL;
 }
 
-/* Whether it has edits to offer. It is cleared away if it is known to have none. */
+/* Whether it may have edits to offer. It is cleared away if it is known to have none. */
 static gboolean
 inspect (WsRecovery *recovery, GCancellable *cancellable)
 {
@@ -124,8 +152,8 @@ inspect (WsRecovery *recovery, GCancellable *cancellable)
     return FALSE;
   }
   journal = ws_read_file (recovery->journal, cancellable, NULL);
-  if (journal == NULL || !ws_draft_read (&recovery->draft, journal))
-    return FALSE;
+  if (journal == NULL || !ws_draft_read (&recovery->draft, journal, &recovery->version))
+    return is_newer (recovery);
   if (!recovery->draft.modified)
     ws_recovery_discard (recovery);
   return recovery->draft.modified;

@@ -15,13 +15,14 @@ void ws_recovery_list_async (GCancellable *cancellable, GAsyncReadyCallback call
                              gpointer user_data);
 GPtrArray *ws_recovery_list_finish (GAsyncResult *result, GError **error);
 
-/* NULL for an untitled document. */
+/* NULL for an untitled document, and for data of a newer format. */
 GFile *ws_recovery_get_file (WsRecovery *recovery);
 
 /* Of the last edit. */
 GDateTime *ws_recovery_get_time (WsRecovery *recovery);
 
-/* Deletes the edits for good. */
+/* Deletes the edits for good, unless their format is newer: the user cannot have seen those here.
+ */
 void ws_recovery_discard (WsRecovery *recovery);
 
 G_DEFINE_AUTOPTR_CLEANUP_FUNC (WsRecovery, ws_recovery_unref)

@@ -222,6 +222,8 @@ test_discarded_in_background (void)
 static void
 test_torn_journal (void)
 {
+  static const char *const unreadable[] = { "", "\n", "Warpsheet journal 1\n",
+                                            "Warpsheet journal 2", "Warpsheet journal x\n" };
   WsDocument *document = ws_document_new ();
   g_autoptr (GPtrArray) found = NULL;
   g_autofree char *path = NULL;
@@ -242,10 +244,72 @@ test_torn_journal (void)
   assert_text (shown_at (document, "A1"), "whole");
   abandon (document);
 
-  /* One that this version cannot read is left for one that can. */
-  g_assert_true (g_file_set_contents (path, "Warpsheet journal 2\n", -1, NULL));
-  g_assert_cmpuint (count_recoveries (), ==, 0);
-  g_assert_cmpuint (count_folders (), ==, 1);
+  /* One that cannot be read at all is neither offered nor deleted. */
+  for (gsize i = 0; i < G_N_ELEMENTS (unreadable); i++) {
+    g_assert_true (g_file_set_contents (path, unreadable[i], -1, NULL));
+    g_assert_cmpuint (count_recoveries (), ==, 0);
+    g_assert_cmpuint (count_folders (), ==, 1);
+  }
+}
+
+static void
+assert_holds (GFile *file, GBytes *expected)
+{
+  g_autoptr (GBytes) actual = g_file_load_bytes (file, NULL, NULL, NULL);
+
+  g_assert_nonnull (actual);
+  g_assert_true (g_bytes_equal (actual, expected));
+}
+
+static void
+test_newer_format (void)
+{
+  WsDocument *document = open_text ("a\n");
+  g_autoptr (GPtrArray) found = NULL;
+  g_autoptr (GFile) journal = NULL;
+  g_autoptr (GFile) source = NULL;
+  g_autoptr (GBytes) source_bytes = g_bytes_new_static ("a\n", 2);
+  g_autoptr (GBytes) written = NULL;
+  g_autoptr (GBytes) newer = NULL;
+  g_autoptr (GError) error = NULL;
+  GAsyncResult *result = NULL;
+  GString *text;
+
+  set (document, "A1", "b");
+  abandon (document);
+  found = list_recoveries ();
+  journal = g_object_ref (((WsRecovery *) found->pdata[0])->journal);
+  source = g_object_ref (((WsRecovery *) found->pdata[0])->source);
+  g_clear_pointer (&found, g_ptr_array_unref);
+
+  /* Its entries look sound, but may mean something else. */
+  written = g_file_load_bytes (journal, NULL, NULL, NULL);
+  text = g_string_new_len (g_bytes_get_data (written, NULL), (gssize) g_bytes_get_size (written));
+  g_assert_cmpuint (g_string_replace (text, "Warpsheet journal 1\n", "Warpsheet journal 10\n", 1),
+                    ==, 1);
+  g_assert_true (
+      g_file_set_contents (g_file_peek_path (journal), text->str, (gssize) text->len, NULL));
+  newer = g_string_free_to_bytes (text);
+
+  found = list_recoveries ();
+  g_assert_cmpuint (found->len, ==, 1);
+  g_assert_null (ws_recovery_get_file (found->pdata[0]));
+  g_assert_nonnull (ws_recovery_get_time (found->pdata[0]));
+  ws_document_restore_async (found->pdata[0], NULL, NULL, keep_result, &result);
+  g_assert_null (wait_for_document (&result, &error));
+  g_assert_error (error, WS_ERROR, WS_FAILED_FORMAT);
+  assert_contains (error->message, "version 10 of the format, which needs a newer Warpsheet");
+  ws_recovery_discard (found->pdata[0]);
+  g_clear_pointer (&found, g_ptr_array_unref);
+
+  /* Nor does more work on the same file touch it. */
+  document = open_document ("a.csv");
+  set (document, "A1", "c");
+  save (document);
+  abandon (document);
+  g_assert_cmpuint (count_recoveries (), ==, 1);
+  assert_holds (journal, newer);
+  assert_holds (source, source_bytes);
 }
 
 static void
@@ -325,6 +389,7 @@ main (int argc, char **argv)
   g_test_add_func ("/recovery/reopened", test_reopened);
   g_test_add_func ("/recovery/only-what-is-abandoned", test_only_what_is_abandoned);
   g_test_add_func ("/recovery/torn-journal", test_torn_journal);
+  g_test_add_func ("/recovery/newer-format", test_newer_format);
   g_test_add_func ("/recovery/failure-is-told", test_failure_is_told);
   g_test_add_func ("/recovery/discarded-in-background", test_discarded_in_background);
   return g_test_run ();
