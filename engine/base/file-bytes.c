@@ -38,15 +38,13 @@ read_piece (gpointer data, guint task, guint worker)
 static gsize
 read_in_pieces (GFileInputStream *stream, char *data, gsize size, GCancellable *cancellable)
 {
-  g_autoptr (WsWorkers) workers = NULL;
   Pieces pieces = { .size = size, .cancellable = cancellable };
 
   if (size <= BYTES_PER_READ || !G_IS_FILE_DESCRIPTOR_BASED (stream))
     return 0;
   pieces.fd = g_file_descriptor_based_get_fd (G_FILE_DESCRIPTOR_BASED (stream));
   pieces.data = data;
-  workers = ws_workers_new (0);
-  ws_workers_run (workers, (size + BYTES_PER_READ - 1) / BYTES_PER_READ, read_piece, &pieces);
+  ws_workers_run ((size + BYTES_PER_READ - 1) / BYTES_PER_READ, read_piece, &pieces);
   if (pieces.has_gap ||
       !g_seekable_seek (G_SEEKABLE (stream), (goffset) size, G_SEEK_SET, NULL, NULL))
     return 0;

@@ -1,154 +1,180 @@
+/* A run borrows idle threads, and starts more if there are too few. So neither a long job nor a
+ * task that is stuck in a driver holds up other callers. */
+
 #include "base/workers.h"
 
-/* Steps follow each other sooner than a thread wakes, so it stays awake this long before it sleeps.
- */
+/* Steps follow each other sooner than a thread wakes, so it stays awake this long first. */
 #define VIGIL_MICROSECONDS 100
 
+#define CACHE_LINE 64
+
 typedef struct {
-  WsWorkers *workers;
-  guint index;
-  GThread *thread;
-} Helper;
-
-struct WsWorkers {
-  guint n_threads;
-  Helper *helpers; /* by worker, from 1; started by the first run that needs them */
-
-  GMutex lock;
-  GCond has_news, all_left;
-  int n_news;   /* runs begun, and the end */
-  int is_open;  /* the run may have tasks left; a helper that wakes later is not waited for */
-  int n_inside; /* helpers that may be reading the run */
-  int is_ending;
-
+  _Alignas(CACHE_LINE) int next_task;
+  guint n_tasks;
+  guint share; /* of the caller's limit, for each task's own runs */
   WsTaskFunc func;
   gpointer data;
-  guint n_tasks;
-  int next_task;
+} Run;
+
+enum {
+  IDLE,
+  INVITED,
+  WORKING
 };
 
+typedef struct Helper {
+  _Alignas(CACHE_LINE) int state;
+  int n_asleep; /* itself, or its borrower */
+  GMutex lock;
+  GCond changed;
+
+  /* Only its borrower writes these. */
+  Run *run;
+  guint worker;
+  struct Helper *next;
+} Helper;
+
+static GMutex pool_lock;
+static Helper *pool; /* those that nobody has borrowed */
+
+static _Thread_local guint limit; /* or 0 */
+
 static void
-take_tasks (WsWorkers *workers, guint worker)
+take_tasks (Run *run, guint worker)
 {
+  g_auto (WsWorkersLimit) outer G_GNUC_UNUSED = ws_workers_limit (run->share);
   guint task;
 
-  while ((task = (guint) g_atomic_int_add (&workers->next_task, 1)) < workers->n_tasks)
-    workers->func (workers->data, task, worker);
+  while ((task = (guint) g_atomic_int_add (&run->next_task, 1)) < run->n_tasks)
+    run->func (run->data, task, worker);
 }
 
-/* Until `*watched` is `value`; or without `equal`, until it is not. */
+/* One that is woken too late for a run stays awake for the next. */
 static void
-wait_until (WsWorkers *workers, GCond *changed, const int *watched, int value, gboolean equal)
+wait_for_state (Helper *helper, int state)
 {
   gint64 bedtime = g_get_monotonic_time () + VIGIL_MICROSECONDS;
 
-  while (g_get_monotonic_time () < bedtime) {
-    if ((g_atomic_int_get (watched) == value) == equal)
-      return;
+  while (g_atomic_int_get (&helper->state) != state) {
+    if (g_get_monotonic_time () < bedtime)
+      continue;
+    g_mutex_lock (&helper->lock);
+    g_atomic_int_inc (&helper->n_asleep);
+    if (g_atomic_int_get (&helper->state) != state)
+      g_cond_wait (&helper->changed, &helper->lock);
+    g_atomic_int_add (&helper->n_asleep, -1);
+    g_mutex_unlock (&helper->lock);
+    bedtime = g_get_monotonic_time () + VIGIL_MICROSECONDS;
   }
-  g_mutex_lock (&workers->lock);
-  while ((g_atomic_int_get (watched) == value) != equal)
-    g_cond_wait (changed, &workers->lock);
-  g_mutex_unlock (&workers->lock);
 }
 
-/* Passing the lock makes sure that nobody is between seeing the old value and sleeping. */
+/* Passing the lock makes sure that nobody is between seeing the old state and sleeping. */
 static void
-wake (WsWorkers *workers, GCond *changed)
+set_state (Helper *helper, int state)
 {
-  g_mutex_lock (&workers->lock);
-  g_mutex_unlock (&workers->lock);
-  g_cond_broadcast (changed);
+  g_atomic_int_set (&helper->state, state);
+  if (g_atomic_int_get (&helper->n_asleep) == 0)
+    return;
+  g_mutex_lock (&helper->lock);
+  g_mutex_unlock (&helper->lock);
+  g_cond_broadcast (&helper->changed);
 }
 
 static gpointer
 help (gpointer data)
 {
-  const Helper *helper = data;
-  WsWorkers *workers = helper->workers;
+  Helper *helper = data;
 
   for (;;) {
-    int n_heard = g_atomic_int_get (&workers->n_news);
-
-    if (g_atomic_int_get (&workers->is_ending))
-      return NULL;
-    g_atomic_int_inc (&workers->n_inside);
-    if (g_atomic_int_get (&workers->is_open) && helper->index < workers->n_tasks)
-      take_tasks (workers, helper->index);
-    if (g_atomic_int_dec_and_test (&workers->n_inside))
-      wake (workers, &workers->all_left);
-    wait_until (workers, &workers->has_news, &workers->n_news, n_heard, FALSE);
+    wait_for_state (helper, INVITED);
+    if (g_atomic_int_compare_and_exchange (&helper->state, INVITED, WORKING)) {
+      take_tasks (helper->run, helper->worker);
+      set_state (helper, IDLE);
+    }
   }
+  return NULL;
 }
 
+/* NULL if the system refuses another thread. */
+static Helper *
+borrow_helper (void)
+{
+  g_autoptr (GThread) thread = NULL;
+  Helper *helper;
+
+  g_mutex_lock (&pool_lock);
+  if ((helper = pool) != NULL)
+    pool = helper->next;
+  g_mutex_unlock (&pool_lock);
+  if (helper != NULL)
+    return helper;
+
+  helper = g_aligned_alloc0 (1, sizeof (Helper), CACHE_LINE);
+  g_mutex_init (&helper->lock);
+  g_cond_init (&helper->changed);
+  if ((thread = g_thread_try_new ("worker", help, helper, NULL)) != NULL)
+    return helper;
+  g_mutex_clear (&helper->lock);
+  g_cond_clear (&helper->changed);
+  g_aligned_free (helper);
+  return NULL;
+}
+
+/* One that has not begun by now is not waited for. */
 static void
-announce (WsWorkers *workers, int *flag)
+return_helper (Helper *helper)
 {
-  g_atomic_int_set (flag, TRUE);
-  g_atomic_int_inc (&workers->n_news);
-  wake (workers, &workers->has_news);
-}
-
-/* The others do the share of a thread that the system refuses. */
-static void
-start_helpers (WsWorkers *workers)
-{
-  workers->helpers = g_new0 (Helper, workers->n_threads);
-  for (guint i = 1; i < workers->n_threads; i++) {
-    workers->helpers[i] = (Helper){ .workers = workers, .index = i };
-    workers->helpers[i].thread = g_thread_try_new ("worker", help, &workers->helpers[i], NULL);
-  }
-}
-
-WsWorkers *
-ws_workers_new (guint n_threads)
-{
-  WsWorkers *workers = g_new0 (WsWorkers, 1);
-
-  workers->n_threads = n_threads > 0 ? n_threads : g_get_num_processors ();
-  g_mutex_init (&workers->lock);
-  g_cond_init (&workers->has_news);
-  g_cond_init (&workers->all_left);
-  return workers;
+  if (!g_atomic_int_compare_and_exchange (&helper->state, INVITED, IDLE))
+    wait_for_state (helper, IDLE);
+  g_mutex_lock (&pool_lock);
+  helper->next = pool;
+  pool = helper;
+  g_mutex_unlock (&pool_lock);
 }
 
 void
-ws_workers_free (WsWorkers *workers)
+ws_workers_run (guint n_tasks, WsTaskFunc func, gpointer data)
 {
-  announce (workers, &workers->is_ending);
-  for (guint i = 1; workers->helpers != NULL && i < workers->n_threads; i++)
-    g_clear_pointer (&workers->helpers[i].thread, g_thread_join);
-  g_free (workers->helpers);
-  g_mutex_clear (&workers->lock);
-  g_cond_clear (&workers->has_news);
-  g_cond_clear (&workers->all_left);
-  g_free (workers);
+  guint count = ws_workers_get_count (), n_workers = CLAMP (n_tasks, 1, count);
+  Run run = { .n_tasks = n_tasks, .share = count / n_workers, .func = func, .data = data };
+  Helper *helper, *borrowed = NULL;
+
+  for (guint worker = 1; worker < n_workers && (helper = borrow_helper ()) != NULL; worker++) {
+    helper->run = &run;
+    helper->worker = worker;
+    helper->next = borrowed;
+    borrowed = helper;
+    set_state (helper, INVITED);
+  }
+  take_tasks (&run, 0);
+  while ((helper = borrowed) != NULL) {
+    borrowed = helper->next;
+    return_helper (helper);
+  }
 }
 
 guint
-ws_workers_get_count (const WsWorkers *workers)
+ws_workers_get_count (void)
 {
-  return workers->n_threads;
+  static gsize n_cores;
+
+  if (g_once_init_enter (&n_cores))
+    g_once_init_leave (&n_cores, g_get_num_processors ());
+  return limit > 0 ? limit : n_cores;
+}
+
+WsWorkersLimit
+ws_workers_limit (guint n_threads)
+{
+  guint outer = limit;
+
+  if (n_threads > 0)
+    limit = n_threads;
+  return outer;
 }
 
 void
-ws_workers_run (WsWorkers *workers, guint n_tasks, WsTaskFunc func, gpointer data)
+ws_workers_restore_limit (WsWorkersLimit *outer)
 {
-  if (MIN (workers->n_threads, n_tasks) <= 1) {
-    for (guint task = 0; task < n_tasks; task++)
-      func (data, task, 0);
-    return;
-  }
-
-  workers->func = func;
-  workers->data = data;
-  workers->n_tasks = n_tasks;
-  workers->next_task = 0;
-  announce (workers, &workers->is_open);
-  if (workers->helpers == NULL)
-    start_helpers (workers);
-
-  take_tasks (workers, 0);
-  g_atomic_int_set (&workers->is_open, FALSE);
-  wait_until (workers, &workers->all_left, &workers->n_inside, 0, TRUE);
+  limit = *outer;
 }

@@ -1,11 +1,13 @@
 #include "calc/calculator-core.h"
 
 #include "base/error.h"
+#include "base/workers.h"
 #include "calc/job.h"
 #include "calc/results-private.h"
 #include "calc/revision.h"
 
 struct WsCore {
+  guint n_threads;
   WsWorkspace workspace;
   WsReport *report; /* of the last recalculation */
   guint64 generation;
@@ -40,7 +42,8 @@ ws_core_new (guint n_threads, guint64 generation)
   WsCore *core = g_new0 (WsCore, 1);
 
   core->generation = generation;
-  ws_workspace_init (&core->workspace, n_threads);
+  core->n_threads = n_threads;
+  ws_workspace_init (&core->workspace);
   return core;
 }
 
@@ -404,6 +407,7 @@ WsResults *
 ws_core_run (WsCore *core, WsSheet *sheet, const WsRequest *request, guint64 draw,
              GCancellable *cancellable, GError **error)
 {
+  g_auto (WsWorkersLimit) limit G_GNUC_UNUSED = ws_workers_limit (core->n_threads);
   WsWorkspace *workspace = &core->workspace;
   g_autoptr (WsTimeline) timeline = request->timeline ? ws_timeline_new () : NULL;
   Effort effort = { .start = g_get_monotonic_time (), .draw = draw, .timeline = timeline };

@@ -346,7 +346,7 @@ static gboolean
 run_steps (WsJob *job, GError **error)
 {
   WsWorkspace *workspace = job->workspace;
-  g_autoptr (WsHost) host = ws_host_new (&workspace->cells, workspace->workers, job->cancellable);
+  g_autoptr (WsHost) host = ws_host_new (&workspace->cells, job->cancellable);
   guint n_steps = job->plan->steps->len, n_launched = 0;
   g_autofree guint *n_left = count_runs_left (job->plan);
   g_autofree gboolean *is_final = g_new (gboolean, workspace->cells.n_columns);
@@ -401,8 +401,8 @@ run_once (WsJob *job, GError **error)
   if (!check_memory (job, error))
     return FALSE;
   if (job->kernels != NULL && job->kernels->len > 0 && workspace->launcher == NULL) {
-    workspace->launcher = ws_launcher_new (workspace->context, &workspace->cells,
-                                           workspace->workers, workspace->chunks, error);
+    workspace->launcher =
+        ws_launcher_new (workspace->context, &workspace->cells, workspace->chunks, error);
     if (workspace->launcher == NULL)
       return FALSE;
     if (workspace->device_limit > 0)

@@ -16,12 +16,11 @@
 #define UNIX_EPOCH_SERIAL 25569
 
 void
-ws_workspace_init (WsWorkspace *workspace, guint n_threads)
+ws_workspace_init (WsWorkspace *workspace)
 {
   *workspace = (WsWorkspace){
     .cells.dynamics = ws_dynamics_new (),
     .spilled = g_ptr_array_new (),
-    .workers = ws_workers_new (n_threads),
     .chunks = ws_chunk_cache_new (),
   };
 }
@@ -43,7 +42,6 @@ ws_workspace_clear (WsWorkspace *workspace)
   g_clear_pointer (&workspace->cells.texts, ws_texts_unref);
   g_clear_pointer (&workspace->graph, ws_graph_free);
   g_clear_pointer (&workspace->sheet, ws_sheet_unref);
-  ws_workers_free (workspace->workers);
   ws_chunk_cache_unref (workspace->chunks);
 }
 

@@ -18,7 +18,6 @@ typedef struct {
   GPtrArray *spilled; /* by column, as far as there are any: the runs of spilled cells */
 
   WsGraph *graph; /* NULL when the formulas have changed */
-  WsWorkers *workers;
   WsChunkCache *chunks;
   guint64 live_text_bytes; /* after the last full recalculation */
 
@@ -30,7 +29,7 @@ typedef struct {
   guint64 device_limit; /* in bytes, once the device has run out of memory; else 0 */
 } WsWorkspace;
 
-void ws_workspace_init (WsWorkspace *workspace, guint n_threads);
+void ws_workspace_init (WsWorkspace *workspace);
 void ws_workspace_clear (WsWorkspace *workspace);
 
 /* Takes in a sheet, and dirties what differs from the last one. If `full`, or if dead strings

@@ -9,7 +9,6 @@
 typedef struct {
   const WsRowMask *dropped;
   WsRow first; /* nothing before it moves */
-  WsWorkers *workers;
 } Drop;
 
 typedef struct {
@@ -81,8 +80,8 @@ drop_values (const Drop *drop, WsColumn **column, GError **error)
   ws_column_resize (*column, rows.first);
   ws_column_resize (*column, rows.end);
   if (ws_rows_count (rows) > 0)
-    ws_workers_run (drop->workers, (rows.end - 1) / WS_CHUNK_ROWS - rows.first / WS_CHUNK_ROWS + 1,
-                    compact_chunk, &(Compaction){ drop->dropped, source, *column, rows });
+    ws_workers_run ((rows.end - 1) / WS_CHUNK_ROWS - rows.first / WS_CHUNK_ROWS + 1, compact_chunk,
+                    &(Compaction){ drop->dropped, source, *column, rows });
   return TRUE;
 }
 
@@ -223,14 +222,12 @@ move_border (WsRow row, gconstpointer dropped)
 gboolean
 ws_edit_drop_rows (WsSheet *sheet, const WsRowMask *dropped, GError **error)
 {
-  g_autoptr (WsWorkers) workers = NULL;
-  Drop drop = { dropped, ws_row_mask_first_in (dropped, WS_ALL_ROWS).first, NULL };
+  Drop drop = { dropped, ws_row_mask_first_in (dropped, WS_ALL_ROWS).first };
 
   if (dropped == NULL)
     return TRUE;
   ws_edit_move_filtered_rows (sheet, 0, get_place, dropped);
   ws_edit_map_number_formats (sheet, move_border, dropped);
-  drop.workers = workers = ws_workers_new (0);
   if (drop.first < sheet->n_rows) {
     if (!ws_sheet_track_row_origins (sheet, error) ||
         !drop_values (&drop, &sheet->row_origins, error))

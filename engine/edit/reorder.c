@@ -24,7 +24,6 @@ typedef struct {
   guint32 *places;        /* where each row goes */
   WsValue *scratch;
   Tag *tags; /* in the scratch, which serves one purpose at a time */
-  WsWorkers *workers;
 } Order;
 
 typedef struct {
@@ -36,7 +35,7 @@ typedef struct {
 static void
 for_each_chunk (const Order *order, WsTaskFunc func, gconstpointer data)
 {
-  ws_workers_run (order->workers, ws_rows_count_chunks (order->rows), func, (gpointer) data);
+  ws_workers_run (ws_rows_count_chunks (order->rows), func, (gpointer) data);
 }
 
 /* A damaged order may name a row twice, so that two threads write one place. */
@@ -358,8 +357,7 @@ reorder_column (const Order *order, WsSheet *sheet, int column, GError **error)
 gboolean
 ws_edit_reorder_rows (WsSheet *sheet, WsRows rows, const guint32 *sources, GError **error)
 {
-  g_autoptr (WsWorkers) workers = ws_workers_new (0);
-  Order order = { rows, ws_rows_count (rows), sources, .workers = workers };
+  Order order = { rows, ws_rows_count (rows), .sources = sources };
   g_autofree guint32 *places = NULL;
   g_autofree WsValue *scratch = NULL;
 

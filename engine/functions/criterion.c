@@ -164,12 +164,12 @@ map_to_key (WsTexts *texts, WsValue text, gconstpointer kind)
 }
 
 GBytes *
-ws_build_key_table (WsTexts *texts, int kind, WsWorkers *workers)
+ws_build_key_table (WsTexts *texts, int kind)
 {
   GArray *words = g_array_new (FALSE, FALSE, sizeof (WsValue));
   gsize size;
 
-  ws_texts_map (texts, map_to_key, GINT_TO_POINTER (kind), workers, words);
+  ws_texts_map (texts, map_to_key, GINT_TO_POINTER (kind), words);
   size = words->len * sizeof (WsValue);
   return g_bytes_new_take (g_array_free (words, FALSE), size);
 }

@@ -27,7 +27,7 @@ void ws_find_keys (WsTexts *texts, int kind, const WsValue *values, int count, W
                    gsize stride);
 
 /* For kernels: the key of each text, by its ws_text_index(). */
-GBytes *ws_build_key_table (WsTexts *texts, int kind, WsWorkers *workers);
+GBytes *ws_build_key_table (WsTexts *texts, int kind);
 
 /* Negative, zero or positive, for two values of one type. */
 int ws_compare_alike (WsTexts *texts, WsValue a, WsValue b);

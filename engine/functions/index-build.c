@@ -2,6 +2,7 @@
  * the positions, and only those keys are merged. */
 
 #include "base/memory.h"
+#include "base/workers.h"
 #include "functions/criterion.h"
 #include "functions/index-private.h"
 #include "functions/running.h"
@@ -187,10 +188,10 @@ place_share (gpointer data, guint task, guint worker)
 }
 
 void
-ws_index_build_groups (WsIndex *index, const WsCells *cells, WsWorkers *workers)
+ws_index_build_groups (WsIndex *index, const WsCells *cells)
 {
   guint64 n_positions = count_positions (index);
-  guint n_shares = CLAMP (n_positions / MIN_SHARE, 1, ws_workers_get_count (workers)), n_keys = 0;
+  guint n_shares = CLAMP (n_positions / MIN_SHARE, 1, ws_workers_get_count ()), n_keys = 0;
   g_autofree Share *shares = g_new0 (Share, n_shares);
   Build build = { .index = index, .cells = cells, .shares = shares };
 
@@ -204,14 +205,14 @@ ws_index_build_groups (WsIndex *index, const WsCells *cells, WsWorkers *workers)
   index->groups = index;
   index->members = ws_memory_new_large (n_positions * sizeof (guint32));
   index->positions = ws_memory_new_large (n_positions * sizeof (guint32));
-  ws_workers_run (workers, n_shares, number_share, &build);
+  ws_workers_run (n_shares, number_share, &build);
   merge_keys (index, shares, n_shares);
   allot_members (index, shares, n_shares);
-  ws_workers_run (workers, n_shares, place_share, &build);
+  ws_workers_run (n_shares, place_share, &build);
 
   for (guint i = 0; i < index->n_parts; i++) {
     if (index->parts[i].kind == WS_TERM_ASCENDING || index->parts[i].kind == WS_TERM_DESCENDING)
-      ws_index_order_groups (index, cells, &index->parts[i], workers);
+      ws_index_order_groups (index, cells, &index->parts[i]);
   }
 }
 
@@ -267,13 +268,12 @@ total_groups (gpointer data, guint task, guint worker)
 }
 
 void
-ws_index_build_totals (WsIndex *index, const WsCells *cells, const WsFunction *aggregate,
-                       WsWorkers *workers)
+ws_index_build_totals (WsIndex *index, const WsCells *cells, const WsFunction *aggregate)
 {
   guint32 n_members = index->groups->starts[index->groups->keys.n_groups];
   Build build = { .index = index, .cells = cells, .aggregate = aggregate };
 
   index->totals = ws_memory_new_large (n_members * sizeof (WsValue));
-  ws_workers_run (workers, count_tasks (count_positions (index)), place_values, &build);
-  ws_workers_run (workers, count_tasks (n_members), total_groups, &build);
+  ws_workers_run (count_tasks (count_positions (index)), place_values, &build);
+  ws_workers_run (count_tasks (n_members), total_groups, &build);
 }

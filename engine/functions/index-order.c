@@ -35,14 +35,13 @@ order_by_comparing (WsIndex *index, const WsValue *values, guint32 *positions, g
 
 /* It spoils the values. */
 static void
-order_numbers (const WsIndex *index, WsValue *values, guint32 *positions, guint32 count,
-               WsWorkers *workers)
+order_numbers (const WsIndex *index, WsValue *values, guint32 *positions, guint32 count)
 {
   guint64 *keys = (guint64 *) values;
 
   for (guint32 i = 0; i < count; i++)
     keys[i] = index->direction > 0 ? ws_number_rank (values[i]) : ~ws_number_rank (values[i]);
-  ws_radix_sort (keys, positions, count, workers, NULL, NULL);
+  ws_radix_sort (keys, positions, count, NULL, NULL);
 }
 
 static void
@@ -53,8 +52,7 @@ read_values (WsIndex *index, const WsCells *cells, const WsIndexPart *part)
 }
 
 void
-ws_index_order_groups (WsIndex *index, const WsCells *cells, const WsIndexPart *part,
-                       WsWorkers *workers)
+ws_index_order_groups (WsIndex *index, const WsCells *cells, const WsIndexPart *part)
 {
   guint32 n_members = index->starts[index->keys.n_groups];
 
@@ -67,7 +65,7 @@ ws_index_order_groups (WsIndex *index, const WsCells *cells, const WsIndexPart *
 
     /* A group's values are of one type. */
     if (count >= MIN_RADIX_MEMBERS && ws_is_number (values[0]))
-      order_numbers (index, values, index->positions + first, count, workers);
+      order_numbers (index, values, index->positions + first, count);
     else if (count > 1)
       order_by_comparing (index, values, index->positions + first, count);
   }

@@ -35,10 +35,8 @@ WsValue ws_index_get_cell (const WsIndex *index, const WsCells *cells, const WsI
                            guint32 position);
 
 /* index-build.c. The totals need the groups. */
-void ws_index_build_groups (WsIndex *index, const WsCells *cells, WsWorkers *workers);
-void ws_index_build_totals (WsIndex *index, const WsCells *cells, const WsFunction *aggregate,
-                            WsWorkers *workers);
+void ws_index_build_groups (WsIndex *index, const WsCells *cells);
+void ws_index_build_totals (WsIndex *index, const WsCells *cells, const WsFunction *aggregate);
 
 /* index-order.c */
-void ws_index_order_groups (WsIndex *index, const WsCells *cells, const WsIndexPart *part,
-                            WsWorkers *workers);
+void ws_index_order_groups (WsIndex *index, const WsCells *cells, const WsIndexPart *part);

@@ -109,22 +109,19 @@ find_or_add (const WsCall *call, WsIndexPart *parts, guint n_parts)
 }
 
 static void
-build (WsIndex *index, const WsCall *call, const WsTerm *last_term, WsWorkers *workers)
+build (WsIndex *index, const WsCall *call, const WsTerm *last_term)
 {
   guint64 n_positions = (guint64) index->width * index->height;
   gboolean totals = last_term->kind == WS_TERM_TOTAL;
   WsIndex *groups = totals ? find_or_add (call, index->parts, index->n_parts - 1) : index;
-  g_autoptr (WsWorkers) alone = NULL;
 
   if (n_positions > G_MAXINT32 || !ws_memory_check (n_positions * BYTES_PER_POSITION, NULL))
     return;
-  if (workers == NULL)
-    workers = alone = ws_workers_new (1);
   if (!groups->built)
-    ws_index_build_groups (groups, call->cells, workers);
+    ws_index_build_groups (groups, call->cells);
   if (totals) {
     index->groups = groups;
-    ws_index_build_totals (index, call->cells, last_term->aggregate, workers);
+    ws_index_build_totals (index, call->cells, last_term->aggregate);
   }
   g_atomic_int_set (&groups->built, TRUE);
   g_atomic_int_set (&index->built, TRUE);
@@ -165,8 +162,8 @@ describe (const WsCells *cells, const WsTerm *terms, guint n_terms, WsIndexPart 
   return TRUE;
 }
 
-static const WsIndex *
-get_index (WsCall *call, const WsTerm *terms, guint n_terms, gboolean required, WsWorkers *workers)
+const WsIndex *
+ws_index_get (WsCall *call, const WsTerm *terms, guint n_terms, gboolean required)
 {
   WsIndexPart parts[WS_MAX_TERMS];
   WsIndex *index = call->last_index;
@@ -180,22 +177,10 @@ get_index (WsCall *call, const WsTerm *terms, guint n_terms, gboolean required, 
     index = call->last_index = find_or_add (call, parts, n_terms);
     index->demand += call->n_rows;
     if (!index->built && (required || index->demand >= SEARCHES_PER_BUILD))
-      build (index, call, &terms[n_terms - 1], workers);
+      build (index, call, &terms[n_terms - 1]);
     g_mutex_unlock (&call->indexes->lock);
   }
   return g_atomic_int_get (&index->built) ? index : NULL;
-}
-
-const WsIndex *
-ws_index_get (WsCall *call, const WsTerm *terms, guint n_terms, gboolean required)
-{
-  return get_index (call, terms, n_terms, required, NULL);
-}
-
-const WsIndex *
-ws_index_require (WsCall *call, const WsTerm *terms, guint n_terms, WsWorkers *workers)
-{
-  return get_index (call, terms, n_terms, TRUE, workers);
 }
 
 void

@@ -43,10 +43,6 @@ void ws_indexes_free (WsIndexes *indexes);
  * `required`. */
 const WsIndex *ws_index_get (WsCall *call, const WsTerm *terms, guint n_terms, gboolean required);
 
-/* The same for a required index, which all the `workers` build. No task of theirs may call it. */
-const WsIndex *ws_index_require (WsCall *call, const WsTerm *terms, guint n_terms,
-                                 WsWorkers *workers);
-
 /* The group with these keys, one for each term that is a key; or up to WS_MAX_SOUGHT groups. */
 WsMembers ws_index_find_group (const WsIndex *index, const WsValue *keys);
 void ws_index_find_groups (const WsIndex *index, const WsValue *tuples, int count,

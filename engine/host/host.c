@@ -1,5 +1,6 @@
 #include "host/host.h"
 
+#include "base/workers.h"
 #include "host/lookups.h"
 #include "host/machine.h"
 #include "host/tree.h"
@@ -23,12 +24,12 @@ typedef struct {
 } Job;
 
 WsHost *
-ws_host_new (WsCells *cells, WsWorkers *workers, GCancellable *cancellable)
+ws_host_new (WsCells *cells, GCancellable *cancellable)
 {
   WsHost *host = g_new0 (WsHost, 1);
 
   host->cells = cells;
-  host->workers = workers;
+  host->n_workers = ws_workers_get_count ();
   host->cancellable = cancellable;
   host->indexes = ws_indexes_new ();
   host->cache = ws_cache_new ();
@@ -107,11 +108,11 @@ ws_host_run_code (WsHost *host, WsCode *code, WsRows rows)
   }
   ws_host_prepare_lookups (host, code, rows);
   ws_machine_prepare_blocks (machine);
-  divide (&job, ws_workers_get_count (host->workers));
+  divide (&job, host->n_workers);
   n_tasks = job.n_stripes * job.stripe_tasks;
   if (code->kind > WS_STEP_REDUCE ||
       (gint64) ws_rows_count (rows) * code->instructions->len >= MIN_PARALLEL_WORK) {
-    ws_workers_run (host->workers, n_tasks, run_task, &job);
+    ws_workers_run (n_tasks, run_task, &job);
     return;
   }
   for (guint task = 0; task < n_tasks; task++)

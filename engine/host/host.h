@@ -7,7 +7,7 @@
 
 typedef struct {
   WsCells *cells;
-  WsWorkers *workers;
+  guint n_workers; /* of its steps; within a task, ws_workers_get_count() is less */
   GCancellable *cancellable;
 
   /* Shared by the steps, so that a run broken into pieces totals and indexes its ranges once. */
@@ -22,7 +22,7 @@ typedef struct {
   const gboolean *final_columns;
 } WsHost;
 
-WsHost *ws_host_new (WsCells *cells, WsWorkers *workers, GCancellable *cancellable);
+WsHost *ws_host_new (WsCells *cells, GCancellable *cancellable);
 void ws_host_free (WsHost *host);
 
 /* Between steps: lets go of the trees, if they have piled up. */

@@ -69,7 +69,7 @@ ws_host_require_index (WsHost *host, WsCode *code, const WsLookup *lookup, WsRow
       terms.terms[i].criterion =
           ws_machine_evaluate_invariant (host, code, lookup->terms[i].value, rows.first);
   }
-  return ws_index_require (&call, terms.terms, terms.n_terms, host->workers);
+  return ws_index_get (&call, terms.terms, terms.n_terms, TRUE);
 }
 
 void

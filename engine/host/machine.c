@@ -145,7 +145,7 @@ ws_machine_evaluate_invariant (WsHost *host, WsCode *code, guint value, WsRow ro
 static void
 free_workers (WsMachine *machine)
 {
-  for (guint i = 0; i < ws_workers_get_count (machine->row_frame.host->workers); i++) {
+  for (guint i = 0; i < machine->row_frame.host->n_workers; i++) {
     ws_frame_clear (&machine->workers[i].frame);
     g_aligned_free (machine->workers[i].registers);
   }
@@ -299,7 +299,7 @@ ws_machine_prepare_blocks (WsMachine *machine)
   machine->register_size =
       (MIN (ws_rows_count (frame->rows), MAX_REGISTER_SIZE) + per_line - 1) / per_line * per_line;
   machine->homes = g_new (Home, machine->code->instructions->len);
-  machine->workers = g_new0 (Worker, ws_workers_get_count (frame->host->workers));
+  machine->workers = g_new0 (Worker, frame->host->n_workers);
   find_last_uses (machine);
   assign_registers (machine);
   spread_invariants (machine);

@@ -40,7 +40,7 @@ ws_host_supply (WsHost *host, const WsSupply *supply, WsRows rows)
     WsCriterion criterion = ws_criterion_parse (host->cells->texts, value);
 
     g_array_append_vals (words, (WsValue[]){ criterion.test, criterion.operand }, 2);
-    ws_texts_map (host->cells->texts, meets_criterion, &criterion, host->workers, words);
+    ws_texts_map (host->cells->texts, meets_criterion, &criterion, words);
   } else {
     g_array_append_val (words, value);
   }

@@ -2,6 +2,7 @@
 
 #include <string.h>
 
+#include "base/workers.h"
 #include "functions/running.h"
 
 /* The top level has one node for WS_MAX_ROWS. */
@@ -65,7 +66,7 @@ tree_free (gpointer data)
     g_free (tree->levels[level].words);
     g_free (tree->levels[level].filled);
   }
-  for (guint i = 0; i < ws_workers_get_count (tree->host->workers); i++)
+  for (guint i = 0; i < tree->host->n_workers; i++)
     g_free (tree->answers[i]);
   g_free (tree->answers);
   ws_machine_free (tree->machine);
@@ -98,7 +99,7 @@ ws_tree_get (WsHost *host, int kind, const WsOperand *source, WsRows rows)
   ws_code_ref (tree->element);
   tree->machine = ws_machine_new (host, tree->element, WS_ALL_ROWS);
   ws_machine_prepare_blocks (tree->machine);
-  tree->answers = g_new0 (Answer *, ws_workers_get_count (host->workers));
+  tree->answers = g_new0 (Answer *, host->n_workers);
   n_nodes = tree->end;
   for (int level = 1; level < N_LEVELS; level++) {
     n_nodes = (n_nodes + WS_FAN - 1) / WS_FAN;
@@ -291,7 +292,7 @@ ws_tree_cover (WsTree *tree, const WsRange *range, WsRows rows)
     return;
   boughs = find_unfilled (tree, BOUGH_LEVEL, reach);
   cover.rows = (WsRows){ boughs.first * BOUGH_ROWS, boughs.end * BOUGH_ROWS };
-  ws_workers_run (tree->host->workers, ws_rows_count_chunks (cover.rows), cover_task, &cover);
+  ws_workers_run (ws_rows_count_chunks (cover.rows), cover_task, &cover);
 
   /* The twigs beside the whole boughs, and the levels above them. */
   fill_level (tree, 0, WS_TWIG_LEVEL,

@@ -6,6 +6,7 @@
 #include <string.h>
 
 #include "base/memory.h"
+#include "base/workers.h"
 #include "index/radix.h"
 #include "text/digits.h"
 #include "text/texts.h"
@@ -186,7 +187,6 @@ ws_order_by_values (const WsOrdering *ordering, guint32 *rows, guint32 n_rows,
                     const WsValue *values, gboolean descending, GError **error)
 {
   guint n_tasks = n_rows / TASK_SIZE + 1;
-  g_autoptr (WsWorkers) workers = ws_workers_new (n_tasks > 1 ? 0 : 1);
   g_autofree guint64 *ranks = ws_memory_new_large (n_rows * sizeof *ranks);
   g_autofree guint32 *text_ends = g_new (guint32, n_tasks);
   g_autofree guint32 *text_ranks = NULL;
@@ -201,12 +201,12 @@ ws_order_by_values (const WsOrdering *ordering, guint32 *rows, guint32 n_rows,
   };
   guint32 text_end = 0;
 
-  ws_workers_run (workers, n_tasks, read_some_entries, &sorter);
+  ws_workers_run (n_tasks, read_some_entries, &sorter);
   for (guint task = 0; task < n_tasks; task++)
     text_end = MAX (text_end, text_ends[task]);
   sorter.text_ranks = text_ranks = g_new0 (guint32, text_end);
   if (text_end > 0 && !rank_texts (&sorter, error))
     return FALSE;
-  ws_workers_run (workers, n_tasks, rank_some_entries, &sorter);
-  return ws_radix_sort (ranks, rows, n_rows, workers, ordering->cancellable, error);
+  ws_workers_run (n_tasks, rank_some_entries, &sorter);
+  return ws_radix_sort (ranks, rows, n_rows, ordering->cancellable, error);
 }

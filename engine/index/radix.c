@@ -7,6 +7,7 @@
 #include <string.h>
 
 #include "base/memory.h"
+#include "base/workers.h"
 
 #define DIGIT_BITS 11
 #define N_BUCKETS (1 << DIGIT_BITS)
@@ -22,7 +23,6 @@ typedef struct {
 typedef struct {
   guint64 *keys[2];
   guint32 *rows[2]; /* the result goes to side 0 */
-  WsWorkers *workers;
   GCancellable *cancellable;
   guint32 max_small;
   GArray *small; /* of Range */
@@ -105,7 +105,7 @@ for_each_share (Deal *deal, WsTaskFunc func)
   if (deal->n_parts == 1)
     func (deal, 0, 0);
   else
-    ws_workers_run (deal->sorter->workers, deal->n_parts, func, deal);
+    ws_workers_run (deal->n_parts, func, deal);
 }
 
 static int
@@ -205,7 +205,7 @@ sort_alone (const Sorter *sorter, Range range)
 static void
 sort_together (const Sorter *sorter, Range range)
 {
-  guint n_parts = ws_workers_get_count (sorter->workers);
+  guint n_parts = ws_workers_get_count ();
 
   if (range.end - range.first <= sorter->max_small) {
     g_array_append_val (sorter->small, range);
@@ -228,8 +228,8 @@ sort_small_range (gpointer data, guint task, guint worker)
 }
 
 gboolean
-ws_radix_sort (guint64 *keys, guint32 *rows, guint32 n_rows, WsWorkers *workers,
-               GCancellable *cancellable, GError **error)
+ws_radix_sort (guint64 *keys, guint32 *rows, guint32 n_rows, GCancellable *cancellable,
+               GError **error)
 {
   g_autofree guint64 *spare_keys = ws_memory_new_large (n_rows * sizeof *keys);
   g_autofree guint32 *spare_rows = ws_memory_new_large (n_rows * sizeof *rows);
@@ -237,14 +237,12 @@ ws_radix_sort (guint64 *keys, guint32 *rows, guint32 n_rows, WsWorkers *workers,
   Sorter sorter = {
     .keys = { keys, spare_keys },
     .rows = { rows, spare_rows },
-    .workers = workers,
     .cancellable = cancellable,
-    .max_small =
-        MAX (n_rows / ws_workers_get_count (workers) / RANGES_PER_WORKER, MIN_SHARED_RANGE),
+    .max_small = MAX (n_rows / ws_workers_get_count () / RANGES_PER_WORKER, MIN_SHARED_RANGE),
     .small = small,
   };
 
   sort_together (&sorter, (Range){ 0, n_rows, 0 });
-  ws_workers_run (workers, small->len, sort_small_range, &sorter);
+  ws_workers_run (small->len, sort_small_range, &sorter);
   return !g_cancellable_set_error_if_cancelled (cancellable, error);
 }

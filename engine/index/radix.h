@@ -4,9 +4,7 @@
 
 #include <gio/gio.h>
 
-#include "base/workers.h"
-
 /* Puts `rows` in the order of their `keys`, which it spoils. It takes as much memory again, and
  * fails only if cancelled. */
-gboolean ws_radix_sort (guint64 *keys, guint32 *rows, guint32 n_rows, WsWorkers *workers,
-                        GCancellable *cancellable, GError **error);
+gboolean ws_radix_sort (guint64 *keys, guint32 *rows, guint32 n_rows, GCancellable *cancellable,
+                        GError **error);

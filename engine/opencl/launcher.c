@@ -13,8 +13,7 @@ new_buffers (void)
 }
 
 WsLauncher *
-ws_launcher_new (WsContext *context, WsCells *cells, WsWorkers *workers, WsChunkCache *chunks,
-                 GError **error)
+ws_launcher_new (WsContext *context, WsCells *cells, WsChunkCache *chunks, GError **error)
 {
   WsQueue *queue = ws_queue_new (context, error);
   WsLauncher *launcher;
@@ -23,9 +22,8 @@ ws_launcher_new (WsContext *context, WsCells *cells, WsWorkers *workers, WsChunk
     return NULL;
   launcher = g_new0 (WsLauncher, 1);
   launcher->queue = queue;
-  launcher->mirror = ws_mirror_new (queue, cells, workers, chunks);
+  launcher->mirror = ws_mirror_new (queue, cells, chunks);
   launcher->cells = cells;
-  launcher->workers = workers;
   launcher->supplies = new_buffers ();
   launcher->trees = new_buffers ();
   launcher->stages = new_buffers ();
@@ -76,8 +74,8 @@ update_table (WsLauncher *launcher, int kind)
   if (table->version != version) {
     table->version = version;
     g_clear_pointer (&table->unsent, g_bytes_unref);
-    table->unsent = kind < WS_N_COERCIONS ? ws_texts_build_table (texts, kind, launcher->workers)
-                                          : ws_build_key_table (texts, kind, launcher->workers);
+    table->unsent = kind < WS_N_COERCIONS ? ws_texts_build_table (texts, kind)
+                                          : ws_build_key_table (texts, kind);
   }
   return (WsNeed){ &table->buffer, table->unsent != NULL
                                        ? MAX (g_bytes_get_size (table->unsent), sizeof (WsValue))

@@ -15,7 +15,6 @@ typedef struct {
   WsQueue *queue;
   WsMirror *mirror;
   WsCells *cells;
-  WsWorkers *workers;
 
   /* The queue is in order, so each step can reuse these. Stages hold a tile's rows. */
   WsBuffer parameters;
@@ -40,8 +39,8 @@ typedef enum {
   WS_LAUNCH_TOO_LARGE, /* even in tiles, or for an index that it is to build; nothing was done */
 } WsLaunchOutcome;
 
-WsLauncher *ws_launcher_new (WsContext *context, WsCells *cells, WsWorkers *workers,
-                             WsChunkCache *chunks, GError **error);
+WsLauncher *ws_launcher_new (WsContext *context, WsCells *cells, WsChunkCache *chunks,
+                             GError **error);
 
 /* It waits for what is still under way. */
 void ws_launcher_free (WsLauncher *launcher);

@@ -3,6 +3,7 @@
 #include <string.h>
 
 #include "base/memory.h"
+#include "base/workers.h"
 
 #define MAX_BATCH_VALUES (2 << 20)
 
@@ -30,7 +31,6 @@ typedef struct {
 struct WsMirror {
   WsQueue *queue;
   WsCells *cells;
-  WsWorkers *workers;
   WsChunkCache *chunks;
   GArray *columns;
   guint64 n_uses;
@@ -65,13 +65,12 @@ get_resident (WsMirror *mirror, int column)
 }
 
 WsMirror *
-ws_mirror_new (WsQueue *queue, WsCells *cells, WsWorkers *workers, WsChunkCache *chunks)
+ws_mirror_new (WsQueue *queue, WsCells *cells, WsChunkCache *chunks)
 {
   WsMirror *mirror = g_new0 (WsMirror, 1);
 
   mirror->queue = queue;
   mirror->cells = cells;
-  mirror->workers = workers;
   mirror->chunks = chunks;
   mirror->columns = g_array_new (FALSE, TRUE, sizeof (Resident));
   g_array_set_clear_func (mirror->columns, resident_clear);
@@ -343,7 +342,7 @@ copy_out (WsMirror *mirror, Batch *batch)
     ws_row_set_remove (&get_resident (mirror, pieces[i].column)->only_here, pieces[i].rows);
   }
   if (batch->n_values > 8 * WS_CHUNK_ROWS) {
-    ws_workers_run (mirror->workers, batch->pieces->len, copy_piece, pieces);
+    ws_workers_run (batch->pieces->len, copy_piece, pieces);
   } else {
     for (guint i = 0; i < batch->pieces->len; i++)
       copy_piece (pieces, i, 0);

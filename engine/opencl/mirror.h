@@ -19,7 +19,7 @@ typedef struct {
   gint64 shift;
 } WsSlice;
 
-WsMirror *ws_mirror_new (WsQueue *queue, WsCells *cells, WsWorkers *workers, WsChunkCache *chunks);
+WsMirror *ws_mirror_new (WsQueue *queue, WsCells *cells, WsChunkCache *chunks);
 
 /* Before its queue is freed. */
 void ws_mirror_free (WsMirror *mirror);

@@ -4,6 +4,7 @@
 #include <string.h>
 
 #include "base/bytes.h"
+#include "base/workers.h"
 #include "text/field.h"
 
 #define COMPUTED ((WsValue) 1 << 32)
@@ -403,8 +404,7 @@ fill_table (gpointer data, guint task, guint worker)
 }
 
 void
-ws_texts_map (WsTexts *texts, WsMeaningFunc func, gconstpointer data, WsWorkers *workers,
-              GArray *words)
+ws_texts_map (WsTexts *texts, WsMeaningFunc func, gconstpointer data, GArray *words)
 {
   Table table = {
     .texts = texts,
@@ -416,8 +416,7 @@ ws_texts_map (WsTexts *texts, WsMeaningFunc func, gconstpointer data, WsWorkers 
   table.length = 2 * (gsize) MAX (table.counts[0], table.counts[1]);
   g_array_set_size (words, words->len + table.length);
   table.values = &g_array_index (words, WsValue, words->len - table.length);
-  ws_workers_run (workers, (table.length + TABLE_TASK_SIZE - 1) / TABLE_TASK_SIZE, fill_table,
-                  &table);
+  ws_workers_run ((table.length + TABLE_TASK_SIZE - 1) / TABLE_TASK_SIZE, fill_table, &table);
 }
 
 static WsValue
@@ -454,13 +453,13 @@ replace_keys_by_ranks (WsTexts *texts, WsValue *values, gsize length)
 }
 
 GBytes *
-ws_texts_build_table (WsTexts *texts, int coercion, WsWorkers *workers)
+ws_texts_build_table (WsTexts *texts, int coercion)
 {
   g_autoptr (GArray) words = g_array_new (FALSE, FALSE, sizeof (WsValue));
   gsize length;
   WsValue *values;
 
-  ws_texts_map (texts, coerce_for_table, GINT_TO_POINTER (coercion), workers, words);
+  ws_texts_map (texts, coerce_for_table, GINT_TO_POINTER (coercion), words);
   values = g_array_steal (words, &length);
   if (coercion == WS_TO_RANKED)
     replace_keys_by_ranks (texts, values, length);

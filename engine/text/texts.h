@@ -6,7 +6,6 @@
 
 #pragma once
 
-#include "base/workers.h"
 #include "store/strings.h"
 
 #include "kernels/coerce.cl"
@@ -49,12 +48,11 @@ int ws_texts_compare (WsTexts *texts, WsValue a, WsValue b);
 guint64 ws_texts_get_version (WsTexts *texts);
 
 /* For kernels: what each text becomes under `coercion`, by its ws_text_index(). */
-GBytes *ws_texts_build_table (WsTexts *texts, int coercion, WsWorkers *workers);
+GBytes *ws_texts_build_table (WsTexts *texts, int coercion);
 
 /* Appends to `words`, an array of WsValue, what `func` makes of each text, likewise. */
 typedef WsValue (*WsMeaningFunc) (WsTexts *texts, WsValue text, gconstpointer data);
-void ws_texts_map (WsTexts *texts, WsMeaningFunc func, gconstpointer data, WsWorkers *workers,
-                   GArray *words);
+void ws_texts_map (WsTexts *texts, WsMeaningFunc func, gconstpointer data, GArray *words);
 
 gboolean ws_text_is_ascii (WsText text);
 

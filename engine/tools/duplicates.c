@@ -1,6 +1,7 @@
 #include "tools/duplicates.h"
 
 #include "base/memory.h"
+#include "base/workers.h"
 #include "edit/command.h"
 #include "functions/criterion.h"
 #include "index/grouping.h"
@@ -87,7 +88,6 @@ ws_command_remove_duplicates (const WsResults *results, WsArea body, const int *
                       .cancellable = cancellable };
   guint32 n_rows = ws_rows_count (body.rows) - ws_row_mask_count (reading.hidden, body.rows);
   guint32 n_kinds = 0;
-  g_autoptr (WsWorkers) workers = ws_workers_new (0);
   g_autoptr (WsRowMask) repeats = NULL;
   g_autofree WsValue *values = NULL;
   g_autofree guint32 *firsts = NULL;
@@ -99,8 +99,8 @@ ws_command_remove_duplicates (const WsResults *results, WsArea body, const int *
   firsts = g_new0 (guint32, n_rows);
   for (guint i = 0; i < n_keys && n_kinds < n_rows; i++) {
     reading.column = ws_results_get_column (results, keys[i]);
-    ws_workers_run (workers, (ws_rows_count (body.rows) + WS_CHUNK_ROWS - 1) / WS_CHUNK_ROWS,
-                    read_keys, &reading);
+    ws_workers_run ((ws_rows_count (body.rows) + WS_CHUNK_ROWS - 1) / WS_CHUNK_ROWS, read_keys,
+                    &reading);
     if (g_cancellable_set_error_if_cancelled (cancellable, error) ||
         !ws_texts_check (reading.texts, error))
       return NULL;

@@ -215,8 +215,7 @@ search_chunk (gpointer data, guint task, guint worker)
 static gboolean
 run_job (Job *job, GError **error)
 {
-  g_autoptr (WsWorkers) workers = ws_workers_new (0);
-  guint n_finders = ws_workers_get_count (workers);
+  guint n_finders = ws_workers_get_count ();
   g_autofree Finder *finders = g_new0 (Finder, n_finders);
   g_autofree Verdict *texts =
       g_new0 (Verdict, 2 * ws_texts_get_version (ws_results_get_texts (job->results)));
@@ -227,8 +226,7 @@ run_job (Job *job, GError **error)
   for (guint i = 0; i < n_finders; i++)
     ws_speller_init (&finders[i].speller, job->results, job->search->source);
   if (ws_rows_count (job->area.rows) > 0)
-    ws_workers_run (workers,
-                    (job->area.rows.end - 1) / WS_CHUNK_ROWS -
+    ws_workers_run ((job->area.rows.end - 1) / WS_CHUNK_ROWS -
                         job->area.rows.first / WS_CHUNK_ROWS + 1,
                     search_chunk, job);
   for (guint i = 0; i < n_finders; i++) {

@@ -3,6 +3,7 @@
 #include <stdlib.h>
 #include <string.h>
 
+#include "base/workers.h"
 #include "index/identity.h"
 #include "workbook/condition.h"
 
@@ -205,7 +206,6 @@ gboolean
 ws_match_find_rejected (const WsMatch *match, WsRowMask **rejected, GCancellable *cancellable,
                         GError **error)
 {
-  g_autoptr (WsWorkers) workers = ws_workers_new (0);
   gsize n_words = ws_mask_count_words (match->rows.end);
   g_auto (Matcher) matcher = {
     .match = match,
@@ -220,7 +220,7 @@ ws_match_find_rejected (const WsMatch *match, WsRowMask **rejected, GCancellable
     return FALSE;
   for (gsize i = 0; i < n_words; i++)
     matcher.words[i] = ws_row_mask_get_word (match->also_rejected, i);
-  ws_workers_run (workers, ws_rows_count_chunks (match->rows), match_chunk, &matcher);
+  ws_workers_run (ws_rows_count_chunks (match->rows), match_chunk, &matcher);
   if (g_cancellable_set_error_if_cancelled (cancellable, error) ||
       !ws_texts_check (matcher.texts, error))
     return FALSE;

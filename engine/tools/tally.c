@@ -3,6 +3,7 @@
 #include "tools/tally.h"
 
 #include "base/memory.h"
+#include "base/workers.h"
 #include "index/identity.h"
 #include "index/order.h"
 
@@ -134,7 +135,6 @@ enter_batch (Counter *counter, const Batch *batch, GError **error)
 static gboolean
 count_rows (Counter *counter, WsRows rows, GCancellable *cancellable, GError **error)
 {
-  g_autoptr (WsWorkers) workers = ws_workers_new (0);
 
   for (; rows.first < rows.end; rows.first = counter->round.end) {
     guint n_batches = MIN (ws_rows_count_chunks (rows), ROUND_CHUNKS);
@@ -142,7 +142,7 @@ count_rows (Counter *counter, WsRows rows, GCancellable *cancellable, GError **e
     if (g_cancellable_set_error_if_cancelled (cancellable, error))
       return FALSE;
     counter->round = (WsRows){ rows.first, ws_rows_get_chunk (rows, n_batches - 1).end };
-    ws_workers_run (workers, n_batches, hash_batch, counter);
+    ws_workers_run (n_batches, hash_batch, counter);
     for (guint i = 0; i < n_batches; i++) {
       if (!enter_batch (counter, &counter->batches[i], error))
         return FALSE;

@@ -15,7 +15,6 @@
 typedef struct {
   WsSheet *sheet;
   WsStrings *strings;
-  WsWorkers *workers;
   WsRows data; /* every row but the header */
 
   /* The column being built. */
@@ -79,7 +78,7 @@ static void
 fill_rows (Builder *builder, WsRows rows, Distribution distribution)
 {
   Fill fill = { builder, &distribution, rows };
-  ws_workers_run (builder->workers, (rows.end - 1) / WS_CHUNK_ROWS + 1, fill_chunk, &fill);
+  ws_workers_run ((rows.end - 1) / WS_CHUNK_ROWS + 1, fill_chunk, &fill);
 }
 
 static WsValue
@@ -348,11 +347,9 @@ bench_sheet_new (const char *name, WsRow n_rows)
   g_return_val_if_fail (n_rows >= BENCH_MIN_ROWS && n_rows < WS_MAX_ROWS, NULL);
 
   g_autoptr (WsStrings) strings = ws_strings_new ();
-  g_autoptr (WsWorkers) workers = ws_workers_new (0);
   Builder builder = {
     .sheet = ws_sheet_new (strings, &(WsColumnFormat){ 0 }),
     .strings = strings,
-    .workers = workers,
     .data = { 1, n_rows + 1 },
   };
 

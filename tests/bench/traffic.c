@@ -44,7 +44,7 @@ bench_count_traffic_bytes (WsSheet *before, WsSheet *after)
   WsPlan *plan;
   guint64 n_cells = 0;
 
-  ws_workspace_init (&workspace, 1);
+  ws_workspace_init (&workspace);
   ws_workspace_set_sheet (&workspace, before, TRUE);
   ws_workspace_mark_clean (&workspace);
   ws_workspace_set_sheet (&workspace, after, FALSE);

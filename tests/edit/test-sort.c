@@ -1,3 +1,4 @@
+#include "base/workers.h"
 #include "edit/sort.h"
 #include "fixture.h"
 #include "index/radix.h"
@@ -170,7 +171,7 @@ test_radix (void)
 {
   const guint32 n_rows = 400000;
   g_autoptr (GRand) rand = g_rand_new_with_seed (SEED);
-  g_autoptr (WsWorkers) workers = ws_workers_new (3);
+  g_auto (WsWorkersLimit) limit G_GNUC_UNUSED = ws_workers_limit (3);
   g_autofree guint64 *keys = g_new (guint64, n_rows);
   g_autofree guint64 *spoiled = g_new (guint64, n_rows);
   g_autofree guint32 *rows = g_new (guint32, n_rows);
@@ -181,7 +182,7 @@ test_radix (void)
     spoiled[i] = keys[i] = bits >> g_rand_int_range (rand, 0, 64);
     rows[i] = i;
   }
-  g_assert_true (ws_radix_sort (spoiled, rows, n_rows, workers, NULL, NULL));
+  g_assert_true (ws_radix_sort (spoiled, rows, n_rows, NULL, NULL));
   for (guint32 i = 1; i < n_rows; i++) {
     g_assert_cmpuint (keys[rows[i - 1]], <=, keys[rows[i]]);
     g_assert_true (keys[rows[i - 1]] < keys[rows[i]] || rows[i - 1] < rows[i]);

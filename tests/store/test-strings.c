@@ -79,11 +79,11 @@ static void
 test_threads_agree (void)
 {
   g_autoptr (WsStrings) strings = ws_strings_new ();
-  g_autoptr (WsWorkers) workers = ws_workers_new (N_THREADS);
+  g_auto (WsWorkersLimit) limit G_GNUC_UNUSED = ws_workers_limit (N_THREADS);
   g_autofree Race *race = g_new0 (Race, 1);
 
   race->strings = strings;
-  ws_workers_run (workers, N_THREADS, intern_all, race);
+  ws_workers_run (N_THREADS, intern_all, race);
   g_assert_cmpuint (ws_strings_get_count (strings), ==, N_SHARED);
   for (int task = 1; task < N_THREADS; task++)
     g_assert_cmpmem (race->values[task], sizeof race->values[task], race->values[0],
@@ -126,11 +126,11 @@ static void
 test_batches (gconstpointer n_threads)
 {
   g_autoptr (WsStrings) strings = ws_strings_new ();
-  g_autoptr (WsWorkers) workers = ws_workers_new (GPOINTER_TO_UINT (n_threads));
+  g_auto (WsWorkersLimit) limit G_GNUC_UNUSED = ws_workers_limit (GPOINTER_TO_UINT (n_threads));
   g_autofree Race *race = g_new0 (Race, 1);
 
   race->strings = strings;
-  ws_workers_run (workers, N_THREADS, intern_batches, race);
+  ws_workers_run (N_THREADS, intern_batches, race);
   for (int task = 1; task < N_THREADS; task++)
     g_assert_cmpmem (race->values[task], sizeof race->values[task], race->values[0],
                      sizeof race->values[0]);

@@ -1,5 +1,6 @@
 /* Where the steps of a job run. */
 
+#include "base/workers.h"
 #include "calc/job.h"
 
 /* Matrices of order 64. */
@@ -110,8 +111,7 @@ ws_job_get_least_matrix_work (const WsJob *job)
   if (context != NULL && !ws_context_get_device (context)->is_cpu) {
     const WsSpeeds *speeds = &ws_context_get_device (context)->speeds;
 
-    return speeds->build_ms / speeds->host.addition_ms /
-           ws_workers_get_count (job->workspace->workers);
+    return speeds->build_ms / speeds->host.addition_ms / ws_workers_get_count ();
   }
   return INFINITY;
 }

@@ -1,6 +1,7 @@
 #include "formats/csv/cells-private.h"
 
 #include "base/memory.h"
+#include "base/workers.h"
 
 #define SAMPLE_RECORDS 1024
 #define SAMPLE_BYTES (1 << 20)
@@ -162,7 +163,7 @@ run_pass (WsLoader *loader, GError **error)
 {
   loader->n_blocks_done = 0;
   loader->first_failed_block = G_MAXINT;
-  ws_workers_run (loader->request->workers, loader->n_blocks, read_block, loader);
+  ws_workers_run (loader->n_blocks, read_block, loader);
   if (loader->first_failed_block == G_MAXINT)
     return TRUE;
   g_propagate_error (error, g_steal_pointer (&loader->blocks[loader->first_failed_block].error));

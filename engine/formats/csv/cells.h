@@ -14,7 +14,6 @@ typedef struct {
   const WsRecordIndex *index;
   WsRow first_data_row; /* the rows above it have no say in the formats */
   const WsReadOptions *options;
-  WsWorkers *workers;
   WsProgress *progress;
   GCancellable *cancellable;
 } WsCellsRequest;

@@ -8,6 +8,7 @@
 #include "base/bytes.h"
 #include "base/error.h"
 #include "base/memory.h"
+#include "base/workers.h"
 #include "formats/csv/syntax.h"
 
 #define SNIFFED_BYTES 4096
@@ -74,11 +75,11 @@ validate_piece (gpointer data, guint task, guint worker)
 }
 
 static gboolean
-is_valid (const char *bytes, gsize length, WsWorkers *workers)
+is_valid (const char *bytes, gsize length)
 {
   Validation validation = { bytes, length, FALSE };
 
-  ws_workers_run (workers, (length + PIECE_BYTES - 1) / PIECE_BYTES, validate_piece, &validation);
+  ws_workers_run ((length + PIECE_BYTES - 1) / PIECE_BYTES, validate_piece, &validation);
   return !validation.is_invalid;
 }
 
@@ -136,7 +137,7 @@ convert (const char *bytes, gsize length, const char *encoding, GError **error)
 }
 
 GBytes *
-ws_decode (GBytes *bytes, const char *encoding, WsWorkers *workers, GError **error)
+ws_decode (GBytes *bytes, const char *encoding, GError **error)
 {
   gsize length;
   const char *data = g_bytes_get_data (bytes, &length);
@@ -152,7 +153,7 @@ ws_decode (GBytes *bytes, const char *encoding, WsWorkers *workers, GError **err
     return NULL;
 
   data = g_bytes_get_data (text, &length);
-  if (!is_valid (data, length, workers))
+  if (!is_valid (data, length))
     return refuse_line (data, count_valid_bytes (data, length),
                         encoding != NULL ? encoding : "UTF-8", error);
   return g_steal_pointer (&text);

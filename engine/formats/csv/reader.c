@@ -5,6 +5,7 @@
 #include <glib/gi18n-lib.h>
 
 #include "base/error.h"
+#include "base/workers.h"
 #include "formats/csv/decode.h"
 #include "formats/csv/dialect.h"
 #include "formats/csv/header.h"
@@ -66,8 +67,8 @@ find_ragged_rows (WsSource *source, const WsFileCells *cells)
 }
 
 static gboolean
-find_records (WsSource *source, const WsReadOptions *options, WsWorkers *workers,
-              GCancellable *cancellable, GError **error)
+find_records (WsSource *source, const WsReadOptions *options, GCancellable *cancellable,
+              GError **error)
 {
   WsCsvText *text = &source->text;
   gsize start;
@@ -76,7 +77,7 @@ find_records (WsSource *source, const WsReadOptions *options, WsWorkers *workers
   if (text->length == 0)
     text->bytes = "";
   start = ws_dialect_find_delimiter (text, options);
-  if (!ws_record_index_build (&source->index, text, start, workers, cancellable, error))
+  if (!ws_record_index_build (&source->index, text, start, cancellable, error))
     return FALSE;
   source->header = ws_header_find (text, &source->index);
 
@@ -90,15 +91,14 @@ find_records (WsSource *source, const WsReadOptions *options, WsWorkers *workers
 }
 
 static gboolean
-load_sheet (WsSource *source, const WsReadOptions *options, WsWorkers *workers,
-            WsProgress *progress, GCancellable *cancellable, GError **error)
+load_sheet (WsSource *source, const WsReadOptions *options, WsProgress *progress,
+            GCancellable *cancellable, GError **error)
 {
   const WsCellsRequest request = {
     .text = &source->text,
     .index = &source->index,
     .first_data_row = source->header.first_data_row,
     .options = options,
-    .workers = workers,
     .progress = progress,
     .cancellable = cancellable,
   };
@@ -126,7 +126,8 @@ ws_source_read (GBytes *bytes, const WsReadOptions *options, WsProgress *progres
 {
   static const WsReadOptions no_choices = { 0 };
   g_autoptr (WsSource) source = g_atomic_rc_box_new0 (WsSource);
-  g_autoptr (WsWorkers) workers = NULL;
+  g_auto (WsWorkersLimit) limit G_GNUC_UNUSED =
+      ws_workers_limit (options != NULL ? options->n_threads : 0);
 
   source->bytes = g_bytes_ref (bytes);
   source->notices = ws_notices_new ();
@@ -138,10 +139,9 @@ ws_source_read (GBytes *bytes, const WsReadOptions *options, WsProgress *progres
     return NULL;
   }
 
-  workers = ws_workers_new (options->n_threads);
-  source->decoded = ws_decode (bytes, options->encoding, workers, error);
-  if (source->decoded == NULL || !find_records (source, options, workers, cancellable, error) ||
-      !load_sheet (source, options, workers, progress, cancellable, error))
+  source->decoded = ws_decode (bytes, options->encoding, error);
+  if (source->decoded == NULL || !find_records (source, options, cancellable, error) ||
+      !load_sheet (source, options, progress, cancellable, error))
     return NULL;
   ws_progress_set (progress, 1);
   return g_steal_pointer (&source);

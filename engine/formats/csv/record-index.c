@@ -11,6 +11,7 @@
 
 #include "base/error.h"
 #include "base/memory.h"
+#include "base/workers.h"
 
 #define FIRST_CAPACITY 1024
 #define SLICE_BYTES ((gsize) 512 << 10)
@@ -264,14 +265,14 @@ builder_clear (Builder *builder)
 G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC (Builder, builder_clear)
 
 gboolean
-ws_record_index_build (WsRecordIndex *index, const WsCsvText *text, gsize start, WsWorkers *workers,
+ws_record_index_build (WsRecordIndex *index, const WsCsvText *text, gsize start,
                        GCancellable *cancellable, GError **error)
 {
   g_auto (Builder) builder = {
     .index = index,
     .text = text,
     .n_indexed = start,
-    .n_slices = ws_workers_get_count (workers) * SLICES_PER_WORKER,
+    .n_slices = ws_workers_get_count () * SLICES_PER_WORKER,
   };
   guint n_cut;
 
@@ -281,7 +282,7 @@ ws_record_index_build (WsRecordIndex *index, const WsCsvText *text, gsize start,
   while ((n_cut = cut_slices (&builder)) > 0) {
     if (g_cancellable_set_error_if_cancelled (cancellable, error))
       return FALSE;
-    ws_workers_run (workers, n_cut, scan_on_trust, &builder);
+    ws_workers_run (n_cut, scan_on_trust, &builder);
     for (guint i = 0; i < n_cut; i++) {
       if (!add_slice (&builder, &builder.slices[i], error))
         return FALSE;

@@ -2,7 +2,6 @@
 
 #pragma once
 
-#include "base/workers.h"
 #include "formats/csv/syntax.h"
 
 /* Zeroed, it is ready to be built. */
@@ -20,7 +19,7 @@ typedef struct {
 
 /* Indexes the records from `start` on. Refuses a quote that would swallow lines, and too many. */
 gboolean ws_record_index_build (WsRecordIndex *index, const WsCsvText *text, gsize start,
-                                WsWorkers *workers, GCancellable *cancellable, GError **error);
+                                GCancellable *cancellable, GError **error);
 void ws_record_index_clear (WsRecordIndex *index);
 
 /* `record` may be one past the last. */

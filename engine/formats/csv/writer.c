@@ -213,8 +213,8 @@ work (gpointer data, guint task, guint worker)
 static gboolean
 write_rows (Writer *writer, const WsWriteRequest *request, GError **error)
 {
-  g_autoptr (WsWorkers) workers = ws_workers_new (request->n_threads);
-  guint n_workers = ws_workers_get_count (workers);
+  g_auto (WsWorkersLimit) limit G_GNUC_UNUSED = ws_workers_limit (request->n_threads);
+  guint n_workers = ws_workers_get_count ();
   g_autofree Block *ring = g_new0 (Block, (gsize) n_workers * BLOCKS_PER_WORKER);
 
   writer->n_rows = ws_row_printer_get_n_rows (writer->printer);
@@ -228,7 +228,7 @@ write_rows (Writer *writer, const WsWriteRequest *request, GError **error)
   g_mutex_init (&writer->lock);
   g_cond_init (&writer->ring_moved);
 
-  ws_workers_run (workers, MIN (n_workers, writer->n_blocks), work, writer);
+  ws_workers_run (MIN (n_workers, writer->n_blocks), work, writer);
 
   g_cond_clear (&writer->ring_moved);
   g_mutex_clear (&writer->lock);
