@@ -20,4 +20,5 @@ engine_sources += files(
   'set.c',
   'shift.c',
   'sort.c',
+  'transform.c',
 )
