@@ -118,7 +118,7 @@ ws_format_bar_show (WsFormatBar *self, WsDocument *document, int column)
 {
   WsSheet *sheet = ws_model_get_sheet (ws_document_get_model (document));
   WsSource *source = ws_document_get_source (document);
-  const WsDialect *dialect = source != NULL ? ws_source_get_dialect (source) : NULL;
+  const WsReadOptions *dialect = source != NULL ? ws_source_get_options (source) : NULL;
   const char *encoding = dialect != NULL ? dialect->encoding : NULL;
   /* Columns that have no numbers or dates of their own follow the file. */
   const WsColumnFormat *format = &ws_sheet_get_column (sheet, column)->format;

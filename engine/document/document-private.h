@@ -2,11 +2,13 @@
 
 #include "document/document.h"
 #include "document/journal.h"
+#include "tools/speller.h"
 
 struct _WsDocument {
   GObject parent_instance;
 
   WsSource *source;
+  WsSpeller speller;
   WsModel *model;
   WsDraft draft;
   WsJournal *journal; /* NULL once discarded */
@@ -23,10 +25,6 @@ struct _WsDocument {
   GListStore *sliders;
 
   GQueue saves; /* of GTask; the first is running */
-
-  /* The record that was last split: a grid asks for its cells one after another. */
-  WsRow split_record;
-  GArray *fields;
 };
 
 /* `sheet` is the loaded one after the draft's edits. Its journal is for the caller to add. */

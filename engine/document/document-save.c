@@ -1,3 +1,6 @@
+/* Saves and exports, which wait in one queue: each for those before it, for the edits and for the
+ * results that it writes. */
+
 #include "config.h"
 
 #include <glib/gi18n-lib.h>
@@ -8,10 +11,12 @@
 typedef struct {
   GFile *file;
   WsSaveFlags flags;
+  gboolean is_export;
   WsProgress *progress;
 
   /* Taken when its turn comes. */
   gboolean in_fields, spares_sidecar;
+  GFile *own_file; /* the document's, or NULL */
   WsSource *source;
   WsSidecar *base;
   WsSheet *sheet;
@@ -26,6 +31,7 @@ save_free (gpointer data)
   Save *save = data;
 
   g_object_unref (save->file);
+  g_clear_object (&save->own_file);
   g_clear_pointer (&save->progress, ws_progress_unref);
   g_clear_pointer (&save->source, ws_source_unref);
   g_clear_pointer (&save->base, ws_sidecar_unref);
@@ -37,7 +43,21 @@ save_free (gpointer data)
 }
 
 static void
-write_in_thread (GTask *task, gpointer source, gpointer data, GCancellable *cancellable)
+export_in_thread (GTask *task, gpointer source, gpointer data, GCancellable *cancellable)
+{
+  const Save *save = data;
+  WsWriteRequest request = { WS_WRITE_VALUES, save->source, save->sheet, save->results,
+                             .skipped = ws_sheet_get_hidden (save->sheet) };
+  GError *error = NULL;
+
+  if (ws_export (&request, save->file, save->own_file, save->progress, cancellable, &error))
+    g_task_return_pointer (task, NULL, NULL);
+  else
+    g_task_return_error (task, error);
+}
+
+static void
+save_in_thread (GTask *task, gpointer source, gpointer data, GCancellable *cancellable)
 {
   const Save *save = data;
   g_autoptr (WsSidecar) sidecar =
@@ -103,6 +123,7 @@ write_first (WsDocument *self, WsSheet *sheet)
   g_autoptr (GTask) writing = g_task_new (NULL, g_task_get_cancellable (task), on_written, self);
   gboolean is_own_file = self->draft.file != NULL && g_file_equal (self->draft.file, save->file);
 
+  g_set_object (&save->own_file, self->draft.file);
   save->source = ws_source_ref (self->source);
   save->base = ws_sidecar_ref (self->draft.base);
   save->sheet = ws_sheet_ref (sheet);
@@ -116,7 +137,7 @@ write_first (WsDocument *self, WsSheet *sheet)
   /* A cancel that comes after the rename must not make a saved file look unsaved. */
   g_task_set_check_cancellable (writing, FALSE);
   g_task_set_task_data (writing, save, NULL);
-  g_task_run_in_thread (writing, write_in_thread);
+  g_task_run_in_thread (writing, save->is_export ? export_in_thread : save_in_thread);
 }
 
 static void
@@ -130,7 +151,9 @@ on_fetched (GObject *model, GAsyncResult *result, gpointer user_data)
   if (save->results != NULL) {
     write_first (self, ws_results_get_sheet (save->results));
   } else {
-    ws_prefix_file_error (&error, _ ("Cannot save “%s”: "), save->file);
+    ws_prefix_file_error (
+        &error, save->is_export ? _ ("Cannot export to “%s”: ") : _ ("Cannot save “%s”: "),
+        save->file);
     end_first (self, error);
   }
 }
@@ -184,26 +207,46 @@ begin_first (WsDocument *self)
     save_first (self);
 }
 
-void
-ws_document_save_async (WsDocument *self, GFile *file, WsSaveFlags flags, WsProgress *progress,
-                        GCancellable *cancellable, GAsyncReadyCallback callback, gpointer user_data)
+static void
+enqueue (WsDocument *self, Save save, GCancellable *cancellable, GAsyncReadyCallback callback,
+         gpointer user_data)
 {
   GTask *task = g_task_new (self, cancellable, callback, user_data);
-  Save *save = g_new0 (Save, 1);
 
-  save->file = g_object_ref (file);
-  save->flags = flags;
-  if (progress != NULL)
-    save->progress = ws_progress_ref (progress);
-  g_task_set_task_data (task, save, save_free);
+  g_object_ref (save.file);
+  if (save.progress != NULL)
+    ws_progress_ref (save.progress);
+  g_task_set_task_data (task, g_memdup2 (&save, sizeof save), save_free);
   g_task_set_check_cancellable (task, FALSE);
   g_queue_push_tail (&self->saves, task);
   if (self->saves.length == 1)
     begin_first (self);
 }
 
+void
+ws_document_save_async (WsDocument *self, GFile *file, WsSaveFlags flags, WsProgress *progress,
+                        GCancellable *cancellable, GAsyncReadyCallback callback, gpointer user_data)
+{
+  enqueue (self, (Save){ file, flags, .progress = progress }, cancellable, callback, user_data);
+}
+
+void
+ws_document_export_async (WsDocument *self, GFile *file, WsProgress *progress,
+                          GCancellable *cancellable, GAsyncReadyCallback callback,
+                          gpointer user_data)
+{
+  enqueue (self, (Save){ file, WS_SAVE_FORMULAS_BESIDE, .is_export = TRUE, .progress = progress },
+           cancellable, callback, user_data);
+}
+
 gboolean
 ws_document_save_finish (WsDocument *self, GAsyncResult *result, GError **error)
 {
   return g_task_propagate_boolean (G_TASK (result), error);
+}
+
+gboolean
+ws_document_export_finish (WsDocument *self, GAsyncResult *result, GError **error)
+{
+  return ws_document_save_finish (self, result, error);
 }

@@ -1,7 +1,5 @@
 #include "document/document-private.h"
 
-#include <string.h>
-
 G_DEFINE_FINAL_TYPE (WsDocument, ws_document, G_TYPE_OBJECT)
 
 enum {
@@ -31,13 +29,13 @@ ws_document_finalize (GObject *object)
     ws_journal_close (self->journal, self->draft.modified);
   g_object_unref (self->sliders);
   g_clear_object (&self->model);
+  ws_speller_clear (&self->speller);
   g_clear_pointer (&self->source, ws_source_unref);
   g_clear_pointer (&self->saved_sheet, ws_sheet_unref);
   g_clear_pointer (&self->pending, ws_sidecar_unref);
   ws_draft_clear (&self->draft);
   g_hash_table_unref (self->n_commands);
   g_hash_table_unref (self->widths);
-  g_array_unref (self->fields);
   g_free (self->sidecar_message);
   G_OBJECT_CLASS (ws_document_parent_class)->finalize (object);
 }
@@ -63,8 +61,6 @@ ws_document_init (WsDocument *self)
 {
   self->n_commands = g_hash_table_new (NULL, NULL);
   self->widths = g_hash_table_new (NULL, NULL);
-  self->fields = g_array_new (FALSE, FALSE, sizeof (WsSpan));
-  self->split_record = -1;
   self->sliders = g_list_store_new (WS_TYPE_SLIDER);
 }
 
@@ -126,6 +122,7 @@ ws_document_new_from (WsLoaded *loaded, const WsDraft *draft, WsSheet *sheet)
   const WsSidecar *sidecar = loaded->sidecar;
 
   self->source = ws_source_ref (loaded->source);
+  ws_speller_init (&self->speller, self->source);
   self->draft = ws_draft_copy (draft);
   self->pending = g_steal_pointer (&loaded->pending);
   self->sidecar_message = g_steal_pointer (&loaded->problem);
@@ -299,78 +296,14 @@ ws_document_set_column_width (WsDocument *self, int column, int width)
                        GINT_TO_POINTER (MAX (width, 0)));
 }
 
-/* Appends the field that an input came from, if it still stands. */
-static gboolean
-append_field (WsDocument *self, int column, WsRow row, GString *out)
-{
-  const WsSheet *sheet = ws_model_get_sheet (self->model);
-  const WsSheetColumn *cells = ws_sheet_get_column (sheet, column);
-  WsRow record = ws_sheet_get_row_origin (sheet, row);
-
-  if (record < 0 || cells->origin < 0 || ws_row_set_contains (&cells->edited, row) ||
-      ws_column_get (cells->inputs, row) == WS_BLANK)
-    return FALSE;
-  if (record != self->split_record)
-    ws_source_split_record (self->source, record, self->fields);
-  self->split_record = record;
-  if ((guint) cells->origin >= self->fields->len)
-    return FALSE;
-  ws_source_unquote (self->source, g_array_index (self->fields, WsSpan, cells->origin), out);
-  return TRUE;
-}
-
-/* A NUL would hide the rest. */
-static char *
-finish_text (GString *text)
-{
-  GString *shown;
-
-  if (strlen (text->str) == text->len)
-    return g_string_free (text, FALSE);
-  shown = g_string_sized_new (text->len);
-  for (gsize i = 0; i < text->len; i++) {
-    if (text->str[i] == '\0')
-      g_string_append (shown, "␀");
-    else
-      g_string_append_c (shown, text->str[i]);
-  }
-  g_string_free (text, TRUE);
-  return g_string_free (shown, FALSE);
-}
-
 char *
 ws_document_get_display_text (WsDocument *self, int column, WsRow row)
 {
-  WsCell cell = ws_model_get_cell (self->model, column, row);
-  WsNumberFormat number_format =
-      ws_sheet_get_number_format (ws_model_get_sheet (self->model), column, row);
-  gboolean is_formatted = ws_is_number (cell.value) && number_format.kind != WS_FORMAT_GENERAL;
-  GString *text = g_string_new (NULL);
-
-  /* Text is its own spelling, but for the apostrophe that marks it. */
-  if (cell.value != WS_BLANK &&
-      (is_formatted || ws_is_text (cell.value) || !append_field (self, column, row, text))) {
-    WsColumnFormat format = ws_model_get_format (self->model, column, row);
-
-    if (is_formatted)
-      ws_number_format_append (&number_format, &format, ws_real_of (cell.value), text);
-    else
-      ws_field_show (text, &format, cell.value, cell.text);
-  }
-  return finish_text (text);
+  return ws_speller_dup_shown (&self->speller, self->model, column, row);
 }
 
 char *
 ws_document_get_input_text (WsDocument *self, int column, WsRow row)
 {
-  const WsSheetColumn *cells = ws_sheet_get_column (ws_model_get_sheet (self->model), column);
-  WsCell cell = ws_model_get_cell (self->model, column, row);
-  GString *text = g_string_new (NULL);
-
-  if (cell.run != NULL)
-    ws_formula_print (cell.run->formula, column, row, text);
-  else if (ws_column_get (cells->inputs, row) != WS_BLANK &&
-           (ws_is_text (cell.value) || !append_field (self, column, row, text)))
-    ws_field_write (text, &cells->format, cell.value, cell.text);
-  return finish_text (text);
+  return ws_speller_dup_input (&self->speller, self->model, column, row);
 }

@@ -10,7 +10,7 @@
 
 #include "document/examples.h"
 #include "document/recovery.h"
-#include "formats/csv/reader.h"
+#include "formats/source.h"
 #include "model/model.h"
 #include "model/table.h"
 
@@ -107,11 +107,8 @@ GListModel *ws_document_get_sliders (WsDocument *self);
 WsSlider *ws_document_add_slider (WsDocument *self, int column, WsRow row, GError **error);
 void ws_document_remove_slider (WsDocument *self, WsSlider *slider);
 
-/* What the grid shows: a number in its number format, else an untouched field as it was written,
- * else the cell's value. */
+/* What the grid shows, and what the editor starts with, as tools/speller.h says. */
 char *ws_document_get_display_text (WsDocument *self, int column, WsRow row);
-
-/* What the editor starts with: the formula, or input that gives the same value. */
 char *ws_document_get_input_text (WsDocument *self, int column, WsRow row);
 
 typedef enum {
@@ -135,7 +132,7 @@ void ws_document_save_async (WsDocument *self, GFile *file, WsSaveFlags flags, W
 gboolean ws_document_save_finish (WsDocument *self, GAsyncResult *result, GError **error);
 
 /* Writes the rows that no filter hides, as values in the document's dialect. The document and its
- * own file stay as they are, and on failure so does `file`. */
+ * own file stay as they are, and on failure so does `file`. It takes its turn among the saves. */
 void ws_document_export_async (WsDocument *self, GFile *file, WsProgress *progress,
                                GCancellable *cancellable, GAsyncReadyCallback callback,
                                gpointer user_data);

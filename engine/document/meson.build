@@ -1,5 +1,4 @@
 engine_sources += files(
-  'document-export.c',
   'document-open.c',
   'document-preview.c',
   'document-save.c',

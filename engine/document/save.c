@@ -137,6 +137,16 @@ do_without_sidecar (const Saving *saving, const GError *cause, GError **error)
   return FALSE;
 }
 
+static gboolean
+fill (WsReplacement *replacement, const WsWriteRequest *request, GChecksum *checksum,
+      WsProgress *progress, GCancellable *cancellable, GError **error)
+{
+  return ws_write_sheet (request, ws_replacement_get_stream (replacement), checksum, progress,
+                         cancellable, error) &&
+         ws_replacement_sync (replacement, error) &&
+         !g_cancellable_set_error_if_cancelled (cancellable, error);
+}
+
 /* Does all that takes long or is likely to fail, and replaces nothing. */
 static gboolean
 prepare (Saving *saving, WsProgress *progress, GError **error)
@@ -151,10 +161,8 @@ prepare (Saving *saving, WsProgress *progress, GError **error)
     return FALSE;
   if (saving->owns_sidecar && ws_sidecar_is_needed (request->sidecar))
     checksum = g_checksum_new (WS_SIDECAR_CHECKSUM);
-  if (!ws_write_sheet (&request->write, ws_replacement_get_stream (saving->csv), checksum, progress,
-                       saving->cancellable, error) ||
-      !ws_replacement_sync (saving->csv, error) || !check_unchanged (request, error) ||
-      g_cancellable_set_error_if_cancelled (saving->cancellable, error))
+  if (!fill (saving->csv, &request->write, checksum, progress, saving->cancellable, error) ||
+      !check_unchanged (request, error))
     return FALSE;
   return checksum == NULL || prepare_sidecar (saving, checksum, &cause) ||
          do_without_sidecar (saving, cause, error);
@@ -198,4 +206,35 @@ ws_save (const WsSaveRequest *request, WsProgress *progress, GCancellable *cance
   }
   stamp = ws_file_get_stamp (request->file);
   return stamp != NULL ? stamp : g_strdup ("");
+}
+
+/* The same under any name or link; NULL if the file does not exist. */
+static char *
+identify (GFile *file)
+{
+  g_autoptr (GFileInfo) info =
+      g_file_query_info (file, G_FILE_ATTRIBUTE_ID_FILE, G_FILE_QUERY_INFO_NONE, NULL, NULL);
+
+  return info != NULL ? g_file_info_get_attribute_as_string (info, G_FILE_ATTRIBUTE_ID_FILE) : NULL;
+}
+
+gboolean
+ws_export (const WsWriteRequest *request, GFile *file, GFile *own_file, WsProgress *progress,
+           GCancellable *cancellable, GError **error)
+{
+  g_autofree char *own = own_file != NULL ? identify (own_file) : NULL;
+  g_autofree char *target = identify (file);
+  g_autoptr (WsReplacement) replacement = NULL;
+
+  if (own != NULL && g_strcmp0 (own, target) == 0)
+    g_set_error_literal (
+        error, G_IO_ERROR, G_IO_ERROR_EXISTS,
+        _ ("It is the open file, which would lose its hidden rows and its formulas"));
+  else
+    replacement = ws_replacement_new (file, error);
+  if (replacement != NULL && fill (replacement, request, NULL, progress, cancellable, error) &&
+      ws_replacement_commit (replacement, error))
+    return TRUE;
+  ws_prefix_file_error (error, _ ("Cannot export to “%s”: "), file);
+  return FALSE;
 }

@@ -3,7 +3,6 @@
 #pragma once
 
 #include "document/sidecar.h"
-#include "formats/csv/writer.h"
 
 typedef struct {
   WsWriteRequest write;
@@ -17,3 +16,7 @@ typedef struct {
 /* It blocks. Returns the file's new stamp. Errors name the file. */
 char *ws_save (const WsSaveRequest *request, WsProgress *progress, GCancellable *cancellable,
                GError **error);
+
+/* Replaces `file` alone, unless it is `own_file`, which may be NULL. Errors name the file. */
+gboolean ws_export (const WsWriteRequest *request, GFile *file, GFile *own_file,
+                    WsProgress *progress, GCancellable *cancellable, GError **error);

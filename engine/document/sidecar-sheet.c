@@ -151,7 +151,7 @@ ws_sidecar_describe (WsSheet *sheet, WsSource *source, const WsSidecar *base,
   g_autoptr (GArray) map = ws_sidecar_map_file_columns (base);
 
   ws_sidecar_set_choices (self, &base->choices);
-  self->delimiter = ws_source_get_dialect (source)->delimiter;
+  self->delimiter = ws_source_get_options (source)->delimiter;
   self->header_row = find_header_row (sheet, source);
   self->n_rows = self->header_row + 1;
   for (int i = 0; i < ws_sheet_get_n_columns (sheet); i++) {

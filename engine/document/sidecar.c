@@ -1,7 +1,5 @@
 #include "document/sidecar.h"
 
-#include "formats/csv/decode.h"
-
 static void
 input_clear (gpointer data)
 {

@@ -4,7 +4,7 @@
 #pragma once
 
 #include "calc/results.h"
-#include "formats/csv/reader.h"
+#include "formats/source.h"
 #include "workbook/format-spans.h"
 
 #define WS_SIDECAR_SUFFIX ".warpsheet"

@@ -1,5 +1,5 @@
 /* Each distinct text is matched once. A number is spelled only if the pattern is made of characters
- * that it could have, or occurs in the record that it came from. */
+ * that it could have, or occurs in the row of the file that it came from. */
 
 #include "tools/find.h"
 
@@ -34,14 +34,13 @@ typedef struct {
   GError *error;
   guint32 n_stretches;
   Memo memos[1 << MEMO_BITS];
-  Verdict records[WS_CHUNK_ROWS]; /* whether those of the chunk's rows may hold the pattern */
+  Verdict rows[WS_CHUNK_ROWS]; /* whether, in the file, the chunk's rows may hold the pattern */
 } Finder;
 
 typedef struct {
   const WsResults *results;
   const WsSearch *search;
   const WsRowMask *hidden;
-  const char *file;
   WsArea area;
   guint64 **words;
   Verdict *texts; /* by ws_text_index() */
@@ -119,21 +118,17 @@ match_value (Job *job, Finder *finder, const WsStretch *stretch, WsValue value)
 }
 
 static gboolean
-match_field (Job *job, Finder *finder, const WsStretch *stretch, WsRow row, WsRow record)
+match_field (Job *job, Finder *finder, const WsStretch *stretch, WsRow row, WsRow origin)
 {
-  Verdict *verdict = &finder->records[row % WS_CHUNK_ROWS];
+  Verdict *verdict = &finder->rows[row % WS_CHUNK_ROWS];
   guint64 word = 0;
   WsText field;
   Memo *memo;
 
   if (*verdict == UNKNOWN) {
-    gsize start = ws_source_get_record_start (job->search->source, record);
-    gsize end = ws_source_get_record_start (job->search->source, record + 1);
+    WsText all = ws_source_peek_row (job->search->source, origin);
 
-    *verdict =
-        ws_pattern_may_be_in (job->search->pattern, (WsText){ job->file + start, end - start })
-            ? YES
-            : NO;
+    *verdict = all.bytes == NULL || ws_pattern_may_be_in (job->search->pattern, all) ? YES : NO;
   }
   if (*verdict == NO)
     return FALSE;
@@ -170,15 +165,15 @@ search_stretch (Job *job, Finder *finder, const WsStretch *stretch, const WsValu
   finder->n_stretches++;
   for (WsRow row = stretch->rows.first; row < stretch->rows.end; row++) {
     WsValue value = *values++;
-    WsRow record;
+    WsRow origin;
     gboolean found;
 
     if (value == WS_BLANK || (job->hidden != NULL && ws_row_mask_has (job->hidden, row)))
       continue;
     if (ws_is_text (value))
       found = match_text (job, finder, value);
-    else if ((record = ws_speller_find_record (&finder->speller, stretch, row)) >= 0)
-      found = match_field (job, finder, stretch, row, record);
+    else if ((origin = ws_stretch_find_shown_origin (stretch, row, value)) >= 0)
+      found = match_field (job, finder, stretch, row, origin);
     else
       found = (tries_numbers || !ws_is_number (value)) && match_value (job, finder, stretch, value);
     if (found)
@@ -193,7 +188,7 @@ search_chunk (gpointer data, guint task, guint worker)
   Finder *finder = &job->finders[worker];
   WsRow base = (job->area.rows.first / WS_CHUNK_ROWS + (WsRow) task) * WS_CHUNK_ROWS;
 
-  memset (finder->records, UNKNOWN, sizeof finder->records);
+  memset (finder->rows, UNKNOWN, sizeof finder->rows);
   for (int column = job->area.first_column; column < job->area.end_column && !is_over (job);
        column++) {
     WsRows rows = ws_rows_intersect (job->area.rows, (WsRows){ base, base + WS_CHUNK_ROWS });
@@ -203,7 +198,7 @@ search_chunk (gpointer data, guint task, guint worker)
 
     rows.end = MIN (rows.end, end);
     while (values != NULL && rows.first < rows.end) {
-      WsStretch stretch = ws_speller_find_stretch (&finder->speller, column, rows);
+      WsStretch stretch = ws_stretch_find (job->results, column, rows);
 
       search_stretch (job, finder, &stretch, values);
       values += ws_rows_count (stretch.rows);
@@ -224,7 +219,7 @@ run_job (Job *job, GError **error)
   job->finders = finders;
   job->texts = texts;
   for (guint i = 0; i < n_finders; i++)
-    ws_speller_init (&finders[i].speller, job->results, job->search->source);
+    ws_speller_init (&finders[i].speller, job->search->source);
   if (ws_rows_count (job->area.rows) > 0)
     ws_workers_run ((job->area.rows.end - 1) / WS_CHUNK_ROWS -
                         job->area.rows.first / WS_CHUNK_ROWS + 1,
@@ -262,7 +257,6 @@ ws_search_run (const WsResults *results, const WsSearch *search, GCancellable *c
     .results = results,
     .search = search,
     .hidden = ws_sheet_get_hidden (ws_results_get_sheet (results)),
-    .file = g_bytes_get_data (ws_source_get_text (search->source), NULL),
     .area = { search->area.first_column, search->area.first_column + n_columns,
               ws_rows_intersect (search->area.rows,
                                  (WsRows){ 0, ws_results_get_n_rows (results) }) },

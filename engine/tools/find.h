@@ -3,7 +3,7 @@
 #pragma once
 
 #include "calc/results.h"
-#include "formats/csv/reader.h"
+#include "formats/source.h"
 #include "tools/pattern.h"
 
 typedef struct {

@@ -2,7 +2,7 @@
 
 #pragma once
 
-#include "formats/csv/reader.h"
+#include "formats/source.h"
 
 /* The first visible row below `row` that came from one, going round at the end; or -1. */
 WsRow ws_find_ragged_row (const WsSheet *sheet, const WsSource *source, WsRow row);

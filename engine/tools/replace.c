@@ -20,6 +20,7 @@ typedef struct {
 } Memo;
 
 typedef struct {
+  const WsResults *results;
   const WsSearch *search;
   const char *replacement;
   WsSpeller speller;
@@ -138,7 +139,7 @@ static gboolean
 is_within_search (const Replacer *self, WsRows rows)
 {
   return rows.first >= self->search->area.rows.first && rows.end <= self->search->area.rows.end &&
-         ws_row_mask_count (ws_sheet_get_hidden (self->speller.sheet), rows) == 0;
+         ws_row_mask_count (ws_sheet_get_hidden (ws_results_get_sheet (self->results)), rows) == 0;
 }
 
 /* Returns the row to go on from. */
@@ -176,7 +177,7 @@ replace_in_column (Replacer *self, int column, const WsRowMask *found, GPtrArray
       rest.first++;
       continue;
     }
-    stretch = ws_speller_find_stretch (&self->speller, column, rest);
+    stretch = ws_stretch_find (self->results, column, rest);
     if (!stretch.computed)
       replace_inputs (self, &stretch, found, put);
     rest.first = stretch.computed ? replace_results (self, &stretch, found, put) : stretch.rows.end;
@@ -196,7 +197,8 @@ ws_command_replace (const WsResults *results, const WsSearch *search, const char
       g_ptr_array_new_with_free_func ((GDestroyNotify) g_variant_unref);
   g_autoptr (WsStrings) strings = ws_strings_new ();
   g_autoptr (GString) text = g_string_new (NULL);
-  Replacer self = { search,
+  Replacer self = { results,
+                    search,
                     checked,
                     .strings = strings,
                     .text = text,
@@ -206,7 +208,7 @@ ws_command_replace (const WsResults *results, const WsSearch *search, const char
   *replaced = (WsReplaced){ 0 };
   if (matches == NULL)
     return NULL;
-  ws_speller_init (&self.speller, results, search->source);
+  ws_speller_init (&self.speller, search->source);
   for (int column = 0; column < ws_results_get_n_columns (results); column++) {
     if (ws_matches_get_rows (matches, column) != NULL)
       replace_in_column (&self, column, ws_matches_get_rows (matches, column), commands);

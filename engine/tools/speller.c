@@ -1,19 +1,14 @@
+/* One cell of a model is spelled as a stretch of one row. */
+
 #include "tools/speller.h"
 
 #include "base/cursor.h"
 #include "workbook/format-spans.h"
 
 void
-ws_speller_init (WsSpeller *self, const WsResults *results, const WsSource *source)
+ws_speller_init (WsSpeller *self, const WsSource *source)
 {
-  *self = (WsSpeller){
-    .results = results,
-    .sheet = ws_results_get_sheet (results),
-    .source = source,
-    .text = g_string_new (NULL),
-    .fields = g_array_new (FALSE, FALSE, sizeof (WsSpan)),
-    .split_record = -1,
-  };
+  *self = (WsSpeller){ ws_originals_new (source), g_string_new (NULL) };
 }
 
 void
@@ -21,7 +16,7 @@ ws_speller_clear (WsSpeller *self)
 {
   if (self->text != NULL)
     g_string_free (g_steal_pointer (&self->text), TRUE);
-  g_clear_pointer (&self->fields, g_array_unref);
+  g_clear_pointer (&self->originals, ws_originals_free);
 }
 
 /* Ends `rows` at the next border of a run. Returns whether they lie in one. */
@@ -38,39 +33,52 @@ cut_at_runs (const GArray *runs, WsRows *rows)
   return next.first <= rows->first;
 }
 
-WsStretch
-ws_speller_find_stretch (const WsSpeller *self, int column, WsRows rows)
+/* All of a stretch that the sheet alone tells. */
+static WsStretch
+begin_stretch (const WsSheet *sheet, int column, WsRows rows)
 {
-  WsFormatSpan span =
-      ws_format_spans_find (ws_sheet_get_format_spans (self->sheet, column), rows.first);
-  WsStretch stretch = {
+  WsFormatSpan span = ws_format_spans_find (ws_sheet_get_format_spans (sheet, column), rows.first);
+  const WsSheetColumn *cells = ws_sheet_get_column (sheet, column);
+
+  return (WsStretch){
+    .sheet = sheet,
     .column = column,
     .rows = { rows.first, MIN (rows.end, span.rows.end) },
-    .cells = ws_sheet_get_column (self->sheet, column),
-    .values = ws_results_get_column (self->results, column),
-    .format = ws_results_get_format (self->results, column, rows.first),
+    .cells = cells,
+    .format = cells->format,
     .number_format = span.number_format,
   };
+}
 
+WsStretch
+ws_stretch_find (const WsResults *results, int column, WsRows rows)
+{
+  WsStretch stretch = begin_stretch (ws_results_get_sheet (results), column, rows);
+
+  stretch.results = results;
+  stretch.values = ws_results_get_column (results, column);
   stretch.computed = cut_at_runs (stretch.cells->runs, &stretch.rows) ||
-                     cut_at_runs (ws_results_get_spilled (self->results, column), &stretch.rows);
+                     cut_at_runs (ws_results_get_spilled (results, column), &stretch.rows);
+  if (stretch.computed)
+    stretch.format = ws_results_get_format (results, column, rows.first);
   return stretch;
 }
 
+/* The row of the source whose text still stands for that cell, or -1. */
 static WsRow
-find_standing_record (const WsSpeller *self, const WsStretch *stretch, WsRow row)
+find_origin (const WsStretch *stretch, WsRow row)
 {
   if (stretch->computed || stretch->cells->origin < 0 ||
       ws_row_set_contains (&stretch->cells->edited, row))
     return -1;
-  return ws_sheet_get_row_origin (self->sheet, row);
+  return ws_sheet_get_row_origin (stretch->sheet, row);
 }
 
 WsRow
-ws_speller_find_record (const WsSpeller *self, const WsStretch *stretch, WsRow row)
+ws_stretch_find_shown_origin (const WsStretch *stretch, WsRow row, WsValue value)
 {
-  return stretch->number_format.kind == WS_FORMAT_GENERAL
-             ? find_standing_record (self, stretch, row)
+  return stretch->number_format.kind == WS_FORMAT_GENERAL || !ws_is_number (value)
+             ? find_origin (stretch, row)
              : -1;
 }
 
@@ -81,25 +89,15 @@ get_text (const WsSpeller *self)
 }
 
 static gboolean
-read_field (WsSpeller *self, const WsStretch *stretch, WsRow record)
+read_original (WsSpeller *self, const WsStretch *stretch, WsRow origin)
 {
-  if (record < 0)
-    return FALSE;
-  if (record != self->split_record)
-    ws_source_split_record (self->source, record, self->fields);
-  self->split_record = record;
-  if ((guint) stretch->cells->origin >= self->fields->len)
-    return FALSE;
-  ws_source_unquote (self->source, g_array_index (self->fields, WsSpan, stretch->cells->origin),
-                     g_string_truncate (self->text, 0));
-  return TRUE;
+  return origin >= 0 && ws_originals_append (self->originals, stretch->cells->origin, origin,
+                                             g_string_truncate (self->text, 0));
 }
 
 WsText
 ws_speller_show_value (WsSpeller *self, const WsStretch *stretch, WsValue value)
 {
-  if (ws_is_text (value))
-    return ws_results_get_text (self->results, value);
   g_string_truncate (self->text, 0);
   if (ws_is_number (value) && stretch->number_format.kind != WS_FORMAT_GENERAL)
     ws_number_format_append (&stretch->number_format, &stretch->format, ws_real_of (value),
@@ -109,15 +107,31 @@ ws_speller_show_value (WsSpeller *self, const WsStretch *stretch, WsValue value)
   return get_text (self);
 }
 
+/* This and the next are for any value but text, which is its own spelling. */
+static WsText
+show (WsSpeller *self, const WsStretch *stretch, WsRow row, WsValue value)
+{
+  if (value != WS_BLANK &&
+      read_original (self, stretch, ws_stretch_find_shown_origin (stretch, row, value)))
+    return get_text (self);
+  return ws_speller_show_value (self, stretch, value);
+}
+
+static WsText
+spell_input (WsSpeller *self, const WsStretch *stretch, WsRow row, WsValue value)
+{
+  if (!read_original (self, stretch, find_origin (stretch, row)))
+    ws_field_write (g_string_truncate (self->text, 0), &stretch->format, value, (WsText){ "", 0 });
+  return get_text (self);
+}
+
 WsText
 ws_speller_show (WsSpeller *self, const WsStretch *stretch, WsRow row)
 {
   WsValue value = ws_column_get (stretch->values, row);
 
-  if (value != WS_BLANK && !ws_is_text (value) &&
-      read_field (self, stretch, ws_speller_find_record (self, stretch, row)))
-    return get_text (self);
-  return ws_speller_show_value (self, stretch, value);
+  return ws_is_text (value) ? ws_results_get_text (stretch->results, value)
+                            : show (self, stretch, row, value);
 }
 
 WsText
@@ -125,11 +139,51 @@ ws_speller_spell_input (WsSpeller *self, const WsStretch *stretch, WsRow row)
 {
   WsValue value = ws_column_get (stretch->values, row);
 
-  if (ws_is_text (value))
-    return ws_results_get_text (self->results, value);
-  if (!read_field (self, stretch, find_standing_record (self, stretch, row)))
-    ws_field_write (g_string_truncate (self->text, 0), &stretch->format, value, (WsText){ "", 0 });
-  return get_text (self);
+  return ws_is_text (value) ? ws_results_get_text (stretch->results, value)
+                            : spell_input (self, stretch, row, value);
+}
+
+static char *
+dup_without_nuls (WsText text)
+{
+  GString *shown = g_string_sized_new (text.length);
+
+  for (const char *nul; (nul = memchr (text.bytes, '\0', text.length)) != NULL;) {
+    g_string_append (g_string_append_len (shown, text.bytes, nul - text.bytes), "␀");
+    text = (WsText){ nul + 1, text.bytes + text.length - (nul + 1) };
+  }
+  return g_string_free (g_string_append_len (shown, text.bytes, (gssize) text.length), FALSE);
+}
+
+char *
+ws_speller_dup_shown (WsSpeller *self, WsModel *model, int column, WsRow row)
+{
+  WsCell cell = ws_model_get_cell (model, column, row);
+  WsStretch stretch;
+
+  if (cell.value == WS_BLANK || ws_is_text (cell.value))
+    return dup_without_nuls (cell.text);
+  stretch = begin_stretch (ws_model_get_sheet (model), column, (WsRows){ row, row + 1 });
+  stretch.computed = cell.run != NULL || cell.spilled;
+  if (stretch.computed)
+    stretch.format = ws_model_get_format (model, column, row);
+  return dup_without_nuls (show (self, &stretch, row, cell.value));
+}
+
+char *
+ws_speller_dup_input (WsSpeller *self, WsModel *model, int column, WsRow row)
+{
+  WsCell cell = ws_model_get_cell (model, column, row);
+  WsStretch stretch = begin_stretch (ws_model_get_sheet (model), column, (WsRows){ row, row + 1 });
+
+  g_string_truncate (self->text, 0);
+  if (cell.run != NULL)
+    ws_formula_print (cell.run->formula, column, row, self->text);
+  else if (!cell.spilled && ws_is_text (cell.value))
+    ws_field_write (self->text, &stretch.format, cell.value, cell.text);
+  else if (!cell.spilled && cell.value != WS_BLANK)
+    spell_input (self, &stretch, row, cell.value);
+  return dup_without_nuls (get_text (self));
 }
 
 gboolean

@@ -1,22 +1,22 @@
-/* The text of many cells, as the grid shows them. Each thread needs a speller of its own. */
+/* What a cell shows: a number in its number format, else its untouched text in the file, else its
+ * value. The grid asks for one cell of a model, and tools walk down the columns of results. */
 
 #pragma once
 
-#include "calc/results.h"
-#include "formats/csv/reader.h"
+#include "formats/source.h"
+#include "model/model.h"
 #include "workbook/number-format.h"
 
+/* Each thread needs its own. */
 typedef struct {
-  const WsResults *results;
-  const WsSheet *sheet;
-  const WsSource *source;
+  WsOriginals *originals;
   GString *text;
-  GArray *fields;
-  WsRow split_record;
 } WsSpeller;
 
 /* Rows of a column whose numbers are spelled alike. */
 typedef struct {
+  const WsResults *results;
+  const WsSheet *sheet;
   int column;
   WsRows rows;
   const WsSheetColumn *cells;
@@ -26,18 +26,23 @@ typedef struct {
   WsNumberFormat number_format;
 } WsStretch;
 
-/* It borrows both. */
-void ws_speller_init (WsSpeller *self, const WsResults *results, const WsSource *source);
+/* It borrows `source`. */
+void ws_speller_init (WsSpeller *self, const WsSource *source);
 void ws_speller_clear (WsSpeller *self);
 
+/* What the grid shows; and what the editor starts with: the formula, or input that gives the same
+ * value. A NUL, which would hide the rest, is spelled as its symbol. */
+char *ws_speller_dup_shown (WsSpeller *self, WsModel *model, int column, WsRow row);
+char *ws_speller_dup_input (WsSpeller *self, WsModel *model, int column, WsRow row);
+
 /* The one that `rows` start with. */
-WsStretch ws_speller_find_stretch (const WsSpeller *self, int column, WsRows rows);
+WsStretch ws_stretch_find (const WsResults *results, int column, WsRows rows);
 
-/* For a cell that is not text, the record whose field it is shown as; or -1. */
-WsRow ws_speller_find_record (const WsSpeller *self, const WsStretch *stretch, WsRow row);
+/* For a cell that is not text, the row of the source whose text it shows; or -1. */
+WsRow ws_stretch_find_shown_origin (const WsStretch *stretch, WsRow row, WsValue value);
 
-/* These last until the next call. The first is of a value with no field, and the last is what the
- * editor would start with, but for the apostrophe that marks text. */
+/* These last until the next call. The first is of a value that is no text and not in the file. The
+ * last is what the editor would start with, but for the apostrophe that marks text. */
 WsText ws_speller_show_value (WsSpeller *self, const WsStretch *stretch, WsValue value);
 WsText ws_speller_show (WsSpeller *self, const WsStretch *stretch, WsRow row);
 WsText ws_speller_spell_input (WsSpeller *self, const WsStretch *stretch, WsRow row);

@@ -18,6 +18,7 @@ static const char *const separators[][2] = {
 };
 
 typedef struct {
+  const WsResults *results;
   WsSpeller speller;
   const WsSplit *split;
   int column;
@@ -88,8 +89,7 @@ static gboolean
 visit_rows (Splitter *self, void (*visit) (Splitter *self), GError **error)
 {
   for (WsRows rest = self->rows; rest.first < rest.end;) {
-    WsStretch stretch =
-        ws_speller_find_stretch (&self->speller, self->column, ws_rows_in_chunk (rest));
+    WsStretch stretch = ws_stretch_find (self->results, self->column, ws_rows_in_chunk (rest));
 
     if (g_cancellable_set_error_if_cancelled (self->cancellable, error))
       return FALSE;
@@ -164,11 +164,10 @@ read_parts (Splitter *self, const WsColumnFormat *format, GError **error)
 static gboolean
 put_if_padded (WsPut *put, WsRows row, const WsSource *parts, WsRow record, guint index)
 {
-  g_autoptr (GArray) fields = g_array_new (FALSE, FALSE, sizeof (WsSpan));
+  g_autoptr (WsOriginals) originals = ws_originals_new (parts);
   g_autoptr (GString) field = g_string_new (NULL);
 
-  ws_source_split_record (parts, record, fields);
-  ws_source_unquote (parts, g_array_index (fields, WsSpan, index), field);
+  ws_originals_append (originals, (int) index, record, field);
   if (!ws_text_is_zero_padded ((WsText){ field->str, field->len }))
     return FALSE;
   ws_put_add_text (put, row, (WsText){ field->str, field->len });
@@ -183,7 +182,8 @@ put_column (const Splitter *self, const WsSource *parts, guint index, WsRow head
   WsPut *put = ws_put_new (self->column + 1 + (int) index);
 
   if (header >= 0) {
-    g_autofree char *whole = ws_table_name_column (self->speller.sheet, header, self->column);
+    g_autofree char *whole =
+        ws_table_name_column (ws_results_get_sheet (self->results), header, self->column);
     g_autofree char *name = g_strdup_printf ("%s %u", whole, index + 1);
 
     ws_put_add_text (put, (WsRows){ header, header + 1 }, (WsText){ name, strlen (name) });
@@ -204,7 +204,8 @@ put_column (const Splitter *self, const WsSource *parts, guint index, WsRow head
 static GVariant *
 make_command (const Splitter *self, const WsSource *parts, WsRow header)
 {
-  const WsColumnFormat *usual = &ws_sheet_get_column (self->speller.sheet, WS_MAX_COLUMNS)->format;
+  const WsColumnFormat *usual =
+      &ws_sheet_get_column (ws_results_get_sheet (self->results), WS_MAX_COLUMNS)->format;
   g_autoptr (GPtrArray) commands = g_ptr_array_new ();
   int first = self->column + 1;
 
@@ -227,16 +228,18 @@ ws_command_split_column (const WsResults *results, const WsSource *source, WsTab
                          GCancellable *cancellable, GError **error)
 {
   g_autoptr (GArray) texts = g_array_new (FALSE, FALSE, sizeof (WsText));
-  Splitter self = { .split = split,
+  Splitter self = { .results = results,
+                    .split = split,
                     .column = column,
                     .rows = table.body.rows,
                     .parts = texts,
                     .cancellable = cancellable };
   g_autoptr (WsSource) parts = NULL;
 
-  ws_speller_init (&self.speller, results, source);
+  ws_speller_init (&self.speller, source);
   if (visit_rows (&self, measure_row, error) && self.n_columns > 1)
-    parts = read_parts (&self, &ws_sheet_get_column (self.speller.sheet, column)->format, error);
+    parts = read_parts (
+        &self, &ws_sheet_get_column (ws_results_get_sheet (results), column)->format, error);
   ws_speller_clear (&self.speller);
   *n_columns = parts != NULL ? (int) self.n_columns : 0;
   return parts != NULL ? make_command (&self, parts, table.header) : NULL;

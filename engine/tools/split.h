@@ -2,7 +2,7 @@
 
 #pragma once
 
-#include "formats/csv/reader.h"
+#include "formats/source.h"
 #include "model/table.h"
 
 #define WS_MAX_SPLIT_PARTS 100

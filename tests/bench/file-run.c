@@ -5,7 +5,7 @@
 #include "base/error.h"
 #include "base/replacement.h"
 #include "document/load.h"
-#include "formats/csv/writer.h"
+#include "formats/source.h"
 #include "measure.h"
 
 #define N_COMMON_FIGURES 4

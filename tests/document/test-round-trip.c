@@ -3,6 +3,7 @@
 
 #include <string.h>
 
+#include "formats/csv/csv.h"
 #include "documents.h"
 
 #define N_SEEDS 150
@@ -166,7 +167,7 @@ static void
 check_untouched_fields (const Table *table, WsSource *saved)
 {
   g_autoptr (GArray) spans = g_array_new (FALSE, FALSE, sizeof (WsSpan));
-  const char *text = g_bytes_get_data (ws_source_get_text (saved), NULL);
+  const char *text = ws_csv_source (saved)->text.bytes;
 
   for (int i = 0; i < table->n_rows * table->n_columns; i++) {
     int row = i / table->n_columns, column = i % table->n_columns;
@@ -176,7 +177,7 @@ check_untouched_fields (const Table *table, WsSource *saved)
     /* An empty field that is left alone in its row gets quotes. */
     if (expected == NULL || expected[0] == '\0')
       continue;
-    ws_source_split_record (saved, row, spans);
+    ws_csv_get_fields (ws_csv_source (saved), row, spans);
     g_assert_cmpuint (column, <, spans->len);
     span = g_array_index (spans, WsSpan, column);
     assert_text (g_strndup (text + span.start, span.end - span.start), expected);

@@ -3,7 +3,7 @@
 #include <string.h>
 
 #include "base/error.h"
-#include "formats/csv/reader.h"
+#include "formats/source.h"
 #include "formula/address.h"
 
 WsSheet *

@@ -4,7 +4,7 @@
 #include <math.h>
 #include <stdint.h>
 
-#include "formats/csv/reader.h"
+#include "formats/csv/csv.h"
 
 static void
 check_writing (const WsColumnFormat *format, WsValue value, WsStrings *strings)
@@ -33,7 +33,7 @@ check_cell (const WsSource *source, int column, WsRow row, WsSpan span)
   WsValue value = ws_column_get (cells->inputs, row);
   g_autoptr (GString) field = g_string_new (NULL);
 
-  ws_source_unquote (source, span, field);
+  ws_csv_unquote (&ws_csv_source (source)->text, span, field);
   if (ws_runs_find (cells->runs, row) != NULL) {
     g_assert_true (field->str[0] == '=' && value == WS_BLANK);
     return;
@@ -52,9 +52,9 @@ check_source (const WsSource *source)
   const WsNotice *notices = ws_source_get_notices (source, &n_notices);
 
   for (WsRow row = 0; row < ws_sheet_get_n_rows (sheet); row++) {
-    WsSpan line_end = ws_source_split_record (source, row, fields);
+    WsSpan line_end = ws_csv_get_fields (ws_csv_source (source), row, fields);
 
-    g_assert_cmpuint (line_end.end, ==, ws_source_get_record_start (source, row + 1));
+    g_assert_cmpuint (line_end.end, ==, ws_csv_get_start (ws_csv_source (source), row + 1));
     for (guint column = 0; column < fields->len; column++)
       check_cell (source, (int) column, row, g_array_index (fields, WsSpan, column));
     widest = MAX (widest, fields->len);

@@ -22,13 +22,6 @@ typedef struct {
   gboolean is_invalid;
 } Validation;
 
-gboolean
-ws_encoding_is_utf8 (const char *encoding)
-{
-  return encoding == NULL || g_ascii_strcasecmp (encoding, "UTF-8") == 0 ||
-         g_ascii_strcasecmp (encoding, "UTF8") == 0;
-}
-
 /* g_utf8_validate_len(), but it passes NULs, and takes ASCII at the speed of memory. */
 static gsize
 count_valid_bytes (const char *bytes, gsize length)

@@ -204,11 +204,10 @@ guess_delimiter (WsCsvText text, gsize start, gboolean decimal_comma)
 gsize
 ws_dialect_find_delimiter (WsCsvText *text, const WsReadOptions *options)
 {
-  static const char bom[] = "\uFEFF";
   gsize start = 0;
 
-  if (text->length >= strlen (bom) && memcmp (text->bytes, bom, strlen (bom)) == 0)
-    start = strlen (bom);
+  if (text->length >= strlen (WS_BOM) && memcmp (text->bytes, WS_BOM, strlen (WS_BOM)) == 0)
+    start = strlen (WS_BOM);
   text->delimiter = 0;
   start = skip_sep_line (text, start, &text->delimiter);
   if (options->delimiter != 0)
@@ -226,8 +225,8 @@ needs_quotes (const GString *field, char delimiter)
   return strpbrk (field->str, special) != NULL;
 }
 
-void
-ws_dialect_find_quoting (WsDialect *dialect, const WsCsvText *text, gsize start)
+WsQuotingHabit
+ws_dialect_find_quoting (const WsCsvText *text, gsize start)
 {
   g_autoptr (GArray) fields = g_array_new (FALSE, FALSE, sizeof (WsSpan));
   g_autoptr (GString) field = g_string_new (NULL);
@@ -246,6 +245,6 @@ ws_dialect_find_quoting (WsDialect *dialect, const WsCsvText *text, gsize start)
         has_bare_text = TRUE;
     }
   }
-  dialect->quotes_text = quotes_needlessly && !has_bare_text;
-  dialect->quotes_all = dialect->quotes_text && !has_bare_value;
+  quotes_needlessly &= !has_bare_text;
+  return (WsQuotingHabit){ .all = quotes_needlessly && !has_bare_value, .text = quotes_needlessly };
 }

@@ -11,5 +11,10 @@ gsize ws_dialect_find_delimiter (WsCsvText *text, const WsReadOptions *options);
 /* Whether the commas from `start` on could all be inside the cells of one column. */
 gboolean ws_dialect_may_be_one_column (const WsCsvText *text, gsize start);
 
-/* Sets quotes_all and quotes_text, by the records from `start` on. */
-void ws_dialect_find_quoting (WsDialect *dialect, const WsCsvText *text, gsize start);
+/* Which fields a file quotes, whether or not they need it. */
+typedef struct {
+  gboolean all, text;
+} WsQuotingHabit;
+
+/* By the records from `start` on. */
+WsQuotingHabit ws_dialect_find_quoting (const WsCsvText *text, gsize start);

@@ -10,21 +10,6 @@
 
 #define LONGEST_NAME 40
 
-static void
-notice_clear (gpointer data)
-{
-  g_free (((WsNotice *) data)->message);
-}
-
-GArray *
-ws_notices_new (void)
-{
-  GArray *notices = g_array_new (FALSE, FALSE, sizeof (WsNotice));
-
-  g_array_set_clear_func (notices, notice_clear);
-  return notices;
-}
-
 G_GNUC_PRINTF (4, 5)
 static void
 add (GArray *notices, WsNoticeKind kind, int column, const char *format, ...)
@@ -193,7 +178,7 @@ is_guessed_split (const WsCellsRequest *request)
   gsize start = ws_record_index_get_start (request->index, 0);
 
   return request->options->delimiter == 0 && request->text->delimiter == ',' &&
-         start <= strlen ("\uFEFF") && ws_dialect_may_be_one_column (request->text, start);
+         start <= strlen (WS_BOM) && ws_dialect_may_be_one_column (request->text, start);
 }
 
 void

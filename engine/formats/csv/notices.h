@@ -4,8 +4,6 @@
 
 #include "formats/csv/cells.h"
 
-GArray *ws_notices_new (void);
-
 /* The doubts about each column. */
 void ws_notices_add_columns (GArray *notices, const WsFileCells *cells, WsRow header_row);
 

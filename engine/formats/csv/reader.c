@@ -1,32 +1,14 @@
-#include "config.h"
+/* The passes that read a CSV, in their order, and the fields of its source. */
 
-#include "formats/csv/reader.h"
+#include "config.h"
 
 #include <glib/gi18n-lib.h>
 
 #include "base/error.h"
-#include "base/workers.h"
+#include "formats/csv/csv.h"
 #include "formats/csv/decode.h"
-#include "formats/csv/dialect.h"
 #include "formats/csv/header.h"
 #include "formats/csv/notices.h"
-
-struct WsSource {
-  GBytes *bytes, *decoded;
-  WsCsvText text;
-  WsRecordIndex index;
-  WsDialect dialect;
-  WsHeader header;
-  WsSheet *sheet;
-  WsRowSet ragged;
-  GArray *notices;
-};
-
-static WsRow
-get_table_top (const WsSource *source)
-{
-  return source->header.row >= 0 ? source->header.row : source->header.first_data_row;
-}
 
 /* The part of a stretch that belongs to the table: titles and blank lines do not. */
 static WsRows
@@ -53,63 +35,36 @@ find_usual_width (const WsFileCells *cells, WsRow top)
 }
 
 static void
-find_ragged_rows (WsSource *source, const WsFileCells *cells)
+find_ragged_rows (WsSource *source, const WsFileCells *cells, WsRow top)
 {
-  int usual_width = find_usual_width (cells, get_table_top (source));
+  int usual_width = find_usual_width (cells, top);
 
   for (guint i = 0; i < cells->stretches->len; i++) {
     const WsRecordStretch *stretch = &g_array_index (cells->stretches, WsRecordStretch, i);
 
     if (stretch->width != usual_width)
-      ws_row_set_add (&source->ragged, get_table_rows (stretch, get_table_top (source)));
+      ws_row_set_add (&source->ragged, get_table_rows (stretch, top));
   }
   ws_notices_add_ragged (source->notices, &source->ragged, usual_width);
 }
 
 static gboolean
-find_records (WsSource *source, const WsReadOptions *options, GCancellable *cancellable,
-              GError **error)
+read_cells (WsCsvSource *csv, WsCellsRequest *request, GError **error)
 {
-  WsCsvText *text = &source->text;
-  gsize start;
-
-  text->bytes = g_bytes_get_data (source->decoded, &text->length);
-  if (text->length == 0)
-    text->bytes = "";
-  start = ws_dialect_find_delimiter (text, options);
-  if (!ws_record_index_build (&source->index, text, start, cancellable, error))
-    return FALSE;
-  source->header = ws_header_find (text, &source->index);
-
-  source->dialect.delimiter = text->delimiter;
-  source->dialect.line_end = source->index.line_end;
-  if (!ws_encoding_is_utf8 (options->encoding))
-    source->dialect.encoding = g_strdup (options->encoding);
-  ws_dialect_find_quoting (&source->dialect, text,
-                           ws_source_get_record_start (source, get_table_top (source)));
-  return TRUE;
-}
-
-static gboolean
-load_sheet (WsSource *source, const WsReadOptions *options, WsProgress *progress,
-            GCancellable *cancellable, GError **error)
-{
-  const WsCellsRequest request = {
-    .text = &source->text,
-    .index = &source->index,
-    .first_data_row = source->header.first_data_row,
-    .options = options,
-    .progress = progress,
-    .cancellable = cancellable,
-  };
+  WsSource *source = &csv->source;
+  WsHeader header = ws_header_find (&csv->text, &csv->index);
+  WsRow top = header.row >= 0 ? header.row : header.first_data_row;
   g_auto (WsFileCells) cells = { 0 };
 
-  if (!ws_file_cells_read (&request, &cells, error))
+  source->header_row = header.row;
+  csv->quotes = ws_dialect_find_quoting (&csv->text, ws_csv_get_start (csv, top));
+  request->first_data_row = header.first_data_row;
+  if (!ws_file_cells_read (request, &cells, error))
     return FALSE;
   source->sheet = ws_sheet_ref (cells.sheet);
-  ws_notices_add_columns (source->notices, &cells, source->header.row);
-  find_ragged_rows (source, &cells);
-  ws_notices_add_oddities (source->notices, &request, &cells);
+  ws_notices_add_columns (source->notices, &cells, header.row);
+  find_ragged_rows (source, &cells, top);
+  ws_notices_add_oddities (source->notices, request, &cells);
   return TRUE;
 }
 
@@ -120,116 +75,79 @@ ws_delimiter_is_valid (char delimiter)
          !ws_is_line_end (delimiter);
 }
 
-WsSource *
-ws_source_read (GBytes *bytes, const WsReadOptions *options, WsProgress *progress,
-                GCancellable *cancellable, GError **error)
+static gboolean
+csv_read (WsSource *source, const WsReadOptions *options, WsProgress *progress,
+          GCancellable *cancellable, GError **error)
 {
-  static const WsReadOptions no_choices = { 0 };
-  g_autoptr (WsSource) source = g_atomic_rc_box_new0 (WsSource);
-  g_auto (WsWorkersLimit) limit G_GNUC_UNUSED =
-      ws_workers_limit (options != NULL ? options->n_threads : 0);
+  WsCsvSource *csv = (WsCsvSource *) source;
+  WsCsvText *text = &csv->text;
+  WsCellsRequest request = {
+    .text = text,
+    .index = &csv->index,
+    .options = options,
+    .progress = progress,
+    .cancellable = cancellable,
+  };
+  gsize start;
 
-  source->bytes = g_bytes_ref (bytes);
-  source->notices = ws_notices_new ();
-  if (options == NULL)
-    options = &no_choices;
   if (options->delimiter != 0 && !ws_delimiter_is_valid (options->delimiter)) {
     g_set_error_literal (error, WS_ERROR, WS_FAILED_FORMAT,
                          _ ("A delimiter has to be an ASCII character, and no quote or line end"));
-    return NULL;
+    return FALSE;
   }
-
-  source->decoded = ws_decode (bytes, options->encoding, error);
-  if (source->decoded == NULL || !find_records (source, options, cancellable, error) ||
-      !load_sheet (source, options, progress, cancellable, error))
-    return NULL;
-  ws_progress_set (progress, 1);
-  return g_steal_pointer (&source);
-}
-
-WsSource *
-ws_source_ref (WsSource *source)
-{
-  return g_atomic_rc_box_acquire (source);
+  csv->decoded = ws_decode (source->bytes, options->encoding, error);
+  if (csv->decoded == NULL)
+    return FALSE;
+  text->bytes = g_bytes_get_data (csv->decoded, &text->length);
+  if (text->length == 0)
+    text->bytes = "";
+  start = ws_dialect_find_delimiter (text, options);
+  source->options.delimiter = text->delimiter;
+  if (!ws_encoding_is_utf8 (options->encoding))
+    source->options.encoding = g_strdup (options->encoding);
+  return ws_record_index_build (&csv->index, text, start, cancellable, error) &&
+         read_cells (csv, &request, error);
 }
 
 static void
-source_clear (gpointer data)
+csv_clear (WsSource *source)
 {
-  WsSource *source = data;
+  WsCsvSource *csv = (WsCsvSource *) source;
 
-  g_array_unref (source->notices);
-  ws_row_set_clear (&source->ragged);
-  g_clear_pointer (&source->sheet, ws_sheet_unref);
-  g_free (source->dialect.encoding);
-  ws_record_index_clear (&source->index);
-  g_clear_pointer (&source->decoded, g_bytes_unref);
-  g_bytes_unref (source->bytes);
+  ws_record_index_clear (&csv->index);
+  g_clear_pointer (&csv->decoded, g_bytes_unref);
 }
 
-void
-ws_source_unref (WsSource *source)
+static gboolean
+csv_append_original (WsOriginals *originals, int column, WsRow row, GString *out)
 {
-  g_atomic_rc_box_release_full (source, source_clear);
+  const WsCsvSource *csv = ws_csv_source (originals->source);
+
+  if (originals->cache == NULL)
+    originals->cache = g_array_new (FALSE, FALSE, sizeof (WsSpan));
+  if (row != originals->cached_row)
+    ws_csv_get_fields (csv, row, originals->cache);
+  originals->cached_row = row;
+  if ((guint) column >= originals->cache->len)
+    return FALSE;
+  ws_csv_unquote (&csv->text, g_array_index (originals->cache, WsSpan, column), out);
+  return TRUE;
 }
 
-WsSheet *
-ws_source_get_sheet (const WsSource *source)
+static WsText
+csv_peek_row (const WsSource *source, WsRow row)
 {
-  return source->sheet;
+  const WsCsvSource *csv = ws_csv_source (source);
+  gsize start = ws_csv_get_start (csv, row);
+
+  return (WsText){ csv->text.bytes + start, ws_csv_get_start (csv, row + 1) - start };
 }
 
-const WsDialect *
-ws_source_get_dialect (const WsSource *source)
-{
-  return &source->dialect;
-}
-
-const WsNotice *
-ws_source_get_notices (const WsSource *source, guint *n_notices)
-{
-  *n_notices = source->notices->len;
-  return (const WsNotice *) source->notices->data;
-}
-
-WsRow
-ws_source_get_header_row (const WsSource *source)
-{
-  return source->header.row;
-}
-
-const WsRowSet *
-ws_source_get_ragged_rows (const WsSource *source)
-{
-  return &source->ragged;
-}
-
-GBytes *
-ws_source_get_bytes (const WsSource *source)
-{
-  return source->bytes;
-}
-
-GBytes *
-ws_source_get_text (const WsSource *source)
-{
-  return source->decoded;
-}
-
-gsize
-ws_source_get_record_start (const WsSource *source, WsRow record)
-{
-  return ws_record_index_get_start (&source->index, CLAMP (record, 0, source->index.n_records));
-}
-
-WsSpan
-ws_source_split_record (const WsSource *source, WsRow record, GArray *fields)
-{
-  return ws_csv_split_record (&source->text, ws_source_get_record_start (source, record), fields);
-}
-
-void
-ws_source_unquote (const WsSource *source, WsSpan field, GString *out)
-{
-  ws_csv_unquote (&source->text, field, out);
-}
+const WsFileFormat ws_csv_format = {
+  .source_size = sizeof (WsCsvSource),
+  .read = csv_read,
+  .clear = csv_clear,
+  .append_original = csv_append_original,
+  .peek_row = csv_peek_row,
+  .write = ws_csv_write,
+};

@@ -1,169 +1,297 @@
-#include "formats/csv/row-printer-private.h"
+/* Rows as records of the source's dialect. Fields that still stand are copied from its text. */
+
+#include "formats/csv/row-printer.h"
 
 #include "base/append.h"
-#include "formats/csv/json.h"
 
-static WsRow
-count_used_rows (const WsPrintColumn *column)
+typedef struct {
+  const WsRowPrinter *printer;
+  GString *out;
+  WsPrintCursor *cursors;
+  GArray *fields; /* of the row's record */
+  GString *field, *old_formula;
+  WsRow row, record;
+  gboolean has_bare_numbers[2]; /* none needs quotes, with a decimal point and with a comma */
+
+  /* What all the cursors say together, for the rows before `survey_end`. */
+  WsRow survey_end;
+  gboolean untouched, has_formulas;
+} Printing;
+
+static inline void
+append_span (const WsRowPrinter *self, WsSpan span, GString *out)
 {
-  const GArray *runs = column->cells->runs;
-  WsRow used = ws_column_get_used_rows (column->values);
-
-  return runs->len > 0 ? MAX (used, g_array_index (runs, WsRun, runs->len - 1).rows.end) : used;
+  if (span.end > span.start)
+    ws_append (out, self->text.bytes + span.start, span.end - span.start);
 }
 
-static void
-find_columns (WsRowPrinter *self)
+static inline const WsPrintCursor *
+cursor_at (Printing *printing, int column)
 {
-  const WsWriteRequest *request = &self->request;
-  const WsSheet *file_sheet = ws_source_get_sheet (request->source);
-  gboolean with_results = request->results != NULL && request->mode != WS_WRITE_FORMULAS;
+  return ws_printer_seek (&printing->printer->base, printing->cursors, column, printing->row);
+}
 
-  self->n_columns = with_results ? ws_results_get_n_columns (request->results)
-                                 : ws_sheet_get_n_columns (request->sheet);
-  self->same_columns = self->n_columns == ws_sheet_get_n_columns (file_sheet);
-  self->columns = g_new0 (WsPrintColumn, self->n_columns);
-  for (int i = 0; i < self->n_columns; i++) {
-    WsPrintColumn *column = &self->columns[i];
+/* Whether needs_quotes() is sure to pass every general number with that decimal mark. */
+static gboolean
+has_bare_numbers (const WsRowPrinter *self, char mark)
+{
+  return !self->csv->quotes.all && self->text.delimiter != mark &&
+         strchr ("0123456789+-E", self->text.delimiter) == NULL &&
+         (self->usual_width != 1 || mark != ',');
+}
 
-    column->cells = ws_sheet_get_column (request->sheet, i);
-    column->values =
-        with_results ? ws_results_get_column (request->results, i) : column->cells->inputs;
-    column->spilled = with_results ? ws_results_get_spilled (request->results, i) : NULL;
-    column->index = i;
-    column->origin = column->cells->origin;
-    self->same_columns &= column->origin == i;
-    if (column->origin >= 0)
-      column->file_runs = ws_sheet_get_column (file_sheet, column->origin)->runs;
+static gboolean
+needs_quotes (const Printing *printing, WsText field)
+{
+  const WsRowPrinter *self = printing->printer;
+
+  if (field.length == 0)
+    return FALSE;
+  for (gsize i = 0; i < field.length; i++) {
+    char c = field.bytes[i];
+
+    if (c == self->text.delimiter || c == '"' || ws_is_line_end (c))
+      return TRUE;
+  }
+  /* Bare, these would be trimmed, or taken for a delimiter, a sep= line or a BOM. */
+  return field.bytes[0] == ' ' || field.bytes[field.length - 1] == ' ' ||
+         (self->usual_width == 1 && strpbrk (field.bytes, ",;\t|") != NULL) ||
+         (printing->row == self->first_row &&
+          (g_ascii_strncasecmp (field.bytes, "sep=", strlen ("sep=")) == 0 ||
+           g_str_has_prefix (field.bytes, WS_BOM)));
+}
+
+/* Quotes the new field that stands in the output from `start` on, if the file would have it so. */
+static void
+quote_new_field (Printing *printing, gsize start, gboolean is_text)
+{
+  WsQuotingHabit quotes = printing->printer->csv->quotes;
+  GString *out = printing->out, *field = printing->field;
+  char *quoted, *at;
+
+  if (!quotes.all && !(is_text && quotes.text) &&
+      !needs_quotes (printing, (WsText){ out->str + start, out->len - start }))
+    return;
+  ws_append (g_string_truncate (field, 0), out->str + start, out->len - start);
+  at = quoted = ws_append_start (g_string_truncate (out, start), 2 * field->len + 2);
+  *at++ = '"';
+  for (const char *c = field->str, *end = c + field->len; c < end; c++) {
+    if (*c == '"')
+      *at++ = '"';
+    *at++ = *c;
+  }
+  *at++ = '"';
+  ws_append_finish (out, at - quoted);
+}
+
+/* The cell's field in the file, or NULL. */
+static const WsSpan *
+find_field (const Printing *printing, int column)
+{
+  int origin = printing->printer->base.columns[column].origin;
+
+  return (guint) origin < printing->fields->len ? &g_array_index (printing->fields, WsSpan, origin)
+                                                : NULL;
+}
+
+/* A formula keeps its spelling in the file as long as it reads the same, even if it has moved. */
+static void
+append_formula (Printing *printing, int column, const WsFormula *formula)
+{
+  const WsPrintColumn *in = &printing->printer->base.columns[column];
+  const WsSpan *field = find_field (printing, column);
+  const WsRun *old = field != NULL ? ws_runs_find (in->file_runs, printing->record) : NULL;
+  gboolean stands = old != NULL && old->formula == formula && in->origin == column &&
+                    printing->record == printing->row;
+  GString *out = printing->out, *spelled = printing->field;
+  gsize start = out->len;
+
+  if (!stands)
+    ws_formula_print (formula, column, printing->row, g_string_truncate (spelled, 0));
+  if (!stands && old != NULL) {
+    ws_formula_print (old->formula, in->origin, printing->record,
+                      g_string_truncate (printing->old_formula, 0));
+    stands = g_string_equal (spelled, printing->old_formula);
+  }
+  if (stands) {
+    append_span (printing->printer, *field, out);
+  } else {
+    ws_append (out, spelled->str, spelled->len);
+    quote_new_field (printing, start, TRUE);
   }
 }
 
 static void
-inspect_records (WsRowPrinter *self)
+append_value (Printing *printing, const WsColumnFormat *format, WsValue value)
 {
-  const WsSource *source = self->request.source;
-  g_autoptr (GArray) fields = g_array_new (FALSE, FALSE, sizeof (WsSpan));
+  gsize start = printing->out->len;
 
-  self->n_records = ws_sheet_get_n_rows (ws_source_get_sheet (source));
-  if (self->n_records > 0) {
-    WsSpan line_end = ws_source_split_record (source, self->n_records - 1, fields);
-
-    self->ends_open = line_end.start == line_end.end;
+  if (ws_is_number (value) && format->style == WS_STYLE_GENERAL &&
+      printing->has_bare_numbers[format->decimal_comma != FALSE]) {
+    ws_field_write_number (printing->out, format, ws_real_of (value));
+    return;
   }
-  for (WsRow record = MAX (ws_source_get_header_row (source), 0);
-       record < self->n_records && self->usual_fields == 0; record++) {
-    if (!ws_row_set_contains (ws_source_get_ragged_rows (source), record)) {
-      ws_source_split_record (source, record, fields);
-      self->usual_fields = fields->len;
+  if (value != WS_BLANK)
+    ws_field_write (printing->out, format, value,
+                    ws_printer_get_text (&printing->printer->base, value));
+  quote_new_field (printing, start, ws_is_text (value));
+}
+
+/* Returns whether the row must have this field, as it is in the file or holds something. */
+static gboolean
+append_cell (Printing *printing, int column)
+{
+  const WsRowPrinter *self = printing->printer;
+  const WsPrintCursor *cursor = cursor_at (printing, column);
+  const WsSpan *field = find_field (printing, column);
+  WsValue value = ws_print_cursor_get (cursor, cursor->values, printing->row);
+
+  if (cursor->run != NULL && self->base.request.mode == WS_WRITE_FORMULAS) {
+    append_formula (printing, column, cursor->run->formula);
+    return TRUE;
+  }
+  if (field != NULL && cursor->run == NULL && !cursor->edited &&
+      value == ws_print_cursor_get (cursor, cursor->inputs, printing->row)) {
+    append_span (self, *field, printing->out);
+    return TRUE;
+  }
+  append_value (printing, &cursor->format, value);
+  return field != NULL || value != WS_BLANK;
+}
+
+/* Ragged rows and blank lines are not padded, but the others stay as wide as each other. */
+static void
+append_cells (Printing *printing)
+{
+  const WsRowPrinter *self = printing->printer;
+  GString *out = printing->out;
+  gboolean is_usual =
+      printing->record < 0 || (printing->fields->len == self->usual_fields && self->usual_fields);
+  gsize start = out->len, end = start;
+  gboolean has_field = FALSE;
+
+  for (int column = 0; column < self->base.n_columns; column++) {
+    if (column > 0)
+      ws_append (out, &self->text.delimiter, 1);
+    if (append_cell (printing, column) || (is_usual && column < self->usual_width)) {
+      end = out->len;
+      has_field = TRUE;
     }
   }
+  if (end < out->len)
+    g_string_truncate (out, end);
+
+  /* Most programs skip a blank line, which would move the rows below. */
+  if (has_field && end == start)
+    g_string_append (out, "\"\"");
+}
+
+static gboolean
+follows_bare_return (Printing *printing)
+{
+  const WsRowPrinter *self = printing->printer;
+  WsRow place = ws_row_mask_to_place (self->base.request.skipped, printing->row);
+  WsRow above = ws_sheet_get_row_origin (
+      self->base.request.sheet, ws_row_mask_from_place (self->base.request.skipped, place - 1));
+
+  if (above < 0 || (above == self->csv->index.n_records - 1 && self->ends_open))
+    return g_str_equal (self->csv->index.line_end, "\r");
+  return self->text.bytes[ws_csv_get_start (self->csv, above + 1) - 1] == '\r';
 }
 
 static void
-measure (WsRowPrinter *self)
+survey_cursors (Printing *printing)
 {
-  WsRow used_rows = 0;
+  const WsRowPrinter *self = printing->printer;
 
-  for (int i = 0; i < self->n_columns; i++) {
-    const WsPrintColumn *column = &self->columns[i];
-    WsRow used = count_used_rows (column);
+  printing->survey_end = WS_MAX_ROWS;
+  printing->untouched = self->same_columns;
+  printing->has_formulas = FALSE;
+  for (int i = 0; i < self->base.n_columns && printing->untouched; i++) {
+    const WsPrintCursor *cursor = cursor_at (printing, i);
+    const WsPrintColumn *column = &self->base.columns[i];
 
-    used_rows = MAX (used_rows, used);
-    if (column->origin >= 0 ? (guint) column->origin < self->usual_fields : used > 0)
-      self->usual_width = i + 1;
+    printing->survey_end = MIN (printing->survey_end, cursor->end);
+    printing->has_formulas |= cursor->run != NULL;
+    printing->untouched = !cursor->edited && cursor->values == cursor->inputs &&
+                          (cursor->run == NULL || (self->base.request.mode == WS_WRITE_FORMULAS &&
+                                                   column->cells->runs == column->file_runs));
   }
-  self->n_rows = MAX (ws_sheet_get_n_rows (self->request.sheet), used_rows);
-  while (self->n_rows > used_rows &&
-         ws_sheet_get_row_origin (self->request.sheet, self->n_rows - 1) < 0)
-    self->n_rows--;
-  while (self->n_rows > 0 && ws_row_mask_has (self->request.skipped, self->n_rows - 1))
-    self->n_rows--;
-  self->first_row = ws_row_mask_from_place (self->request.skipped, 0);
 }
 
-WsRowPrinter *
-ws_row_printer_new (const WsWriteRequest *request)
+/* Most rows need not be split into fields. Those whose line end may change are left to the rest. */
+static gboolean
+copy_untouched_record (Printing *printing)
 {
-  WsRowPrinter *self = g_new0 (WsRowPrinter, 1);
+  const WsRowPrinter *self = printing->printer;
+  WsSpan span;
 
-  self->request = *request;
-  self->dialect = ws_source_get_dialect (request->source);
-  self->text.bytes = g_bytes_get_data (ws_source_get_text (request->source), &self->text.length);
-  self->text.delimiter = self->dialect->delimiter;
-  find_columns (self);
-  inspect_records (self);
-  measure (self);
-  return self;
-}
-
-void
-ws_row_printer_free (WsRowPrinter *self)
-{
-  g_free (self->columns);
-  g_free (self);
-}
-
-WsRow
-ws_row_printer_get_n_rows (const WsRowPrinter *self)
-{
-  return self->n_rows;
-}
-
-gboolean
-ws_row_printer_is_unchanged (const WsRowPrinter *self)
-{
-  const WsWriteRequest *request = &self->request;
-
-  if (request->mode == WS_WRITE_JSON || request->skipped != NULL ||
-      !ws_sheet_has_same_cells (request->sheet, ws_source_get_sheet (request->source)))
+  if (printing->row >= printing->survey_end)
+    survey_cursors (printing);
+  if (!printing->untouched || printing->record < 0 ||
+      printing->record == self->csv->index.n_records - 1 ||
+      printing->row == self->base.n_rows - 1 ||
+      (printing->has_formulas && printing->record != printing->row))
     return FALSE;
-  for (int i = 0; i < self->n_columns && request->mode == WS_WRITE_VALUES; i++) {
-    if (self->columns[i].cells->runs->len > 0)
-      return FALSE;
-  }
+  span.start = ws_csv_get_start (self->csv, printing->record);
+  span.end = ws_csv_get_start (self->csv, printing->record + 1);
+  if (self->text.bytes[span.start] == '\n')
+    return FALSE;
+  append_span (self, span, printing->out);
   return TRUE;
 }
 
-void
-ws_row_printer_print_start (const WsRowPrinter *self, GString *out)
-{
-  gsize end = ws_source_get_record_start (self->request.source, 0);
-
-  if (self->request.mode == WS_WRITE_JSON)
-    return;
-  ws_append (out, self->text.bytes, end);
-
-  /* A sep= line was all that the file held. */
-  if (self->n_rows > 0 && end > strlen (WS_BOM) && !strchr ("\r\n", self->text.bytes[end - 1]))
-    g_string_append (out, self->dialect->line_end);
-}
-
 static void
-print_json_row (const WsRowPrinter *self, WsPrintCursor *cursors, WsRow row, GString *out)
+print_row (Printing *printing)
 {
-  ws_append (out, "[", 1);
-  for (int column = 0; column < self->n_columns; column++) {
-    const WsPrintCursor *cursor = ws_row_printer_seek (self, cursors, column, row);
-    WsValue value = ws_print_cursor_get (cursor, cursor->values, row);
+  const WsRowPrinter *self = printing->printer;
+  GString *out = printing->out;
+  WsSpan line_end = { 0, 0 };
+  gsize start = out->len;
+  gboolean is_blank;
 
-    if (column > 0)
-      ws_append (out, ",", 1);
-    ws_json_append_value (out, value, ws_row_printer_get_text (self, value));
-  }
-  ws_append (out, "]\n", 2);
+  printing->record = ws_sheet_get_row_origin (self->base.request.sheet, printing->row);
+  if (copy_untouched_record (printing))
+    return;
+  if (printing->record >= 0)
+    line_end = ws_csv_get_fields (self->csv, printing->record, printing->fields);
+  else
+    g_array_set_size (printing->fields, 0);
+  append_cells (printing);
+
+  /* A blank line is nothing but its line end, which must not vanish or join the one above. */
+  is_blank = out->len == start;
+  if (printing->row == self->base.n_rows - 1 && self->ends_open && !is_blank)
+    return;
+  if (line_end.end > line_end.start)
+    append_span (self, line_end, out);
+  else
+    g_string_append (out, self->csv->index.line_end);
+  if (is_blank && out->str[start] == '\n' && printing->row > self->first_row &&
+      follows_bare_return (printing))
+    g_string_insert_c (out, (gssize) start, '\r');
 }
 
 WsRow
-ws_row_printer_print (const WsRowPrinter *self, WsRows rows, gsize limit, GString *out)
+ws_row_printer_print (const WsRowPrinter *self, WsRows rows, GString *out)
 {
-  g_autofree WsPrintCursor *cursors = NULL;
+  g_autofree WsPrintCursor *cursors = g_new0 (WsPrintCursor, self->base.n_columns);
+  g_autoptr (GArray) fields = g_array_new (FALSE, FALSE, sizeof (WsSpan));
+  g_autoptr (GString) field = g_string_new (NULL);
+  g_autoptr (GString) old_formula = g_string_new (NULL);
+  Printing printing = { .printer = self,
+                        .out = out,
+                        .cursors = cursors,
+                        .fields = fields,
+                        .field = field,
+                        .old_formula = old_formula,
+                        .row = rows.first,
+                        .has_bare_numbers = { has_bare_numbers (self, '.'),
+                                              has_bare_numbers (self, ',') } };
 
-  if (self->request.mode != WS_WRITE_JSON)
-    return ws_row_printer_print_csv (self, rows, limit, out);
-  cursors = g_new0 (WsPrintCursor, self->n_columns);
-  for (; rows.first < rows.end && out->len <= limit; rows.first++) {
-    if (!ws_row_printer_skips (self, rows.first))
-      print_json_row (self, cursors, rows.first, out);
+  for (; printing.row < rows.end && out->len <= WS_PRINT_BYTES; printing.row++) {
+    if (!ws_printer_skips (&self->base, printing.row))
+      print_row (&printing);
   }
-  return rows.first;
+  return printing.row;
 }

@@ -1,26 +1,22 @@
-/* Rows of a sheet as UTF-8 text. */
+/* Rows of a sheet as the UTF-8 records of its CSV. */
 
 #pragma once
 
-#include "formats/csv/writer.h"
+#include "formats/csv/csv.h"
+#include "formats/printer.h"
 
-/* It does not change, so threads may share it. It borrows what the request points to. */
-typedef struct WsRowPrinter WsRowPrinter;
+/* It does not change, so threads may share it. */
+typedef struct {
+  WsPrinter base;
+  const WsCsvSource *csv;
+  WsCsvText text;
+  const char *encoding;  /* that the records are to have; NULL for UTF-8 */
+  WsRow first_row;       /* that is not skipped */
+  guint usual_fields;    /* how many a record has that is not ragged */
+  int usual_width;       /* and how many it has now, with new and deleted columns */
+  gboolean same_columns; /* as the file has, in its order */
+  gboolean ends_open;    /* the file's last record has no line end */
+} WsRowPrinter;
 
-WsRowPrinter *ws_row_printer_new (const WsWriteRequest *request);
-void ws_row_printer_free (WsRowPrinter *self);
-
-/* Blank rows at the end that were never in the file are not printed. */
-WsRow ws_row_printer_get_n_rows (const WsRowPrinter *self);
-
-/* Whether all the rows together are just the source's text. */
-gboolean ws_row_printer_is_unchanged (const WsRowPrinter *self);
-
-/* Appends what precedes the first row. */
-void ws_row_printer_print_start (const WsRowPrinter *self, GString *out);
-
-/* Appends `rows`, but stops after the one that makes `out` longer than `limit`. Returns the first
- * row that is left. */
-WsRow ws_row_printer_print (const WsRowPrinter *self, WsRows rows, gsize limit, GString *out);
-
-G_DEFINE_AUTOPTR_CLEANUP_FUNC (WsRowPrinter, ws_row_printer_free)
+/* As a WsPrintFunc. */
+WsRow ws_row_printer_print (const WsRowPrinter *self, WsRows rows, GString *out);

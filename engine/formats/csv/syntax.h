@@ -7,7 +7,14 @@
 
 #include <string.h>
 
-#include "formats/csv/reader.h"
+#include "formats/source.h"
+
+#define WS_BOM "\xEF\xBB\xBF"
+
+/* Offsets into a text. */
+typedef struct {
+  gsize start, end;
+} WsSpan;
 
 /* UTF-8, from the start of the file. */
 typedef struct {

@@ -2,8 +2,8 @@
 
 #pragma once
 
-#include "formats/csv/reader.h"
 #include "formats/csv/survey.h"
+#include "formats/source.h"
 
 /* What the user should be told about a column. */
 typedef enum {

@@ -1,73 +1,63 @@
-/* Blocks of rows are printed on all cores, into a ring. Whichever thread finds the oldest block
- * printed, and no other writing, writes it out. */
+/* Writes a sheet as the CSV that it came from: with its start, its shape and its encoding. */
 
 #include "config.h"
 
-#include "formats/csv/writer.h"
-
 #include <glib/gi18n-lib.h>
-#include <string.h>
 
 #include "base/error.h"
-#include "base/workers.h"
 #include "formats/csv/row-printer.h"
 
-#define BLOCK_CELLS 32768
-#define BLOCKS_PER_WORKER 4
-
-/* Each block starts by finding its place in every column, which has to be worth it. */
-#define MIN_BLOCK_ROWS 32
-
-/* A block stops here, and the thread that writes it prints the rest. */
-#define BLOCK_BYTES ((gsize) 4 << 20)
-
-typedef struct {
-  WsRows rows; /* those not yet printed */
-  GString *text;
-  GError *error;
-  gboolean is_printed;
-} Block;
-
-typedef struct {
-  const WsRowPrinter *printer;
-  const char *encoding; /* NULL for UTF-8 */
-  GOutputStream *stream;
-  GChecksum *checksum;
-  GCancellable *cancellable;
-  WsProgress *progress;
-  WsRow n_rows, block_rows;
-  Block *ring;
-  guint ring_size, n_blocks;
-
-  GMutex lock; /* for what follows, and the blocks' is_printed */
-  GCond ring_moved;
-  guint n_taken, n_written;
-  gboolean is_writing;
-  GError *error;
-} Writer;
-
-static gboolean
-write_bytes (Writer *writer, const char *bytes, gsize length, GError **error)
+static void
+inspect (WsRowPrinter *self)
 {
-  if (g_cancellable_set_error_if_cancelled (writer->cancellable, error))
+  const WsCsvSource *csv = self->csv;
+  g_autoptr (GArray) fields = g_array_new (FALSE, FALSE, sizeof (WsSpan));
+
+  if (csv->index.n_records > 0) {
+    WsSpan line_end = ws_csv_get_fields (csv, csv->index.n_records - 1, fields);
+
+    self->ends_open = line_end.start == line_end.end;
+  }
+  for (WsRow record = MAX (csv->source.header_row, 0);
+       record < csv->index.n_records && self->usual_fields == 0; record++) {
+    if (!ws_row_set_contains (&csv->source.ragged, record)) {
+      ws_csv_get_fields (csv, record, fields);
+      self->usual_fields = fields->len;
+    }
+  }
+  self->same_columns = self->base.n_columns == ws_sheet_get_n_columns (csv->source.sheet);
+  for (int i = 0; i < self->base.n_columns; i++) {
+    const WsPrintColumn *column = &self->base.columns[i];
+
+    self->same_columns &= column->origin == i;
+    if (column->origin >= 0 ? (guint) column->origin < self->usual_fields : column->n_used_rows > 0)
+      self->usual_width = i + 1;
+  }
+  self->first_row = ws_row_mask_from_place (self->base.request.skipped, 0);
+}
+
+/* Whether all the rows together are just the source's text. */
+static gboolean
+is_unchanged (const WsWriteRequest *request)
+{
+  if (request->skipped != NULL || !ws_sheet_has_same_cells (request->sheet, request->source->sheet))
     return FALSE;
-  if (length == 0)
-    return TRUE;
-  if (writer->checksum != NULL)
-    g_checksum_update (writer->checksum, (const guchar *) bytes, (gssize) length);
-  return g_output_stream_write_all (writer->stream, bytes, length, NULL, writer->cancellable,
-                                    error);
+  for (int i = 0; i < ws_sheet_get_n_columns (request->sheet); i++) {
+    if (request->mode == WS_WRITE_VALUES && ws_sheet_get_column (request->sheet, i)->runs->len > 0)
+      return FALSE;
+  }
+  return TRUE;
 }
 
 static gboolean
-write_source (Writer *writer, GBytes *bytes, GError **error)
+copy_file (GBytes *file, const WsOutput *output, GError **error)
 {
   gsize length;
-  const char *data = g_bytes_get_data (bytes, &length);
+  const char *bytes = g_bytes_get_data (file, &length);
 
-  for (gsize done = 0; done < length; done += BLOCK_BYTES) {
-    ws_progress_set (writer->progress, (double) done / (double) length);
-    if (!write_bytes (writer, data + done, MIN (length - done, BLOCK_BYTES), error))
+  for (gsize done = 0; done < length; done += WS_PRINT_BYTES) {
+    ws_progress_set (output->progress, (double) done / (double) length);
+    if (!ws_output_write (output, bytes + done, MIN (length - done, WS_PRINT_BYTES), error))
       return FALSE;
   }
   return TRUE;
@@ -98,176 +88,86 @@ pin_byte_order (const char *encoding, GBytes *file, gsize *bom_length)
 }
 
 static void
-blame_character (const Writer *writer, WsRows rows, gunichar character, GError **error)
+blame_character (const WsRowPrinter *self, WsRows rows, gunichar character, GError **error)
 {
   g_autoptr (GString) text = g_string_new (NULL);
   char spelled[8] = { 0 };
 
   g_unichar_to_utf8 (character, spelled);
   for (; rows.first < rows.end - 1; rows.first++) {
-    ws_row_printer_print (writer->printer, (WsRows){ rows.first, rows.first + 1 }, 0,
+    ws_row_printer_print (self, (WsRows){ rows.first, rows.first + 1 },
                           g_string_truncate (text, 0));
     if (g_string_replace (text, spelled, "", 1) > 0)
       break;
   }
   g_set_error (error, WS_ERROR, WS_FAILED_ENCODING,
                _ ("Row %d has the character “%s” (U+%04X), which the encoding %s lacks"),
-               rows.first + 1, spelled, character, writer->encoding);
+               rows.first + 1, spelled, character, self->encoding);
 }
 
 /* Converts `text`, which holds `rows`, to the file's encoding. */
 static gboolean
-encode (const Writer *writer, GString *text, WsRows rows, GError **error)
+encode (const WsRowPrinter *self, GString *text, WsRows rows, GError **error)
 {
   g_autofree char *encoded = NULL;
   gsize n_read = 0, length;
 
-  if (writer->encoding == NULL)
+  if (self->encoding == NULL)
     return TRUE;
   encoded =
-      g_convert (text->str, (gssize) text->len, writer->encoding, "UTF-8", &n_read, &length, NULL);
+      g_convert (text->str, (gssize) text->len, self->encoding, "UTF-8", &n_read, &length, NULL);
   if (encoded == NULL) {
-    blame_character (writer, rows, g_utf8_get_char (text->str + n_read), error);
+    blame_character (self, rows, g_utf8_get_char (text->str + n_read), error);
     return FALSE;
   }
   g_string_append_len (g_string_truncate (text, 0), encoded, (gssize) length);
   return TRUE;
 }
 
-static void
-print_block (const Writer *writer, Block *block)
+static WsRow
+print_encoded (const WsPrinter *printer, WsRows rows, GString *out, GError **error)
 {
-  GString text = *g_string_truncate (block->text, 0); /* a copy: others share its cache line */
-  WsRows rows = block->rows;
+  const WsRowPrinter *self = (const WsRowPrinter *) printer;
 
-  rows.end = ws_row_printer_print (writer->printer, rows, BLOCK_BYTES, &text);
-  *block->text = text;
-  block->rows.first = rows.end;
-  encode (writer, block->text, rows, &block->error);
+  rows.end = ws_row_printer_print (self, rows, out);
+  encode (self, out, rows, error);
+  return rows.end;
 }
 
+/* What precedes the first record. */
 static gboolean
-write_block (Writer *writer, Block *block, GError **error)
+write_start (const WsRowPrinter *self, const WsOutput *output, GError **error)
 {
-  while (block->error == NULL) {
-    if (!write_bytes (writer, block->text->str, block->text->len, error))
-      return FALSE;
-    if (ws_rows_count (block->rows) == 0)
-      return TRUE;
-    print_block (writer, block);
-  }
-  g_propagate_error (error, g_steal_pointer (&block->error));
-  return FALSE;
-}
+  gsize end = ws_csv_get_start (self->csv, 0);
+  g_autoptr (GString) start = g_string_new_len (self->text.bytes, (gssize) end);
 
-/* This and the next are called with the lock, and let go of it meanwhile. */
-static void
-print_next (Writer *writer)
-{
-  Block *block = &writer->ring[writer->n_taken % writer->ring_size];
-  WsRow first = (WsRow) writer->n_taken++ * writer->block_rows;
-
-  g_mutex_unlock (&writer->lock);
-  block->rows = (WsRows){ first, MIN (first + writer->block_rows, writer->n_rows) };
-  print_block (writer, block);
-  g_mutex_lock (&writer->lock);
-  block->is_printed = TRUE;
-}
-
-static void
-write_oldest (Writer *writer, Block *oldest)
-{
-  GError *error = NULL;
-
-  writer->is_writing = TRUE;
-  g_mutex_unlock (&writer->lock);
-  write_block (writer, oldest, &error);
-  g_mutex_lock (&writer->lock);
-  writer->error = error;
-  writer->is_writing = oldest->is_printed = FALSE;
-  ws_progress_set (writer->progress, (double) ++writer->n_written / writer->n_blocks);
-  g_cond_broadcast (&writer->ring_moved);
-}
-
-static void
-work (gpointer data, guint task, guint worker)
-{
-  Writer *writer = data;
-
-  g_mutex_lock (&writer->lock);
-  while (writer->error == NULL) {
-    Block *oldest = &writer->ring[writer->n_written % writer->ring_size];
-
-    if (oldest->is_printed && !writer->is_writing)
-      write_oldest (writer, oldest);
-    else if (writer->n_taken == writer->n_blocks)
-      break;
-    else if (writer->n_taken - writer->n_written < writer->ring_size)
-      print_next (writer);
-    else
-      g_cond_wait (&writer->ring_moved, &writer->lock);
-  }
-  g_mutex_unlock (&writer->lock);
-}
-
-static gboolean
-write_rows (Writer *writer, const WsWriteRequest *request, GError **error)
-{
-  g_auto (WsWorkersLimit) limit G_GNUC_UNUSED = ws_workers_limit (request->n_threads);
-  guint n_workers = ws_workers_get_count ();
-  g_autofree Block *ring = g_new0 (Block, (gsize) n_workers * BLOCKS_PER_WORKER);
-
-  writer->n_rows = ws_row_printer_get_n_rows (writer->printer);
-  writer->block_rows =
-      MAX (BLOCK_CELLS / MAX (ws_sheet_get_n_columns (request->sheet), 1), MIN_BLOCK_ROWS);
-  writer->n_blocks = (writer->n_rows + writer->block_rows - 1) / writer->block_rows;
-  writer->ring = ring;
-  writer->ring_size = n_workers * BLOCKS_PER_WORKER;
-  for (guint i = 0; i < writer->ring_size; i++)
-    ring[i].text = g_string_new (NULL);
-  g_mutex_init (&writer->lock);
-  g_cond_init (&writer->ring_moved);
-
-  ws_workers_run (MIN (n_workers, writer->n_blocks), work, writer);
-
-  g_cond_clear (&writer->ring_moved);
-  g_mutex_clear (&writer->lock);
-  for (guint i = 0; i < writer->ring_size; i++) {
-    g_string_free (ring[i].text, TRUE);
-    g_clear_error (&ring[i].error);
-  }
-  if (writer->error == NULL)
-    return TRUE;
-  g_propagate_error (error, writer->error);
-  return FALSE;
+  /* A sep= line was all that the file held. */
+  if (self->base.n_rows > 0 && end > strlen (WS_BOM) && !ws_is_line_end (start->str[end - 1]))
+    g_string_append (start, self->csv->index.line_end);
+  return encode (self, start, (WsRows){ 0, 0 }, error) &&
+         ws_output_write (output, start->str, start->len, error);
 }
 
 gboolean
-ws_write_sheet (const WsWriteRequest *request, GOutputStream *stream, GChecksum *checksum,
-                WsProgress *progress, GCancellable *cancellable, GError **error)
+ws_csv_write (const WsWriteRequest *request, const WsOutput *output, GError **error)
 {
-  g_autoptr (WsRowPrinter) printer = ws_row_printer_new (request);
-  g_autoptr (GString) start = g_string_new (NULL);
+  const WsSource *source = request->source;
+  WsRowPrinter self = { .csv = ws_csv_source (source), .text = ws_csv_source (source)->text };
   g_autofree char *encoding = NULL;
-  const WsDialect *dialect = ws_source_get_dialect (request->source);
-  GBytes *file = ws_source_get_bytes (request->source);
-  Writer writer = {
-    .printer = printer,
-    .stream = stream,
-    .checksum = checksum,
-    .cancellable = cancellable,
-    .progress = progress,
-  };
   gsize bom_length = 0;
+  gboolean written;
 
-  if (ws_row_printer_is_unchanged (printer))
-    return write_source (&writer, file, error);
+  if (is_unchanged (request))
+    return copy_file (source->bytes, output, error);
 
-  if (dialect->encoding != NULL && request->mode != WS_WRITE_JSON)
-    writer.encoding = encoding = pin_byte_order (dialect->encoding, file, &bom_length);
-  ws_row_printer_print_start (printer, start);
-  return write_bytes (&writer, g_bytes_get_data (file, NULL), bom_length, error) &&
-         encode (&writer, start, (WsRows){ 0, 0 }, error) &&
-         write_bytes (&writer, start->str, start->len, error) &&
-         write_rows (&writer, request, error);
+  ws_printer_init (&self.base, request);
+  inspect (&self);
+  if (source->options.encoding != NULL)
+    self.encoding = encoding =
+        pin_byte_order (source->options.encoding, source->bytes, &bom_length);
+  written = ws_output_write (output, g_bytes_get_data (source->bytes, NULL), bom_length, error) &&
+            write_start (&self, output, error) &&
+            ws_printer_write (&self.base, print_encoded, output, error);
+  ws_printer_clear (&self.base);
+  return written;
 }

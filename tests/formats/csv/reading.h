@@ -2,7 +2,7 @@
 
 #pragma once
 
-#include "formats/csv/reader.h"
+#include "formats/csv/csv.h"
 
 /* `length` is -1 for text that ends in a NUL. */
 WsSource *try_read (const char *text, gssize length, const WsReadOptions *options, GError **error);

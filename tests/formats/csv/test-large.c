@@ -2,7 +2,6 @@
 
 #include "base/error.h"
 #include "base/file-bytes.h"
-#include "formats/csv/writer.h"
 #include "reading.h"
 
 #define TEXT_BYTES (6 << 20)
@@ -48,11 +47,11 @@ test_records (void)
 
   g_assert_cmpint (ws_sheet_get_n_rows (sheet), ==, starts->len);
   g_assert_cmpint (ws_sheet_get_n_columns (sheet), ==, 3);
-  g_assert_cmpstr (ws_source_get_dialect (source)->line_end, ==, "\r\n");
+  g_assert_cmpstr (ws_csv_source (source)->index.line_end, ==, "\r\n");
   for (WsRow row = 0; row < (WsRow) starts->len; row++) {
     WsText note = ws_strings_get (ws_sheet_get_strings (sheet), get_input (source, 1, row));
 
-    g_assert_cmpuint (ws_source_get_record_start (source, row), ==,
+    g_assert_cmpuint (ws_csv_get_start (ws_csv_source (source), row), ==,
                       g_array_index (starts, gsize, row));
     g_assert_cmphex (get_input (source, 0, row), ==, ws_number (row));
     g_assert_true (g_str_has_prefix (note.bytes, "a note"));

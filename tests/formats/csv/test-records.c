@@ -33,7 +33,7 @@ test_delimiters (void)
   for (gsize i = 0; i < G_N_ELEMENTS (cases); i++) {
     g_autoptr (WsSource) source = read_text (cases[i].text, NULL);
 
-    if (ws_source_get_dialect (source)->delimiter != cases[i].delimiter)
+    if (ws_source_get_options (source)->delimiter != cases[i].delimiter)
       g_error ("Wrong delimiter for [%s]", cases[i].text);
   }
 }
@@ -75,8 +75,8 @@ test_prefixes (void)
   g_autoptr (WsSource) source = read_text ("\uFEFFsep=;\r\nx;y", NULL);
 
   ASSERT_READINGS (readings);
-  g_assert_cmpuint (ws_source_get_record_start (source, 0), ==, 10);
-  g_assert_cmpuint (ws_source_get_record_start (source, 1), ==, 13);
+  g_assert_cmpuint (ws_csv_get_start (ws_csv_source (source), 0), ==, 10);
+  g_assert_cmpuint (ws_csv_get_start (ws_csv_source (source), 1), ==, 13);
 }
 
 static void
@@ -93,7 +93,7 @@ test_lines (void)
   const WsRows expected[] = { { 2, 3 }, { 5, 6 } };
 
   ASSERT_READINGS (readings);
-  g_assert_cmpstr (ws_source_get_dialect (source)->line_end, ==, "\r\n");
+  g_assert_cmpstr (ws_csv_source (source)->index.line_end, ==, "\r\n");
   g_assert_cmpmem (ragged->ranges, ragged->n_ranges * sizeof (WsRows), expected, sizeof expected);
 }
 
@@ -142,8 +142,8 @@ test_quoting_habits (void)
   for (gsize i = 0; i < G_N_ELEMENTS (cases); i++) {
     g_autoptr (WsSource) source = read_text (cases[i].text, NULL);
 
-    g_assert_cmpint (ws_source_get_dialect (source)->quotes_all, ==, cases[i].quotes_all);
-    g_assert_cmpint (ws_source_get_dialect (source)->quotes_text, ==, cases[i].quotes_text);
+    g_assert_cmpint (ws_csv_source (source)->quotes.all, ==, cases[i].quotes_all);
+    g_assert_cmpint (ws_csv_source (source)->quotes.text, ==, cases[i].quotes_text);
   }
 }
 
@@ -250,15 +250,15 @@ assert_record (const WsSource *source, WsRow row, const GPtrArray *record)
 {
   WsStrings *strings = ws_sheet_get_strings (ws_source_get_sheet (source));
   g_autoptr (GArray) spans = g_array_new (FALSE, FALSE, sizeof (WsSpan));
-  WsSpan line_end = ws_source_split_record (source, row, spans);
+  WsSpan line_end = ws_csv_get_fields (ws_csv_source (source), row, spans);
 
-  g_assert_cmpuint (line_end.end, ==, ws_source_get_record_start (source, row + 1));
+  g_assert_cmpuint (line_end.end, ==, ws_csv_get_start (ws_csv_source (source), row + 1));
   g_assert_cmpuint (spans->len, ==, record->len);
   for (guint i = 0; i < record->len; i++) {
     g_autoptr (GString) field = g_string_new (NULL);
     WsValue value = get_input (source, (int) i, row);
 
-    ws_source_unquote (source, g_array_index (spans, WsSpan, i), field);
+    ws_csv_unquote (&ws_csv_source (source)->text, g_array_index (spans, WsSpan, i), field);
     g_assert_cmpstr (field->str, ==, record->pdata[i]);
     g_assert_cmpstr (value == WS_BLANK ? "" : ws_strings_get (strings, value).bytes, ==,
                      field->str);

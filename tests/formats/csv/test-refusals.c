@@ -54,7 +54,7 @@ test_encodings (void)
   ASSERT_READINGS (readings);
   g_assert_cmpstr (cells, ==, "'x' 'y'");
   g_assert_cmpuint (g_bytes_get_size (ws_source_get_bytes (wide)), ==, 8);
-  g_assert_cmpstr (ws_source_get_dialect (wide)->encoding, ==, "UTF-16LE");
+  g_assert_cmpstr (ws_source_get_options (wide)->encoding, ==, "UTF-16LE");
 }
 
 static void

@@ -1,6 +1,9 @@
-#include "formats/csv/json.h"
+/* Each row is an array on a line of its own. Numbers are exact, and dates are numbers. */
+
+#include "formats/json.h"
 
 #include "base/append.h"
+#include "formats/printer.h"
 #include "text/number-text.h"
 
 static void
@@ -37,8 +40,8 @@ ws_json_append_string (GString *out, const char *text, gsize length)
   g_string_append_c (out, '"');
 }
 
-void
-ws_json_append_value (GString *out, WsValue value, WsText text)
+static void
+append_value (GString *out, WsValue value, WsText text)
 {
   if (ws_is_number (value))
     ws_append_finish (out, ws_number_print_exact (ws_real_of (value),
@@ -51,4 +54,36 @@ ws_json_append_value (GString *out, WsValue value, WsText text)
     g_string_append_printf (out, "{\"error\":\"%s\"}", ws_error_name (value));
   else
     ws_append (out, "null", strlen ("null"));
+}
+
+static WsRow
+print_rows (const WsPrinter *printer, WsRows rows, GString *out, GError **error)
+{
+  g_autofree WsPrintCursor *cursors = g_new0 (WsPrintCursor, printer->n_columns);
+  WsRow row = rows.first;
+
+  for (; row < rows.end && out->len <= WS_PRINT_BYTES; row++) {
+    if (ws_printer_skips (printer, row))
+      continue;
+    ws_append (out, "[", 1);
+    for (int column = 0; column < printer->n_columns; column++) {
+      const WsPrintCursor *cursor = ws_printer_seek (printer, cursors, column, row);
+      WsValue value = ws_print_cursor_get (cursor, cursor->values, row);
+
+      if (column > 0)
+        ws_append (out, ",", 1);
+      append_value (out, value, ws_printer_get_text (printer, value));
+    }
+    ws_append (out, "]\n", 2);
+  }
+  return row;
+}
+
+gboolean
+ws_json_write (const WsWriteRequest *request, const WsOutput *output, GError **error)
+{
+  g_auto (WsPrinter) printer = { 0 };
+
+  ws_printer_init (&printer, request);
+  return ws_printer_write (&printer, print_rows, output, error);
 }

@@ -1,0 +1,43 @@
+/* What a format of files implements. Each has a folder of its own, which only source.c sees. */
+
+#pragma once
+
+#include "formats/source.h"
+
+/* The last arguments of ws_write_sheet(). */
+typedef struct {
+  GOutputStream *stream;
+  GChecksum *checksum;
+  WsProgress *progress;
+  GCancellable *cancellable;
+} WsOutput;
+
+/* The functions do what their namesakes in source.h say. */
+typedef struct {
+  gsize source_size; /* of its own structure, which starts with a WsSource */
+  gboolean (*read) (WsSource *source, const WsReadOptions *options, WsProgress *progress,
+                    GCancellable *cancellable, GError **error);
+  void (*clear) (WsSource *source); /* its own part, also after a failure to read */
+  gboolean (*append_original) (WsOriginals *originals, int column, WsRow row, GString *out);
+  WsText (*peek_row) (const WsSource *source, WsRow row);
+  gboolean (*write) (const WsWriteRequest *request, const WsOutput *output, GError **error);
+} WsFileFormat;
+
+/* read() is given the first two and an empty array of notices, and fills in the rest. */
+struct WsSource {
+  const WsFileFormat *format;
+  GBytes *bytes;
+  GArray *notices;
+  WsSheet *sheet;
+  WsReadOptions options; /* it owns the encoding */
+  WsRow header_row;
+  WsRowSet ragged;
+};
+
+struct WsOriginals {
+  const WsSource *source;
+  GArray *cache; /* what the format has learnt of `cached_row`; NULL at first */
+  WsRow cached_row;
+};
+
+gboolean ws_output_write (const WsOutput *output, const char *bytes, gsize length, GError **error);

@@ -1,0 +1,137 @@
+/* What all formats have in common, and the one place that picks a format. */
+
+#include "base/workers.h"
+#include "formats/csv/csv.h"
+#include "formats/json.h"
+
+gboolean
+ws_encoding_is_utf8 (const char *encoding)
+{
+  return encoding == NULL || g_ascii_strcasecmp (encoding, "UTF-8") == 0 ||
+         g_ascii_strcasecmp (encoding, "UTF8") == 0;
+}
+
+static void
+notice_clear (gpointer data)
+{
+  g_free (((WsNotice *) data)->message);
+}
+
+WsSource *
+ws_source_read (GBytes *bytes, const WsReadOptions *options, WsProgress *progress,
+                GCancellable *cancellable, GError **error)
+{
+  const WsFileFormat *format = &ws_csv_format;
+  g_autoptr (WsSource) source = g_atomic_rc_box_alloc0 (format->source_size);
+  g_auto (WsWorkersLimit) limit G_GNUC_UNUSED =
+      ws_workers_limit (options != NULL ? options->n_threads : 0);
+
+  source->format = format;
+  source->bytes = g_bytes_ref (bytes);
+  source->notices = g_array_new (FALSE, FALSE, sizeof (WsNotice));
+  g_array_set_clear_func (source->notices, notice_clear);
+  if (!format->read (source, options != NULL ? options : &(WsReadOptions){ 0 }, progress,
+                     cancellable, error))
+    return NULL;
+  ws_progress_set (progress, 1);
+  return g_steal_pointer (&source);
+}
+
+WsSource *
+ws_source_ref (WsSource *source)
+{
+  return g_atomic_rc_box_acquire (source);
+}
+
+static void
+source_clear (gpointer data)
+{
+  WsSource *source = data;
+
+  source->format->clear (source);
+  g_array_unref (source->notices);
+  ws_row_set_clear (&source->ragged);
+  g_clear_pointer (&source->sheet, ws_sheet_unref);
+  g_free ((char *) source->options.encoding);
+  g_bytes_unref (source->bytes);
+}
+
+void
+ws_source_unref (WsSource *source)
+{
+  g_atomic_rc_box_release_full (source, source_clear);
+}
+
+GBytes *
+ws_source_get_bytes (const WsSource *source)
+{
+  return source->bytes;
+}
+
+WsSheet *
+ws_source_get_sheet (const WsSource *source)
+{
+  return source->sheet;
+}
+
+const WsNotice *
+ws_source_get_notices (const WsSource *source, guint *n_notices)
+{
+  *n_notices = source->notices->len;
+  return (const WsNotice *) source->notices->data;
+}
+
+const WsReadOptions *
+ws_source_get_options (const WsSource *source)
+{
+  return &source->options;
+}
+
+WsRow
+ws_source_get_header_row (const WsSource *source)
+{
+  return source->header_row;
+}
+
+const WsRowSet *
+ws_source_get_ragged_rows (const WsSource *source)
+{
+  return &source->ragged;
+}
+
+WsOriginals *
+ws_originals_new (const WsSource *source)
+{
+  return g_memdup2 (&(WsOriginals){ source, NULL, -1 }, sizeof (WsOriginals));
+}
+
+void
+ws_originals_free (WsOriginals *self)
+{
+  g_clear_pointer (&self->cache, g_array_unref);
+  g_free (self);
+}
+
+gboolean
+ws_originals_append (WsOriginals *self, int column, WsRow row, GString *out)
+{
+  return self->source->format->append_original (self, column, row, out);
+}
+
+WsText
+ws_source_peek_row (const WsSource *source, WsRow row)
+{
+  return source->format->peek_row (source, row);
+}
+
+gboolean
+ws_write_sheet (const WsWriteRequest *request, GOutputStream *stream, GChecksum *checksum,
+                WsProgress *progress, GCancellable *cancellable, GError **error)
+{
+  const WsOutput output = { stream, checksum, progress, cancellable };
+  g_auto (WsWorkersLimit) limit G_GNUC_UNUSED = ws_workers_limit (request->n_threads);
+
+  if (request->mode == WS_WRITE_JSON)
+    return ws_json_write (request, &output, error);
+  return request->source->format->write (request, &output, error);
+}

@@ -1,0 +1,102 @@
+/* From the bytes of a file to a sheet and back, whatever their format. This is all that the rest of
+ * the program knows of files; file-format.h is for those who add a format. */
+
+#pragma once
+
+#include <gio/gio.h>
+
+#include "base/progress.h"
+#include "calc/results.h"
+
+/* The user's choices; a format heeds those that bear on it. Zeroed, all is found from the file. */
+typedef struct {
+  char delimiter; /* of CSV */
+  char decimal;
+  gboolean has_date_order;
+  WsDateOrder date_order;
+  const char *encoding; /* NULL for UTF-8 */
+  gboolean no_formulas;
+  const WsColumnFormat *const *column_formats; /* by column; an entry may be NULL */
+  guint n_column_formats;
+  guint n_threads; /* 0 for one a core */
+} WsReadOptions;
+
+gboolean ws_delimiter_is_valid (char delimiter);
+gboolean ws_encoding_is_utf8 (const char *encoding);
+
+typedef enum {
+  WS_NOTICE_DECIMAL_GUESS,
+  WS_NOTICE_DATE_GUESS,
+  WS_NOTICE_CODES,
+  WS_NOTICE_RAGGED,
+  WS_NOTICE_OTHER,
+} WsNoticeKind;
+
+/* The message is translated, and names the column or line. How to choose otherwise is for the
+ * window or the command line to add. */
+typedef struct {
+  WsNoticeKind kind;
+  int column; /* or -1 */
+  char *message;
+} WsNotice;
+
+/* A file as it was read. It never changes, and any thread may use it. Its rows and columns are the
+ * origins of those of an edited sheet. */
+typedef struct WsSource WsSource;
+
+/* `options` and `progress` may be NULL. Errors name the place and the cause, but not the file. */
+WsSource *ws_source_read (GBytes *bytes, const WsReadOptions *options, WsProgress *progress,
+                          GCancellable *cancellable, GError **error);
+WsSource *ws_source_ref (WsSource *source);
+void ws_source_unref (WsSource *source);
+
+GBytes *ws_source_get_bytes (const WsSource *source);
+WsSheet *ws_source_get_sheet (const WsSource *source);
+const WsNotice *ws_source_get_notices (const WsSource *source, guint *n_notices);
+
+/* The format's own options for the whole file, whether they were chosen or found. */
+const WsReadOptions *ws_source_get_options (const WsSource *source);
+
+/* The row that names the columns, or -1. */
+WsRow ws_source_get_header_row (const WsSource *source);
+
+/* Rows of the table with another number of cells than most have. */
+const WsRowSet *ws_source_get_ragged_rows (const WsSource *source);
+
+/* Reads what cells say in the file. It is quickest along a row, and for one thread at a time. */
+typedef struct WsOriginals WsOriginals;
+
+/* It borrows `source`. */
+WsOriginals *ws_originals_new (const WsSource *source);
+void ws_originals_free (WsOriginals *self);
+
+/* Fails if the file has no text for that cell. */
+gboolean ws_originals_append (WsOriginals *self, int column, WsRow row, GString *out);
+
+/* Some text that holds the originals of all that row's numbers, so that a search can pass the row
+ * at one look. Its bytes are NULL if the format has no such thing. */
+WsText ws_source_peek_row (const WsSource *source, WsRow row);
+
+typedef enum {
+  WS_WRITE_VALUES,   /* in the source's format; each formula is replaced by its result */
+  WS_WRITE_FORMULAS, /* likewise, but formulas stay */
+  WS_WRITE_JSON,     /* JSON Lines, in UTF-8: an array of values for each row */
+} WsWriteMode;
+
+typedef struct {
+  WsWriteMode mode;
+  WsSource *source;
+  WsSheet *sheet;           /* the source's, after any edits */
+  WsResults *results;       /* of `sheet`, with every row; NULL will do if no result is written */
+  const WsRowMask *skipped; /* rows that are left out, or NULL */
+  guint n_threads;          /* 0 for one a core */
+} WsWriteRequest;
+
+/* What the user did not touch keeps the source's bytes. It blocks, and leaves the stream open.
+ * `checksum`, if not NULL, is fed what is written. A character that the source's encoding lacks is
+ * WS_FAILED_ENCODING. */
+gboolean ws_write_sheet (const WsWriteRequest *request, GOutputStream *stream, GChecksum *checksum,
+                         WsProgress *progress, GCancellable *cancellable, GError **error);
+
+G_DEFINE_AUTOPTR_CLEANUP_FUNC (WsSource, ws_source_unref)
+G_DEFINE_AUTOPTR_CLEANUP_FUNC (WsOriginals, ws_originals_free)
