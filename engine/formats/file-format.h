@@ -41,3 +41,6 @@ struct WsOriginals {
 };
 
 gboolean ws_output_write (const WsOutput *output, const char *bytes, gsize length, GError **error);
+
+/* JSON is only ever written, so it has no source and is no WsFileFormat. */
+gboolean ws_json_write (const WsWriteRequest *request, const WsOutput *output, GError **error);

@@ -1,4 +1,4 @@
-/* Each row is an array on a line of its own. Numbers are exact, and dates are numbers. */
+/* JSON Lines: each row is an array. Numbers are exact, and an error is {"error":"#N/A"}. */
 
 #include "formats/json.h"
 

@@ -2,7 +2,6 @@
 
 #include "base/workers.h"
 #include "formats/csv/csv.h"
-#include "formats/json.h"
 
 gboolean
 ws_encoding_is_utf8 (const char *encoding)

@@ -1,3 +1,5 @@
+/* Plain text is found by comparing bytes where its case allows, and all else with GRegex. */
+
 #include "config.h"
 
 #include "tools/pattern.h"

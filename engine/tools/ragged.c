@@ -1,3 +1,5 @@
+/* Asks each row for its origin, as sorting may have put those in any order. */
+
 #include "tools/ragged.h"
 
 WsRow

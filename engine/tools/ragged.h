@@ -1,4 +1,4 @@
-/* Where a file's ragged records are now. */
+/* Where a file's ragged rows are now. */
 
 #pragma once
 

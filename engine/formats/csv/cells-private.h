@@ -1,3 +1,5 @@
+/* What the threads that read blocks of rows share. */
+
 #pragma once
 
 #include "formats/csv/cells.h"

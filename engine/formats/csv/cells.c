@@ -1,3 +1,5 @@
+/* The sample, the two passes over the blocks, and the sheet that their findings make. */
+
 #include "formats/csv/cells-private.h"
 
 #include "base/memory.h"
@@ -40,9 +42,10 @@ ws_loader_get_format (const WsLoader *loader, guint column)
 static void
 decide_formats (WsLoader *loader, GArray *typings)
 {
-  const WsCellsRequest *request = loader->request;
+  WsReadOptions options = *loader->request->options;
 
-  loader->usual_format = ws_typing_decide (typings, request->text->delimiter, request->options);
+  options.delimiter = loader->request->text->delimiter;
+  loader->usual_format = ws_typing_decide (typings, &options);
   g_clear_pointer (&loader->decided, g_array_unref);
   loader->decided = g_array_ref (typings);
 }

@@ -7,7 +7,7 @@
 #pragma once
 
 #include "formats/csv/record-index.h"
-#include "formats/csv/typing.h"
+#include "formats/typing.h"
 
 typedef struct {
   const WsCsvText *text;

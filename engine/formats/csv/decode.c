@@ -1,3 +1,5 @@
+/* Refuses what is not text, converts other encodings, and checks UTF-8 on all cores. */
+
 #include "config.h"
 
 #include "formats/csv/decode.h"

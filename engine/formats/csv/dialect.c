@@ -1,3 +1,6 @@
+/* Each likely delimiter is tried on a sample, and scored by how regular and plausible the fields
+ * come out. */
+
 #include "formats/csv/dialect.h"
 
 #include <string.h>
@@ -138,8 +141,7 @@ is_one_column_of_numbers (const WsCsvText *text, gsize start, gboolean decimal_c
     const char *line = text->bytes + offset;
     gsize length;
 
-    for (end = offset; end < text->length && !ws_is_line_end (text->bytes[end]);)
-      end++;
+    end = ws_csv_find_line_end (text, offset);
     length = end - offset;
     offset = ws_csv_scan_line_end (text, end).end;
     if (n_lines == 0 && length > 0 && !decimal_comma &&

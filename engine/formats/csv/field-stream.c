@@ -1,3 +1,5 @@
+/* Sets libcsv up to keep spaces and blank lines, and does without it where it would misread. */
+
 #include "config.h"
 
 #include "formats/csv/field-stream.h"
@@ -96,21 +98,19 @@ run_libcsv (const char *bytes, gsize length, char delimiter, Relay *relay, GErro
 
 /* libcsv would let "a"b swallow the rows below it, and cannot skip spaces only around quotes. */
 static void
-run_irregular (const WsCsvText *text, WsSpan records, const WsFieldSink *sink, gpointer data)
+run_irregular (const WsCsvText *text, const WsRecordIndex *index, WsRows records,
+               const WsFieldSink *sink, gpointer data)
 {
-  g_autoptr (GString) unquoted = g_string_new (NULL);
+  g_autoptr (GArray) fields = g_array_new (FALSE, FALSE, sizeof (WsSpan));
+  g_autoptr (GString) field = g_string_new (NULL);
 
-  for (WsSpan field = { records.start, 0 }; field.start < records.end;) {
-    gboolean has_field = !ws_is_line_end (text->bytes[field.start]);
-
-    for (field.end = field.start; has_field; field.start = field.end + 1) {
-      ws_csv_scan_field (text, field.start, &field.end);
-      ws_csv_unquote (text, field, g_string_truncate (unquoted, 0));
-      sink->field (unquoted->str, unquoted->len, data);
-      has_field = field.end < text->length && text->bytes[field.end] == text->delimiter;
+  for (WsRow record = records.first; record < records.end; record++) {
+    ws_csv_split_record (text, ws_record_index_get_start (index, record), fields);
+    for (guint i = 0; i < fields->len; i++) {
+      ws_csv_unquote (text, g_array_index (fields, WsSpan, i), g_string_truncate (field, 0));
+      sink->field (field->str, field->len, data);
     }
     sink->record_end (data);
-    field.start = ws_csv_scan_line_end (text, field.end).end;
   }
 }
 
@@ -125,6 +125,6 @@ ws_field_stream_run (const WsCsvText *text, const WsRecordIndex *index, WsRows r
   if (!ws_row_set_overlaps (&index->irregular, records))
     return run_libcsv (text->bytes + span.start, span.end - span.start, text->delimiter, &relay,
                        error);
-  run_irregular (text, span, sink, data);
+  run_irregular (text, index, records, sink, data);
   return TRUE;
 }

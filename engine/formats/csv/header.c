@@ -1,3 +1,5 @@
+/* The first lines are told apart by how full they are, and by whether they hold words or values. */
+
 #include "formats/csv/header.h"
 
 #include <stdlib.h>

@@ -1,3 +1,5 @@
+/* The wording of each notice, and the checks that serve only to give one. */
+
 #include "config.h"
 
 #include "formats/csv/notices.h"

@@ -64,12 +64,6 @@ note_irregular (Slice *slice, WsQuoting quoting)
     slice->first_stray = slice->n_records - 1;
 }
 
-static gsize
-find_line_end (const WsCsvText *text, gsize offset)
-{
-  return ws_csv_find (text, offset, '\n', '\r', '\r');
-}
-
 /* Moves `offset` from the start of a record to its line end. Fails at a quote that is not closed.
  */
 static gboolean
@@ -92,7 +86,8 @@ skip_record (const WsCsvText *text, Slice *slice, gsize *offset)
     /* A quote that ends lines later, in the middle of a field, was another field's. */
     if (quoting == WS_QUOTING_UNCLOSED ||
         (quoting == WS_QUOTING_STRAY &&
-         find_line_end (&(WsCsvText){ text->bytes, *offset, text->delimiter }, quote) < *offset)) {
+         ws_csv_find_line_end (&(WsCsvText){ text->bytes, *offset, text->delimiter }, quote) <
+             *offset)) {
       slice->opening = quote;
       return FALSE;
     }
@@ -161,7 +156,7 @@ cut_slices (Builder *builder)
   for (gsize start = builder->n_indexed; start < text->length && n_cut < builder->n_slices;) {
     gsize end = MIN (start + SLICE_BYTES, text->length);
 
-    end = ws_csv_scan_line_end (text, find_line_end (text, end)).end;
+    end = ws_csv_scan_line_end (text, ws_csv_find_line_end (text, end)).end;
     builder->slices[n_cut++].span = (WsSpan){ start, end };
     start = end;
   }

@@ -1,6 +1,6 @@
-#include "formats/csv/syntax.h"
+/* Scans one field or record at a time, from any offset at which one starts. */
 
-#include <string.h>
+#include "formats/csv/syntax.h"
 
 static gboolean
 ends_field (const WsCsvText *text, gsize offset)

@@ -87,3 +87,9 @@ ws_csv_find (const WsCsvText *text, gsize offset, guint8 a, guint8 b, guint8 c)
     offset++;
   return offset;
 }
+
+static inline gsize
+ws_csv_find_line_end (const WsCsvText *text, gsize offset)
+{
+  return ws_csv_find (text, offset, '\n', '\r', '\r');
+}

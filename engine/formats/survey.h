@@ -17,7 +17,6 @@ typedef enum {
 typedef struct {
   WsRow n_shaped, n_valid; /* valid in some order */
   WsRow n_fitting[WS_N_DATE_ORDERS];
-  WsRow n_with_time;
   gboolean order_matters; /* some date differs by day first and month first */
   WsRow first_row;        /* of a valid one, which sets the order and spelling */
   WsDateOrder order;

@@ -1,4 +1,7 @@
-#include "formats/csv/typing.h"
+/* The columns that prove a decimal mark or an order of dates give the file its habits, and those
+ * settle what the others leave open. */
+
+#include "formats/typing.h"
 
 enum {
   POINT,
@@ -8,7 +11,6 @@ enum {
 /* What the file as a whole shows, for the columns that show nothing themselves. */
 typedef struct {
   const WsReadOptions *options;
-  char delimiter;
   guint n_by_mark[2]; /* columns that prove it */
   guint n_by_order[WS_N_DATE_ORDERS];
   WsColumnFormat format;
@@ -47,7 +49,8 @@ guess_comma (const Habits *habits, const WsSurvey *survey)
 {
   if (has_one_mark (habits) || survey->n_unsure[POINT] + survey->n_unsure[COMMA] == 0)
     return habits->format.decimal_comma;
-  return habits->delimiter == ';' && (survey->n_unsure[COMMA] > 0 || survey->n_digits_only > 0);
+  return habits->options->delimiter == ';' &&
+         (survey->n_unsure[COMMA] > 0 || survey->n_digits_only > 0);
 }
 
 /* A mark taken for a thousands separator is always worth a word: the error would be 1000-fold. */
@@ -57,7 +60,7 @@ is_safe_guess (const Habits *habits, const WsSurvey *survey, gboolean comma)
   if (survey->n_unsure[!comma] > 0)
     return FALSE;
   return survey->n_unsure[comma] == 0 || has_one_mark (habits) ||
-         (!comma && habits->delimiter == ',');
+         (!comma && habits->options->delimiter == ',');
 }
 
 static void
@@ -128,7 +131,7 @@ guess_order (const Habits *habits, const Ballot *ballot)
 
   if (proofs[WS_DATES_DMY] != proofs[WS_DATES_MDY])
     return proofs[WS_DATES_DMY] > proofs[WS_DATES_MDY] ? WS_DATES_DMY : WS_DATES_MDY;
-  if (ballot->commonest->spelling.separator != '/' || habits->delimiter == ';' ||
+  if (ballot->commonest->spelling.separator != '/' || habits->options->delimiter == ';' ||
       habits->format.decimal_comma)
     return WS_DATES_DMY;
   return WS_DATES_MDY;
@@ -258,7 +261,7 @@ learn_from_proofs (Habits *habits, const GArray *columns)
   else if (habits->n_by_mark[COMMA] != habits->n_by_mark[POINT])
     habits->format.decimal_comma = habits->n_by_mark[COMMA] > habits->n_by_mark[POINT];
   else
-    habits->format.decimal_comma = habits->delimiter == ';' && has_unsure_comma;
+    habits->format.decimal_comma = habits->options->delimiter == ';' && has_unsure_comma;
   if (habits->options->has_date_order)
     habits->format.date_order = habits->options->date_order;
   habits->format.dates.year_first = habits->format.date_order != WS_DATES_YMD;
@@ -287,9 +290,9 @@ learn_date_style (Habits *habits, const GArray *columns)
 }
 
 WsColumnFormat
-ws_typing_decide (GArray *columns, char delimiter, const WsReadOptions *options)
+ws_typing_decide (GArray *columns, const WsReadOptions *options)
 {
-  Habits habits = { .options = options, .delimiter = delimiter };
+  Habits habits = { .options = options };
 
   learn_from_proofs (&habits, columns);
   learn_date_style (&habits, columns);

@@ -2,7 +2,7 @@
 
 #pragma once
 
-#include "formats/csv/survey.h"
+#include "formats/survey.h"
 #include "formats/source.h"
 
 /* What the user should be told about a column. */
@@ -24,5 +24,6 @@ typedef struct {
 } WsColumnTyping;
 
 /* Sets the format and doubts of each of `columns`, an array of WsColumnTyping. Returns the format
- * of any column that the survey has not seen. */
-WsColumnFormat ws_typing_decide (GArray *columns, char delimiter, const WsReadOptions *options);
+ * of any column that the survey has not seen. The options' delimiter, if any, is a hint at the
+ * customs of the file's country. */
+WsColumnFormat ws_typing_decide (GArray *columns, const WsReadOptions *options);

@@ -1,4 +1,6 @@
-#include "formats/csv/survey.h"
+/* A field is surveyed by adding a survey of it alone, so that the two ways cannot differ. */
+
+#include "formats/survey.h"
 
 #define LONGEST_NEAR_MISS 32
 
@@ -20,7 +22,6 @@ add_dates (WsDateSurvey *dates, const WsDateSurvey *other)
   dates->spelling.unpadded_date = unpadded;
   dates->spelling.months = months;
   dates->n_valid += other->n_valid;
-  dates->n_with_time += other->n_with_time;
   dates->order_matters |= other->order_matters;
   for (int order = 0; order < WS_N_DATE_ORDERS; order++)
     dates->n_fitting[order] += other->n_fitting[order];
@@ -80,7 +81,6 @@ add_date (WsSurvey *survey, WsRow row, const WsDateText *date)
 {
   WsDateSurvey one = {
     .n_shaped = 1,
-    .n_with_time = date->style == WS_STYLE_DATE_TIME,
     .order_matters = !date->has_order && date->numbers[0] != date->numbers[1],
     .first_row = row,
     .order = date->order,
