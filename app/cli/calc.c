@@ -1,3 +1,5 @@
+/* The command that calculates a sheet, and writes it and the figures of --stats. */
+
 #include "config.h"
 
 #include <gio/gunixoutputstream.h>
@@ -51,22 +53,6 @@ calc_clear (Calc *calc)
 
 G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC (Calc, calc_clear)
 
-/* Takes `cause`. A reader that has seen enough, as in `| head`, is no failure. */
-static gboolean
-output_check (const Output *output, GError *cause, GError **error)
-{
-  if (cause == NULL || g_error_matches (cause, G_IO_ERROR, G_IO_ERROR_BROKEN_PIPE)) {
-    g_clear_error (&cause);
-    return TRUE;
-  }
-  if (output->file != NULL)
-    ws_prefix_file_error (&cause, _ ("Cannot write “%s”: "), output->file);
-  else
-    g_prefix_error (&cause, _ ("Cannot write to standard output: "));
-  g_propagate_error (error, cause);
-  return FALSE;
-}
-
 static gboolean
 output_open (Output *output, GError **error)
 {
@@ -80,7 +66,7 @@ output_open (Output *output, GError **error)
   output->replacement = ws_replacement_new (output->file, &cause);
   if (output->replacement != NULL)
     output->stream = g_object_ref (ws_replacement_get_stream (output->replacement));
-  return output_check (output, cause, error);
+  return cli_check_output (output->file, cause, error);
 }
 
 /* `cause` is the outcome of writing. */
@@ -89,7 +75,7 @@ output_sync (const Output *output, GError *cause, GError **error)
 {
   if (cause == NULL && output->replacement != NULL)
     ws_replacement_sync (output->replacement, &cause);
-  return output_check (output, cause, error);
+  return cli_check_output (output->file, cause, error);
 }
 
 static gboolean
@@ -99,7 +85,7 @@ output_commit (const Output *output, GError **error)
 
   if (output->replacement != NULL)
     ws_replacement_commit (output->replacement, &cause);
-  return output_check (output, cause, error);
+  return cli_check_output (output->file, cause, error);
 }
 
 /* Whether writing to `path` would replace `other`. Devices and pipes may be named twice. */
@@ -145,10 +131,9 @@ parse (Calc *calc, char **arguments, GError **error)
       N_ ("Write counts and times to FILE, as JSON"), N_ ("FILE") },
     G_OPTION_ENTRY_NULL,
   };
-  g_autoptr (GOptionContext) context =
-      cli_context_new (_ ("FILE"), _ ("Calculate a CSV file and write the sheet. FILE may be -."));
+  g_autoptr (GOptionContext) context = cli_context_new (
+      _ ("FILE"), _ ("Calculate a CSV file and write the sheet. FILE may be -."), entries);
 
-  g_option_context_add_main_entries (context, entries, GETTEXT_PACKAGE);
   if (!cli_input_parse (&calc->input, context, arguments, error) || !check_outputs (calc, error))
     return FALSE;
   if (g_strcmp0 (calc->write, "formulas") == 0)

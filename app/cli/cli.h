@@ -20,7 +20,8 @@ gboolean cli_functions (char **arguments, GError **error);
 /* console.c. Sets a wrong call, and returns FALSE. */
 gboolean cli_refuse (GError **error, const char *format, ...) G_GNUC_PRINTF (2, 3);
 
-GOptionContext *cli_context_new (const char *usage, const char *summary);
+GOptionContext *cli_context_new (const char *usage, const char *summary,
+                                 const GOptionEntry *entries);
 
 /* With a `file`, there must be one argument besides the options; else none. */
 gboolean cli_parse (GOptionContext *context, char **arguments, char **file, GError **error);
@@ -34,8 +35,10 @@ void cli_tell (const char *format, ...) G_GNUC_PRINTF (1, 2);
 /* Keeps a line of tab-separated fields whole. */
 void cli_append_field (GString *out, const char *text, char after);
 
-/* To standard output. A reader that has seen enough is no failure. */
-gboolean cli_print (const GString *text, GError **error);
+/* Takes `cause`, the outcome of writing to `file`, or to standard output if that is NULL. A reader
+ * that has seen enough, as in `| head`, is no failure. */
+gboolean cli_check_output (GFile *file, GError *cause, GError **error);
+gboolean cli_print (const char *text, GError **error);
 
 /* devices.c. With the platforms that gave none. */
 GPtrArray *cli_find_tested_devices (void);

@@ -22,11 +22,13 @@ cli_refuse (GError **error, const char *format, ...)
 }
 
 GOptionContext *
-cli_context_new (const char *usage, const char *summary)
+cli_context_new (const char *usage, const char *summary, const GOptionEntry *entries)
 {
   GOptionContext *context = g_option_context_new (usage);
 
   g_option_context_set_summary (context, summary);
+  if (entries != NULL)
+    g_option_context_add_main_entries (context, entries, GETTEXT_PACKAGE);
   return context;
 }
 
@@ -78,17 +80,28 @@ cli_tell (const char *format, ...)
 }
 
 gboolean
-cli_print (const GString *text, GError **error)
+cli_check_output (GFile *file, GError *cause, GError **error)
+{
+  if (cause == NULL || g_error_matches (cause, G_IO_ERROR, G_IO_ERROR_BROKEN_PIPE)) {
+    g_clear_error (&cause);
+    return TRUE;
+  }
+  if (file != NULL)
+    ws_prefix_file_error (&cause, _ ("Cannot write “%s”: "), file);
+  else
+    g_prefix_error (&cause, _ ("Cannot write to standard output: "));
+  g_propagate_error (error, cause);
+  return FALSE;
+}
+
+gboolean
+cli_print (const char *text, GError **error)
 {
   g_autoptr (GOutputStream) stream = g_unix_output_stream_new (STDOUT_FILENO, FALSE);
-  g_autoptr (GError) cause = NULL;
+  GError *cause = NULL;
 
-  if (g_output_stream_write_all (stream, text->str, text->len, NULL, NULL, &cause) ||
-      g_error_matches (cause, G_IO_ERROR, G_IO_ERROR_BROKEN_PIPE))
-    return TRUE;
-  g_propagate_prefixed_error (error, g_steal_pointer (&cause),
-                              _ ("Cannot write to standard output: "));
-  return FALSE;
+  g_output_stream_write_all (stream, text, strlen (text), NULL, NULL, &cause);
+  return cli_check_output (NULL, cause, error);
 }
 
 void

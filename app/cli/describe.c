@@ -31,14 +31,13 @@ cli_explain (char **arguments, GError **error)
     G_OPTION_ENTRY_NULL,
   };
   g_autoptr (GOptionContext) context = cli_context_new (
-      _ ("FILE"), _ ("List each run of formulas: its step, where it runs, and why."));
+      _ ("FILE"), _ ("List each run of formulas: its step, where it runs, and why."), entries);
   g_auto (CliInput) input = { 0 };
   g_autoptr (WsLoaded) loaded = NULL;
   g_autoptr (WsReport) report = NULL;
   g_autoptr (GString) out = g_string_new (NULL);
   g_autofree char *source = NULL;
 
-  g_option_context_add_main_entries (context, entries, GETTEXT_PACKAGE);
   if (!cli_input_parse (&input, context, arguments, error) ||
       !cli_input_find_device (&input, error))
     return FALSE;
@@ -56,14 +55,14 @@ cli_explain (char **arguments, GError **error)
     append_run (out, &g_array_index (report->runs, WsRunReport, i));
   if (source != NULL && source[0] != '\0')
     g_string_append_printf (out, "\n%s", source);
-  return cli_print (out, error);
+  return cli_print (out->str, error);
 }
 
 gboolean
 cli_functions (char **arguments, GError **error)
 {
   g_autoptr (GOptionContext) context =
-      cli_context_new (NULL, _ ("List the functions, and where each can run."));
+      cli_context_new (NULL, _ ("List the functions, and where each can run."), NULL);
   g_autoptr (GString) out = g_string_new (NULL);
   const WsFunctionInfo *function;
 
@@ -74,5 +73,5 @@ cli_functions (char **arguments, GError **error)
     cli_append_field (out, function->in_kernels ? "kernel" : "host", '\t');
     cli_append_field (out, function->summary, '\n');
   }
-  return cli_print (out, error);
+  return cli_print (out->str, error);
 }

@@ -119,12 +119,11 @@ cli_devices (char **arguments, GError **error)
     G_OPTION_ENTRY_NULL,
   };
   g_autoptr (GOptionContext) context =
-      cli_context_new (NULL, _ ("List the OpenCL devices, and why any is unusable."));
+      cli_context_new (NULL, _ ("List the OpenCL devices, and why any is unusable."), entries);
   g_autoptr (GString) out = g_string_new (NULL);
   g_autoptr (GPtrArray) devices = NULL;
   g_autoptr (GPtrArray) platforms = NULL;
 
-  g_option_context_add_main_entries (context, entries, GETTEXT_PACKAGE);
   if (!cli_parse (context, arguments, NULL, error))
     return FALSE;
   /* Scripts read the list, and the reasons in it. */
@@ -141,5 +140,5 @@ cli_devices (char **arguments, GError **error)
   }
   if (devices->len == 0)
     g_string_append (out, "No OpenCL platform or device was found: everything runs on the host.\n");
-  return cli_print (out, error);
+  return cli_print (out->str, error);
 }

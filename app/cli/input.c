@@ -1,3 +1,5 @@
+/* The options that calc and explain share, and the loading of the sheet that they name. */
+
 #include "config.h"
 
 #include <gio/gunixinputstream.h>

@@ -1,3 +1,5 @@
+/* warpsheet-cli: sets the process up, runs a command, and turns its error into an exit status. */
+
 #include "config.h"
 
 #include <fcntl.h>
@@ -9,17 +11,9 @@
 #include "cli.h"
 
 static gboolean
-print_text (const char *text, GError **error)
-{
-  g_autoptr (GString) out = g_string_new (text);
-
-  return cli_print (out, error);
-}
-
-static gboolean
 print_help (char **arguments, GError **error)
 {
-  return print_text (
+  return cli_print (
       _ ("Usage:\n"
          "  warpsheet-cli calc FILE [OPTION...]     Calculate, and write the sheet\n"
          "  warpsheet-cli explain FILE [OPTION...]  List each run, where it runs and why\n"
@@ -38,7 +32,7 @@ print_help (char **arguments, GError **error)
 static gboolean
 print_version (char **arguments, GError **error)
 {
-  return print_text ("warpsheet-cli " VERSION "\n", error);
+  return cli_print ("warpsheet-cli " VERSION "\n", error);
 }
 
 static const struct {

@@ -1,3 +1,5 @@
+/* Adds up the reports of all recalculations, and prints them in any locale as JSON. */
+
 #include "stats.h"
 
 #include <string.h>
