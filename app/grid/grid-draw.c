@@ -2,7 +2,7 @@
 
 #include <math.h>
 
-#include "app/grid/frame.h"
+#include "app/grid/painter.h"
 
 #define RUN_MARK_WIDTH 2
 #define RUN_MARK_GAP 3
@@ -25,46 +25,46 @@ keep_in_view (const WsGeometry *geometry, graphene_rect_t *bounds)
 
 /* Text runs on over the empty cells to its right, as a title above a table must. */
 static graphene_rect_t
-find_room_for_text (const WsFrame *frame, WsPlace place)
+find_room_for_text (const WsPainter *painter, WsPlace place)
 {
-  WsSheet *sheet = ws_model_get_sheet (frame->grid->model);
-  const WsResults *results = ws_model_get_results (frame->grid->model);
+  WsSheet *sheet = ws_model_get_sheet (painter->grid->model);
+  const WsResults *results = ws_model_get_results (painter->grid->model);
   WsArea area = ws_place_area (place);
 
-  while (area.end_column < frame->visible.end_column &&
+  while (area.end_column < painter->visible.end_column &&
          !ws_extent_is_filled (sheet, results, (WsPlace){ area.end_column, place.row }))
     area.end_column++;
-  return ws_geometry_get_bounds (frame->geometry, area);
+  return ws_geometry_get_bounds (painter->geometry, area);
 }
 
 /* Far from the top, a device may not have sent the first row. */
 static gboolean
-is_over_numbers (const WsFrame *frame, WsPlace name)
+is_over_numbers (const WsPainter *painter, WsPlace name)
 {
-  WsCell below = ws_model_get_cell (frame->grid->model, name.column, name.row + 1);
+  WsCell below = ws_model_get_cell (painter->grid->model, name.column, name.row + 1);
 
   if (below.stale && below.value == WS_BLANK)
-    below = ws_model_get_cell (frame->grid->model, name.column,
-                               ws_geometry_get_visible (frame->geometry).rows.first);
+    below = ws_model_get_cell (painter->grid->model, name.column,
+                               ws_geometry_get_visible (painter->geometry).rows.first);
   return ws_is_number (below.value);
 }
 
 static void
-draw_cell (const WsFrame *frame, WsPlace place, gboolean is_header)
+draw_cell (const WsPainter *painter, WsPlace place, gboolean is_header)
 {
-  WsCell cell = ws_model_get_cell (frame->grid->model, place.column, place.row);
+  WsCell cell = ws_model_get_cell (painter->grid->model, place.column, place.row);
   g_autofree char *text =
-      ws_document_get_display_text (frame->grid->document, place.column, place.row);
-  GdkRGBA color = ws_is_error (cell.value) ? frame->error : frame->text;
+      ws_document_get_display_text (painter->grid->document, place.column, place.row);
+  GdkRGBA color = ws_is_error (cell.value) ? painter->error : painter->text;
   WsLabelFlags flags = is_header ? WS_LABEL_BOLD : WS_LABEL_PLAIN;
-  graphene_rect_t bounds = ws_geometry_get_bounds (frame->geometry, ws_place_area (place));
+  graphene_rect_t bounds = ws_geometry_get_bounds (painter->geometry, ws_place_area (place));
   float alignment = 0;
 
   if (text[0] == '\0' && !cell.stale)
     return;
 
   if (ws_is_number (cell.value)) {
-    flags |= WS_LABEL_NUMBER | keep_in_view (frame->geometry, &bounds);
+    flags |= WS_LABEL_NUMBER | keep_in_view (painter->geometry, &bounds);
     alignment = 1;
   } else if (ws_is_error (cell.value) || ws_is_boolean (cell.value) || text[0] == '\0') {
     alignment = 0.5F;
@@ -72,170 +72,173 @@ draw_cell (const WsFrame *frame, WsPlace place, gboolean is_header)
     flags |= WS_LABEL_RIGHT_TO_LEFT;
     alignment = 1;
   } else if (!is_header) {
-    bounds = find_room_for_text (frame, place);
+    bounds = find_room_for_text (painter, place);
   } else {
-    alignment = is_over_numbers (frame, place) ? 1 : 0;
+    alignment = is_over_numbers (painter, place) ? 1 : 0;
   }
   if (cell.stale) {
     flags |= WS_LABEL_STALE;
     color = ws_color_fade (color, 0.45F);
   }
-  ws_frame_draw_label (frame, place, bounds, text[0] != '\0' ? text : "…", flags, alignment, color);
+  ws_painter_draw_label (painter, place, bounds, text[0] != '\0' ? text : "…", flags, alignment,
+                         color);
 }
 
 static void
-draw_row (const WsFrame *frame, WsRow row)
+draw_row (const WsPainter *painter, WsRow row)
 {
-  WsArea area = { frame->visible.first_column, frame->visible.end_column, { row, row + 1 } };
-  graphene_rect_t bounds = ws_geometry_get_bounds (frame->geometry, area);
-  gboolean is_header = ws_grid_is_header_row (frame->grid, row);
+  WsArea area = { painter->visible.first_column, painter->visible.end_column, { row, row + 1 } };
+  graphene_rect_t bounds = ws_geometry_get_bounds (painter->geometry, area);
+  gboolean is_header = ws_grid_is_header_row (painter->grid, row);
 
   if (is_header)
-    ws_frame_fill (frame, bounds, ws_color_fade (frame->text, 0.05F));
-  else if (ws_grid_is_ragged_row (frame->grid, row))
-    ws_frame_fill (frame, bounds, ws_color_fade (frame->warning, 0.1F));
+    ws_painter_fill (painter, bounds, ws_color_fade (painter->text, 0.05F));
+  else if (ws_grid_is_ragged_row (painter->grid, row))
+    ws_painter_fill (painter, bounds, ws_color_fade (painter->warning, 0.1F));
 
   for (int column = area.first_column; column < area.end_column; column++)
-    draw_cell (frame, (WsPlace){ column, row }, is_header);
+    draw_cell (painter, (WsPlace){ column, row }, is_header);
 }
 
 /* A tint, and a bar down the left that breaks where one run meets the next. */
 static void
-draw_runs (const WsFrame *frame, int column)
+draw_runs (const WsPainter *painter, int column)
 {
-  const GArray *runs = ws_sheet_get_column (ws_model_get_sheet (frame->grid->model), column)->runs;
+  const GArray *runs =
+      ws_sheet_get_column (ws_model_get_sheet (painter->grid->model), column)->runs;
 
-  for (WsRow row = frame->visible.rows.first; row < frame->visible.rows.end;) {
+  for (WsRow row = painter->visible.rows.first; row < painter->visible.rows.end;) {
     const WsRun *run = ws_runs_find (runs, row);
     graphene_rect_t bounds;
     gboolean is_current;
 
     /* By rows, as a filter may hide millions of runs between two that show. */
-    row = ws_geometry_next_row (frame->geometry, run != NULL ? run->rows.end - 1 : row);
+    row = ws_geometry_next_row (painter->geometry, run != NULL ? run->rows.end - 1 : row);
     if (run == NULL)
       continue;
-    bounds = ws_geometry_get_bounds (frame->geometry, (WsArea){ column, column + 1, run->rows });
-    is_current = ws_area_holds ((WsArea){ column, column + 1, run->rows }, frame->cursor);
-    ws_frame_fill (frame, bounds, ws_color_fade (frame->run, is_current ? 0.11F : 0.055F));
-    ws_frame_fill (frame,
-                   GRAPHENE_RECT_INIT (bounds.origin.x, bounds.origin.y + RUN_MARK_GAP,
-                                       RUN_MARK_WIDTH, bounds.size.height - 2 * RUN_MARK_GAP - 1),
-                   ws_color_fade (frame->run, is_current ? 1 : 0.55F));
+    bounds = ws_geometry_get_bounds (painter->geometry, (WsArea){ column, column + 1, run->rows });
+    is_current = ws_area_holds ((WsArea){ column, column + 1, run->rows }, painter->cursor);
+    ws_painter_fill (painter, bounds, ws_color_fade (painter->run, is_current ? 0.11F : 0.055F));
+    ws_painter_fill (painter,
+                     GRAPHENE_RECT_INIT (bounds.origin.x, bounds.origin.y + RUN_MARK_GAP,
+                                         RUN_MARK_WIDTH, bounds.size.height - 2 * RUN_MARK_GAP - 1),
+                     ws_color_fade (painter->run, is_current ? 1 : 0.55F));
   }
 }
 
 static void
-draw_matches (const WsFrame *frame, int column)
+draw_matches (const WsPainter *painter, int column)
 {
-  const WsMatches *matches = frame->grid->matches;
+  const WsMatches *matches = painter->grid->matches;
   const WsRowMask *rows = matches != NULL ? ws_matches_get_rows (matches, column) : NULL;
 
-  for (WsRow row = frame->visible.rows.first; rows != NULL && row < frame->visible.rows.end;
-       row = ws_geometry_next_row (frame->geometry, row)) {
+  for (WsRow row = painter->visible.rows.first; rows != NULL && row < painter->visible.rows.end;
+       row = ws_geometry_next_row (painter->geometry, row)) {
     if (ws_row_mask_has (rows, row))
-      ws_frame_fill (
-          frame, ws_geometry_get_bounds (frame->geometry, ws_place_area ((WsPlace){ column, row })),
-          frame->match);
+      ws_painter_fill (
+          painter,
+          ws_geometry_get_bounds (painter->geometry, ws_place_area ((WsPlace){ column, row })),
+          painter->match);
   }
 }
 
 static void
-draw_cells (const WsFrame *frame)
+draw_cells (const WsPainter *painter)
 {
-  const WsGeometry *geometry = frame->geometry;
-  graphene_rect_t selected = ws_geometry_get_bounds (geometry, frame->selected);
+  const WsGeometry *geometry = painter->geometry;
+  graphene_rect_t selected = ws_geometry_get_bounds (geometry, painter->selected);
 
-  for (int column = frame->visible.first_column; column < frame->visible.end_column; column++) {
-    draw_runs (frame, column);
-    draw_matches (frame, column);
+  for (int column = painter->visible.first_column; column < painter->visible.end_column; column++) {
+    draw_runs (painter, column);
+    draw_matches (painter, column);
   }
-  if (!ws_selection_is_single (frame->grid->selection))
-    ws_frame_fill (frame, selected, ws_color_fade (frame->accent, 0.16F));
-  ws_frame_draw_column_lines (frame, (float) geometry->header_height, (float) geometry->height);
-  ws_frame_draw_row_lines (frame, (float) geometry->header_width, (float) geometry->width);
-  for (WsRow row = frame->visible.rows.first; row < frame->visible.rows.end;
+  if (!ws_selection_is_single (painter->grid->selection))
+    ws_painter_fill (painter, selected, ws_color_fade (painter->accent, 0.16F));
+  ws_painter_draw_column_lines (painter, (float) geometry->header_height, (float) geometry->height);
+  ws_painter_draw_row_lines (painter, (float) geometry->header_width, (float) geometry->width);
+  for (WsRow row = painter->visible.rows.first; row < painter->visible.rows.end;
        row = ws_geometry_next_row (geometry, row))
-    draw_row (frame, row);
+    draw_row (painter, row);
 
-  ws_frame_outline (frame, selected, 1, frame->accent);
-  ws_frame_outline (frame, ws_geometry_get_bounds (geometry, ws_place_area (frame->cursor)), 2,
-                    frame->accent);
-  ws_frame_draw_copied (frame);
-  ws_frame_draw_references (frame);
-  ws_frame_draw_fill_handle (frame);
-  if (ws_area_holds ((WsArea){ 0, WS_MAX_COLUMNS, frame->visible.rows }, frame->cursor))
-    gtk_widget_snapshot_child (GTK_WIDGET (frame->grid), GTK_WIDGET (frame->grid->entry),
-                               frame->snapshot);
+  ws_painter_outline (painter, selected, 1, painter->accent);
+  ws_painter_outline (painter, ws_geometry_get_bounds (geometry, ws_place_area (painter->cursor)),
+                      2, painter->accent);
+  ws_painter_draw_copied (painter);
+  ws_painter_draw_references (painter);
+  ws_painter_draw_fill_handle (painter);
+  if (ws_area_holds ((WsArea){ 0, WS_MAX_COLUMNS, painter->visible.rows }, painter->cursor))
+    gtk_widget_snapshot_child (GTK_WIDGET (painter->grid), GTK_WIDGET (painter->grid->entry),
+                               painter->snapshot);
 }
 
-/* The frame's rows with their numbers, between two heights. */
+/* The painter's rows with their numbers, between two heights. */
 static void
-draw_pane (const WsFrame *frame, int top, int bottom)
+draw_pane (const WsPainter *painter, int top, int bottom)
 {
-  int left = frame->geometry->header_width;
+  int left = painter->geometry->header_width;
   int height = MAX (bottom - top, 0);
 
   gtk_snapshot_push_clip (
-      frame->snapshot,
-      &GRAPHENE_RECT_INIT (left, top, MAX (frame->geometry->width - left, 0), height));
-  draw_cells (frame);
-  gtk_snapshot_pop (frame->snapshot);
+      painter->snapshot,
+      &GRAPHENE_RECT_INIT (left, top, MAX (painter->geometry->width - left, 0), height));
+  draw_cells (painter);
+  gtk_snapshot_pop (painter->snapshot);
 
-  gtk_snapshot_push_clip (frame->snapshot, &GRAPHENE_RECT_INIT (0, top, left, height));
-  ws_frame_draw_row_headings (frame);
-  gtk_snapshot_pop (frame->snapshot);
+  gtk_snapshot_push_clip (painter->snapshot, &GRAPHENE_RECT_INIT (0, top, left, height));
+  ws_painter_draw_row_headings (painter);
+  gtk_snapshot_pop (painter->snapshot);
 }
 
 /* As the top of a grid that is scrolled to just that row. */
 static void
-draw_frozen_row (WsFrame frame)
+draw_frozen_row (WsPainter painter)
 {
-  WsGeometry *geometry = frame.grid->geometry;
+  WsGeometry *geometry = painter.grid->geometry;
   double scroll_y = geometry->scroll_y;
   int bottom = geometry->header_height + geometry->row_height;
 
-  frame.visible.rows = (WsRows){ geometry->frozen_row, geometry->frozen_row + 1 };
+  painter.visible.rows = (WsRows){ geometry->frozen_row, geometry->frozen_row + 1 };
   geometry->scroll_y = ws_geometry_get_offset (geometry, geometry->frozen_row);
-  draw_pane (&frame, geometry->header_height, bottom);
+  draw_pane (&painter, geometry->header_height, bottom);
   geometry->scroll_y = scroll_y;
 
-  ws_frame_fill (&frame, GRAPHENE_RECT_INIT (0, bottom - 1, geometry->width, 1),
-                 ws_color_fade (frame.text, 0.25F));
+  ws_painter_fill (&painter, GRAPHENE_RECT_INIT (0, bottom - 1, geometry->width, 1),
+                   ws_color_fade (painter.text, 0.25F));
 }
 
 static char *
-get_lines_to_unfold (const WsFrame *frame)
+get_lines_to_unfold (const WsPainter *painter)
 {
   WsText text =
-      ws_model_get_cell (frame->grid->model, frame->cursor.column, frame->cursor.row).text;
+      ws_model_get_cell (painter->grid->model, painter->cursor.column, painter->cursor.row).text;
   g_autofree char *all = NULL;
 
   if (text.length == 0 || memchr (text.bytes, '\n', text.length) == NULL ||
-      !ws_area_holds (frame->visible, frame->cursor) ||
-      !ws_selection_is_single (frame->grid->selection) ||
-      ws_editor_is_editing (frame->grid->editor))
+      !ws_area_holds (painter->visible, painter->cursor) ||
+      !ws_selection_is_single (painter->grid->selection) ||
+      ws_editor_is_editing (painter->grid->editor))
     return NULL;
-  all =
-      ws_document_get_display_text (frame->grid->document, frame->cursor.column, frame->cursor.row);
+  all = ws_document_get_display_text (painter->grid->document, painter->cursor.column,
+                                      painter->cursor.row);
   return ws_text_abridge (all, UNFOLDED_CHARACTERS, G_MAXINT);
 }
 
 /* Rows are one line high, so the cursor's cell opens over its neighbours if it has more. */
 static void
-draw_unfolded_cell (const WsFrame *frame)
+draw_unfolded_cell (const WsPainter *painter)
 {
-  const WsGeometry *geometry = frame->geometry;
-  g_autofree char *text = get_lines_to_unfold (frame);
+  const WsGeometry *geometry = painter->geometry;
+  g_autofree char *text = get_lines_to_unfold (painter);
   g_autoptr (PangoLayout) layout = NULL;
   graphene_rect_t body = ws_geometry_get_body (geometry);
-  graphene_rect_t card = ws_geometry_get_bounds (geometry, ws_place_area (frame->cursor));
-  int margin = (geometry->row_height - ws_labels_get_line_height (frame->grid->labels)) / 2;
+  graphene_rect_t card = ws_geometry_get_bounds (geometry, ws_place_area (painter->cursor));
+  int margin = (geometry->row_height - ws_labels_get_line_height (painter->grid->labels)) / 2;
   int widest = MIN (UNFOLDED_LINE_HEIGHTS * geometry->row_height, (int) body.size.width);
   PangoRectangle extents;
 
   if (text == NULL)
     return;
-  layout = ws_labels_wrap (frame->grid->labels, text, MAX (widest - 2 * WS_CELL_PADDING, 1),
+  layout = ws_labels_wrap (painter->grid->labels, text, MAX (widest - 2 * WS_CELL_PADDING, 1),
                            MAX ((int) body.size.height - 2 * margin, 1));
   pango_layout_get_pixel_extents (layout, NULL, &extents);
   card.size.width = MAX (card.size.width, extents.width + 2 * WS_CELL_PADDING + 1);
@@ -243,10 +246,10 @@ draw_unfolded_cell (const WsFrame *frame)
   card.origin.x = MAX (MIN (card.origin.x, geometry->width - card.size.width), body.origin.x);
   card.origin.y = MAX (MIN (card.origin.y, geometry->height - card.size.height), body.origin.y);
 
-  ws_frame_fill (frame, card, frame->background);
-  ws_frame_outline (frame, card, 2, frame->accent);
-  ws_frame_draw_layout (frame, layout, card.origin.x + (float) (WS_CELL_PADDING - extents.x),
-                        card.origin.y + (float) margin, frame->text);
+  ws_painter_fill (painter, card, painter->background);
+  ws_painter_outline (painter, card, 2, painter->accent);
+  ws_painter_draw_layout (painter, layout, card.origin.x + (float) (WS_CELL_PADDING - extents.x),
+                          card.origin.y + (float) margin, painter->text);
 }
 
 void
@@ -255,21 +258,21 @@ ws_grid_snapshot (GtkWidget *widget, GtkSnapshot *snapshot)
   WsGrid *self = WS_GRID (widget);
   const WsGeometry *geometry = self->geometry;
   int top = geometry->header_height;
-  WsFrame frame;
+  WsPainter painter;
 
   if (self->document == NULL)
     return;
 
-  ws_frame_init (&frame, self, snapshot);
-  ws_frame_draw_heading_strips (&frame);
-  ws_frame_draw_column_headings (&frame);
+  ws_painter_init (&painter, self, snapshot);
+  ws_painter_draw_heading_strips (&painter);
+  ws_painter_draw_column_headings (&painter);
   if (ws_geometry_is_pinned (geometry)) {
-    draw_frozen_row (frame);
+    draw_frozen_row (painter);
     top += geometry->row_height;
-    frame.visible.rows.first = ws_geometry_get_place (geometry, 0, top).row;
+    painter.visible.rows.first = ws_geometry_get_place (geometry, 0, top).row;
   }
-  draw_pane (&frame, top, geometry->height);
-  draw_unfolded_cell (&frame);
+  draw_pane (&painter, top, geometry->height);
+  draw_unfolded_cell (&painter);
   gtk_widget_snapshot_child (widget, self->assistant, snapshot);
   ws_labels_end_frame (self->labels);
 }

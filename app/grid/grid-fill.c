@@ -2,7 +2,7 @@
 
 #include <math.h>
 
-#include "app/grid/frame.h"
+#include "app/grid/painter.h"
 
 #define HANDLE_SIZE 7
 #define HANDLE_REACH 6
@@ -116,25 +116,26 @@ ws_grid_fill_to_data_end (WsGrid *self, GdkModifierType state)
 }
 
 void
-ws_frame_draw_fill_handle (const WsFrame *frame)
+ws_painter_draw_fill_handle (const WsPainter *painter)
 {
-  const WsDrag *drag = &frame->grid->drag;
+  const WsDrag *drag = &painter->grid->drag;
   graphene_point_t center;
   graphene_rect_t handle, rim;
 
   if (drag->kind == WS_DRAG_FILL && !is_empty (drag->fill_target)) {
-    ws_frame_fill (frame, ws_geometry_get_bounds (frame->geometry, drag->fill_target),
-                   ws_color_fade (frame->accent, 0.08F));
-    ws_frame_outline (
-        frame, ws_geometry_get_bounds (frame->geometry, join (frame->selected, drag->fill_target)),
-        2, ws_color_fade (frame->accent, 0.6F));
+    ws_painter_fill (painter, ws_geometry_get_bounds (painter->geometry, drag->fill_target),
+                     ws_color_fade (painter->accent, 0.08F));
+    ws_painter_outline (
+        painter,
+        ws_geometry_get_bounds (painter->geometry, join (painter->selected, drag->fill_target)), 2,
+        ws_color_fade (painter->accent, 0.6F));
   }
-  if (!find_handle (frame->grid, &center))
+  if (!find_handle (painter->grid, &center))
     return;
 
   handle = GRAPHENE_RECT_INIT (center.x - (HANDLE_SIZE + 1) / 2.0F,
                                center.y - (HANDLE_SIZE + 1) / 2.0F, HANDLE_SIZE, HANDLE_SIZE);
   graphene_rect_inset_r (&handle, -1, -1, &rim);
-  ws_frame_fill (frame, rim, frame->background);
-  ws_frame_fill (frame, handle, frame->accent);
+  ws_painter_fill (painter, rim, painter->background);
+  ws_painter_fill (painter, handle, painter->accent);
 }

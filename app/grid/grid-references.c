@@ -1,7 +1,7 @@
 /* The references of the formula that is being edited: their outlines, and pointing at cells. */
 
 #include "app/edit/reference-colors.h"
-#include "app/grid/frame.h"
+#include "app/grid/painter.h"
 
 void
 ws_grid_point_at (WsGrid *self, WsPlace place, gboolean extend)
@@ -24,22 +24,22 @@ ws_grid_point_at (WsGrid *self, WsPlace place, gboolean extend)
 }
 
 void
-ws_frame_draw_references (const WsFrame *frame)
+ws_painter_draw_references (const WsPainter *painter)
 {
-  WsEditor *editor = frame->grid->editor;
+  WsEditor *editor = painter->grid->editor;
   g_autoptr (GArray) references =
       ws_typing_list_references (ws_editor_is_editing (editor) ? ws_editor_get_text (editor) : "");
   guint n_drawn = 0;
 
   for (guint i = 0; i < references->len; i++) {
     const WsTypedReference *reference = &g_array_index (references, WsTypedReference, i);
-    graphene_rect_t bounds = ws_geometry_get_bounds (frame->geometry, reference->area);
+    graphene_rect_t bounds = ws_geometry_get_bounds (painter->geometry, reference->area);
     GdkRGBA color = ws_reference_get_color (reference->number);
 
     if (reference->number < n_drawn)
       continue;
     n_drawn++;
-    ws_frame_fill (frame, bounds, ws_color_fade (color, 0.1F));
-    ws_frame_outline (frame, bounds, 2, color);
+    ws_painter_fill (painter, bounds, ws_color_fade (color, 0.1F));
+    ws_painter_outline (painter, bounds, 2, color);
   }
 }
