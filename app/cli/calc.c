@@ -152,7 +152,7 @@ ms_since (gint64 start)
 }
 
 static WsResults *
-calculate_once (Calc *calc, WsCalculator *calculator, WsSheet *sheet, GError **error)
+calculate_once (Calc *calc, WsCalculator *calculator, WsWorkbook *workbook, GError **error)
 {
   WsRequest request = calc->input.request;
   const WsReport *previous = calc->stats.report;
@@ -163,14 +163,14 @@ calculate_once (Calc *calc, WsCalculator *calculator, WsSheet *sheet, GError **e
 
   request.full = previous != NULL;
   request.wanted = FIRST_ROWS;
-  first_rows = ws_calculator_run (calculator, sheet, &request, NULL, error);
+  first_rows = ws_calculator_run (calculator, workbook, &request, NULL, error);
   if (first_rows == NULL)
     return NULL;
 
   request.full = FALSE;
   request.wanted = WS_ALL_ROWS;
   start = g_get_monotonic_time ();
-  results = ws_calculator_run (calculator, sheet, &request, NULL, error);
+  results = ws_calculator_run (calculator, workbook, &request, NULL, error);
   if (results == NULL)
     return NULL;
 
@@ -182,17 +182,17 @@ calculate_once (Calc *calc, WsCalculator *calculator, WsSheet *sheet, GError **e
 }
 
 static WsResults *
-calculate (Calc *calc, WsCalculator *calculator, WsSheet *sheet, GError **error)
+calculate (Calc *calc, WsCalculator *calculator, WsWorkbook *workbook, GError **error)
 {
   WsRequest *request = &calc->input.request;
   WsResults *results;
 
   request->n_to_follow = calc->n_repeats;
-  results = calculate_once (calc, calculator, sheet, error);
+  results = calculate_once (calc, calculator, workbook, error);
   while (request->n_to_follow > 0 && results != NULL) {
     request->n_to_follow--;
     ws_results_unref (results);
-    results = calculate_once (calc, calculator, sheet, error);
+    results = calculate_once (calc, calculator, workbook, error);
   }
   if (results != NULL && calc->input.request.precision == WS_PRECISION_SINGLE)
     cli_tell (
@@ -257,7 +257,8 @@ cli_calc (char **arguments, GError **error)
   calc.stats.open_ms = ms_since (start);
 
   /* Neither file is replaced before both are on the disk. */
-  results = calculate (&calc, calculator, loaded->sheet, error);
+  g_autoptr (WsWorkbook) workbook = ws_workbook_new (loaded->sheet);
+  results = calculate (&calc, calculator, workbook, error);
   is_done = results != NULL && write_sheet (&calc, loaded, results, error) &&
             (!with_stats || write_stats (&calc, error)) && output_commit (&calc.output, error) &&
             output_commit (&calc.stats_output, error);

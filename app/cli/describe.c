@@ -45,7 +45,8 @@ cli_explain (char **arguments, GError **error)
   if (loaded == NULL)
     return FALSE;
 
-  report = ws_calculator_explain (loaded->sheet, &input.request, with_source ? &source : NULL);
+  g_autoptr (WsWorkbook) workbook = ws_workbook_new (loaded->sheet);
+  report = ws_calculator_explain (workbook, &input.request, with_source ? &source : NULL);
   if (report->runs->len == 0)
     cli_tell (_ ("The sheet has no formulas."));
 

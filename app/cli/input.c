@@ -226,7 +226,9 @@ apply_set (WsSheet **sheet, const char *set, GError **error)
 {
   g_autoptr (GVariant) command =
       parse_set (set, ws_sheet_get_n_columns (*sheet), ws_sheet_get_used_rows (*sheet), error);
-  WsSheet *edited = command != NULL ? ws_sheet_apply (*sheet, command, error) : NULL;
+  g_autoptr (WsWorkbook) before = ws_workbook_new (*sheet);
+  g_autoptr (WsWorkbook) edited =
+      command != NULL ? ws_workbook_apply (before, command, error) : NULL;
 
   if (edited == NULL) {
     if (command != NULL)
@@ -234,7 +236,7 @@ apply_set (WsSheet **sheet, const char *set, GError **error)
     return FALSE;
   }
   ws_sheet_unref (*sheet);
-  *sheet = edited;
+  *sheet = ws_sheet_ref (ws_workbook_get_sheet (edited, WS_MAIN_SHEET));
   return TRUE;
 }
 

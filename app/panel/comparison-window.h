@@ -10,4 +10,4 @@
 G_DECLARE_FINAL_TYPE (WsComparisonWindow, ws_comparison_window, WS, COMPARISON_WINDOW, AdwWindow)
 
 /* It starts at once, and stops when it is closed. */
-void ws_comparison_window_present (GtkWindow *parent, WsSheet *sheet, GPtrArray *devices);
+void ws_comparison_window_present (GtkWindow *parent, WsWorkbook *workbook, GPtrArray *devices);

@@ -287,7 +287,7 @@ on_compare_clicked (WsPanel *self)
   g_autoptr (GPtrArray) devices =
       ws_device_list_copy_tested (ws_device_chooser_get_list (self->chooser));
 
-  ws_comparison_window_present (get_window (self), ws_model_get_sheet (self->model), devices);
+  ws_comparison_window_present (get_window (self), ws_model_get_workbook (self->model), devices);
 }
 
 static void

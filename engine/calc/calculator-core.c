@@ -1,3 +1,6 @@
+/* One recalculation from start to end: planning, its passes, and what follows a device's failure.
+ */
+
 #include "calc/calculator-core.h"
 
 #include "base/error.h"
@@ -11,7 +14,7 @@ struct WsCore {
   WsWorkspace workspace;
   WsReport *report; /* of the last recalculation */
   guint64 generation;
-  gboolean unfinished; /* the sheet has no generation yet */
+  gboolean unfinished; /* the workbook has no generation yet */
   gboolean full;       /* and all its formulas are being computed */
 
   /* The user's choice, and what came of it. A device that failed is tried again when that changes,
@@ -154,7 +157,7 @@ announce (const WsCore *core, const WsJob *job, WsPhase phase)
   job->request->phase_func (phase, plan, job->request->user_data);
 }
 
-/* As when a sheet is saved whose device has no doubles. */
+/* As when a workbook is saved whose device has no doubles. */
 static gboolean
 lacks_precision (const WsWorkspace *workspace)
 {
@@ -399,12 +402,12 @@ recover_from_failure (WsCore *core, const GError *cause)
   /* What fails in letting go of it must not count against another try. */
   if (ws_watchdog_get_current () != NULL)
     ws_watchdog_take_status (ws_watchdog_get_current (), NULL);
-  core->full = ws_workspace_set_sheet (workspace, workspace->sheet, TRUE);
+  core->full = ws_workspace_set_workbook (workspace, workspace->workbook, TRUE);
   core->unfinished = TRUE;
 }
 
 WsResults *
-ws_core_run (WsCore *core, WsSheet *sheet, const WsRequest *request, guint64 draw,
+ws_core_run (WsCore *core, WsWorkbook *workbook, const WsRequest *request, guint64 draw,
              GCancellable *cancellable, GError **error)
 {
   g_auto (WsWorkersLimit) limit G_GNUC_UNUSED = ws_workers_limit (core->n_threads);
@@ -414,8 +417,8 @@ ws_core_run (WsCore *core, WsSheet *sheet, const WsRequest *request, guint64 dra
   gboolean full = ws_workspace_set_precision (workspace, request->precision) || request->full;
 
   follow_choice (core, request);
-  core->unfinished |= sheet != workspace->sheet || full;
-  core->full |= ws_workspace_set_sheet (workspace, sheet, full);
+  core->unfinished |= !ws_workbook_has_same_sheets (workbook, workspace->workbook) || full;
+  core->full |= ws_workspace_set_workbook (workspace, workbook, full);
 
   for (;;) {
     g_auto (WsJob) job = {
@@ -439,7 +442,7 @@ ws_core_run (WsCore *core, WsSheet *sheet, const WsRequest *request, guint64 dra
 }
 
 WsReport *
-ws_calculator_explain (WsSheet *sheet, const WsRequest *request, char **source)
+ws_calculator_explain (WsWorkbook *workbook, const WsRequest *request, char **source)
 {
   g_autoptr (WsCore) core = ws_core_new (0, 0);
   WsWorkspace *workspace = &core->workspace;
@@ -448,7 +451,7 @@ ws_calculator_explain (WsSheet *sheet, const WsRequest *request, char **source)
 
   follow_choice (core, request);
   ws_workspace_set_precision (workspace, request->precision);
-  ws_workspace_set_sheet (workspace, sheet, TRUE);
+  ws_workspace_set_workbook (workspace, workbook, TRUE);
   if (!make_plan (core, &job, &(Effort){ 0 }, NULL))
     return ws_report_new ();
   report = make_report (core, &job);

@@ -22,7 +22,7 @@ void ws_core_save_programs (WsCore *core);
 gboolean ws_core_may_call_driver (const WsCore *core, const WsRequest *request);
 
 /* As ws_calculator_run(). The request has its time, and `draw` goes into its random numbers. */
-WsResults *ws_core_run (WsCore *core, WsSheet *sheet, const WsRequest *request, guint64 draw,
+WsResults *ws_core_run (WsCore *core, WsWorkbook *workbook, const WsRequest *request, guint64 draw,
                         GCancellable *cancellable, GError **error);
 
 G_DEFINE_AUTOPTR_CLEANUP_FUNC (WsCore, ws_core_free)

@@ -24,8 +24,8 @@ struct WsCalculator {
   WsDevice *device;
   gboolean core_is_away;
 
-  /* Of the last results; the sheet is NULL once there has been a call for others. */
-  WsSheet *sheet;
+  /* Of the last results; the workbook is NULL once there has been a call for others. */
+  WsWorkbook *workbook;
   guint64 generation, n_draws;
   Draw draw;
 };
@@ -33,7 +33,7 @@ struct WsCalculator {
 /* One run of the core on the watchdog's thread. It may outlive its caller. */
 typedef struct {
   WsCore *core;
-  WsSheet *sheet;
+  WsWorkbook *workbook;
   WsRequest request;
   guint64 draw;
   GCancellable *cancellable;
@@ -83,7 +83,7 @@ ws_calculator_free (WsCalculator *calculator)
 {
   retire_core (calculator);
   g_clear_pointer (&calculator->device, ws_device_unref);
-  g_clear_pointer (&calculator->sheet, ws_sheet_unref);
+  g_clear_pointer (&calculator->workbook, ws_workbook_unref);
   g_mutex_clear (&calculator->lock);
   g_free (calculator);
 }
@@ -99,13 +99,13 @@ forward_phase (WsPhase phase, WsReport *plan, gpointer data)
 }
 
 static Task *
-task_new (WsCalculator *calculator, WsSheet *sheet, const WsRequest *request)
+task_new (WsCalculator *calculator, WsWorkbook *workbook, const WsRequest *request)
 {
   Task *task = g_atomic_rc_box_new (Task);
 
   *task = (Task){
     .core = calculator->core,
-    .sheet = ws_sheet_ref (sheet),
+    .workbook = ws_workbook_ref (workbook),
     .request = *request,
     .draw = calculator->draw.number,
     .cancellable = g_cancellable_new (),
@@ -127,7 +127,7 @@ task_clear (gpointer data)
 {
   Task *task = data;
 
-  ws_sheet_unref (task->sheet);
+  ws_workbook_unref (task->workbook);
   g_clear_pointer (&task->request.device, ws_device_unref);
   g_clear_pointer (&task->request.progress, ws_progress_unref);
   g_object_unref (task->cancellable);
@@ -141,7 +141,7 @@ run_task (gpointer data)
 {
   Task *task = data;
 
-  task->results = ws_core_run (task->core, task->sheet, &task->request, task->draw,
+  task->results = ws_core_run (task->core, task->workbook, &task->request, task->draw,
                                task->cancellable, &task->error);
   g_atomic_rc_box_release_full (task, task_clear);
 }
@@ -170,10 +170,10 @@ wait_for_core (WsCalculator *calculator, GCancellable *cancellable, GError **err
 }
 
 static WsResults *
-run_watched (WsCalculator *calculator, WsSheet *sheet, const WsRequest *request,
+run_watched (WsCalculator *calculator, WsWorkbook *workbook, const WsRequest *request,
              GCancellable *cancellable, GError **error)
 {
-  Task *task = task_new (calculator, sheet, request);
+  Task *task = task_new (calculator, workbook, request);
   WsResults *results = NULL;
   gulong handler = 0;
 
@@ -193,14 +193,14 @@ run_watched (WsCalculator *calculator, WsSheet *sheet, const WsRequest *request,
 
 /* A cancelled call may have left the core in a long build, which is worth waiting for. */
 static WsResults *
-run_core (WsCalculator *calculator, WsSheet *sheet, const WsRequest *request,
+run_core (WsCalculator *calculator, WsWorkbook *workbook, const WsRequest *request,
           GCancellable *cancellable, GError **error)
 {
   if (calculator->core_is_away && !wait_for_core (calculator, cancellable, error))
     return NULL;
   if (ws_core_may_call_driver (calculator->core, request))
-    return run_watched (calculator, sheet, request, cancellable, error);
-  return ws_core_run (calculator->core, sheet, request, calculator->draw.number, cancellable,
+    return run_watched (calculator, workbook, request, cancellable, error);
+  return ws_core_run (calculator->core, workbook, request, calculator->draw.number, cancellable,
                       error);
 }
 
@@ -223,10 +223,10 @@ follow_device (WsCalculator *calculator, const WsRequest *request)
 /* Results that a device loses are computed again with the same random numbers and time, so that
  * what is saved is what was shown. */
 static void
-choose_draw (WsCalculator *calculator, WsSheet *sheet, WsRequest *request)
+choose_draw (WsCalculator *calculator, WsWorkbook *workbook, WsRequest *request)
 {
-  if (sheet != calculator->sheet || request->full) {
-    g_clear_pointer (&calculator->sheet, ws_sheet_unref);
+  if (!ws_workbook_has_same_sheets (workbook, calculator->workbook) || request->full) {
+    g_clear_pointer (&calculator->workbook, ws_workbook_unref);
     calculator->draw = (Draw){ request->seed, calculator->n_draws,
                                request->now != 0 ? request->now : ws_read_clock () };
   }
@@ -235,7 +235,7 @@ choose_draw (WsCalculator *calculator, WsSheet *sheet, WsRequest *request)
 }
 
 WsResults *
-ws_calculator_run (WsCalculator *calculator, WsSheet *sheet, const WsRequest *request,
+ws_calculator_run (WsCalculator *calculator, WsWorkbook *workbook, const WsRequest *request,
                    GCancellable *cancellable, GError **error)
 {
   g_autoptr (GMutexLocker) locker G_GNUC_UNUSED = g_mutex_locker_new (&calculator->lock);
@@ -244,22 +244,22 @@ ws_calculator_run (WsCalculator *calculator, WsSheet *sheet, const WsRequest *re
   WsResults *results;
 
   follow_device (calculator, request);
-  choose_draw (calculator, sheet, &drawn);
-  results = run_core (calculator, sheet, &drawn, cancellable, &cause);
+  choose_draw (calculator, workbook, &drawn);
+  results = run_core (calculator, workbook, &drawn, cancellable, &cause);
   if (g_error_matches (cause, WS_ERROR, WS_FAILED_DEVICE)) {
     retire_core (calculator);
     take_new_core (calculator);
     ws_core_set_failure (calculator->core, request, cause->message);
     drawn.retry_device = FALSE;
-    results = run_core (calculator, sheet, &drawn, cancellable, error);
+    results = run_core (calculator, workbook, &drawn, cancellable, error);
   } else if (cause != NULL) {
     g_propagate_error (error, g_steal_pointer (&cause));
   }
   if (results == NULL)
     return NULL;
 
-  if (calculator->sheet == NULL) {
-    calculator->sheet = ws_sheet_ref (sheet);
+  if (calculator->workbook == NULL) {
+    calculator->workbook = ws_workbook_ref (workbook);
     calculator->n_draws++;
   }
   calculator->generation = ws_results_get_generation (results);

@@ -1,4 +1,4 @@
-/* Turns sheets into results. It remembers the last sheet, and recomputes only what depends on the
+/* Turns workbooks into results. It remembers the last one, and recomputes only what depends on the
  * difference. Its calls block, and take turns if several threads make them. */
 
 #pragma once
@@ -52,11 +52,11 @@ WsCalculator *ws_calculator_new (guint n_threads);
 /* It waits a moment for the driver, so a window frees it on another thread. */
 void ws_calculator_free (WsCalculator *calculator);
 
-/* Given the same sheet again, it only fetches the wanted rows. A device that fails or hangs is
+/* Given the same sheets again, it only fetches the wanted rows. A device that fails or hangs is
  * no error: the host takes over, with the same random numbers, and the report says why. It fails if
  * cancelled or out of memory, and the next call then finishes the work. */
-WsResults *ws_calculator_run (WsCalculator *calculator, WsSheet *sheet, const WsRequest *request,
-                              GCancellable *cancellable, GError **error);
+WsResults *ws_calculator_run (WsCalculator *calculator, WsWorkbook *workbook,
+                              const WsRequest *request, GCancellable *cancellable, GError **error);
 
 /* Puts the programs that it has built in the disk cache, which may take as long as building did. */
 void ws_calculator_save_programs (WsCalculator *calculator);
@@ -66,6 +66,6 @@ gboolean ws_calculators_are_saving (void);
 
 /* The plan of a full recalculation, without running it. `source`, if not NULL, receives the
  * program for all the runs that a device can take. */
-WsReport *ws_calculator_explain (WsSheet *sheet, const WsRequest *request, char **source);
+WsReport *ws_calculator_explain (WsWorkbook *workbook, const WsRequest *request, char **source);
 
 G_DEFINE_AUTOPTR_CLEANUP_FUNC (WsCalculator, ws_calculator_free)

@@ -11,7 +11,7 @@
 #define ENOUGH_MS 1000
 
 typedef struct {
-  WsSheet *sheet;
+  WsWorkbook *workbook;
   GArray *timings;
   WsProgress *progress;
   WsResults *expected; /* the host's */
@@ -22,7 +22,7 @@ comparison_free (gpointer data)
 {
   Comparison *comparison = data;
 
-  ws_sheet_unref (comparison->sheet);
+  ws_workbook_unref (comparison->workbook);
   g_array_unref (comparison->timings);
   g_clear_pointer (&comparison->progress, ws_progress_unref);
   g_free (comparison);
@@ -96,15 +96,15 @@ compare_times (const void *a, const void *b)
 }
 
 static gboolean
-time_rounds (WsCalculator *calculator, WsSheet *sheet, const WsRequest *request, WsTiming *timing,
-             GCancellable *cancellable, GError **error)
+time_rounds (WsCalculator *calculator, WsWorkbook *workbook, const WsRequest *request,
+             WsTiming *timing, GCancellable *cancellable, GError **error)
 {
   double times[MAX_ROUNDS], total = 0;
   guint n_rounds = 0;
 
   while (n_rounds < MAX_ROUNDS && total < ENOUGH_MS && timing->failure == NULL) {
     g_autoptr (WsResults) results =
-        ws_calculator_run (calculator, sheet, request, cancellable, error);
+        ws_calculator_run (calculator, workbook, request, cancellable, error);
 
     if (results == NULL)
       return FALSE;
@@ -128,7 +128,7 @@ measure (Comparison *comparison, WsRequest request, WsTiming *timing, GCancellab
   request.mode = timing->device != NULL ? WS_MODE_DEVICE : WS_MODE_HOST;
   request.device = timing->device;
   request.wanted = WS_ALL_ROWS;
-  results = ws_calculator_run (calculator, comparison->sheet, &request, cancellable, error);
+  results = ws_calculator_run (calculator, comparison->workbook, &request, cancellable, error);
   if (results == NULL)
     return FALSE;
   note_report (timing, ws_results_get_report (results));
@@ -139,7 +139,7 @@ measure (Comparison *comparison, WsRequest request, WsTiming *timing, GCancellab
   g_clear_pointer (&results, ws_results_unref);
 
   request.wanted = (WsRows){ 0, SCREENFUL_ROWS };
-  return time_rounds (calculator, comparison->sheet, &request, timing, cancellable, error);
+  return time_rounds (calculator, comparison->workbook, &request, timing, cancellable, error);
 }
 
 static void
@@ -169,14 +169,14 @@ compare_in_thread (GTask *task, gpointer source, gpointer data, GCancellable *ca
 }
 
 void
-ws_compare_devices_async (WsSheet *sheet, GPtrArray *devices, WsProgress *progress,
+ws_compare_devices_async (WsWorkbook *workbook, GPtrArray *devices, WsProgress *progress,
                           GCancellable *cancellable, GAsyncReadyCallback callback,
                           gpointer user_data)
 {
   g_autoptr (GTask) task = g_task_new (NULL, cancellable, callback, user_data);
   Comparison *comparison = g_new0 (Comparison, 1);
 
-  comparison->sheet = ws_sheet_ref (sheet);
+  comparison->workbook = ws_workbook_ref (workbook);
   comparison->progress = progress != NULL ? ws_progress_ref (progress) : NULL;
   comparison->timings = g_array_new (FALSE, TRUE, sizeof (WsTiming));
   g_array_set_clear_func (comparison->timings, timing_clear);

@@ -1,4 +1,4 @@
-/* How long one sheet takes to recalculate on the host and on each device. */
+/* How long one workbook takes to recalculate on the host and on each device. */
 
 #pragma once
 
@@ -16,8 +16,8 @@ typedef struct {
 } WsTiming;
 
 /* Gives an array of WsTiming: the host's, then one for each usable one of `devices`. It fails if
- * cancelled, or if the host cannot calculate the sheet. `progress` may be NULL. */
-void ws_compare_devices_async (WsSheet *sheet, GPtrArray *devices, WsProgress *progress,
+ * cancelled, or if the host cannot calculate the workbook. `progress` may be NULL. */
+void ws_compare_devices_async (WsWorkbook *workbook, GPtrArray *devices, WsProgress *progress,
                                GCancellable *cancellable, GAsyncReadyCallback callback,
                                gpointer user_data);
 GArray *ws_compare_devices_finish (GAsyncResult *result, GError **error);

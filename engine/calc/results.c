@@ -1,7 +1,8 @@
 #include "calc/results-private.h"
 
 struct WsResults {
-  WsSheet *sheet;
+  WsWorkbook *workbook;
+  WsSheet *sheet; /* its main one */
   WsTexts *texts;
   WsReport *report;
   guint64 generation;
@@ -19,7 +20,8 @@ ws_results_new (const WsWorkspace *workspace, guint64 generation, WsReport *repo
   const WsCells *cells = &workspace->cells;
 
   *results = (WsResults){
-    .sheet = ws_sheet_ref (workspace->sheet),
+    .workbook = ws_workbook_ref (workspace->workbook),
+    .sheet = workspace->sheet,
     .texts = ws_texts_ref (cells->texts),
     .report = ws_report_ref (report),
     .generation = generation,
@@ -58,13 +60,19 @@ results_clear (gpointer data)
   g_free (results->missing);
   ws_report_unref (results->report);
   ws_texts_unref (results->texts);
-  ws_sheet_unref (results->sheet);
+  ws_workbook_unref (results->workbook);
 }
 
 void
 ws_results_unref (WsResults *results)
 {
   g_atomic_rc_box_release_full (results, results_clear);
+}
+
+WsWorkbook *
+ws_results_get_workbook (const WsResults *results)
+{
+  return results->workbook;
 }
 
 WsSheet *

@@ -1,16 +1,19 @@
-/* The values of all cells for one state of a sheet. Immutable, so no reader mixes generations. */
+/* The values of all cells for one state of a workbook. Immutable, so no reader mixes generations.
+ */
 
 #pragma once
 
 #include "plan/report.h"
 #include "text/texts.h"
-#include "workbook/sheet.h"
+#include "workbook/workbook.h"
 
 typedef struct WsResults WsResults;
 
 WsResults *ws_results_ref (WsResults *results);
 void ws_results_unref (WsResults *results);
 
+/* What was calculated, and its main sheet. */
+WsWorkbook *ws_results_get_workbook (const WsResults *results);
 WsSheet *ws_results_get_sheet (const WsResults *results);
 
 /* Rises with each recalculation; a fetch keeps it. */

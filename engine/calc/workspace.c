@@ -41,7 +41,7 @@ ws_workspace_clear (WsWorkspace *workspace)
   g_free (workspace->dirty);
   g_clear_pointer (&workspace->cells.texts, ws_texts_unref);
   g_clear_pointer (&workspace->graph, ws_graph_free);
-  g_clear_pointer (&workspace->sheet, ws_sheet_unref);
+  g_clear_pointer (&workspace->workbook, ws_workbook_unref);
   ws_chunk_cache_unref (workspace->chunks);
 }
 
@@ -213,7 +213,7 @@ dirty_formulas (WsWorkspace *workspace)
   WsCells *cells = &workspace->cells;
 
   g_clear_pointer (&cells->texts, ws_texts_unref);
-  cells->texts = ws_texts_new (ws_sheet_get_strings (workspace->sheet));
+  cells->texts = ws_texts_new (ws_workbook_get_strings (workspace->workbook));
   workspace->approximate = FALSE;
   for (int column = 0; column < cells->n_columns; column++) {
     for (guint i = 0; i < cells->runs[column]->len; i++) {
@@ -244,16 +244,19 @@ set_hidden (WsWorkspace *workspace, const WsRowMask *hidden)
 }
 
 gboolean
-ws_workspace_set_sheet (WsWorkspace *workspace, WsSheet *sheet, gboolean full)
+ws_workspace_set_workbook (WsWorkspace *workspace, WsWorkbook *workbook, gboolean full)
 {
   WsCells *cells = &workspace->cells;
-  g_autoptr (WsSheet) old = workspace->sheet;
+  g_autoptr (WsWorkbook) last = workspace->workbook;
+  WsSheet *old = workspace->sheet, *sheet = ws_workbook_get_sheet (workbook, WS_MAIN_SHEET);
 
-  workspace->sheet = ws_sheet_ref (sheet);
-  if (old == sheet && !full)
+  workspace->workbook = ws_workbook_ref (workbook);
+  workspace->sheet = sheet;
+  if (ws_workbook_has_same_sheets (workbook, last) && !full)
     return FALSE;
 
-  full = full || old == NULL || ws_sheet_get_strings (old) != ws_sheet_get_strings (sheet) ||
+  full = full || last == NULL ||
+         ws_workbook_get_strings (last) != ws_workbook_get_strings (workbook) ||
          ws_texts_get_computed_bytes (cells->texts) >
              2 * workspace->live_text_bytes + TEXT_SLACK_BYTES;
   add_slots (workspace, ws_sheet_get_n_columns (sheet));

@@ -5,10 +5,11 @@
 
 #include "opencl/launcher.h"
 #include "plan/plan.h"
-#include "workbook/sheet.h"
+#include "workbook/workbook.h"
 
 typedef struct {
-  WsSheet *sheet;
+  WsWorkbook *workbook;
+  WsSheet *sheet; /* its main one */
   WsCells cells;
   int n_slots; /* the most columns that there have been */
 
@@ -32,9 +33,9 @@ typedef struct {
 void ws_workspace_init (WsWorkspace *workspace);
 void ws_workspace_clear (WsWorkspace *workspace);
 
-/* Takes in a sheet, and dirties what differs from the last one. If `full`, or if dead strings
+/* Takes in a workbook, and dirties what differs from the last one. If `full`, or if dead strings
  * have piled up, that is all formulas, and it returns TRUE. */
-gboolean ws_workspace_set_sheet (WsWorkspace *workspace, WsSheet *sheet, gboolean full);
+gboolean ws_workspace_set_workbook (WsWorkspace *workspace, WsWorkbook *workbook, gboolean full);
 
 /* Returns whether results have to be computed afresh, because they are approximate. */
 gboolean ws_workspace_set_precision (WsWorkspace *workspace, WsPrecision precision);

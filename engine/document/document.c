@@ -120,13 +120,14 @@ ws_document_new_from (WsLoaded *loaded, const WsDraft *draft, WsSheet *sheet)
 {
   WsDocument *self = g_object_new (WS_TYPE_DOCUMENT, NULL);
   const WsSidecar *sidecar = loaded->sidecar;
+  g_autoptr (WsWorkbook) workbook = ws_workbook_new (sheet);
 
   self->source = ws_source_ref (loaded->source);
   ws_speller_init (&self->speller, self->source);
   self->draft = ws_draft_copy (draft);
   self->pending = g_steal_pointer (&loaded->pending);
   self->sidecar_message = g_steal_pointer (&loaded->problem);
-  self->model = ws_model_new (sheet);
+  self->model = ws_model_new (workbook);
   if (!draft->modified)
     self->saved_sheet = ws_sheet_ref (sheet);
   g_hash_table_insert (self->n_commands, sheet, GUINT_TO_POINTER (draft->n_applied));

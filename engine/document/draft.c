@@ -61,17 +61,18 @@ ws_draft_add_command (WsDraft *draft, GVariant *command)
 WsSheet *
 ws_draft_replay (const WsDraft *draft, WsSheet *sheet, GCancellable *cancellable, GError **error)
 {
-  ws_sheet_ref (sheet);
-  for (guint i = 0; i < draft->n_applied && sheet != NULL; i++) {
-    g_autoptr (WsSheet) before = sheet;
+  g_autoptr (WsWorkbook) workbook = ws_workbook_new (sheet);
+
+  for (guint i = 0; i < draft->n_applied && workbook != NULL; i++) {
+    g_autoptr (WsWorkbook) before = g_steal_pointer (&workbook);
 
     if (g_cancellable_set_error_if_cancelled (cancellable, error))
       return NULL;
-    sheet = ws_sheet_apply (before, draft->commands->pdata[i], error);
+    workbook = ws_workbook_apply (before, draft->commands->pdata[i], error);
   }
-  if (sheet == NULL)
+  if (workbook == NULL)
     g_prefix_error (error, _ ("An edit cannot be repeated: "));
-  return sheet;
+  return workbook != NULL ? ws_sheet_ref (ws_workbook_get_sheet (workbook, WS_MAIN_SHEET)) : NULL;
 }
 
 static GVariant *

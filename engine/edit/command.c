@@ -491,11 +491,12 @@ apply_batch (WsSheet *sheet, GVariant *arguments, GError **error)
   return TRUE;
 }
 
-WsSheet *
-ws_sheet_apply (WsSheet *sheet, GVariant *command, GError **error)
+WsWorkbook *
+ws_workbook_apply (WsWorkbook *workbook, GVariant *command, GError **error)
 {
   g_autoptr (GVariant) held = g_variant_ref_sink (command);
-  g_autoptr (WsSheet) edited = ws_sheet_copy (sheet);
+  g_autoptr (WsSheet) edited = ws_sheet_copy (ws_workbook_get_sheet (workbook, WS_MAIN_SHEET));
 
-  return apply_command (edited, held, error) ? g_steal_pointer (&edited) : NULL;
+  return apply_command (edited, held, error) ? ws_workbook_replace (workbook, WS_MAIN_SHEET, edited)
+                                             : NULL;
 }

@@ -1,5 +1,5 @@
-/* Edits. A command is a GVariant, so it can be stored and replayed; the constructors return it
- * floating.
+/* Edits. A command works on the main sheet. It is a GVariant, so it can be stored and replayed; the
+ * constructors return it floating.
  *
  * Its type is (sv): a name, and the arguments given below. Recovery files hold commands, so a name
  * keeps its arguments and its meaning for good. An area is (iiii): its first column and first row,
@@ -7,7 +7,7 @@
 
 #pragma once
 
-#include "workbook/sheet.h"
+#include "workbook/workbook.h"
 
 #define WS_COMMAND_TYPE G_VARIANT_TYPE ("(sv)")
 
@@ -56,8 +56,8 @@ GVariant *ws_command_set_format (int column, const WsColumnFormat *format);
 /* "reset-format", i. Withdraws that choice, so that the column is as a new one would be. */
 GVariant *ws_command_reset_format (int column);
 
-/* "set-filter", (ivat). The column's filter becomes that condition, of workbook/condition.h, and hides
- * the rows of that mask; "clear-filter", i, removes it. */
+/* "set-filter", (ivat). The column's filter becomes that condition, of workbook/condition.h, and
+ * hides the rows of that mask; "clear-filter", i, removes it. */
 GVariant *ws_command_set_filter (int column, GVariant *condition, const WsRowMask *rejected);
 GVariant *ws_command_clear_filter (int column);
 
@@ -92,9 +92,9 @@ typedef struct {
 /* How a command moves cells: a new array of WsMovement, in the order that they happen. */
 GArray *ws_command_list_movements (GVariant *command);
 
-/* The sheet after `command`, which is consumed if floating. NULL on failure: bad input, a limit,
+/* The workbook after `command`, which is consumed if floating. NULL on failure: bad input, a limit,
  * or a command that is not one. */
-WsSheet *ws_sheet_apply (WsSheet *sheet, GVariant *command, GError **error);
+WsWorkbook *ws_workbook_apply (WsWorkbook *workbook, GVariant *command, GError **error);
 
 /* For an editor: whether `input` is a value or a sound formula. If not, the message gives only the
  * cause, and `error_offset` the place in characters from the start. */

@@ -1,4 +1,4 @@
-/* The history of a model's sheet, and the queue that keeps slow edits in the order they came. */
+/* The history of a model's workbook, and the queue that keeps slow edits in the order they came. */
 
 #include "model/model-private.h"
 
@@ -7,7 +7,7 @@
 /* The worker owns it as much as the queue does, as a cancelled one may still be running. */
 typedef struct {
   WsEdit edit;
-  WsSheet *before, *after;
+  WsWorkbook *before, *after;
   WsResults *results;
   GVariant *command;
 } Work;
@@ -30,7 +30,7 @@ static void start_next (WsModel *self);
 static void
 remember (WsModel *self, GPtrArray *history)
 {
-  g_ptr_array_add (history, ws_sheet_ref (self->sheet));
+  g_ptr_array_add (history, ws_workbook_ref (self->workbook));
   if (history->len > MAX_UNDO_STEPS)
     g_ptr_array_remove_index (history, 0);
 }
@@ -41,26 +41,28 @@ travel (WsModel *self, GPtrArray *from, GPtrArray *to)
   if (from->len == 0)
     return;
   remember (self, to);
+  self->step += to == self->done ? 1 : -1;
   ws_model_move_to (self, g_ptr_array_steal_index (from, from->len - 1), NULL);
 }
 
-static WsSheet *
+static WsWorkbook *
 get_base (WsModel *self, StepKind kind)
 {
   return kind == STEP_AMEND && self->done->len > 0 ? self->done->pdata[self->done->len - 1]
-                                                   : self->sheet;
+                                                   : self->workbook;
 }
 
-/* Takes `sheet`. */
+/* Takes `workbook`. */
 static void
-commit (WsModel *self, StepKind kind, WsSheet *sheet, GVariant *command)
+commit (WsModel *self, StepKind kind, WsWorkbook *workbook, GVariant *command)
 {
-  if (get_base (self, kind) == self->sheet)
+  if (get_base (self, kind) == self->workbook) {
     remember (self, self->done);
-  else
+    self->step++;
+  } else
     g_signal_emit_by_name (self, "amending");
   g_ptr_array_set_size (self->undone, 0);
-  ws_model_move_to (self, sheet, command);
+  ws_model_move_to (self, workbook, command);
 }
 
 static void
@@ -70,8 +72,8 @@ work_clear (gpointer data)
 
   if (work->edit.free_data != NULL)
     work->edit.free_data (work->edit.data);
-  g_clear_pointer (&work->before, ws_sheet_unref);
-  g_clear_pointer (&work->after, ws_sheet_unref);
+  g_clear_pointer (&work->before, ws_workbook_unref);
+  g_clear_pointer (&work->after, ws_workbook_unref);
   g_clear_pointer (&work->results, ws_results_unref);
   g_clear_pointer (&work->command, g_variant_unref);
 }
@@ -117,12 +119,13 @@ edit_in_thread (GTask *task, gpointer source, gpointer data, GCancellable *cance
 
   if (work->command == NULL) {
     GVariant *command =
-        work->edit.make_command (work->before, work->results, work->edit.data, cancellable, &error);
+        work->edit.make_command (ws_workbook_get_sheet (work->before, WS_MAIN_SHEET), work->results,
+                                 work->edit.data, cancellable, &error);
 
     work->command = command != NULL ? g_variant_take_ref (command) : NULL;
   }
   if (work->command != NULL && !g_cancellable_is_cancelled (cancellable))
-    work->after = ws_sheet_apply (work->before, work->command, &error);
+    work->after = ws_workbook_apply (work->before, work->command, &error);
   if (error != NULL)
     g_task_return_error (task, error);
   else
@@ -145,7 +148,7 @@ start_worker (WsModel *self)
   Work *work = g_task_get_task_data (step->task);
   g_autoptr (GTask) task = g_task_new (NULL, g_task_get_cancellable (step->task), on_worked, self);
 
-  work->before = ws_sheet_ref (get_base (self, step->kind));
+  work->before = ws_workbook_ref (get_base (self, step->kind));
   g_task_set_task_data (task, g_atomic_rc_box_acquire (work), work_unref);
   g_task_set_return_on_cancel (task, TRUE);
   g_task_run_in_thread (task, edit_in_thread);
@@ -208,7 +211,7 @@ edit_task_new (WsModel *self, Work work, GCancellable *cancellable, GAsyncReadyC
 {
   GTask *task = g_task_new (self, cancellable, callback, user_data);
 
-  /* Once the sheet has changed, it is too late to cancel. */
+  /* Once the workbook has changed, it is too late to cancel. */
   g_task_set_check_cancellable (task, FALSE);
   g_task_set_task_data (task, g_atomic_rc_box_dup (sizeof work, &work), work_unref);
   return task;
@@ -251,7 +254,7 @@ static gboolean
 apply (WsModel *self, StepKind kind, GVariant *command, GError **error)
 {
   g_autoptr (GVariant) owned = g_variant_ref_sink (command);
-  WsSheet *sheet;
+  WsWorkbook *workbook;
 
   if (ws_model_is_editing (self)) {
     Work work = { .command = g_steal_pointer (&owned) };
@@ -259,10 +262,10 @@ apply (WsModel *self, StepKind kind, GVariant *command, GError **error)
     enqueue (self, kind, edit_task_new (self, work, NULL, on_applied_late, NULL));
     return TRUE;
   }
-  sheet = ws_sheet_apply (get_base (self, kind), owned, error);
-  if (sheet != NULL)
-    commit (self, kind, sheet, owned);
-  return sheet != NULL;
+  workbook = ws_workbook_apply (get_base (self, kind), owned, error);
+  if (workbook != NULL)
+    commit (self, kind, workbook, owned);
+  return workbook != NULL;
 }
 
 gboolean
@@ -292,6 +295,12 @@ ws_model_fetch_after_edits (WsModel *self, GTask *task)
     g_queue_push_tail (&last->followers, task);
   else
     ws_model_start_fetch (self, task);
+}
+
+guint
+ws_model_get_step (WsModel *self)
+{
+  return self->step;
 }
 
 gboolean

@@ -1,3 +1,5 @@
+/* The model's state, and what its files call in each other. */
+
 #pragma once
 
 #include "model/model.h"
@@ -7,9 +9,11 @@ struct _WsModel {
 
   GMainContext *context;
   WsCalculator *calculator;
-  WsSheet *sheet;
+  WsWorkbook *workbook;
+  WsSheet *sheet; /* its main one */
   guint64 n_edits;
-  GPtrArray *undone, *done; /* other states of the sheet, the nearest last */
+  guint step;
+  GPtrArray *undone, *done; /* other states of the workbook, the nearest last */
   GQueue queue;             /* edits, the first of them in a worker */
 
   WsMode mode;
@@ -30,9 +34,10 @@ struct _WsModel {
 
 /* model.c */
 void ws_model_schedule (WsModel *self);
+gboolean ws_model_has_current_results (WsModel *self);
 
-/* Takes `sheet`. */
-void ws_model_move_to (WsModel *self, WsSheet *sheet, GVariant *command);
+/* Takes `workbook`. */
+void ws_model_move_to (WsModel *self, WsWorkbook *workbook, GVariant *command);
 
 /* model-edit.c. Takes the task of a fetch, and starts it once the edits now queued have ended. */
 void ws_model_fetch_after_edits (WsModel *self, GTask *task);

@@ -43,8 +43,7 @@ ws_model_hold_steady (WsModel *self)
 void
 ws_model_renew_steady (WsModel *self)
 {
-  if (self->last_steady_edit == self->n_edits &&
-      ws_results_get_sheet (self->results) != self->sheet &&
+  if (self->last_steady_edit == self->n_edits && !ws_model_has_current_results (self) &&
       ws_results_get_report (self->results)->recalc_ms < PATIENCE_MS)
     start_steady (self);
   else

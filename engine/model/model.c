@@ -1,3 +1,5 @@
+/* The recalculations of a model, one job at a time, and its cells as they stand meanwhile. */
+
 #include "model/model-private.h"
 
 #include <errno.h>
@@ -6,7 +8,7 @@
 #define MARGIN_ROWS 200
 
 typedef struct Job {
-  WsSheet *sheet;
+  WsWorkbook *workbook;
   guint64 n_edits;
   WsRequest request;
   GCancellable *cancellable;
@@ -24,10 +26,21 @@ typedef struct {
 G_DEFINE_FINAL_TYPE (WsModel, ws_model, G_TYPE_OBJECT)
 
 static gboolean
+is_current (WsModel *self, const WsWorkbook *workbook)
+{
+  return ws_workbook_has_same_sheets (self->workbook, workbook);
+}
+
+gboolean
+ws_model_has_current_results (WsModel *self)
+{
+  return self->results != NULL && is_current (self, ws_results_get_workbook (self->results));
+}
+
+static gboolean
 needs_recalculation (WsModel *self)
 {
-  return self->wants_full || self->results == NULL ||
-         ws_results_get_sheet (self->results) != self->sheet;
+  return self->wants_full || !ws_model_has_current_results (self);
 }
 
 static void
@@ -35,7 +48,7 @@ job_free (gpointer data)
 {
   Job *job = data;
 
-  ws_sheet_unref (job->sheet);
+  ws_workbook_unref (job->workbook);
   ws_progress_unref (job->request.progress);
   g_clear_pointer (&job->request.device, ws_device_unref);
   g_clear_pointer (&job->plan, ws_report_unref);
@@ -87,8 +100,8 @@ calculate_in_thread (GTask *task, gpointer source, gpointer data, GCancellable *
 {
   Job *job = data;
   GError *error = NULL;
-  WsResults *results = ws_calculator_run (WS_MODEL (source)->calculator, job->sheet, &job->request,
-                                          cancellable, &error);
+  WsResults *results = ws_calculator_run (WS_MODEL (source)->calculator, job->workbook,
+                                          &job->request, cancellable, &error);
 
   if (results != NULL)
     g_task_return_pointer (task, results, (GDestroyNotify) ws_results_unref);
@@ -113,7 +126,8 @@ on_calculated (GObject *source, GAsyncResult *result, gpointer user_data)
   } else {
     self->wants_full |= job->request.full;
     self->wants_retry |= job->request.retry_device;
-    if (!g_error_matches (error, G_IO_ERROR, G_IO_ERROR_CANCELLED) && job->sheet == self->sheet) {
+    if (!g_error_matches (error, G_IO_ERROR, G_IO_ERROR_CANCELLED) &&
+        is_current (self, job->workbook)) {
       self->stopped = TRUE;
       g_signal_emit_by_name (self, "failed", error);
     }
@@ -133,7 +147,7 @@ start_job (gpointer data)
   g_autoptr (GTask) task = NULL;
 
   g_clear_pointer (&self->start, g_source_unref);
-  job->sheet = ws_sheet_ref (self->sheet);
+  job->workbook = ws_workbook_ref (self->workbook);
   job->n_edits = self->n_edits;
   job->cancellable = g_cancellable_new ();
   job->only_fetches = !needs_recalculation (self);
@@ -187,8 +201,11 @@ unschedule (WsModel *self)
 }
 
 static gboolean
-has_same_formulas (const WsSheet *a, const WsSheet *b)
+has_same_formulas (const WsWorkbook *first, const WsWorkbook *second)
 {
+  const WsSheet *a = ws_workbook_get_sheet (first, WS_MAIN_SHEET);
+  const WsSheet *b = ws_workbook_get_sheet (second, WS_MAIN_SHEET);
+
   for (int i = 0; i < MAX (ws_sheet_get_n_columns (a), ws_sheet_get_n_columns (b)); i++) {
     const GArray *in_a = ws_sheet_get_column (a, i)->runs, *in_b = ws_sheet_get_column (b, i)->runs;
 
@@ -199,17 +216,26 @@ has_same_formulas (const WsSheet *a, const WsSheet *b)
 }
 
 void
-ws_model_move_to (WsModel *self, WsSheet *sheet, GVariant *command)
+ws_model_move_to (WsModel *self, WsWorkbook *workbook, GVariant *command)
 {
-  /* A job goes on through edits of values, so that a stream of them still shows results. */
-  if (self->job != NULL && !has_same_formulas (self->job->sheet, sheet))
-    g_cancellable_cancel (self->job->cancellable);
-  ws_sheet_unref (self->sheet);
-  self->sheet = sheet;
+  gboolean has_same_sheets = is_current (self, workbook);
+
+  ws_workbook_unref (self->workbook);
+  self->workbook = workbook;
+  self->sheet = ws_workbook_get_sheet (workbook, WS_MAIN_SHEET);
   self->n_edits++;
+  if (has_same_sheets) {
+    if (self->last_steady_edit + 1 == self->n_edits)
+      self->last_steady_edit++;
+    g_signal_emit_by_name (self, "edited", command);
+    return;
+  }
+  /* A job goes on through edits of values, so that a stream of them still shows results. */
+  if (self->job != NULL && !has_same_formulas (self->job->workbook, workbook))
+    g_cancellable_cancel (self->job->cancellable);
   self->stopped = FALSE;
   ws_model_schedule (self);
-  g_signal_emit_by_name (self, "edited", command);
+  g_signal_emit_by_name (self, "edited::sheets", command);
   g_signal_emit_by_name (self, "phase-changed");
 }
 
@@ -235,7 +261,7 @@ ws_model_finalize (GObject *object)
   g_ptr_array_unref (self->fetches);
   g_ptr_array_unref (self->done);
   g_ptr_array_unref (self->undone);
-  ws_sheet_unref (self->sheet);
+  ws_workbook_unref (self->workbook);
   g_main_context_unref (self->context);
   G_OBJECT_CLASS (ws_model_parent_class)->finalize (object);
 }
@@ -246,8 +272,8 @@ ws_model_class_init (WsModelClass *klass)
   GType type = G_TYPE_FROM_CLASS (klass);
 
   G_OBJECT_CLASS (klass)->finalize = ws_model_finalize;
-  g_signal_new ("edited", type, G_SIGNAL_RUN_LAST, 0, NULL, NULL, NULL, G_TYPE_NONE, 1,
-                G_TYPE_VARIANT);
+  g_signal_new ("edited", type, G_SIGNAL_RUN_LAST | G_SIGNAL_DETAILED, 0, NULL, NULL, NULL,
+                G_TYPE_NONE, 1, G_TYPE_VARIANT);
   g_signal_new ("refreshed", type, G_SIGNAL_RUN_LAST, 0, NULL, NULL, NULL, G_TYPE_NONE, 0);
   g_signal_new ("phase-changed", type, G_SIGNAL_RUN_LAST, 0, NULL, NULL, NULL, G_TYPE_NONE, 0);
   g_signal_new ("failed", type, G_SIGNAL_RUN_LAST, 0, NULL, NULL, NULL, G_TYPE_NONE, 1,
@@ -263,19 +289,26 @@ ws_model_init (WsModel *self)
 {
   self->context = g_main_context_ref_thread_default ();
   self->calculator = ws_calculator_new (0);
-  self->done = g_ptr_array_new_with_free_func ((GDestroyNotify) ws_sheet_unref);
-  self->undone = g_ptr_array_new_with_free_func ((GDestroyNotify) ws_sheet_unref);
+  self->done = g_ptr_array_new_with_free_func ((GDestroyNotify) ws_workbook_unref);
+  self->undone = g_ptr_array_new_with_free_func ((GDestroyNotify) ws_workbook_unref);
   self->fetches = g_ptr_array_new ();
 }
 
 WsModel *
-ws_model_new (WsSheet *sheet)
+ws_model_new (WsWorkbook *workbook)
 {
   WsModel *self = g_object_new (WS_TYPE_MODEL, NULL);
 
-  self->sheet = ws_sheet_ref (sheet);
+  self->workbook = ws_workbook_ref (workbook);
+  self->sheet = ws_workbook_get_sheet (workbook, WS_MAIN_SHEET);
   ws_model_schedule (self);
   return self;
+}
+
+WsWorkbook *
+ws_model_get_workbook (WsModel *self)
+{
+  return self->workbook;
 }
 
 WsSheet *
@@ -299,7 +332,7 @@ is_waiting (WsModel *self, int column, WsRow row)
 
   if (job == NULL || job->only_fetches)
     return needs_recalculation (self);
-  if (job->plan == NULL || job->sheet != self->sheet || self->wants_full)
+  if (job->plan == NULL || !is_current (self, job->workbook) || self->wants_full)
     return TRUE;
   run = ws_report_find (job->plan, column, row);
   return run == NULL || run->dirty_rows > 0;

@@ -1,8 +1,9 @@
-/* A sheet that is being edited, with its history and its latest results. It lives on one main
+/* A workbook that is being edited, with its history and its latest results. It lives on one main
  * context and never blocks it: each edit starts a recalculation in a worker.
  *
  * Signals:
- *   edited (GVariant *command)  the sheet changed; the command is NULL for undo and redo
+ *   edited (GVariant *command)  the workbook changed; the command is NULL for undo and redo. Its
+ *                               detail is "sheets", unless only widths, charts or sliders did
  *   amending ()                 the next "edited" takes the place of the last step
  *   queue-changed ()            an edit joined the queue, or left it
  *   edit-failed (GError *error) of one that ws_model_apply() had to queue
@@ -27,12 +28,14 @@ typedef struct {
 G_DECLARE_FINAL_TYPE (WsModel, ws_model, WS, MODEL, GObject)
 
 /* Nothing is calculated before the main loop runs. */
-WsModel *ws_model_new (WsSheet *sheet);
+WsModel *ws_model_new (WsWorkbook *workbook);
 
+/* The present state, and its main sheet. */
+WsWorkbook *ws_model_get_workbook (WsModel *self);
 WsSheet *ws_model_get_sheet (WsModel *self);
 WsCell ws_model_get_cell (WsModel *self, int column, WsRow row);
 
-/* The latest, perhaps of an earlier sheet; NULL before the first. */
+/* The latest, perhaps of an earlier workbook; NULL before the first. */
 const WsResults *ws_model_get_results (WsModel *self);
 
 /* How that cell's value is spelled. */
@@ -43,7 +46,7 @@ WsColumnFormat ws_model_get_format (WsModel *self, int column, WsRow row);
  * the command. */
 gboolean ws_model_apply (WsModel *self, GVariant *command, GError **error);
 
-/* The same, in place of the last step: the command applies to the sheet that undo would give. */
+/* The same, in place of the last step: the command applies to the workbook that undo would give. */
 gboolean ws_model_amend (WsModel *self, GVariant *command, GError **error);
 
 /* Runs in a worker. It returns the command, or NULL with no error if there is nothing to do. */
@@ -66,6 +69,9 @@ gboolean ws_model_edit_finish (WsModel *self, GAsyncResult *result, GError **err
 
 /* Whether any edit is queued or under way. */
 gboolean ws_model_is_editing (WsModel *self);
+
+/* How many commands lead from its first workbook to the present one. */
+guint ws_model_get_step (WsModel *self);
 
 gboolean ws_model_can_undo (WsModel *self);
 gboolean ws_model_can_redo (WsModel *self);
@@ -112,8 +118,8 @@ WsReport *ws_model_get_report (WsModel *self);
 /* The report of the last recalculation that finished, with its times; or NULL. */
 WsReport *ws_model_get_last_report (WsModel *self);
 
-/* Results with every row on the host, for the sheet as the queued edits leave it, or a later one.
- */
+/* Results with every row on the host, for the workbook as the queued edits leave it, or a later
+ * one. */
 void ws_model_fetch_async (WsModel *self, GCancellable *cancellable, GAsyncReadyCallback callback,
                            gpointer user_data);
 WsResults *ws_model_fetch_finish (WsModel *self, GAsyncResult *result, GError **error);

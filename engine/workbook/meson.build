@@ -5,4 +5,5 @@ engine_sources += files(
   'format-spans.c',
   'number-format.c',
   'sheet.c',
+  'workbook.c',
 )

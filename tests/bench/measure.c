@@ -5,6 +5,7 @@
 
 #include "base/error.h"
 #include "sheets.h"
+#include "../lone-sheet.h"
 
 #define VISIBLE_ROWS 100
 #define SAMPLED_ROWS 1000
@@ -64,7 +65,7 @@ time_request (BenchRunner *runner, WsSheet *sheet, const WsRequest *request, dou
   gint64 start = g_get_monotonic_time ();
 
   g_clear_pointer (&runner->results, ws_results_unref);
-  runner->results = ws_calculator_run (runner->calculator, sheet, request, NULL, error);
+  runner->results = run_on_sheet (runner->calculator, sheet, request, NULL, error);
   *ms = bench_ms_since (start);
   if (runner->results == NULL)
     return FALSE;

@@ -6,6 +6,7 @@
 #include "edit/command.h"
 #include "formula/address.h"
 #include "workbook/sheet-private.h"
+#include "../lone-sheet.h"
 
 #define MAX_KEYS 1000
 #define MAX_CODES 300000
@@ -377,7 +378,7 @@ bench_sheet_scale_parameter (WsSheet *sheet, const char *name, double factor)
                    ws_real_of (ws_column_get (inputs, cell.rows.first)) * factor);
 
   g_autoptr (GError) error = NULL;
-  WsSheet *changed = ws_sheet_apply (sheet, ws_command_set (cell, input), &error);
+  WsSheet *changed = apply_to_sheet (sheet, ws_command_set (cell, input), &error);
   g_assert_no_error (error);
   return changed;
 }

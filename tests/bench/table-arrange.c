@@ -7,6 +7,7 @@
 #include "measure.h"
 #include "table.h"
 #include "tools/arrange.h"
+#include "../lone-sheet.h"
 
 #define SEED 1
 #define BYTES_PER_ROW 128
@@ -62,14 +63,14 @@ make_sheet (int n_rows, GError **error)
   add_random_column (sheet, rand, 0, 1);
   add_random_column (sheet, rand, 5, 1);
   add_random_column (sheet, rand, 100000, 100);
-  return ws_sheet_apply (sheet, ws_command_batch (formulas, G_N_ELEMENTS (formulas)), error);
+  return apply_to_sheet (sheet, ws_command_batch (formulas, G_N_ELEMENTS (formulas)), error);
 }
 
 static WsSheet *
 apply (const Scene *scene, GVariant *command, GError **error)
 {
   return command != NULL
-             ? ws_sheet_apply (ws_results_get_sheet (scene->runner->results), command, error)
+             ? apply_to_sheet (ws_results_get_sheet (scene->runner->results), command, error)
              : NULL;
 }
 

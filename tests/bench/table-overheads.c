@@ -6,6 +6,7 @@
 #include "measure.h"
 #include "sheets.h"
 #include "table.h"
+#include "../lone-sheet.h"
 
 #define N_EDITS 101
 
@@ -32,7 +33,7 @@ make_map (WsRow n_rows, GError **error)
   WsArea cell = bench_sheet_get_parameter ("options");
 
   cell.rows = (WsRows){ 3, 4 };
-  return ws_sheet_apply (sheet, ws_command_set (cell, ""), error);
+  return apply_to_sheet (sheet, ws_command_set (cell, ""), error);
 }
 
 /* As in a window, the last results are held until there are new ones. */
@@ -43,7 +44,7 @@ time_edit (BenchRunner *runner, WsRow row, double *ms, GError **error)
   g_autofree char *input = g_strdup_printf ("%d.125", 80 + row % 40);
   gint64 start = g_get_monotonic_time ();
   g_autoptr (WsSheet) sheet =
-      ws_sheet_apply (ws_results_get_sheet (shown),
+      apply_to_sheet (ws_results_get_sheet (shown),
                       ws_command_set ((WsArea){ 0, 1, { row, row + 1 } }, input), error);
 
   if (sheet == NULL || !bench_run (runner, sheet, FALSE, &(BenchTimes){ 0 }, error))

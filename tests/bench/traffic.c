@@ -40,14 +40,16 @@ count_cells (const WsPlan *plan, const WsStep *step, WsRow n_rows)
 guint64
 bench_count_traffic_bytes (WsSheet *before, WsSheet *after)
 {
+  g_autoptr (WsWorkbook) first = ws_workbook_new (before);
+  g_autoptr (WsWorkbook) second = ws_workbook_new (after);
   WsWorkspace workspace;
   WsPlan *plan;
   guint64 n_cells = 0;
 
   ws_workspace_init (&workspace);
-  ws_workspace_set_sheet (&workspace, before, TRUE);
+  ws_workspace_set_workbook (&workspace, first, TRUE);
   ws_workspace_mark_clean (&workspace);
-  ws_workspace_set_sheet (&workspace, after, FALSE);
+  ws_workspace_set_workbook (&workspace, second, FALSE);
   ws_workspace_build_graph (&workspace, NULL, NULL);
   plan = ws_plan_new (workspace.graph, workspace.dirty, workspace.n_slots);
   for (guint i = 0; i < plan->steps->len; i++)

@@ -1,5 +1,7 @@
 #include "fixture.h"
 
+#include "../lone-sheet.h"
+
 #include <string.h>
 
 #define FORMULA_COLUMN 20
@@ -33,7 +35,7 @@ set_area (WsSheet **sheet, WsArea area, const char *input)
   g_autoptr (WsSheet) old = *sheet;
   g_autoptr (GError) error = NULL;
 
-  *sheet = ws_sheet_apply (old, ws_command_set (area, input), &error);
+  *sheet = apply_to_sheet (old, ws_command_set (area, input), &error);
   if (error != NULL)
     g_error ("%s: %s", input, error->message);
 }
@@ -72,7 +74,7 @@ calculate_in (WsPrecision precision, WsCalculator *calculator, WsSheet *sheet, W
     .wanted = WS_ALL_ROWS,
   };
   g_autoptr (GError) error = NULL;
-  WsResults *results = ws_calculator_run (calculator, sheet, &request, NULL, &error);
+  WsResults *results = run_on_sheet (calculator, sheet, &request, NULL, &error);
 
   g_assert_no_error (error);
   g_assert_cmpstr (ws_results_get_report (results)->failure, ==, NULL);

@@ -1,6 +1,7 @@
 #pragma once
 
 #include "fixture.h"
+#include "../lone-sheet.h"
 
 /* Hides every row from `first` on, up to `end`, at that interval. */
 static inline void
@@ -14,6 +15,6 @@ hide_rows (WsSheet **sheet, WsRow first, WsRow end, WsRow interval)
   for (WsRow row = first; row < end; row += interval)
     ws_mask_words_add (words, row);
   mask = ws_row_mask_new (words, ws_mask_count_words (end));
-  *sheet = ws_sheet_apply (old, ws_command_set_filter (0, g_variant_new ("()"), mask), &error);
+  *sheet = apply_to_sheet (old, ws_command_set_filter (0, g_variant_new ("()"), mask), &error);
   g_assert_no_error (error);
 }

@@ -1,6 +1,7 @@
 #include "random-sheet.h"
 
 #include "fixture.h"
+#include "../lone-sheet.h"
 
 #define N_INPUT_COLUMNS 4
 
@@ -272,7 +273,7 @@ random_edit (const SheetRecipe *recipe, WsSheet **sheet)
     fill_formula (recipe, sheet, column, rows);
   } else {
     old = *sheet;
-    *sheet = ws_sheet_apply (old,
+    *sheet = apply_to_sheet (old,
                              below (recipe, 2)
                                  ? ws_command_insert_rows ((WsRows){ row / 2, row / 2 + 2 })
                                  : ws_command_fill_down ((WsArea){ column, column + 1, rows }),

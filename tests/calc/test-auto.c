@@ -2,6 +2,7 @@
 
 #include "calc/placement/timing-history.h"
 #include "fixture.h"
+#include "../lone-sheet.h"
 
 #define HEAVY "=EXP(LN(A1+1)*SIN(A1))+NORM.S.DIST(A1,TRUE)*EXP(A1)+COS(A1)*LN(A1+2)"
 
@@ -32,7 +33,7 @@ assert_places (WsSheet *sheet, WsSpeeds speeds, WsRequest request, const char *e
 
   request.device = device;
   request.wanted = (WsRows){ 0, 100 };
-  report = ws_calculator_explain (sheet, &request, NULL);
+  report = explain_sheet (sheet, &request, NULL);
   for (guint i = 0; i < report->runs->len; i++) {
     WsPlacement placement = g_array_index (report->runs, WsRunReport, i).placement;
 

@@ -11,11 +11,12 @@ compare (WsSheet *sheet, GCancellable *cancellable, GError **error)
 {
   g_autoptr (GPtrArray) devices = g_ptr_array_new ();
   g_autoptr (WsDevice) device = find_device ();
+  g_autoptr (WsWorkbook) workbook = ws_workbook_new (sheet);
   g_autoptr (GAsyncResult) result = NULL;
 
   g_ptr_array_add (devices, &(WsDevice){ .name = "Old", .problem = "It has no doubles" });
   g_ptr_array_add (devices, device);
-  ws_compare_devices_async (sheet, devices, NULL, cancellable, keep_result, &result);
+  ws_compare_devices_async (workbook, devices, NULL, cancellable, keep_result, &result);
   while (result == NULL)
     g_main_context_iteration (NULL, TRUE);
   return ws_compare_devices_finish (result, error);

@@ -1,6 +1,7 @@
 /* Lone formulas and broken runs, which share code, kernels, trees and indexes. */
 
 #include "fixture.h"
+#include "../lone-sheet.h"
 
 #define N_ROWS 1200
 #define PIECE_ROWS 40
@@ -33,7 +34,7 @@ static WsResults *
 recalculate_all (WsCalculator *calculator, WsSheet *sheet)
 {
   WsRequest request = { .mode = WS_MODE_HOST, .full = TRUE, .wanted = WS_ALL_ROWS };
-  WsResults *results = ws_calculator_run (calculator, sheet, &request, NULL, NULL);
+  WsResults *results = run_on_sheet (calculator, sheet, &request, NULL, NULL);
 
   g_assert_nonnull (results);
   return results;

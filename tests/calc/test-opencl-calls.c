@@ -6,6 +6,7 @@
 
 #include "fixture.h"
 #include "sheets.h"
+#include "../lone-sheet.h"
 
 #define DRIVER(call) ((typeof (&(call))) dlsym (RTLD_NEXT, #call))
 
@@ -101,7 +102,7 @@ recalculate (WsCalculator *calculator, WsSheet *sheet, WsDevice *device, gboolea
   };
 
   *get_calls () = (Calls){ 0 };
-  return ws_calculator_run (calculator, sheet, &request, NULL, NULL);
+  return run_on_sheet (calculator, sheet, &request, NULL, NULL);
 }
 
 static void
@@ -211,7 +212,7 @@ test_failure_ends_on_host (void)
   g_assert_false (ws_results_has_cell (first, 4, 30000));
   sheet_set (&sheet, "I2", "0.5");
   *get_calls () = (Calls){ .launches_before_failure = 3 };
-  survived = ws_calculator_run (calculator, sheet, &request, NULL, NULL);
+  survived = run_on_sheet (calculator, sheet, &request, NULL, NULL);
   expected = calculate (sheet, NULL);
 
   assert_same_results (survived, expected);
@@ -224,7 +225,7 @@ static WsPlacement
 place_with_auto (WsCalculator *calculator, WsSheet *sheet, WsDevice *device)
 {
   WsRequest request = { .device = device, .interactive = TRUE, .full = TRUE, .wanted = { 0, 100 } };
-  g_autoptr (WsResults) results = ws_calculator_run (calculator, sheet, &request, NULL, NULL);
+  g_autoptr (WsResults) results = run_on_sheet (calculator, sheet, &request, NULL, NULL);
 
   return run_at (results, "F2")->placement;
 }
@@ -261,7 +262,7 @@ test_model_calls_from_workers (void)
 {
   g_autoptr (WsDevice) device = find_device ();
   g_autoptr (WsSheet) sheet = bench_sheet_new ("orders", 40000);
-  g_autoptr (WsModel) model = ws_model_new (sheet);
+  g_autoptr (WsModel) model = model_of_sheet (sheet);
 
   *get_calls () = (Calls){ 0 };
   ws_model_set_device (model, WS_MODE_DEVICE, device);

@@ -1,6 +1,7 @@
 /* Single precision: what runs on the device, what stays exact, and the way back to doubles. */
 
 #include "fixture.h"
+#include "../lone-sheet.h"
 
 #define N_ROWS 40
 
@@ -156,7 +157,7 @@ test_examples (void)
     for (guint i = 0; i < example->commands->len; i++) {
       g_autoptr (WsSheet) before = sheet;
 
-      sheet = ws_sheet_apply (before, example->commands->pdata[i], NULL);
+      sheet = apply_to_sheet (before, example->commands->pdata[i], NULL);
     }
     results = calculate_in_single (NULL, sheet, device);
     runs = ws_results_get_report (results)->runs;

@@ -3,6 +3,7 @@
 
 #include "fixture.h"
 #include "random-sheet.h"
+#include "../lone-sheet.h"
 
 static int
 scaled (int count)
@@ -131,7 +132,7 @@ test_device (void)
 
     g_test_message ("Seed %d", 1000 + seed);
     for (int edit = 0; edit < 9; edit++, random_edit (&recipe, &sheet)) {
-      g_autoptr (WsResults) glanced = ws_calculator_run (calculator, sheet, &glance, NULL, NULL);
+      g_autoptr (WsResults) glanced = run_on_sheet (calculator, sheet, &glance, NULL, NULL);
       g_autoptr (WsResults) on_host = calculate (sheet, NULL);
       g_autoptr (WsResults) on_device =
           edit % 2 ? NULL : calculate_with (calculator, sheet, device);

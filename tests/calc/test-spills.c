@@ -1,6 +1,7 @@
 /* Arrays that spill, and references known only at run time, through edits. */
 
 #include "fixture.h"
+#include "../lone-sheet.h"
 
 typedef struct {
   WsCalculator *calculator;
@@ -181,7 +182,7 @@ test_device (void)
   sheet_set (&bench.sheet, "B1", "=SEQUENCE(A1*1000)");
   sheet_set (&bench.sheet, "C1:C5000", "=LET(x,B1*2,x+1)");
   sheet_set (&bench.sheet, "D1", "=INDIRECT(\"C\"&A1*1000)");
-  glanced = ws_calculator_run (bench.calculator, bench.sheet, &glance, NULL, NULL);
+  glanced = run_on_sheet (bench.calculator, bench.sheet, &glance, NULL, NULL);
   g_assert_cmpint (run_at (glanced, "C1")->placement, ==, WS_ON_DEVICE);
   g_assert_false (ws_results_has_cell (glanced, 2, 4000));
   g_assert_cmpfloat (number_at (glanced, 3, 0), ==, 6001);
@@ -208,8 +209,8 @@ test_too_large (void)
   g_auto (Bench) bench = bench_new ("1E6,\"=SUM(SEQUENCE(A1,A1))\"\n");
   g_autoptr (GError) error = NULL;
 
-  g_assert_null (ws_calculator_run (bench.calculator, bench.sheet,
-                                    &(WsRequest){ .mode = WS_MODE_HOST }, NULL, &error));
+  g_assert_null (run_on_sheet (bench.calculator, bench.sheet, &(WsRequest){ .mode = WS_MODE_HOST },
+                               NULL, &error));
   g_assert_error (error, WS_ERROR, WS_FAILED_LIMIT);
   g_assert_true (g_pattern_match_simple ("*B1*268435456*", error->message));
   sheet_set (&bench.sheet, "A1", "2");
@@ -233,7 +234,7 @@ test_cancelling (void)
                         .phase_func = cancel_in_second_pass,
                         .user_data = cancellable };
 
-  g_assert_null (ws_calculator_run (bench.calculator, bench.sheet, &request, cancellable, &error));
+  g_assert_null (run_on_sheet (bench.calculator, bench.sheet, &request, cancellable, &error));
   g_assert_error (error, G_IO_ERROR, G_IO_ERROR_CANCELLED);
   assert_shows (&bench, "A1:B2", "1 5 2 _");
 }

@@ -1,6 +1,7 @@
 /* Each kind of step against plain loops, and what an edit recomputes. */
 
 #include "fixture.h"
+#include "../lone-sheet.h"
 
 #define N_ROWS 5000
 #define N_KEYS 37
@@ -330,7 +331,7 @@ test_cancelled_work_passes_on (void)
                         .user_data = cancellable };
 
   sheet_set (&sheet, "C1:C5000", "=SUM($A$1:A1)");
-  g_assert_null (ws_calculator_run (calculator, sheet, &request, cancellable, &error));
+  g_assert_null (run_on_sheet (calculator, sheet, &request, cancellable, &error));
   g_assert_error (error, G_IO_ERROR, G_IO_ERROR_CANCELLED);
 
   sheet_set (&sheet, "B1", "other");

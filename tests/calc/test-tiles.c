@@ -3,6 +3,7 @@
 
 #include "fixture.h"
 #include "random-sheet.h"
+#include "../lone-sheet.h"
 
 static void
 limit_memory (const char *megabytes)
@@ -134,7 +135,7 @@ test_wide (void)
   add_formulas (&sheet, formulas, 300);
   check_with_edit (&sheet, "");
   check_with_edit (&sheet, "1");
-  ws_report_unref (ws_calculator_explain (sheet, &request, &source));
+  ws_report_unref (explain_sheet (sheet, &request, &source));
   g_assert_cmpuint (strlen (source), <, 50000);
 }
 
@@ -197,7 +198,7 @@ test_random (void)
     g_test_message ("Seed %d", 3000 + seed);
     limit_memory (budgets[seed % G_N_ELEMENTS (budgets)]);
     for (int edit = 0; edit < 5; edit++, random_edit (&recipe, &sheet)) {
-      g_autoptr (WsResults) glanced = ws_calculator_run (calculator, sheet, &glance, NULL, NULL);
+      g_autoptr (WsResults) glanced = run_on_sheet (calculator, sheet, &glance, NULL, NULL);
       const WsReport *report = ws_results_get_report (glanced);
 
       g_assert_cmpstr (report->failure, ==, NULL);

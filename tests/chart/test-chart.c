@@ -3,6 +3,7 @@
 #include <math.h>
 
 #include "tests/calc/hiding.h"
+#include "../lone-sheet.h"
 
 #define SALES                                                                                      \
   "day,region,sales,cost\n2024-01-05,North,120,80\n2024-02-09,South,150,n/a\n"                     \
@@ -184,7 +185,7 @@ static void
 test_tracking (void)
 {
   g_autoptr (WsSheet) sheet = sheet_from_csv (SALES);
-  g_autoptr (WsModel) model = ws_model_new (sheet);
+  g_autoptr (WsModel) model = model_of_sheet (sheet);
   g_autoptr (WsChartTracker) tracker = ws_chart_tracker_new (model);
   WsChartSpec *spec = ws_chart_tracker_get_spec (tracker);
   GVariant *both[] = { ws_command_insert_columns (4, 6),

@@ -1,4 +1,5 @@
 #include "tests/calc/fixture.h"
+#include "../lone-sheet.h"
 
 #define SEED 7
 
@@ -20,7 +21,7 @@ apply (WsSheet **sheet, GVariant *command)
   g_autoptr (WsSheet) old = *sheet;
   g_autoptr (GError) error = NULL;
 
-  *sheet = ws_sheet_apply (old, g_variant_new_from_bytes (WS_COMMAND_TYPE, bytes, FALSE), &error);
+  *sheet = apply_to_sheet (old, g_variant_new_from_bytes (WS_COMMAND_TYPE, bytes, FALSE), &error);
   g_assert_no_error (error);
 }
 
@@ -276,7 +277,7 @@ test_runs_move_like_cells (void)
     area.rows.end = area.rows.first + g_rand_int_range (random, 1, 8);
     move = g_variant_ref_sink (ws_command_move_cells (area, column, row));
     sheet_set (&whole, "C1:C16", formulas[round % G_N_ELEMENTS (formulas)]);
-    moved = ws_sheet_apply (whole, move, NULL);
+    moved = apply_to_sheet (whole, move, NULL);
     for (WsRow i = 0; i < n_rows; i++) {
       g_autoptr (WsSheet) lone = ws_sheet_ref (whole);
 
@@ -353,7 +354,7 @@ test_refusals (void)
   g_clear_error (&error);
 
   g_assert_null (
-      ws_sheet_apply (sheet, ws_command_move_cells (area_of ("A1:B2"), G_MAXINT, 0), &error));
+      apply_to_sheet (sheet, ws_command_move_cells (area_of ("A1:B2"), G_MAXINT, 0), &error));
   g_assert_error (error, WS_ERROR, WS_FAILED_LIMIT);
   g_clear_error (&error);
 

@@ -1,6 +1,7 @@
 /* All kinds of edits in random sequences: what must hold however they meet. */
 
 #include "random-edits.h"
+#include "../lone-sheet.h"
 
 #define N_SEEDS 60
 #define SIDE 64 /* more rows and columns than the edits reach */
@@ -78,7 +79,7 @@ static char *
 calculate_afresh (WsSheet *sheet)
 {
   g_autoptr (WsCalculator) calculator = ws_calculator_new (1);
-  g_autoptr (WsResults) results = ws_calculator_run (
+  g_autoptr (WsResults) results = run_on_sheet (
       calculator, sheet, &(WsRequest){ .mode = WS_MODE_HOST, .wanted = WS_ALL_ROWS }, NULL, NULL);
 
   return describe (results);
@@ -135,7 +136,7 @@ open_and_edit (GRand *rand, const char *file)
 static char *
 describe_unfiltered (WsSheet *sheet)
 {
-  g_autoptr (WsSheet) all = ws_sheet_apply (sheet, ws_arrange_clear_filters (sheet), NULL);
+  g_autoptr (WsSheet) all = apply_to_sheet (sheet, ws_arrange_clear_filters (sheet), NULL);
 
   return calculate_afresh (all);
 }

@@ -5,6 +5,7 @@
 #include "base/error.h"
 #include "formats/source.h"
 #include "formula/address.h"
+#include "../lone-sheet.h"
 
 WsSheet *
 sheet_from_csv (const char *text)
@@ -33,7 +34,7 @@ apply (WsSheet **sheet, GVariant *command)
   g_autoptr (WsSheet) old = *sheet;
   g_autoptr (GError) error = NULL;
 
-  *sheet = ws_sheet_apply (old, command, &error);
+  *sheet = apply_to_sheet (old, command, &error);
   g_assert_no_error (error);
 }
 
@@ -48,7 +49,7 @@ assert_refused (WsSheet *sheet, GVariant *command, int code, const char *cause)
 {
   g_autoptr (GError) error = NULL;
 
-  g_assert_null (ws_sheet_apply (sheet, command, &error));
+  g_assert_null (apply_to_sheet (sheet, command, &error));
   g_assert_error (error, WS_ERROR, code);
   if (strstr (error->message, cause) == NULL)
     g_assert_cmpstr (error->message, ==, cause);

@@ -2,11 +2,12 @@
 
 #include "edit/change.h"
 #include "tests/calc/fixture.h"
+#include "../lone-sheet.h"
 
 static void
 assert_change (WsSheet *before, GVariant *command, const char *expected, gboolean moves_columns)
 {
-  g_autoptr (WsSheet) after = ws_sheet_apply (before, command, NULL);
+  g_autoptr (WsSheet) after = apply_to_sheet (before, command, NULL);
 
   for (int undo = 0; undo < 2; undo++) {
     WsSheet *from = undo ? after : before, *to = undo ? before : after;

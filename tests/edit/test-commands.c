@@ -1,5 +1,6 @@
 #include "base/error.h"
 #include "fixture.h"
+#include "../lone-sheet.h"
 
 #define SEED 12
 #define TEN_MILLION 10000000
@@ -213,7 +214,7 @@ test_damaged_commands (void)
       g_autoptr (WsSheet) edited = NULL;
 
       bytes[g_rand_int_range (rand, 0, size)] ^= 1 << g_rand_int_range (rand, 0, 8);
-      edited = ws_sheet_apply (
+      edited = apply_to_sheet (
           sheet, g_variant_new_from_data (WS_COMMAND_TYPE, bytes, size, FALSE, g_free, bytes),
           &error);
       g_assert_true ((edited == NULL) == (error != NULL));

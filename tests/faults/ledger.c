@@ -1,5 +1,7 @@
 #include "ledger.h"
 
+#include "../lone-sheet.h"
+
 WsSheet *
 ledger_new (void)
 {
@@ -52,7 +54,7 @@ calculate_rows (WsCalculator *calculator, WsSheet *sheet, WsDevice *device, WsRo
     .seed = g_test_rand_int (),
   };
   g_autoptr (GError) error = NULL;
-  WsResults *results = ws_calculator_run (calculator, sheet, &request, NULL, &error);
+  WsResults *results = run_on_sheet (calculator, sheet, &request, NULL, &error);
 
   g_assert_no_error (error);
   return results;

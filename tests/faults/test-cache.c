@@ -7,6 +7,7 @@
 #include "../unprivileged.h"
 #include "opencl/program-cache.h"
 #include "scenario.h"
+#include "../lone-sheet.h"
 
 #define FOLDER "cache/warpsheet/programs"
 
@@ -173,7 +174,7 @@ test_background (void)
 {
   g_autoptr (WsDevice) device = find_device ();
   g_autoptr (WsSheet) sheet = make_sheet (TRUE, FALSE);
-  g_autoptr (WsModel) model = ws_model_new (sheet);
+  g_autoptr (WsModel) model = model_of_sheet (sheet);
 
   ws_model_save_programs (model);
   ws_model_set_device (model, WS_MODE_DEVICE, device);

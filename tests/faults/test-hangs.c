@@ -1,6 +1,7 @@
 /* Drivers that do not come back. */
 
 #include "ledger.h"
+#include "../lone-sheet.h"
 
 /* The host answers and edits go on; and once the driver is back, it can be tried again. */
 static void
@@ -31,7 +32,7 @@ survive_hang (const char *call)
   faults_release ();
   spin_until (faults_count_contexts () == 0);
   assert_ledger (first, 2);
-  retried = ws_calculator_run (calculator, sheet, &again, NULL, NULL);
+  retried = run_on_sheet (calculator, sheet, &again, NULL, NULL);
   assert_ledger (retried, 5);
   g_assert_cmpstr (get_failure (retried), ==, NULL);
   g_assert_cmpint (run_at (retried, "B1")->placement, ==, WS_ON_DEVICE);
@@ -75,7 +76,7 @@ static WsPlacement
 place_with_auto (WsCalculator *calculator, WsSheet *sheet, WsDevice *device)
 {
   WsRequest request = { .device = device, .interactive = TRUE, .full = TRUE, .wanted = { 0, 100 } };
-  g_autoptr (WsResults) results = ws_calculator_run (calculator, sheet, &request, NULL, NULL);
+  g_autoptr (WsResults) results = run_on_sheet (calculator, sheet, &request, NULL, NULL);
 
   g_assert_cmpfloat (number_at (results, 1, 99), ==, 1000);
   return run_at (results, "B1")->placement;
@@ -119,7 +120,7 @@ static WsModel *
 start_hanging (WsDevice *device)
 {
   g_autoptr (WsSheet) sheet = ledger_new ();
-  WsModel *model = ws_model_new (sheet);
+  WsModel *model = model_of_sheet (sheet);
 
   g_setenv ("WARPSHEET_DRIVER_TIMEOUT", "100000", TRUE);
   ws_model_set_device (model, WS_MODE_DEVICE, device);
@@ -180,7 +181,7 @@ test_retry (void)
 {
   g_autoptr (WsDevice) device = find_device ();
   g_autoptr (WsSheet) sheet = ledger_new ();
-  g_autoptr (WsModel) model = ws_model_new (sheet);
+  g_autoptr (WsModel) model = model_of_sheet (sheet);
 
   ws_model_set_device (model, WS_MODE_DEVICE, device);
   assert_mentions (expect_ledger (model, 2)->failure, "clCreateContext");

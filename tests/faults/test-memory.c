@@ -2,6 +2,7 @@
 
 #include "scenario.h"
 #include "sheets.h"
+#include "../lone-sheet.h"
 
 #define SMALL_DEVICE "memory=16000000"
 
@@ -13,7 +14,7 @@ glance (WsCalculator *calculator, WsSheet *sheet, WsDevice *device, WsRow first)
 {
   WsRequest request = { .mode = WS_MODE_DEVICE, .device = device, .wanted = { first, first + 40 } };
   g_autoptr (GError) error = NULL;
-  WsResults *results = ws_calculator_run (calculator, sheet, &request, NULL, &error);
+  WsResults *results = run_on_sheet (calculator, sheet, &request, NULL, &error);
 
   g_assert_no_error (error);
   g_assert_cmpstr (ws_results_get_report (results)->failure, ==, NULL);
@@ -135,7 +136,7 @@ test_none_left (void)
   g_autoptr (WsResults) results = calculate (sheet, NULL);
   g_autoptr (WsCalculator) calculator = ws_calculator_new (0);
   WsRequest request = { .mode = WS_MODE_DEVICE, .device = device, .wanted = WS_ALL_ROWS };
-  g_autoptr (WsResults) failed = ws_calculator_run (calculator, sheet, &request, NULL, NULL);
+  g_autoptr (WsResults) failed = run_on_sheet (calculator, sheet, &request, NULL, NULL);
 
   g_assert_cmpuint (faults_count_strikes (), >, 1);
   assert_mentions (ws_results_get_report (failed)->failure, "CL_MEM_OBJECT_ALLOCATION_FAILURE");

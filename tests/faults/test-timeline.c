@@ -1,6 +1,7 @@
 /* What a report tells beyond its figures: the timeline, sources and build logs. */
 
 #include "ledger.h"
+#include "../lone-sheet.h"
 
 static WsResults *
 calculate_timed (WsCalculator *calculator, WsSheet *sheet, WsDevice *device)
@@ -10,7 +11,7 @@ calculate_timed (WsCalculator *calculator, WsSheet *sheet, WsDevice *device)
                         .timeline = TRUE,
                         .wanted = WS_ALL_ROWS };
 
-  return ws_calculator_run (calculator, sheet, &request, NULL, NULL);
+  return run_on_sheet (calculator, sheet, &request, NULL, NULL);
 }
 
 static guint

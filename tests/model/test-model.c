@@ -1,4 +1,5 @@
 #include "tests/calc/fixture.h"
+#include "../lone-sheet.h"
 
 static WsModel *
 model_new (void)
@@ -7,7 +8,7 @@ model_new (void)
 
   sheet_set (&sheet, "C1:C50000", "=$A$1*10");
   sheet_set (&sheet, "D1:D50000", "=$B$1*10");
-  return ws_model_new (sheet);
+  return model_of_sheet (sheet);
 }
 
 static void

@@ -2,6 +2,7 @@
  * under a sanitizer. */
 
 #include "tests/calc/fixture.h"
+#include "../lone-sheet.h"
 
 #define N_ROWS 40000
 #define N_BLOCKS 8
@@ -182,7 +183,7 @@ test_storm (void)
   sheet_set (&sheet, "C1:C40000", "=SUM($B$1:B1)");
   sheet_set (&sheet, "D1:D2000", "=\"n\"&B1");
   g_array_append_val (history, first);
-  storm.model = model = ws_model_new (sheet);
+  storm.model = model = model_of_sheet (sheet);
   g_signal_connect_swapped (model, "refreshed", G_CALLBACK (on_refreshed), &storm);
   watch = ws_watch_new (model, &query, count_answer, &storm);
 

@@ -1,4 +1,5 @@
 #include "fixture.h"
+#include "../lone-sheet.h"
 
 #define MIXED                                                                                      \
   "v,n\n5,1\nApple,2\n,3\n-1,4\n=1/0,5\npineAPPLE,6\n=0.1+0.2,7\nTRUE,8\n150,9\nÉCLAIR,10\n"
@@ -9,7 +10,7 @@ apply (WsSheet **sheet, GVariant *command)
   g_autoptr (WsSheet) before = *sheet;
   g_autoptr (GError) error = NULL;
 
-  *sheet = ws_sheet_apply (before, command, &error);
+  *sheet = apply_to_sheet (before, command, &error);
   g_assert_no_error (error);
 }
 
@@ -137,7 +138,7 @@ test_damaged (void)
   g_autoptr (GError) error = NULL;
 
   g_assert_null (
-      ws_sheet_apply (sheet, ws_command_set_filter (-1, g_variant_new ("()"), NULL), NULL));
+      apply_to_sheet (sheet, ws_command_set_filter (-1, g_variant_new ("()"), NULL), NULL));
   apply (&sheet,
          ws_command_set_filter (0, g_variant_new_parsed ("('between', [<1.0>], @av [])"), NULL));
   results = calculate (sheet, NULL);

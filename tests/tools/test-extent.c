@@ -2,6 +2,7 @@
 
 #include "edit/command.h"
 #include "tools/extent.h"
+#include "../lone-sheet.h"
 
 #define N_ROWS (3 * WS_CHUNK_ROWS)
 
@@ -37,7 +38,7 @@ make_column (GRand *random, gboolean *filled)
     const char *input = inputs[g_rand_int_range (random, 0, G_N_ELEMENTS (inputs))];
     g_autoptr (WsSheet) before = sheet;
 
-    sheet = ws_sheet_apply (before, ws_command_set (area, input), NULL);
+    sheet = apply_to_sheet (before, ws_command_set (area, input), NULL);
     g_assert_nonnull (sheet);
     for (; row < area.rows.end; row++)
       filled[row] = input[0] != '\0';
@@ -69,7 +70,7 @@ hide_rows (GRand *random, WsSheet **sheet, gboolean *filled, WsRow *n_rows)
   memset (filled + n_left, 0, (*n_rows - n_left) * sizeof *filled);
   *n_rows = n_left;
   mask = ws_row_mask_new (words, n_words);
-  *sheet = ws_sheet_apply (before, ws_command_set_filter (0, g_variant_new ("()"), mask), NULL);
+  *sheet = apply_to_sheet (before, ws_command_set_filter (0, g_variant_new ("()"), mask), NULL);
   g_assert_nonnull (*sheet);
 }
 

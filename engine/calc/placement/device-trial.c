@@ -124,12 +124,14 @@ add_column (WsSheet *sheet, WsColumn *inputs)
 static void
 add_formula (WsSheet **sheet, WsRow n_rows, const char *formula)
 {
-  g_autoptr (WsSheet) old = *sheet;
-  int column = ws_sheet_get_n_columns (old);
+  int column = ws_sheet_get_n_columns (*sheet);
+  g_autoptr (WsWorkbook) before = ws_workbook_new (*sheet);
+  g_autoptr (WsWorkbook) after = ws_workbook_apply (
+      before, ws_command_set ((WsArea){ column, column + 1, { 0, n_rows } }, formula), NULL);
 
-  *sheet = ws_sheet_apply (
-      old, ws_command_set ((WsArea){ column, column + 1, { 0, n_rows } }, formula), NULL);
-  g_assert (*sheet != NULL);
+  g_assert (after != NULL);
+  ws_sheet_unref (*sheet);
+  *sheet = ws_sheet_ref (ws_workbook_get_sheet (after, WS_MAIN_SHEET));
 }
 
 static WsSheet *
@@ -181,6 +183,7 @@ make_timed_sheet (Trial *trial, WsRow n_rows, double input, const char *formula)
 static WsResults *
 calculate (Trial *trial, Side *side, WsSheet *sheet, gboolean full, WsRows wanted)
 {
+  g_autoptr (WsWorkbook) workbook = ws_workbook_new (sheet);
   g_autoptr (WsResults) results = NULL;
   g_autoptr (GError) error = NULL;
   const char *failure;
@@ -189,7 +192,7 @@ calculate (Trial *trial, Side *side, WsSheet *sheet, gboolean full, WsRows wante
     return NULL;
   side->request.full = full;
   side->request.wanted = wanted;
-  results = ws_calculator_run (side->calculator, sheet, &side->request, NULL, &error);
+  results = ws_calculator_run (side->calculator, workbook, &side->request, NULL, &error);
   failure = results != NULL ? ws_results_get_report (results)->failure : error->message;
   if (failure == NULL)
     return g_steal_pointer (&results);
@@ -248,6 +251,7 @@ check_answers (Trial *trial)
 static double
 time_once (Trial *trial, Side *side, WsSheet *sheet, gboolean full, WsRows wanted)
 {
+  g_autoptr (WsWorkbook) workbook = ws_workbook_new (sheet);
   gint64 start = g_get_monotonic_time ();
   g_autoptr (WsResults) results G_GNUC_UNUSED = calculate (trial, side, sheet, full, wanted);
 

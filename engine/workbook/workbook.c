@@ -1,0 +1,102 @@
+/* A workbook is a short list of references, so each edit copies it whole. */
+
+#include "workbook/workbook.h"
+
+typedef struct {
+  WsSheetId id;
+  WsSheet *sheet;
+} Entry;
+
+struct WsWorkbook {
+  WsStrings *strings;
+  guint n_sheets;
+  Entry entries[];
+};
+
+/* The caller fills in the entries. */
+static WsWorkbook *
+allocate (WsStrings *strings, guint n_sheets)
+{
+  WsWorkbook *self = g_atomic_rc_box_alloc (sizeof *self + n_sheets * sizeof (Entry));
+
+  self->strings = ws_strings_ref (strings);
+  self->n_sheets = n_sheets;
+  return self;
+}
+
+WsWorkbook *
+ws_workbook_new (WsSheet *sheet)
+{
+  WsWorkbook *self = allocate (ws_sheet_get_strings (sheet), 1);
+
+  self->entries[0] = (Entry){ WS_MAIN_SHEET, ws_sheet_ref (sheet) };
+  return self;
+}
+
+WsWorkbook *
+ws_workbook_replace (const WsWorkbook *self, WsSheetId id, WsSheet *sheet)
+{
+  WsWorkbook *copy = allocate (self->strings, self->n_sheets);
+
+  for (guint i = 0; i < self->n_sheets; i++) {
+    const Entry *old = &self->entries[i];
+
+    copy->entries[i] = (Entry){ old->id, ws_sheet_ref (old->id == id ? sheet : old->sheet) };
+  }
+  return copy;
+}
+
+WsWorkbook *
+ws_workbook_ref (WsWorkbook *self)
+{
+  return g_atomic_rc_box_acquire (self);
+}
+
+static void
+workbook_clear (gpointer data)
+{
+  WsWorkbook *self = data;
+
+  for (guint i = 0; i < self->n_sheets; i++) {
+    ws_sheet_unref (self->entries[i].sheet);
+  }
+  ws_strings_unref (self->strings);
+}
+
+void
+ws_workbook_unref (WsWorkbook *self)
+{
+  g_atomic_rc_box_release_full (self, workbook_clear);
+}
+
+WsStrings *
+ws_workbook_get_strings (const WsWorkbook *self)
+{
+  return self->strings;
+}
+
+static const Entry *
+find_entry (const WsWorkbook *self, WsSheetId id)
+{
+  for (guint i = 0; i < self->n_sheets; i++) {
+    if (self->entries[i].id == id)
+      return &self->entries[i];
+  }
+  g_return_val_if_reached (NULL);
+}
+
+WsSheet *
+ws_workbook_get_sheet (const WsWorkbook *self, WsSheetId id)
+{
+  return find_entry (self, id)->sheet;
+}
+
+gboolean
+ws_workbook_has_same_sheets (const WsWorkbook *a, const WsWorkbook *b)
+{
+  gboolean same = b != NULL && a->n_sheets == b->n_sheets;
+
+  for (guint i = 0; same && i < a->n_sheets; i++)
+    same = a->entries[i].sheet == b->entries[i].sheet;
+  return same;
+}
