@@ -119,6 +119,19 @@ test_number_formats (void)
 }
 
 static void
+test_formats_are_only_for_numbers (void)
+{
+  g_autoptr (WsDocument) document = open_text ("n\n0.5\ntrue\n");
+  g_autoptr (GArray) spans = ws_format_spans_new ();
+  WsNumberFormat percent = { .kind = WS_FORMAT_PERCENT };
+
+  ws_format_spans_append (spans, WS_ALL_ROWS, &percent);
+  apply (document, ws_command_set_number_formats (0, spans));
+  assert_shown (document, "A2:A3", "50%\ntrue");
+  assert_found (document, ALL, "true", CASE, "A3");
+}
+
+static void
 test_many_chunks (void)
 {
   const int n_rows = 2 * WS_CHUNK_ROWS + 100;
@@ -240,6 +253,7 @@ main (int argc, char **argv)
   g_test_add_func ("/find/options", test_options);
   g_test_add_func ("/find/numbers-as-shown", test_numbers_are_found_as_shown);
   g_test_add_func ("/find/number-formats", test_number_formats);
+  g_test_add_func ("/find/formats-only-for-numbers", test_formats_are_only_for_numbers);
   g_test_add_func ("/find/many-chunks", test_many_chunks);
   g_test_add_func ("/find/bad-patterns", test_bad_patterns);
   g_test_add_func ("/replace/replacements", test_replacements);
