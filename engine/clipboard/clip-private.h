@@ -1,3 +1,5 @@
+/* The fields of a clip, for the code that pastes it. */
+
 #pragma once
 
 #include "clipboard/clip.h"

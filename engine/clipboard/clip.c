@@ -1,3 +1,5 @@
+/* Lets a clip wait for its results, and writes it as text for other programs. */
+
 #include "config.h"
 
 #include "clipboard/clip-private.h"

@@ -1,3 +1,5 @@
+/* What pasting a clip and pasting text share. */
+
 #pragma once
 
 #include "clipboard/clip-private.h"

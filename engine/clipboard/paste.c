@@ -1,3 +1,5 @@
+/* Pasting or moving a clip, a column at a time. Text from other programs is paste-text.c's. */
+
 #include "config.h"
 
 #include "clipboard/paste-private.h"

@@ -1,6 +1,9 @@
+/* Repeats a strip down its target, and decides which formats that takes from it. */
+
 #include "clipboard/strip.h"
 
 #include "edit/edit.h"
+#include "edit/formatting.h"
 #include "edit/put.h"
 
 #define DATE_STYLES (1U << WS_STYLE_DATE | 1U << WS_STYLE_DATE_TIME)
@@ -19,24 +22,6 @@ typedef struct {
   GArray *spans;
   guint shown_styles; /* those that the target shows by itself */
 } Formats;
-
-GPtrArray *
-ws_commands_new (void)
-{
-  return g_ptr_array_new_with_free_func ((GDestroyNotify) g_variant_unref);
-}
-
-void
-ws_commands_add (GPtrArray *commands, GVariant *command)
-{
-  g_ptr_array_add (commands, g_variant_ref_sink (command));
-}
-
-GVariant *
-ws_commands_join (const GPtrArray *commands)
-{
-  return commands->len > 0 ? ws_command_batch ((GVariant **) commands->pdata, commands->len) : NULL;
-}
 
 void
 ws_strip_init (WsStrip *strip, int column, WsRows rows, const WsRowMask *hidden)
@@ -247,21 +232,6 @@ spread_formats (const WsStrip *strip, WsRow index, WsRows rows, gpointer data)
     ws_format_spans_append (formats->spans, fit_rows (strip, index, end, rows),
                             &span.number_format);
   return end;
-}
-
-gboolean
-ws_column_has_other_numbers (const WsColumn *column, WsRows rows, const WsRowMask *hidden)
-{
-  for (WsRow first = 0, end; first < ws_column_get_n_rows (column); first = end) {
-    const WsValue *values = ws_column_peek (column, first, &end);
-
-    for (WsRow row = first; values != NULL && row < end; row++) {
-      if (ws_is_number (values[row - first]) &&
-          (row < rows.first || row >= rows.end || ws_row_mask_has (hidden, row)))
-        return TRUE;
-    }
-  }
-  return FALSE;
 }
 
 static guint

@@ -6,6 +6,7 @@
 #pragma once
 
 #include "calc/results.h"
+#include "edit/batch.h"
 #include "workbook/format-spans.h"
 
 typedef struct {
@@ -46,13 +47,5 @@ void ws_strip_paste_formats (const WsStrip *strip, const WsSheet *sheet, int col
 /* For cells that were moved there: in a column of codes, it makes text of their other values. */
 void ws_strip_paste_codes (const WsStrip *strip, const WsSheet *sheet, int column, WsRows rows,
                            GPtrArray *commands);
-
-/* Whether it has numbers outside the visible ones of `rows`. */
-gboolean ws_column_has_other_numbers (const WsColumn *column, WsRows rows, const WsRowMask *hidden);
-
-/* A list of commands, which consumes floating ones; and their batch, or NULL if there is none. */
-GPtrArray *ws_commands_new (void);
-void ws_commands_add (GPtrArray *commands, GVariant *command);
-GVariant *ws_commands_join (const GPtrArray *commands);
 
 G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC (WsStrip, ws_strip_clear)

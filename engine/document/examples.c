@@ -9,7 +9,7 @@
 #include "base/error.h"
 #include "base/memory.h"
 #include "text/number-text.h"
-#include "workbook/format-spans.h"
+#include "edit/formatting.h"
 
 #define SEED 1973
 #define N_PRODUCTS ((int) G_N_ELEMENTS (products))

@@ -7,16 +7,11 @@
 #include <glib/gi18n-lib.h>
 
 #include "base/error.h"
+#include "edit/transform-references.h"
 #include "formula/address.h"
 
 /* How far from the end totals, and the blank lines above them, may reach. */
 #define MAX_FOOTER_ROWS 5
-
-typedef struct {
-  const WsSidecar *old;
-  WsRow old_end, new_end; /* of the data */
-  gboolean has_footer;    /* totals below the data, which move with its end */
-} Stretch;
 
 static gboolean
 refuse_header (const char *expected, const WsSheet *sheet, int column, WsRow row, GError **error)
@@ -111,109 +106,82 @@ match_columns (WsSidecar *self, const WsSheet *sheet, GError **error)
   return FALSE;
 }
 
-/* A total is a lone formula near the end, over a range that stops just above it. */
-static void
-note_total (Stretch *stretch, int column, const WsRun *run)
+/* A total is a lone formula near the end, over a range that stops just above it. Returns where that
+ * range ends, or 0. */
+static WsRow
+find_total_end (const WsSidecar *old, int column, const WsRun *run)
 {
   guint n_references;
   const WsReference *references = ws_formula_get_references (run->formula, &n_references);
+  WsRow end = 0;
 
   for (guint i = 0; i < n_references && ws_rows_count (run->rows) == 1; i++) {
     WsRows rows = ws_reference_area (&references[i], column, run->rows).rows;
 
     if (ws_rows_count (rows) > 1 && rows.end <= run->rows.first &&
-        rows.end >= stretch->old->data_rows - MAX_FOOTER_ROWS &&
-        rows.end <= stretch->old->data_rows) {
-      stretch->old_end = stretch->has_footer ? MAX (stretch->old_end, rows.end) : rows.end;
-      stretch->has_footer = TRUE;
-    }
+        rows.end >= old->data_rows - MAX_FOOTER_ROWS && rows.end <= old->data_rows)
+      end = MAX (end, rows.end);
   }
+  return end;
 }
 
-static Stretch
-measure (const WsSidecar *old, const WsSheet *sheet)
+/* Where the totals below the data start, which move with its end; 0 if there are none. */
+static WsRow
+find_footer (const WsSidecar *old)
 {
-  Stretch stretch = { .old = old, .old_end = old->data_rows };
+  WsRow footer = 0;
 
   for (int i = 0; i < (int) old->columns->len; i++) {
     const GArray *runs = ws_sidecar_get_column (old, i)->runs;
 
-    for (guint j = 0; j < runs->len; j++)
-      note_total (&stretch, i, &g_array_index (runs, WsRun, j));
+    for (guint j = 0; j < runs->len; j++) {
+      WsRow end = find_total_end (old, i, &g_array_index (runs, WsRun, j));
+
+      footer = MAX (footer, end);
+    }
   }
   /* Formulas that are filled further down show that those were no totals. */
-  for (guint i = 0; i < old->columns->len && stretch.has_footer; i++) {
-    const WsRun *run = ws_runs_find (ws_sidecar_get_column (old, i)->runs, stretch.old_end);
+  for (guint i = 0; i < old->columns->len; i++) {
+    const WsRun *run = ws_runs_find (ws_sidecar_get_column (old, i)->runs, footer);
 
-    if (run != NULL && run->rows.first < stretch.old_end)
-      stretch = (Stretch){ .old = old, .old_end = old->data_rows };
+    if (run != NULL && run->rows.first < footer)
+      return 0;
   }
-  stretch.new_end = ws_sheet_get_used_rows (sheet);
-  return stretch;
+  return footer;
 }
 
-static WsRow
-move_row (const Stretch *stretch, WsRow row)
-{
-  gboolean in_footer = stretch->has_footer && row >= stretch->old_end && row < stretch->old->n_rows;
-
-  return in_footer ? row + stretch->new_end - stretch->old_end : row;
-}
-
+/* The last cell of a filled formula follows the end of the data, as a range does. */
 static gboolean
-is_filled (const Stretch *stretch, WsRows rows)
-{
-  return rows.end <= stretch->old_end &&
-         (ws_rows_count (rows) > 1 ||
-          (rows.first == stretch->old->header_row + 1 && rows.end == stretch->old_end));
-}
-
-/* A range that reaches the last row does so again, as does the last cell of a filled formula. */
-static gboolean
-follows_last_row (const Stretch *stretch, WsArea area)
+acts_as_range (const WsTransform *stretch, const WsSidecar *old, WsArea area)
 {
   const WsRun *run = NULL;
 
-  if ((guint) area.first_column < stretch->old->columns->len)
-    run = ws_runs_find (ws_sidecar_get_column (stretch->old, area.first_column)->runs,
-                        stretch->old_end - 1);
-  return ws_rows_count (area.rows) > 1 || (run != NULL && is_filled (stretch, run->rows));
+  if ((guint) area.first_column < old->columns->len)
+    run = ws_runs_find (ws_sidecar_get_column (old, area.first_column)->runs,
+                        stretch->along[WS_ROWS].moved.first - 1);
+  return ws_rows_count (area.rows) > 1 ||
+         (run != NULL && ws_transform_stretches (stretch, run->rows));
 }
 
 static WsFormula *
-stretch_formula (const Stretch *stretch, int column, const WsRun *run, GError **error)
+stretch_formula (const WsTransform *stretch, const WsSidecar *old, const WsRun *run, WsPlace to,
+                 GError **error)
 {
   guint n_references;
-  const WsReference *old = ws_formula_get_references (run->formula, &n_references);
-  g_autofree WsReference *references = g_memdup2 (old, n_references * sizeof *old);
-  WsRow row = move_row (stretch, run->rows.first);
+  const WsReference *own = ws_formula_get_references (run->formula, &n_references);
+  g_autofree WsReference *references = g_memdup2 (own, n_references * sizeof *own);
 
-  for (guint i = 0; i < n_references * 2; i++) {
-    WsCoordinate *corner = &references[i / 2].rows[i % 2];
-    WsRow target = ws_coordinate_at (*corner, run->rows.first);
-    WsArea area = ws_reference_area (&old[i / 2], column, run->rows);
-    /* The fixed end of a growing range stays, even if the first row was the last as well. */
-    gboolean is_anchor = corner->absolute && !old[i / 2].rows[1 - i % 2].absolute &&
-                         is_filled (stretch, run->rows) && target == run->rows.first;
+  for (guint i = 0; i < n_references; i++) {
+    WsReferrer referrer = {
+      .from = { to.column, run->rows.first },
+      .to = to,
+      .is_range = acts_as_range (stretch, old, ws_reference_area (&own[i], to.column, run->rows)),
+      .keeps_offsets = ws_transform_stretches (stretch, run->rows),
+    };
 
-    if (is_anchor || (!corner->absolute && is_filled (stretch, run->rows)))
-      continue;
-    if (target == stretch->old_end - 1 && follows_last_row (stretch, area))
-      target = MAX (stretch->new_end - 1, 0);
-    else
-      target = move_row (stretch, target);
-    corner->index = corner->absolute ? target : target - row;
+    ws_transform_reference (stretch, &referrer, &references[i]);
   }
-  return ws_formula_rewrite (run->formula, references, column, row, error);
-}
-
-static WsRows
-stretch_rows (const Stretch *stretch, WsRows rows)
-{
-  if (!is_filled (stretch, rows))
-    return (WsRows){ move_row (stretch, rows.first), move_row (stretch, rows.end - 1) + 1 };
-  rows.end = rows.end == stretch->old_end ? stretch->new_end : MIN (rows.end, stretch->new_end);
-  return rows;
+  return ws_formula_rewrite (run->formula, references, to.column, to.row, error);
 }
 
 static gboolean
@@ -227,7 +195,8 @@ refuse_rows (GError **error)
 
 /* The copy's arrays are shared with the original, so these two make new ones. */
 static gboolean
-stretch_runs (const Stretch *stretch, int index, WsSidecarColumn *column, GError **error)
+stretch_runs (const WsTransform *stretch, const WsSidecar *sidecar, int index,
+              WsSidecarColumn *column, GError **error)
 {
   g_autoptr (GArray) old = g_steal_pointer (&column->runs);
   WsRow end = 0;
@@ -235,14 +204,14 @@ stretch_runs (const Stretch *stretch, int index, WsSidecarColumn *column, GError
   column->runs = ws_runs_new ();
   for (guint i = 0; i < old->len; i++) {
     const WsRun *run = &g_array_index (old, WsRun, i);
-    WsRows rows = stretch_rows (stretch, run->rows);
+    WsRows rows = ws_transform_range (stretch, WS_ROWS, run->rows);
     g_autoptr (WsFormula) formula = NULL;
 
     if (ws_rows_count (rows) == 0)
       continue;
     if (rows.first < end || rows.end > WS_MAX_ROWS)
       return refuse_rows (error);
-    formula = stretch_formula (stretch, index, run, error);
+    formula = stretch_formula (stretch, sidecar, run, (WsPlace){ index, rows.first }, error);
     if (formula == NULL || !ws_runs_append_filled (column->runs, index, rows, formula, error))
       return FALSE;
     end = rows.end;
@@ -251,7 +220,7 @@ stretch_runs (const Stretch *stretch, int index, WsSidecarColumn *column, GError
 }
 
 static gboolean
-move_inputs (const Stretch *stretch, WsSidecarColumn *column, GError **error)
+move_inputs (const WsTransform *stretch, WsSidecarColumn *column, GError **error)
 {
   g_autoptr (GArray) old = g_steal_pointer (&column->inputs);
 
@@ -259,8 +228,8 @@ move_inputs (const Stretch *stretch, WsSidecarColumn *column, GError **error)
   for (guint i = 0; i < old->len && column->absent; i++) {
     WsSidecarInput input = g_array_index (old, WsSidecarInput, i);
 
-    input.row = move_row (stretch, input.row);
-    if (input.row >= WS_MAX_ROWS || ws_runs_find (column->runs, input.row) != NULL)
+    input.row = ws_transform_line (stretch, WS_ROWS, input.row);
+    if (input.row < 0 || ws_runs_find (column->runs, input.row) != NULL)
       return refuse_rows (error);
     input.text = g_strdup (input.text);
     g_array_append_val (column->inputs, input);
@@ -269,7 +238,7 @@ move_inputs (const Stretch *stretch, WsSidecarColumn *column, GError **error)
 }
 
 static void
-stretch_number_formats (const Stretch *stretch, WsSidecarNumberFormats *number_formats)
+stretch_number_formats (const WsTransform *stretch, WsSidecarNumberFormats *number_formats)
 {
   g_autoptr (GArray) old = g_steal_pointer (&number_formats->spans);
   WsRow end = 0;
@@ -277,8 +246,8 @@ stretch_number_formats (const Stretch *stretch, WsSidecarNumberFormats *number_f
   number_formats->spans = ws_format_spans_new ();
   for (guint i = 0; i < old->len; i++) {
     const WsFormatSpan *span = &g_array_index (old, WsFormatSpan, i);
-    WsRows rows =
-        ws_rows_intersect (stretch_rows (stretch, span->rows), (WsRows){ end, WS_MAX_ROWS });
+    WsRows rows = ws_rows_intersect (ws_transform_range (stretch, WS_ROWS, span->rows),
+                                     (WsRows){ end, WS_MAX_ROWS });
 
     ws_format_spans_append (number_formats->spans, rows, &span->number_format);
     end = MAX (end, rows.end);
@@ -328,25 +297,27 @@ check_covers_no_data (const WsSidecar *self, const WsSheet *sheet, GError **erro
 static gboolean
 match_rows (WsSidecar *self, const WsSidecar *old, const WsSheet *sheet, GError **error)
 {
-  Stretch stretch = measure (old, sheet);
+  WsRow footer = find_footer (old), new_end = ws_sheet_get_used_rows (sheet);
+  WsRows data = { old->header_row + 1, footer > 0 ? footer : old->data_rows };
+  WsTransform stretch = ws_transform_stretch (data, new_end, footer > 0 ? old->n_rows - footer : 0);
   guint n_present, n_added = count_added (self, &n_present);
 
   /* A CSV with the added columns is the saved one, changed: it has the footer's old values too. */
-  if (n_present == n_added && stretch.new_end == old->n_rows)
+  if (n_present == n_added && new_end == old->n_rows)
     return TRUE;
-  if (n_present > 0 && stretch.has_footer)
+  if (n_present > 0 && footer > 0)
     return refuse_rows (error);
 
   for (int i = 0; i < (int) self->columns->len; i++) {
     WsSidecarColumn *column = ws_sidecar_get_column (self, i);
 
-    if (!stretch_runs (&stretch, i, column, error) || !move_inputs (&stretch, column, error))
+    if (!stretch_runs (&stretch, old, i, column, error) || !move_inputs (&stretch, column, error))
       return FALSE;
   }
   for (guint i = 0; i < self->number_formats->len; i++)
     stretch_number_formats (&stretch,
                             &g_array_index (self->number_formats, WsSidecarNumberFormats, i));
-  self->n_rows = MIN (old->n_rows + MAX (stretch.new_end - stretch.old_end, 0), WS_MAX_ROWS);
+  self->n_rows = MIN (old->n_rows + MAX (new_end - data.end, 0), WS_MAX_ROWS);
   return n_present == n_added || check_covers_no_data (self, sheet, error);
 }
 

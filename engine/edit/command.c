@@ -284,7 +284,8 @@ read_move_cells (GVariant *arguments, WsMovement *movement, GError **error)
 }
 
 static gboolean
-apply_order (WsSheet *sheet, WsRow first, GVariant *order, GError **error)
+read_order (const WsSheet *sheet, WsRow first, GVariant *order, WsTransform *transform,
+            GError **error)
 {
   gsize n_rows;
   const guint32 *sources = g_variant_get_fixed_array (order, &n_rows, sizeof *sources);
@@ -294,25 +295,35 @@ apply_order (WsSheet *sheet, WsRow first, GVariant *order, GError **error)
                          _ ("The rows to sort are not all in the sheet"));
     return FALSE;
   }
-  return ws_edit_reorder_rows (sheet, (WsRows){ first, first + (WsRow) n_rows }, sources, error);
+  return ws_transform_init_reorder (transform, (WsRows){ first, first + (WsRow) n_rows }, sources,
+                                    error);
 }
 
 static gboolean
 apply_movement (WsSheet *sheet, const WsMovement *movement, GError **error)
 {
+  g_auto (WsTransform) transform = { 0 };
+
   switch (movement->kind) {
   case WS_SHIFT_ROWS:
-    return ws_edit_shift_rows (sheet, movement->at, movement->distance, error);
   case WS_SHIFT_COLUMNS:
-    return ws_edit_shift_columns (sheet, movement->at, movement->distance, error);
+    transform = ws_transform_shift (movement->kind == WS_SHIFT_ROWS ? WS_ROWS : WS_COLUMNS,
+                                    movement->at, movement->distance);
+    break;
   case WS_DROP_ROWS:
-    return ws_edit_drop_rows (sheet, movement->dropped, error);
+    transform = ws_transform_drop (ws_row_mask_ref (movement->dropped));
+    break;
   case WS_REORDER_ROWS:
-    return apply_order (sheet, movement->at, movement->order, error);
+    if (!read_order (sheet, movement->at, movement->order, &transform, error))
+      return FALSE;
+    break;
   case WS_MOVE_CELLS:
-    return ws_edit_move (sheet, movement->source, movement->target, error);
+    transform = ws_transform_move (movement->source,
+                                   movement->target.first_column - movement->source.first_column,
+                                   movement->target.rows.first - movement->source.rows.first);
+    break;
   }
-  g_assert_not_reached ();
+  return ws_edit_transform (sheet, &transform, error);
 }
 
 static gboolean
@@ -367,14 +378,14 @@ apply_set_filter (WsSheet *sheet, GVariant *arguments, GError **error)
   if (!check_span (column, (gint64) column + 1, WS_MAX_COLUMNS, error))
     return FALSE;
   rejected = ws_row_mask_deserialize (words);
-  ws_edit_set_filter (sheet, column, condition, rejected);
+  ws_sheet_set_filter (sheet, column, condition, rejected);
   return TRUE;
 }
 
 static gboolean
 apply_clear_filter (WsSheet *sheet, GVariant *arguments, GError **error)
 {
-  ws_edit_set_filter (sheet, g_variant_get_int32 (arguments), NULL, NULL);
+  ws_sheet_set_filter (sheet, g_variant_get_int32 (arguments), NULL, NULL);
   return TRUE;
 }
 

@@ -1,3 +1,5 @@
+/* Builds a column's new runs and edited rows in one pass down the old ones. */
+
 #include "config.h"
 
 #include "edit/filler.h"

@@ -45,6 +45,21 @@ ws_edit_adopt_style (WsSheet *sheet, int column, WsRows rows, WsNumberStyle styl
 }
 
 gboolean
+ws_column_has_other_numbers (const WsColumn *column, WsRows rows, const WsRowMask *hidden)
+{
+  for (WsRow first = 0, end; first < ws_column_get_n_rows (column); first = end) {
+    const WsValue *values = ws_column_peek (column, first, &end);
+
+    for (WsRow row = first; values != NULL && row < end; row++) {
+      if (ws_is_number (values[row - first]) &&
+          (row < rows.first || row >= rows.end || ws_row_mask_has (hidden, row)))
+        return TRUE;
+    }
+  }
+  return FALSE;
+}
+
+gboolean
 ws_sheet_has_codes (const WsSheet *sheet, int column, WsRows ignored)
 {
   const WsColumn *inputs = ws_sheet_get_column (sheet, column)->inputs;

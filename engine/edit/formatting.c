@@ -1,7 +1,96 @@
+/* Makes and applies "set-number-formats", and decides when a column is also saved another way. */
+
 #include "edit/formatting.h"
 
-#include "clipboard/strip.h"
-#include "edit/command.h"
+#include "edit/batch.h"
+#include "edit/edit.h"
+
+typedef struct {
+  WsRows rows;
+  guint32 index;
+} StoredSpan;
+
+static guint32
+find_or_add (GArray *number_formats, const WsNumberFormat *number_format)
+{
+  for (guint i = 0; i < number_formats->len; i++) {
+    if (ws_number_format_equal (&g_array_index (number_formats, WsNumberFormat, i), number_format))
+      return i;
+  }
+  return g_array_append_vals (number_formats, number_format, 1)->len - 1;
+}
+
+GVariant *
+ws_command_set_number_formats (int column, const GArray *spans)
+{
+  g_autoptr (GArray) number_formats = g_array_new (FALSE, FALSE, sizeof (WsNumberFormat));
+  g_autofree StoredSpan *stored = g_new (StoredSpan, spans->len);
+  g_autoptr (GString) text = g_string_new (NULL);
+  GVariantBuilder texts;
+
+  for (guint i = 0; i < spans->len; i++) {
+    const WsFormatSpan *span = &g_array_index (spans, WsFormatSpan, i);
+
+    stored[i] = (StoredSpan){ span->rows, find_or_add (number_formats, &span->number_format) };
+  }
+  g_variant_builder_init (&texts, G_VARIANT_TYPE_STRING_ARRAY);
+  for (guint i = 0; i < number_formats->len; i++) {
+    ws_number_format_print (&g_array_index (number_formats, WsNumberFormat, i),
+                            g_string_truncate (text, 0));
+    g_variant_builder_add (&texts, "s", text->str);
+  }
+  return g_variant_new ("(sv)", "set-number-formats",
+                        g_variant_new ("(ias@a(iiu))", column, &texts,
+                                       g_variant_new_fixed_array (G_VARIANT_TYPE ("(iiu)"), stored,
+                                                                  spans->len, sizeof *stored)));
+}
+
+static WsNumberFormat *
+parse_number_formats (const char *const *texts, gsize n_texts)
+{
+  g_autofree WsNumberFormat *number_formats = g_new (WsNumberFormat, n_texts + 1);
+
+  for (gsize i = 0; i < n_texts; i++) {
+    if (!ws_number_format_parse (texts[i], &number_formats[i]))
+      return NULL;
+  }
+  return g_steal_pointer (&number_formats);
+}
+
+gboolean
+ws_edit_set_number_formats (WsSheet *sheet, GVariant *arguments, GError **error)
+{
+  g_autofree const char **texts = NULL;
+  g_autofree WsNumberFormat *number_formats = NULL;
+  g_autoptr (GVariant) array = NULL;
+  g_autoptr (GArray) spans = ws_format_spans_new ();
+  const StoredSpan *stored;
+  const GArray *old;
+  gsize n_stored, n_texts;
+  WsRow end = 0;
+  int column;
+
+  g_variant_get (arguments, "(i^a&s@a(iiu))", &column, &texts, &array);
+  stored = g_variant_get_fixed_array (array, &n_stored, sizeof *stored);
+  n_texts = g_strv_length ((char **) texts);
+  number_formats = parse_number_formats (texts, n_texts);
+  if (number_formats == NULL || column < 0 || column >= WS_MAX_COLUMNS)
+    return ws_edit_refuse_command (error);
+  old = ws_sheet_get_format_spans (sheet, column);
+  for (gsize i = 0; i < n_stored; end = stored[i++].rows.end) {
+    WsRows rows = stored[i].rows;
+
+    if (rows.first < end || rows.end <= rows.first || rows.end > WS_MAX_ROWS ||
+        stored[i].index >= n_texts)
+      return ws_edit_refuse_command (error);
+    ws_format_spans_append_slice (spans, old, (WsRows){ end, rows.first }, 0);
+    if (number_formats[stored[i].index].kind != WS_FORMAT_GENERAL)
+      ws_format_spans_append (spans, rows, &number_formats[stored[i].index]);
+  }
+  ws_format_spans_append_slice (spans, old, (WsRows){ end, WS_MAX_ROWS }, 0);
+  ws_sheet_take_format_spans (sheet, column, g_steal_pointer (&spans));
+  return TRUE;
+}
 
 static GArray *
 list_spans (const WsRowMask *hidden, WsRows rows, const WsNumberFormat *number_format)

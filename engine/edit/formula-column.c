@@ -1,3 +1,5 @@
+/* Checks the formula, and joins the commands for its cells and its name. */
+
 #include "edit/formula-column.h"
 
 #include <string.h>

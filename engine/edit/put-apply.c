@@ -6,7 +6,6 @@
 #include "base/memory.h"
 #include "edit/edit.h"
 #include "edit/put-steps.h"
-#include "edit/rewriter.h"
 
 #define CHUNKS_BETWEEN_CHECKS 256
 
@@ -27,7 +26,8 @@ typedef struct {
   WsValue *open_values;
   guint n_opened;
 
-  WsRewriter rewriter;
+  GArray *runs;
+  WsRowSet edited;
   WsRows written; /* the latest rows that touch, not yet among the edited */
   WsRow used_end;
   guint64 n_formula_cells;
@@ -39,7 +39,8 @@ writer_clear (Writer *writer)
   g_array_unref (writer->texts);
   g_ptr_array_unref (writer->formulas);
   g_clear_pointer (&writer->inputs, ws_column_unref);
-  ws_rewriter_clear (&writer->rewriter);
+  g_clear_pointer (&writer->runs, g_array_unref);
+  ws_row_set_clear (&writer->edited);
 }
 
 G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC (Writer, writer_clear)
@@ -204,9 +205,8 @@ write_values (Writer *writer, WsRows rows, GError **error)
 static void
 skip_to (Writer *writer, WsRow next)
 {
-  ws_row_set_add (&writer->rewriter.edited, writer->written);
-  ws_runs_append_slice (writer->rewriter.runs,
-                        ws_sheet_get_column (writer->sheet, writer->column)->runs,
+  ws_row_set_add (&writer->edited, writer->written);
+  ws_runs_append_slice (writer->runs, ws_sheet_get_column (writer->sheet, writer->column)->runs,
                         (WsRows){ writer->written.end, next });
   writer->written = (WsRows){ next, next };
 }
@@ -221,8 +221,7 @@ write_cells (Writer *writer, WsRows rows, GError **error)
     writer->used_end = rows.end;
   if (writer->formula != NULL) {
     writer->n_formula_cells += ws_rows_count (rows);
-    if (!ws_runs_append_filled (writer->rewriter.runs, writer->column, rows, writer->formula,
-                                error))
+    if (!ws_runs_append_filled (writer->runs, writer->column, rows, writer->formula, error))
       return FALSE;
   }
   return write_values (writer, rows, error);
@@ -255,12 +254,13 @@ commit (Writer *writer)
     return;
   skip_to (writer, WS_MAX_ROWS);
   sheet->n_rows = MAX (sheet->n_rows, writer->used_end);
-  ws_row_set_remove (&writer->rewriter.edited, (WsRows){ sheet->n_rows, WS_MAX_ROWS });
+  ws_row_set_remove (&writer->edited, (WsRows){ sheet->n_rows, WS_MAX_ROWS });
   if (ws_column_get_n_rows (writer->inputs) > sheet->n_rows)
     ws_column_resize (writer->inputs, sheet->n_rows);
 
   target = ws_sheet_edit_column (sheet, writer->column);
-  ws_rewriter_finish (&writer->rewriter, target, &target->edited);
+  ws_sheet_column_take_runs (target, g_steal_pointer (&writer->runs));
+  ws_row_set_add_all (&target->edited, &writer->edited);
   ws_column_unref (target->inputs);
   target->inputs = g_steal_pointer (&writer->inputs);
 }
@@ -275,10 +275,10 @@ ws_edit_put (WsSheet *sheet, int column, const char *steps, gsize size, GError *
     .texts = g_array_new (FALSE, FALSE, sizeof (WsValue)),
     .formulas = g_ptr_array_new_with_free_func ((GDestroyNotify) ws_formula_unref),
     .value = WS_BLANK,
+    .runs = ws_runs_new (),
     .inputs = ws_column_copy (ws_sheet_get_column (sheet, column)->inputs),
   };
 
-  ws_rewriter_init (&writer.rewriter, column, column);
   while (!ws_cursor_is_done (&writer.steps)) {
     if (!take_step (&writer, error))
       return FALSE;

@@ -1,3 +1,5 @@
+/* Encodes the cells of "put-values" as the steps of edit/put-steps.h; put-apply.c reads them. */
+
 #include "edit/put.h"
 
 #include <string.h>

@@ -1,3 +1,5 @@
+/* Chooses between deleting a block of rows and dropping scattered ones. */
+
 #include "edit/rows.h"
 
 #include "edit/command.h"

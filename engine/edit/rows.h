@@ -1,3 +1,5 @@
+/* Deleting selected rows from a sheet that may be filtered. */
+
 #pragma once
 
 #include "workbook/sheet.h"

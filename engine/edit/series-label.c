@@ -1,3 +1,5 @@
+/* Takes a text apart into its number, or its place in a round of names, and spells the next. */
+
 #include "edit/series-label.h"
 
 #include <math.h>

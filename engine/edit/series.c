@@ -1,3 +1,5 @@
+/* Finds the stretches of a line and their steps, and works out any cell beyond it. */
+
 #include "edit/series.h"
 
 #include "edit/series-label.h"

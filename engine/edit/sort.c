@@ -1,3 +1,5 @@
+/* Sorts the visible rows by one key after another. Hidden rows keep their places. */
+
 #include "edit/sort.h"
 
 #include "base/memory.h"

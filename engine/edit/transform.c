@@ -227,14 +227,17 @@ ws_transform_area (const WsTransform *self, WsArea area)
 }
 
 WsRowMask *
-ws_transform_mask (const WsTransform *self, const WsRowMask *rows)
+ws_transform_mask (const WsTransform *self, WsRowMask *rows)
 {
   const WsMotion *motion = &self->along[WS_ROWS];
   WsRow end = (WsRow) ws_row_mask_get_n_words (rows) * WS_MASK_WORD_ROWS;
   WsRow reach = self->places != NULL ? motion->moved.end : end + motion->distance;
   gsize n_words = ws_mask_count_words (MAX (end, reach));
-  guint64 *words = g_new0 (guint64, n_words);
+  guint64 *words;
 
+  if (!ws_transform_moves_rows (self))
+    return ws_row_mask_ref (rows);
+  words = g_new0 (guint64, n_words);
   for (WsRow base = 0; base < end; base += WS_MASK_WORD_ROWS) {
     guint64 word = ws_row_mask_get_word (rows, base / WS_MASK_WORD_ROWS);
 

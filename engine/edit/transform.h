@@ -80,8 +80,8 @@ gint32 ws_transform_border (const WsTransform *self, WsDimension dimension, gint
 WsRows ws_transform_range (const WsTransform *self, WsDimension dimension, WsRows range);
 WsArea ws_transform_area (const WsTransform *self, WsArea area);
 
-/* A new mask of where those whole rows go. */
-WsRowMask *ws_transform_mask (const WsTransform *self, const WsRowMask *rows);
+/* Where those whole rows go. Release it. */
+WsRowMask *ws_transform_mask (const WsTransform *self, WsRowMask *rows);
 
 /* The other way: ends `rows` of `column` where they stop coming from one block, and tells where the
  * first of them comes from, before rows close up or change places. FALSE if they are left blank. */
@@ -90,6 +90,12 @@ gboolean ws_transform_find_source (const WsTransform *self, int column, WsRows *
 
 /* Whether `rows` are filled down the data, so that their end follows that of the data. */
 gboolean ws_transform_stretches (const WsTransform *self, WsRows rows);
+
+static inline gboolean
+ws_transform_moves_rows (const WsTransform *self)
+{
+  return self->along[WS_ROWS].distance != 0 || self->dropped != NULL || self->sources != NULL;
+}
 
 static inline gint32
 ws_dimension_get_size (WsDimension dimension)

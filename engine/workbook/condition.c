@@ -1,3 +1,5 @@
+/* The names of the tests, and conditions and their values to and from variants. */
+
 #include "config.h"
 
 #include "workbook/condition.h"

@@ -21,6 +21,9 @@ void ws_format_spans_append (GArray *spans, WsRows rows, const WsNumberFormat *n
 /* The span at `row`, or the general rows between two; from `row` on. `spans` may be NULL. */
 WsFormatSpan ws_format_spans_find (const GArray *spans, WsRow row);
 
+/* Appends the formats that `rows` have in `source`, `down` rows lower. */
+void ws_format_spans_append_slice (GArray *spans, const GArray *source, WsRows rows, WsRow down);
+
 /* A sheet's spans, none of which is general; NULL if the column has none. */
 GArray *ws_sheet_get_format_spans (const WsSheet *sheet, int column);
 
@@ -28,8 +31,3 @@ WsNumberFormat ws_sheet_get_number_format (const WsSheet *sheet, int column, WsR
 
 /* One past the last column that may have any. */
 int ws_sheet_count_formatted_columns (const WsSheet *sheet);
-
-/* "set-number-formats", (iasa(iiu)): a column, formats as ws_number_format_print() spells them, and
- * spans in row order: the first row, the one after the last, and an index into the formats. Other
- * rows keep theirs. */
-GVariant *ws_command_set_number_formats (int column, const GArray *spans);

@@ -1,3 +1,5 @@
+/* Shows a number in each kind of format, and reads and prints the formats themselves. */
+
 #include "workbook/number-format.h"
 
 #include <langinfo.h>

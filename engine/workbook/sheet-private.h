@@ -30,6 +30,9 @@ gboolean ws_sheet_track_row_origins (WsSheet *sheet, GError **error);
 /* Takes `runs`. */
 void ws_sheet_column_take_runs (WsSheetColumn *column, GArray *runs);
 
+/* A NULL condition removes the column's filter. */
+void ws_sheet_set_filter (WsSheet *sheet, int column, GVariant *condition, WsRowMask *rejected);
+
 /* Takes `spans`, none of which is general. */
 void ws_sheet_take_format_spans (WsSheet *sheet, int column, GArray *spans);
 

@@ -1,5 +1,5 @@
 #include "cells.h"
-#include "workbook/format-spans.h"
+#include "edit/formatting.h"
 
 #define ALL "A:XFD"
 #define REGEX WS_PATTERN_REGEX

@@ -1,0 +1,196 @@
+/* Applies a transform to all that is anchored to the cells of a sheet. */
+
+#include "base/memory.h"
+#include "edit/edit.h"
+#include "edit/transform-private.h"
+#include "workbook/filter.h"
+#include "workbook/format-spans.h"
+
+static gboolean
+move_rows (const WsMover *mover, WsSheet *sheet, GError **error)
+{
+  const WsMotion *down = &mover->transform->along[WS_ROWS];
+
+  if (MIN (down->moved.first, down->moved.first + down->distance) >= sheet->n_rows)
+    return TRUE;
+  if (sheet->n_rows + down->distance > WS_MAX_ROWS)
+    return ws_edit_refuse_size (error);
+  sheet->n_rows = ws_transform_border (mover->transform, WS_ROWS, sheet->n_rows);
+  return ws_sheet_track_row_origins (sheet, error) &&
+         ws_mover_move_values (mover, 0, sheet->row_origins, &sheet->row_origins, error);
+}
+
+/* Whole columns take along all that they hold. Only their references have yet to change. */
+static gboolean
+move_columns (const WsMotion *right, WsSheet *sheet, GError **error)
+{
+  int n_columns = ws_sheet_get_n_columns (sheet);
+  WsRows deleted = ws_rows_intersect (right->deleted, (WsRows){ 0, n_columns });
+
+  if (deleted.first >= n_columns)
+    return TRUE;
+  if (n_columns + right->distance > WS_MAX_COLUMNS)
+    return ws_edit_refuse_size (error);
+  ws_sheet_splice_columns (sheet, deleted.first, ws_rows_count (deleted), MAX (right->distance, 0));
+  return TRUE;
+}
+
+static void
+move_filters (const WsMover *mover, WsSheet *sheet)
+{
+  guint n_filters;
+  const WsFilter *filters = ws_sheet_get_filters (mover->before, &n_filters);
+
+  g_clear_pointer (&sheet->filters, g_array_unref);
+  g_clear_pointer (&sheet->hidden, ws_row_mask_unref);
+  for (const WsFilter *filter = filters; n_filters-- > 0; filter++) {
+    int column = ws_transform_line (mover->transform, WS_COLUMNS, filter->column);
+    g_autoptr (WsRowMask) rejected = ws_transform_mask (mover->transform, filter->rejected);
+
+    if (column >= 0)
+      ws_sheet_set_filter (sheet, column, filter->condition, rejected);
+  }
+}
+
+/* Inserted rows take the number format of the row above them, or at the top of that below. */
+static GArray *
+move_span_borders (const WsTransform *transform, const GArray *old)
+{
+  GArray *spans = ws_format_spans_new ();
+
+  for (guint i = 0; i < old->len; i++) {
+    WsFormatSpan span = g_array_index (old, WsFormatSpan, i);
+
+    if (span.rows.first > 0)
+      span.rows.first = ws_transform_border (transform, WS_ROWS, span.rows.first);
+    if (span.rows.end < WS_MAX_ROWS)
+      span.rows.end = ws_transform_border (transform, WS_ROWS, span.rows.end);
+    ws_format_spans_append (spans, span.rows, &span.number_format);
+  }
+  return spans;
+}
+
+static GArray *
+move_spans (const WsTransform *transform, const GArray *old, GError **error)
+{
+  WsRows rows = transform->along[WS_ROWS].moved;
+  GArray *spans;
+
+  if (transform->sources == NULL || ws_format_spans_find (old, rows.first).rows.end >= rows.end)
+    return move_span_borders (transform, old);
+  if (!ws_memory_check (ws_rows_count (rows) * sizeof (WsFormatSpan), error))
+    return NULL;
+  spans = ws_format_spans_new ();
+  ws_format_spans_append_slice (spans, old, (WsRows){ 0, rows.first }, 0);
+  for (WsRow row = rows.first; row < rows.end; row++) {
+    WsRow from = rows.first + (WsRow) transform->sources[row - rows.first];
+
+    ws_format_spans_append_slice (spans, old, (WsRows){ from, from + 1 }, row - from);
+  }
+  ws_format_spans_append_slice (spans, old, (WsRows){ rows.end, WS_MAX_ROWS }, 0);
+  return spans;
+}
+
+static gboolean
+move_number_formats (const WsMover *mover, WsSheet *sheet, GError **error)
+{
+  g_clear_pointer (&sheet->number_formats, g_ptr_array_unref);
+  for (int old = 0; old < ws_sheet_count_formatted_columns (mover->before); old++) {
+    int column = ws_transform_line (mover->transform, WS_COLUMNS, old);
+    GArray *spans = ws_sheet_get_format_spans (mover->before, old);
+
+    if (column < 0 || spans == NULL)
+      continue;
+    spans = move_spans (mover->transform, spans, error);
+    if (spans == NULL)
+      return FALSE;
+    ws_sheet_take_format_spans (sheet, column, spans);
+  }
+  return TRUE;
+}
+
+static gboolean
+move_lines (const WsMover *mover, WsSheet *sheet, GError **error)
+{
+  const WsMotion *right = &mover->transform->along[WS_COLUMNS];
+  gboolean moves_rows = ws_transform_moves_rows (mover->transform);
+
+  move_filters (mover, sheet);
+  if (!move_number_formats (mover, sheet, error) ||
+      !(moves_rows ? move_rows (mover, sheet, error) : move_columns (right, sheet, error)))
+    return FALSE;
+  for (int column = 0; column < ws_sheet_get_n_columns (sheet); column++) {
+    WsSheetColumn *target = ws_sheet_edit_column (sheet, column);
+
+    if (!ws_mover_move_runs (mover, column, target, error) ||
+        (moves_rows &&
+         !ws_mover_move_values (mover, column, target->inputs, &target->inputs, error)))
+      return FALSE;
+  }
+  return TRUE;
+}
+
+/* The end of the rows that come to `column`, as far as they hold anything; 0 if there are none. */
+static WsRow
+find_arriving_end (const WsMover *mover, int column)
+{
+  const WsMotion *along = mover->transform->along;
+  int old_column = column - along[WS_COLUMNS].distance;
+  const WsSheetColumn *source = ws_sheet_get_column (mover->before, old_column);
+  WsRows rows = { 0, ws_column_get_used_rows (source->inputs) };
+
+  if (source->runs->len > 0)
+    rows.end = MAX (rows.end, g_array_index (source->runs, WsRun, source->runs->len - 1).rows.end);
+  rows = ws_rows_intersect (rows, along[WS_ROWS].moved);
+  if (!ws_rows_hold (along[WS_COLUMNS].moved, old_column) || ws_rows_count (rows) == 0)
+    return 0;
+  return rows.end + along[WS_ROWS].distance;
+}
+
+/* The sheet grows to hold them. Cells leave their records, so both places count as edited. */
+static gboolean
+move_cells (const WsMover *mover, WsSheet *sheet, GError **error)
+{
+  const WsMotion *down = &mover->transform->along[WS_ROWS];
+  const WsMotion *right = &mover->transform->along[WS_COLUMNS];
+
+  for (int column = 0; column < MAX (ws_sheet_get_n_columns (sheet), right->deleted.end);
+       column++) {
+    const WsSheetColumn *source = ws_sheet_get_column (mover->before, column - right->distance);
+    WsRow end = find_arriving_end (mover, column);
+    WsSheetColumn *target;
+
+    if (column >= ws_sheet_get_n_columns (sheet) && end == 0)
+      continue;
+    sheet->n_rows = MAX (sheet->n_rows, end);
+    target = ws_sheet_edit_column (sheet, column);
+    if (!ws_mover_move_runs (mover, column, target, error) ||
+        !ws_mover_move_values (mover, column, source->inputs, &target->inputs, error))
+      return FALSE;
+    if (ws_rows_hold (right->moved, column))
+      ws_row_set_add (&target->edited, down->moved);
+    if (ws_rows_hold (right->deleted, column))
+      ws_row_set_add (&target->edited, down->deleted);
+    ws_row_set_remove (&target->edited, (WsRows){ sheet->n_rows, WS_MAX_ROWS });
+  }
+  return TRUE;
+}
+
+gboolean
+ws_edit_transform (WsSheet *sheet, const WsTransform *transform, GError **error)
+{
+  g_autoptr (WsSheet) before = ws_sheet_copy (sheet);
+  g_autofree WsValue *scratch = NULL;
+  WsMover mover = { transform, before, NULL };
+
+  if (!ws_transform_moves_rows (transform) && transform->along[WS_COLUMNS].distance == 0)
+    return TRUE;
+  if (transform->sources != NULL) {
+    gsize size = ws_rows_count (transform->along[WS_ROWS].moved) * sizeof *scratch;
+
+    if (!ws_memory_check (size, error))
+      return FALSE;
+    mover.scratch = scratch = ws_memory_new_large (size);
+  }
+  return (transform->cells_only ? move_cells : move_lines) (&mover, sheet, error);
+}
