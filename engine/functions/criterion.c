@@ -92,20 +92,6 @@ ws_criterion_matches (WsTexts *texts, WsCriterion criterion, WsValue cell)
 }
 
 WsValue
-ws_exact_key (WsTexts *texts, WsValue value)
-{
-  return ws_is_text (value) ? ws_texts_coerce (texts, WS_TO_FOLDED, value) : ws_number_key (value);
-}
-
-WsValue
-ws_group_key (WsTexts *texts, WsValue value)
-{
-  WsValue key = ws_exact_key (texts, value);
-
-  return key == WS_TEXT ? WS_BLANK : key;
-}
-
-WsValue
 ws_criterion_key (WsTexts *texts, WsValue value)
 {
   WsValue number = ws_is_text (value) ? ws_texts_coerce (texts, WS_TO_NUMBER, value) : value;
@@ -172,12 +158,6 @@ ws_build_key_table (WsTexts *texts, int kind)
   ws_texts_map (texts, map_to_key, GINT_TO_POINTER (kind), words);
   size = words->len * sizeof (WsValue);
   return g_bytes_new_take (g_array_free (words, FALSE), size);
-}
-
-int
-ws_compare_alike (WsTexts *texts, WsValue a, WsValue b)
-{
-  return ws_is_text (a) ? ws_texts_compare (texts, a, b) : (int) ws_order (a, b);
 }
 
 gboolean

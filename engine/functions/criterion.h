@@ -3,6 +3,7 @@
 #pragma once
 
 #include "functions/kernels.h"
+#include "index/identity.h"
 
 typedef struct {
   int test; /* a WS_TEST_ */
@@ -13,13 +14,7 @@ typedef struct {
 WsCriterion ws_criterion_parse (WsTexts *texts, WsValue value);
 gboolean ws_criterion_matches (WsTexts *texts, WsCriterion criterion, WsValue cell);
 
-/* Values that a lookup takes for the same have the same bits here. */
-WsValue ws_exact_key (WsTexts *texts, WsValue value);
-
-/* Likewise for rows that are grouped, where empty text is blank. */
-WsValue ws_group_key (WsTexts *texts, WsValue value);
-
-/* Likewise for a criterion, to which "5" is 5 and empty text is blank. */
+/* As ws_group_key() for a criterion, to which "5" is 5. */
 WsValue ws_criterion_key (WsTexts *texts, WsValue value);
 
 /* The keys of many values, `stride` apart; `kind` is a WS_KEY_. */
@@ -28,9 +23,6 @@ void ws_find_keys (WsTexts *texts, int kind, const WsValue *values, int count, W
 
 /* For kernels: the key of each text, by its ws_text_index(). */
 GBytes *ws_build_key_table (WsTexts *texts, int kind);
-
-/* Negative, zero or positive, for two values of one type. */
-int ws_compare_alike (WsTexts *texts, WsValue a, WsValue b);
 
 gboolean ws_test_is_ordering (int test);
 

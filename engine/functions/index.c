@@ -1,3 +1,6 @@
+/* Keeps a recalculation's indexes by their terms, builds each once it is worth it, and searches
+ * them. */
+
 #include "functions/index-private.h"
 
 #include <string.h>
@@ -18,28 +21,14 @@ struct WsIndexes {
   GHashTable *by_parts;
 };
 
-WsValue
-ws_index_get_cell (const WsIndex *index, const WsCells *cells, const WsIndexPart *part,
-                   guint32 position)
-{
-  guint32 row = index->width == 1 ? position : position / index->width;
-
-  return ws_cells_get (cells, part->extent.first_column + (int) (position - row * index->width),
-                       part->extent.rows.first + (WsRow) row);
-}
-
 static void
 index_free (gpointer data)
 {
   WsIndex *index = data;
 
-  ws_key_table_clear (&index->keys);
+  ws_partition_clear (&index->partition);
   g_free (index->parts);
-  g_free (index->totals);
-  g_free (index->members);
-  g_free (index->starts);
-  g_free (index->positions);
-  g_free (index->order_values);
+  g_free (index->values);
   g_free (index);
 }
 
@@ -186,13 +175,7 @@ ws_index_get (WsCall *call, const WsTerm *terms, guint n_terms, gboolean require
 void
 ws_index_find_groups (const WsIndex *index, const WsValue *tuples, int count, WsMembers *found)
 {
-  const guint32 *starts = index->groups->starts;
-  guint32 groups[WS_MAX_SOUGHT];
-
-  ws_key_table_find (&index->groups->keys, tuples, count, groups);
-  for (int i = 0; i < count; i++)
-    found[i] = groups[i] != WS_NO_GROUP ? (WsMembers){ starts[groups[i]], starts[groups[i] + 1] }
-                                        : (WsMembers){ 0, 0 };
+  ws_partition_find (&index->groups->partition, tuples, count, found);
 }
 
 WsMembers
@@ -217,7 +200,7 @@ search_row (const WsIndex *groups, WsMembers members, WsRow row)
   while (members.first < members.end) {
     guint32 middle = members.first + (members.end - members.first) / 2;
 
-    if (groups->positions[middle] < position)
+    if (groups->partition.positions[middle] < position)
       members.first = middle + 1;
     else
       members.end = middle;
@@ -240,8 +223,7 @@ ws_index_keep_before (const WsIndex *index, WsMembers group, WsValue value, gboo
 
   for (guint32 low = group.first; low < group.end;) {
     guint32 middle = low + (group.end - low) / 2;
-    int order =
-        groups->direction * ws_compare_alike (groups->texts, groups->order_values[middle], value);
+    int order = groups->direction * ws_compare_alike (groups->texts, groups->values[middle], value);
 
     if (order < 0 || (order == 0 && or_equal))
       low = middle + 1;
@@ -255,7 +237,7 @@ void
 ws_index_locate (const WsIndex *index, guint32 member, const WsArgument *range, WsRow *row,
                  int *column)
 {
-  int position = (int) index->groups->positions[member], width = index->groups->width;
+  int position = (int) index->groups->partition.positions[member], width = index->groups->width;
   int down = width == 1 ? position : position / width;
 
   *row = down - (range->area.rows.first - range->extent.first);
@@ -265,7 +247,7 @@ ws_index_locate (const WsIndex *index, guint32 member, const WsArgument *range, 
 WsValue
 ws_index_get_total (const WsIndex *index, guint32 member)
 {
-  return index->totals[member];
+  return index->values[member];
 }
 
 static void
@@ -283,29 +265,30 @@ GArray *
 ws_index_export (const WsIndex *index, const WsCells *cells)
 {
   GArray *words = g_array_new (FALSE, FALSE, sizeof (WsValue));
-  gsize n_members = index->starts[index->keys.n_groups];
+  const WsPartition *partition = &index->partition;
+  const WsGroupTable *table = &partition->table;
+  gsize n_members = partition->n_members;
   gboolean by_type = index->parts[0].kind == WS_TERM_TYPE;
   const WsValue header[WS_INDEX_HEADER] = {
-    [WS_INDEX_MASK] = index->keys.mask,
-    [WS_INDEX_N_GROUPS] = index->keys.n_groups,
+    [WS_INDEX_MASK] = table->mask,
+    [WS_INDEX_N_GROUPS] = table->n_groups,
     [WS_INDEX_N_MEMBERS] = (WsValue) n_members,
     [WS_INDEX_FIRST_ROW] = index->parts[0].extent.rows.first,
     [WS_INDEX_WIDTH] = index->width,
   };
 
   g_array_append_vals (words, header, G_N_ELEMENTS (header));
-  export_array (words, WS_INDEX_SLOTS, index->keys.slots,
-                ((gsize) index->keys.mask + 1) * sizeof (guint32));
-  export_array (words, WS_INDEX_KEYS, index->keys.keys,
-                (gsize) index->keys.n_groups * index->keys.n_keys * sizeof (WsValue));
-  export_array (words, WS_INDEX_STARTS, index->starts,
-                ((gsize) index->keys.n_groups + 1) * sizeof (guint32));
-  export_array (words, WS_INDEX_POSITIONS, index->positions, n_members * sizeof (guint32));
-  export_array (words, WS_INDEX_VALUES, index->order_values,
-                by_type || index->order_values != NULL ? n_members * sizeof (WsValue) : 0);
-  for (gsize i = 0; by_type && i < n_members; i++)
-    g_array_index (words, WsValue, words->len - n_members + i) =
-        ws_index_get_cell (index, cells, &index->parts[0], index->positions[i]);
+  export_array (words, WS_INDEX_SLOTS, table->slots, ((gsize) table->mask + 1) * sizeof (guint32));
+  export_array (words, WS_INDEX_KEYS, table->keys,
+                (gsize) table->n_groups * table->n_keys * sizeof (WsValue));
+  export_array (words, WS_INDEX_STARTS, partition->starts,
+                ((gsize) table->n_groups + 1) * sizeof (guint32));
+  export_array (words, WS_INDEX_POSITIONS, partition->positions, n_members * sizeof (guint32));
+  export_array (words, WS_INDEX_VALUES, index->values,
+                by_type || index->values != NULL ? n_members * sizeof (WsValue) : 0);
+  if (by_type)
+    ws_index_gather (index, cells, index->parts,
+                     &g_array_index (words, WsValue, words->len - n_members));
   g_array_index (words, WsValue, WS_INDEX_SIZE) = words->len;
   return words;
 }

@@ -7,9 +7,9 @@
 #pragma once
 
 #include "functions/function.h"
+#include "index/partition.h"
 
 #define WS_MAX_TERMS (WS_MAX_ARGUMENTS / 2 + 1)
-#define WS_MAX_SOUGHT 128
 
 typedef enum {
   WS_TERM_EXACT,      /* a key: ws_exact_key() */
@@ -29,11 +29,6 @@ typedef struct {
     const WsFunction *aggregate;
   };
 } WsTerm;
-
-/* Members of an index, from first up to end. */
-typedef struct {
-  guint32 first, end;
-} WsMembers;
 
 /* The indexes of one recalculation. Any thread may use them. */
 WsIndexes *ws_indexes_new (void);

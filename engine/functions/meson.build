@@ -12,7 +12,6 @@ engine_sources += files(
   'conditional.c',
   'criterion.c',
   'index-build.c',
-  'index-order.c',
   'index.c',
   'lists.c',
   'lookup.c',

@@ -1,73 +1,161 @@
+/* Tuples go in batches, and the loops are compiled apart for the usual numbers of keys. */
+
 #include "index/grouping.h"
 
-#define FIRST_BITS 6
-#define ROWS_AHEAD 16
+#include <string.h>
 
-typedef struct {
-  guint32 row;  /* plus one; 0 in a free slot */
-  guint32 kind; /* what the row had in `firsts` before */
-} Slot;
+#include "base/memory.h"
+#include "text/digits.h"
 
-/* It grows with the kinds, so that a few of them stay in the cache. */
-typedef struct {
-  const WsValue *keys;
-  Slot *slots;
-  int bits;
-} Table;
+#include "kernels/operators.cl"
+#include "kernels/criteria.cl"
 
-static inline gsize
-hash (const Table *table, guint32 kind, WsValue key)
+#define FIRST_SLOTS 64
+
+/* A collision costs a wrong guess at a branch, which is worth avoiding while the slots are few. */
+#define MAX_SPARSE_SLOTS 32768
+
+/* So many tuples go together, so that their cache misses overlap. */
+#define BATCH 64
+
+static guint32
+get_capacity (gsize n_slots)
 {
-  const guint64 golden = 0x9E3779B97F4A7C15U;
-  guint64 mixed = ((guint64) key ^ ((guint64) key >> 32) ^ (guint64) kind << 32) * golden;
-
-  return ((mixed ^ (mixed >> 32)) * golden) >> (64 - table->bits);
+  return n_slots <= MAX_SPARSE_SLOTS ? n_slots / 16 : n_slots / 2;
 }
 
-static inline Slot *
-find_slot (const Table *table, guint32 kind, WsValue key)
+WS_FN void
+hash_batch (guint n_keys, const WsGroupTable *table, const WsValue *tuples, gsize count,
+            guint32 *hashes)
 {
-  for (gsize i = hash (table, kind, key);; i++) {
-    Slot *slot = &table->slots[i & (((gsize) 1 << table->bits) - 1)];
+  for (gsize i = 0; i < count; i++) {
+    guint64 hash = 0;
 
-    if (slot->row == 0 || (slot->kind == kind && table->keys[slot->row - 1] == key))
+    for (guint key = 0; key < n_keys; key++)
+      hash = ws_hash_key (hash, tuples[i * n_keys + key]);
+    hashes[i] = hash >> 32;
+    __builtin_prefetch (&table->slots[hashes[i] & table->mask]);
+  }
+}
+
+WS_FN guint32 *
+find_slot (guint n_keys, const WsGroupTable *table, const WsValue *tuple, guint32 hash)
+{
+  for (;; hash++) {
+    guint32 *slot = &table->slots[hash & table->mask];
+
+    if (*slot == 0 ||
+        memcmp (&table->keys[(gsize) (*slot - 1) * n_keys], tuple, n_keys * sizeof *tuple) == 0)
       return slot;
   }
 }
 
 static void
-grow (Table *table)
+resize (WsGroupTable *table, gsize n_slots)
 {
-  g_autofree Slot *old = table->slots;
-  gsize n_old = (gsize) 1 << table->bits++;
+  guint32 hashes[BATCH];
 
-  table->slots = g_new0 (Slot, 2 * n_old);
-  for (gsize i = 0; i < n_old; i++) {
-    if (old[i].row != 0)
-      *find_slot (table, old[i].kind, table->keys[old[i].row - 1]) = old[i];
+  g_free (table->slots);
+  table->slots = ws_memory_new_large (n_slots * sizeof (guint32));
+  table->mask = n_slots - 1;
+  table->keys = g_renew (WsValue, table->keys, (gsize) get_capacity (n_slots) * table->n_keys + 1);
+  for (guint32 first = 0; first < table->n_groups; first += BATCH) {
+    guint32 count = MIN (table->n_groups - first, BATCH);
+
+    hash_batch (table->n_keys, table, &table->keys[(gsize) first * table->n_keys], count, hashes);
+    for (guint32 i = 0; i < count; i++) {
+      while (table->slots[hashes[i] & table->mask] != 0)
+        hashes[i]++;
+      table->slots[hashes[i] & table->mask] = first + i + 1;
+    }
+  }
+}
+
+void
+ws_group_table_init (WsGroupTable *table, guint n_keys)
+{
+  *table = (WsGroupTable){ .n_keys = n_keys };
+  resize (table, FIRST_SLOTS);
+}
+
+void
+ws_group_table_clear (WsGroupTable *table)
+{
+  g_clear_pointer (&table->slots, g_free);
+  g_clear_pointer (&table->keys, g_free);
+}
+
+WS_FN void
+add_batch (guint n_keys, WsGroupTable *table, const WsValue *tuples, gsize count, guint32 *groups)
+{
+  hash_batch (n_keys, table, tuples, count, groups);
+  for (gsize i = 0; i < count; i++, tuples += n_keys) {
+    guint32 *slot = find_slot (n_keys, table, tuples, groups[i]);
+
+    if (*slot == 0) {
+      memcpy (&table->keys[(gsize) table->n_groups * n_keys], tuples, n_keys * sizeof *tuples);
+      *slot = ++table->n_groups;
+    }
+    groups[i] = *slot - 1;
+  }
+}
+
+void
+ws_group_table_add (WsGroupTable *table, const WsValue *tuples, gsize count, guint32 *groups)
+{
+  for (gsize first = 0; first < count; first += BATCH) {
+    gsize length = MIN (count - first, BATCH), n_slots = (gsize) table->mask + 1;
+
+    while (table->n_groups + length > get_capacity (n_slots))
+      n_slots *= 2;
+    if (n_slots > (gsize) table->mask + 1)
+      resize (table, n_slots);
+    if (table->n_keys == 1)
+      add_batch (1, table, tuples + first, length, groups + first);
+    else if (table->n_keys == 2)
+      add_batch (2, table, tuples + 2 * first, length, groups + first);
+    else
+      add_batch (table->n_keys, table, tuples + first * table->n_keys, length, groups + first);
+  }
+}
+
+WS_FN void
+find_batch (guint n_keys, const WsGroupTable *table, const WsValue *tuples, gsize count,
+            guint32 *groups)
+{
+  hash_batch (n_keys, table, tuples, count, groups);
+  for (gsize i = 0; i < count; i++)
+    groups[i] = *find_slot (n_keys, table, tuples + i * n_keys, groups[i]) - 1;
+}
+
+void
+ws_group_table_find (const WsGroupTable *table, const WsValue *tuples, gsize count, guint32 *groups)
+{
+  for (gsize first = 0; first < count; first += BATCH) {
+    gsize length = MIN (count - first, BATCH);
+
+    if (table->n_keys == 1)
+      find_batch (1, table, tuples + first, length, groups + first);
+    else
+      find_batch (table->n_keys, table, tuples + first * table->n_keys, length, groups + first);
   }
 }
 
 guint32
-ws_grouping_refine (guint32 *firsts, const WsValue *keys, guint32 n_rows)
+ws_grouping_refine (guint32 *groups, guint32 n_groups, const WsValue *keys, guint32 n_rows)
 {
-  Table table = { keys, g_new0 (Slot, 1 << FIRST_BITS), FIRST_BITS };
-  guint32 n_kinds = 0;
+  g_auto (WsGroupTable) table = { 0 };
+  WsValue pairs[2 * BATCH];
 
-  for (guint32 row = 0; row < n_rows; row++) {
-    guint32 ahead = MIN (row + ROWS_AHEAD, n_rows - 1);
-    Slot *slot = find_slot (&table, firsts[row], keys[row]);
+  ws_group_table_init (&table, n_groups > 1 ? 2 : 1);
+  for (gsize first = 0; first < n_rows; first += BATCH) {
+    gsize length = MIN (n_rows - first, BATCH);
 
-    __builtin_prefetch (&table.slots[hash (&table, firsts[ahead], keys[ahead])]);
-    if (slot->row != 0) {
-      firsts[row] = slot->row - 1;
-      continue;
+    for (gsize i = 0; n_groups > 1 && i < length; i++) {
+      pairs[2 * i] = groups[first + i];
+      pairs[2 * i + 1] = keys[first + i];
     }
-    *slot = (Slot){ row + 1, firsts[row] };
-    firsts[row] = row;
-    if (++n_kinds > ((gsize) 2 << table.bits) / 3)
-      grow (&table);
+    ws_group_table_add (&table, n_groups > 1 ? pairs : keys + first, length, groups + first);
   }
-  g_free (table.slots);
-  return n_kinds;
+  return table.n_groups;
 }

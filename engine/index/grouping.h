@@ -1,12 +1,34 @@
-/* Finds which rows are alike, one column of keys at a time. */
+/* The one hash table that gives equal keys one group. Groups are numbered as they first appear, so
+ * that nothing depends on the order of string ids. */
 
 #pragma once
 
 #include "store/value.h"
 
-/* The most that a call takes, besides its arguments. */
-#define WS_GROUPING_BYTES_PER_ROW 36
+#define WS_NO_GROUP G_MAXUINT32
 
-/* For each row, `firsts` holds the first row that is like it so far: zeros at the start. This tells
- * apart those whose keys differ, and returns how many kinds there are now. */
-guint32 ws_grouping_refine (guint32 *firsts, const WsValue *keys, guint32 n_rows);
+/* A device searches the same arrays; see ws_find_group() in kernels/index.cl. */
+typedef struct {
+  guint n_keys; /* in a tuple */
+  guint32 n_groups, mask;
+  guint32 *slots; /* open addressing: a group + 1, or 0 */
+  WsValue *keys;  /* by group */
+} WsGroupTable;
+
+void ws_group_table_init (WsGroupTable *table, guint n_keys);
+void ws_group_table_clear (WsGroupTable *table);
+
+/* The group of each of `count` tuples. The first adds those that are new; the second gives
+ * WS_NO_GROUP for them. */
+void ws_group_table_add (WsGroupTable *table, const WsValue *tuples, gsize count, guint32 *groups);
+void ws_group_table_find (const WsGroupTable *table, const WsValue *tuples, gsize count,
+                          guint32 *groups);
+
+/* Groups rows by any number of columns, one at a time: it splits the `n_groups` that `groups` holds
+ * so far by `keys`, and returns how many there are now. At first that is 0, and none are read. */
+guint32 ws_grouping_refine (guint32 *groups, guint32 n_groups, const WsValue *keys, guint32 n_rows);
+
+/* The most that it takes, besides its arguments. */
+#define WS_GROUPING_BYTES_PER_ROW 48
+
+G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC (WsGroupTable, ws_group_table_clear)

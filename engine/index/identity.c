@@ -1,13 +1,13 @@
+/* Comparing values without their keys, and reading a column's keys by blocks. */
+
 #include "index/identity.h"
 
-#include "text/digits.h"
+#include "base/bytes.h"
+#include "base/workers.h"
 
-/* Unlike g_ascii_tolower(), it is inlined. */
-static inline guchar
-lower (char c)
-{
-  return (guchar) (c >= 'A' && c <= 'Z' ? c - 'A' + 'a' : c);
-}
+#include "kernels/operators.cl"
+
+#define BLOCK 512
 
 /* Folded, but for the case of ASCII: most text then needs no copy. */
 static WsText
@@ -24,36 +24,14 @@ is_text_or_blank (WsValue value)
   return value >= WS_BLANK && value < WS_FALSE;
 }
 
-static guint64
-mix (guint64 word)
-{
-  return (word ^ (word >> 32)) * 0x9E3779B97F4A7C15U;
-}
-
-guint32
-ws_identity_hash (WsTexts *texts, WsValue value)
-{
-  guint64 hash = 0;
-
-  if (is_text_or_blank (value)) {
-    WsText text = get_nearly_folded (texts, value);
-
-    for (gsize i = 0; i < text.length; i++)
-      hash = (hash + lower (text.bytes[i]) + 1) * 0x100000001B3U;
-  } else {
-    hash = ws_is_number (value) ? ws_number (ws_round_to_15_quickly (ws_real_of (value))) : value;
-  }
-  return mix (mix (hash)) >> 32;
-}
-
 static int
 compare_texts (WsText a, WsText b)
 {
   if (a.length != b.length)
     return a.length < b.length ? -1 : 1;
   for (gsize i = 0; i < a.length; i++) {
-    if (lower (a.bytes[i]) != lower (b.bytes[i]))
-      return lower (a.bytes[i]) - lower (b.bytes[i]);
+    if (ws_ascii_lower (a.bytes[i]) != ws_ascii_lower (b.bytes[i]))
+      return ws_ascii_lower (a.bytes[i]) < ws_ascii_lower (b.bytes[i]) ? -1 : 1;
   }
   return 0;
 }
@@ -68,6 +46,12 @@ ws_identity_compare (WsTexts *texts, WsValue a, WsValue b)
   return (a > b) - (a < b);
 }
 
+int
+ws_compare_alike (WsTexts *texts, WsValue a, WsValue b)
+{
+  return ws_is_text (a) ? ws_texts_compare (texts, a, b) : (int) ws_order (a, b);
+}
+
 void
 ws_identity_fold (WsTexts *texts, WsValue text, GString *out)
 {
@@ -75,5 +59,69 @@ ws_identity_fold (WsTexts *texts, WsValue text, GString *out)
 
   g_string_append_len (out, folded.bytes, (gssize) folded.length);
   for (gsize i = out->len - folded.length; i < out->len; i++)
-    out->str[i] = (char) lower (out->str[i]);
+    out->str[i] = ws_ascii_lower (out->str[i]);
+}
+
+static void
+make_exact_keys (WsTexts *texts, WsValue *values, gsize count)
+{
+  ws_texts_fold_ahead (texts, values, count);
+  for (gsize i = 0; i < count; i++)
+    values[i] = ws_group_key (texts, values[i]);
+}
+
+static void
+make_hashed_keys (WsTexts *texts, WsValue *values, gsize count)
+{
+  WsText bytes[BLOCK];
+
+  ws_texts_get_many (texts, values, count, bytes);
+  for (gsize i = 0; i < count; i++) {
+    WsText text = bytes[i];
+    guint64 hash = 0;
+
+    if (text.length > 0 && !ws_bytes_are_ascii (text.bytes, text.length))
+      text = ws_texts_get_folded (texts, values[i]);
+    for (gsize at = 0; at < text.length; at++)
+      hash = (hash + (guchar) ws_ascii_lower (text.bytes[at]) + 1) * 0x100000001B3U;
+    values[i] = text.length > 0 ? (WsValue) hash : ws_group_key (texts, values[i]);
+  }
+}
+
+typedef struct {
+  WsKeyColumn source;
+  WsRows rows;
+  WsValue *keys;
+} Reading;
+
+static void
+read_keys (gpointer data, guint task, guint worker)
+{
+  const Reading *job = data;
+  const WsKeyColumn source = job->source;
+  WsRows rows = ws_rows_get_chunk (job->rows, task);
+  WsValue *keys = job->keys + ws_row_mask_to_place (source.skipped, rows.first) -
+                  ws_row_mask_to_place (source.skipped, job->rows.first);
+
+  while (rows.first < rows.end && !g_cancellable_is_cancelled (source.cancellable)) {
+    WsRows block = { rows.first, MIN (rows.first + BLOCK, rows.end) };
+    WsValue scratch[BLOCK];
+    const WsValue *values = ws_column_read (source.column, block, scratch);
+    gsize count = 0;
+
+    for (; rows.first < block.end; rows.first++) {
+      if (source.skipped == NULL || !ws_row_mask_has (source.skipped, rows.first))
+        keys[count++] = values[rows.first - block.first];
+    }
+    (source.hashes_text ? make_hashed_keys : make_exact_keys) (source.texts, keys, count);
+    keys += count;
+  }
+}
+
+gboolean
+ws_key_column_read (const WsKeyColumn *column, WsRows rows, WsValue *keys, GError **error)
+{
+  ws_workers_run (ws_rows_count_chunks (rows), read_keys, &(Reading){ *column, rows, keys });
+  return !g_cancellable_set_error_if_cancelled (column->cancellable, error) &&
+         ws_texts_check (column->texts, error);
 }

@@ -1,7 +1,7 @@
 engine_sources += files(
   'grouping.c',
   'identity.c',
-  'key-table.c',
   'order.c',
+  'partition.c',
   'radix.c',
 )

@@ -20,7 +20,7 @@ ws_round_to_15_quickly (double number)
   int exponent = (int) (WS_BITS_OF (size) >> 52) - 1023;
   int places = 14 - ((exponent * 78913) >> 18); /* log10 (2) is 78913 / 2^18 */
 
-  if (places < 1 || places >= (int) G_N_ELEMENTS (powers))
+  if (places < 1 || places >= (int) G_N_ELEMENTS (powers) || ws_nearest_whole (size) == size)
     return ws_round_to_15 (number);
   power = powers[places - (size * powers[places] >= 1e15)];
   scaled = size * power;

@@ -1,155 +1,16 @@
-/* Rows are hashed in rounds on all cores, and one thread then enters them in order. */
+/* Rows go in rounds, so that the memory grows only with the distinct values. */
 
 #include "tools/tally.h"
 
 #include "base/memory.h"
-#include "base/workers.h"
+#include "index/grouping.h"
 #include "index/identity.h"
 #include "index/order.h"
 
 #define ROUND_CHUNKS 32
-#define FIRST_TABLE_BITS 8
 
-/* A large table is mostly waited for, so its slots are asked for this many rows ahead. */
-#define LOOKAHEAD 16
-
-#define SORT_BYTES_PER_ENTRY 48
-
-/* The rows of one chunk that count. */
-typedef struct {
-  WsValue values[WS_CHUNK_ROWS];
-  WsRow rows[WS_CHUNK_ROWS];
-  guint32 hashes[WS_CHUNK_ROWS + LOOKAHEAD];
-  int n_rows;
-} Batch;
-
-typedef struct {
-  WsTexts *texts;
-  const WsColumn *column;
-  const WsRowMask *skipped;
-  WsRows round;
-  Batch *batches;
-
-  GArray *entries;
-  guint64 *slots; /* 0, or a hash in the upper half and an entry's index + 1 in the lower */
-  int table_bits;
-} Counter;
-
-static void
-hash_batch (gpointer data, guint task, guint worker)
-{
-  const Counter *counter = data;
-  Batch *batch = &counter->batches[task];
-  WsRows rows = ws_rows_get_chunk (counter->round, task);
-  const WsValue *values = ws_column_read (counter->column, rows, batch->values);
-  int n_rows = 0;
-
-  for (WsRow row = rows.first; row < rows.end; row++) {
-    if (counter->skipped != NULL && ws_row_mask_has (counter->skipped, row))
-      continue;
-    batch->values[n_rows] = values[row - rows.first];
-    batch->hashes[n_rows] = ws_identity_hash (counter->texts, batch->values[n_rows]);
-    batch->rows[n_rows++] = row;
-  }
-  batch->n_rows = n_rows;
-}
-
-/* By the upper bits, so that growing goes through both tables in order. */
-static gsize
-home_of (const Counter *counter, guint32 hash)
-{
-  return hash >> (32 - counter->table_bits);
-}
-
-static gsize
-next_slot (const Counter *counter, gsize slot)
-{
-  return (slot + 1) & (((gsize) 1 << counter->table_bits) - 1);
-}
-
-static gboolean
-make_room (Counter *counter, gsize n_entries, GError **error)
-{
-  gsize n_old = counter->slots != NULL ? (gsize) 1 << counter->table_bits : 0;
-  g_autofree guint64 *old = NULL;
-
-  if (n_entries < n_old / 4 * 3)
-    return TRUE;
-  while (n_entries >= ((gsize) 3 << counter->table_bits) / 4)
-    counter->table_bits++;
-  if (!ws_memory_check ((sizeof *old + sizeof (WsTallyEntry)) << counter->table_bits, error))
-    return FALSE;
-  old = counter->slots;
-  counter->slots = ws_memory_new_large (sizeof *old << counter->table_bits);
-  for (gsize i = 0; i < n_old; i++) {
-    gsize slot = home_of (counter, old[i] >> 32);
-
-    if (old[i] == 0)
-      continue;
-    while (counter->slots[slot] != 0)
-      slot = next_slot (counter, slot);
-    counter->slots[slot] = old[i];
-  }
-  return TRUE;
-}
-
-/* Returns how many entries there are afterwards. */
-static guint32
-enter (const Counter *counter, const Batch *batch, int index, guint32 n_entries)
-{
-  WsTallyEntry *entries = (WsTallyEntry *) counter->entries->data;
-  WsValue value = batch->values[index];
-  guint32 hash = batch->hashes[index];
-  gsize slot = home_of (counter, hash);
-
-  for (; counter->slots[slot] != 0; slot = next_slot (counter, slot)) {
-    WsTallyEntry *entry = &entries[(guint32) counter->slots[slot] - 1];
-
-    if (counter->slots[slot] >> 32 == hash &&
-        (entry->value == value || ws_identity_compare (counter->texts, entry->value, value) == 0)) {
-      entry->count++;
-      return n_entries;
-    }
-  }
-  entries[n_entries++] = (WsTallyEntry){ value, batch->rows[index], 1 };
-  counter->slots[slot] = (guint64) hash << 32 | n_entries;
-  return n_entries;
-}
-
-static gboolean
-enter_batch (Counter *counter, const Batch *batch, GError **error)
-{
-  guint32 n_entries = counter->entries->len;
-
-  if (!make_room (counter, n_entries + batch->n_rows, error))
-    return FALSE;
-  g_array_set_size (counter->entries, n_entries + batch->n_rows);
-  for (int i = 0; i < batch->n_rows; i++) {
-    __builtin_prefetch (&counter->slots[home_of (counter, batch->hashes[i + LOOKAHEAD])]);
-    n_entries = enter (counter, batch, i, n_entries);
-  }
-  g_array_set_size (counter->entries, n_entries);
-  return TRUE;
-}
-
-static gboolean
-count_rows (Counter *counter, WsRows rows, GCancellable *cancellable, GError **error)
-{
-
-  for (; rows.first < rows.end; rows.first = counter->round.end) {
-    guint n_batches = MIN (ws_rows_count_chunks (rows), ROUND_CHUNKS);
-
-    if (g_cancellable_set_error_if_cancelled (cancellable, error))
-      return FALSE;
-    counter->round = (WsRows){ rows.first, ws_rows_get_chunk (rows, n_batches - 1).end };
-    ws_workers_run (n_batches, hash_batch, counter);
-    for (guint i = 0; i < n_batches; i++) {
-      if (!enter_batch (counter, &counter->batches[i], error))
-        return FALSE;
-    }
-  }
-  return ws_texts_check (counter->texts, error);
-}
+/* What growing or sorting a tally may take. */
+#define BYTES_PER_ENTRY 48
 
 static GArray *
 tally_new (guint capacity)
@@ -157,24 +18,65 @@ tally_new (guint capacity)
   return g_array_sized_new (FALSE, FALSE, sizeof (WsTallyEntry), capacity);
 }
 
+/* FALSE if a group holds unlike values. */
+static gboolean
+count_rows (GArray *tally, const WsKeyColumn *source, WsRows rows, const guint32 *groups,
+            guint32 n_groups)
+{
+  guint32 n_seen = tally->len;
+  WsTallyEntry *entries = (WsTallyEntry *) g_array_set_size (tally, n_groups)->data;
+
+  for (WsRow row = rows.first; row < rows.end; row++) {
+    WsValue value = ws_column_get (source->column, row);
+
+    if (source->skipped != NULL && ws_row_mask_has (source->skipped, row))
+      continue;
+    if (*groups == n_seen)
+      entries[n_seen++] = (WsTallyEntry){ value, row, 0 };
+    else if (source->hashes_text && entries[*groups].value != value &&
+             ws_identity_compare (source->texts, entries[*groups].value, value) != 0)
+      return FALSE;
+    entries[*groups++].count++;
+  }
+  return TRUE;
+}
+
+static GArray *
+tally_rows (WsKeyColumn source, WsRows rows, GError **error)
+{
+  WsRow round_rows = MIN (ws_rows_count (rows), ROUND_CHUNKS * WS_CHUNK_ROWS);
+  g_autofree WsValue *keys = g_new (WsValue, round_rows);
+  g_autofree guint32 *groups = g_new (guint32, round_rows);
+  g_autoptr (GArray) tally = tally_new (0);
+  g_auto (WsGroupTable) table = { 0 };
+
+  ws_group_table_init (&table, 1);
+  for (WsRow first = rows.first; first < rows.end; first += round_rows) {
+    WsRows round = { first, MIN (first + round_rows, rows.end) };
+
+    if (!ws_memory_check ((guint64) (tally->len + round_rows) * BYTES_PER_ENTRY, error) ||
+        !ws_key_column_read (&source, round, keys, error))
+      return NULL;
+    ws_group_table_add (&table, keys,
+                        ws_rows_count (round) - ws_row_mask_count (source.skipped, round), groups);
+    if (!count_rows (tally, &source, round, groups, table.n_groups)) {
+      source.hashes_text = FALSE;
+      return tally_rows (source, rows, error);
+    }
+  }
+  return g_steal_pointer (&tally);
+}
+
+/* Exact keys for a column of distinct texts would take a folded copy of each, so they serve only
+ * when two hashes clash. */
 GArray *
 ws_tally_column (const WsResults *results, int column, WsRows rows, const WsRowMask *skipped,
                  GCancellable *cancellable, GError **error)
 {
-  g_autoptr (GArray) tally = tally_new (0);
-  g_autofree Batch *batches = g_new0 (Batch, MIN (ws_rows_count_chunks (rows), ROUND_CHUNKS));
-  Counter counter = {
-    .texts = ws_results_get_texts (results),
-    .column = ws_results_get_column (results, column),
-    .skipped = skipped,
-    .batches = batches,
-    .entries = tally,
-    .table_bits = FIRST_TABLE_BITS,
-  };
-  gboolean counted = count_rows (&counter, rows, cancellable, error);
-
-  g_free (counter.slots);
-  return counted ? g_steal_pointer (&tally) : NULL;
+  return tally_rows ((WsKeyColumn){ ws_results_get_texts (results),
+                                    ws_results_get_column (results, column), skipped, TRUE,
+                                    cancellable },
+                     rows, error);
 }
 
 static int
@@ -219,7 +121,7 @@ ws_tally_sorted (const GArray *tally, const WsResults *results, GCancellable *ca
 
   if (tally->len == 0)
     return tally_new (0);
-  if (!ws_memory_check ((guint64) tally->len * SORT_BYTES_PER_ENTRY, error))
+  if (!ws_memory_check ((guint64) tally->len * BYTES_PER_ENTRY, error))
     return NULL;
   values = g_new (WsValue, tally->len);
   order = g_new (guint32, tally->len);

@@ -35,6 +35,28 @@ test_spellings (void)
                 "-2×1 0.3×2 0.3×1 Cafe\u0301×2 Pear×3 STRASSE×2 TRUE×1 #DIV/0!×1 ×2");
 }
 
+/* A Thue-Morse word of this length and its opposite have the same polynomial hash in 64 bits. */
+static void
+test_clashing_hashes (void)
+{
+  g_autoptr (GString) csv = g_string_new (NULL);
+  g_autoptr (WsSheet) sheet = NULL;
+  g_autoptr (WsResults) results = NULL;
+  g_autoptr (GArray) tally = NULL;
+
+  for (const char *letters = "abbaBA"; *letters != '\0'; letters += 2) {
+    for (guint i = 0; i < 2048; i++)
+      g_string_append_c (csv, letters[__builtin_parity (i)]);
+    g_string_append_c (csv, '\n');
+  }
+  sheet = sheet_from_csv (csv->str);
+  results = calculate (sheet, NULL);
+  tally = ws_tally_column (results, 0, (WsRows){ 0, 3 }, NULL, NULL, NULL);
+  g_assert_cmpuint (tally->len, ==, 2);
+  g_assert_cmpint (g_array_index (tally, WsTallyEntry, 0).count, ==, 1);
+  g_assert_cmpint (g_array_index (tally, WsTallyEntry, 1).count, ==, 2);
+}
+
 /* More rows than one round has, and enough values to make the table grow several times. */
 static void
 test_against_counting (void)
@@ -79,6 +101,7 @@ main (int argc, char **argv)
 {
   g_test_init (&argc, &argv, NULL);
   g_test_add_func ("/tally/spellings", test_spellings);
+  g_test_add_func ("/tally/clashing-hashes", test_clashing_hashes);
   g_test_add_func ("/tally/against-counting", test_against_counting);
   return g_test_run ();
 }

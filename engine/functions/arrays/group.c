@@ -165,20 +165,18 @@ find_groups (Grouping *self)
     for (guint32 i = 0; i < self->n_rows; i++)
       keys[i] =
           ws_group_key (self->call->cells->texts, cell_at (self, (WsRow) self->rows[i], column));
-    self->n_groups = ws_grouping_refine (self->groups, keys, self->n_rows);
+    self->n_groups = ws_grouping_refine (self->groups, self->n_groups, keys, self->n_rows);
   }
   self->lines = ws_array_new (self->call->budget, self->n_groups + 1, self->width);
   if (self->lines == NULL)
     return WS_ERROR_NUM;
   for (guint32 i = 0; i < self->n_rows; i++) {
-    if (self->groups[i] != i) {
-      self->groups[i] = self->groups[self->groups[i]];
+    if (self->groups[i] < n_numbered)
       continue;
-    }
     for (int column = 0; column < self->n_keys; column++)
       ws_array_row (self->lines, (WsRow) n_numbered)[column] =
           cell_at (self, (WsRow) self->rows[i], column);
-    self->groups[i] = n_numbered++;
+    n_numbered++;
   }
   for (int column = 0; column < self->n_keys; column++)
     ws_array_row (self->lines, (WsRow) self->n_groups)[column] =

@@ -11,7 +11,7 @@
 #include "index/grouping.h"
 #include "index/order.h"
 
-#define BYTES_PER_LINE 48
+#define BYTES_PER_LINE (WS_GROUPING_BYTES_PER_ROW + 20)
 
 typedef struct {
   WsCall *call;
@@ -146,16 +146,19 @@ static void
 count_alike (const Lines *lines, int n_lines, guint32 *counts)
 {
   g_autofree WsValue *keys = g_new (WsValue, n_lines);
-  g_autofree guint32 *firsts = g_new0 (guint32, n_lines);
+  g_autofree guint32 *groups = g_new0 (guint32, n_lines), *firsts = g_new (guint32, n_lines);
+  guint32 n_groups = 0, n_seen = 0;
 
-  for (int place = 0; place < lines->length; place++) {
+  for (int place = 0; place < lines->length && n_groups < (guint32) n_lines; place++) {
     for (int line = 0; line < n_lines; line++)
       keys[line] = ws_exact_key (lines->call->cells->texts, line_at (lines, line, place));
-    if (ws_grouping_refine (firsts, keys, n_lines) == (guint32) n_lines)
-      break;
+    n_groups = ws_grouping_refine (groups, n_groups, keys, n_lines);
   }
-  for (int line = 0; line < n_lines; line++)
-    counts[firsts[line]]++;
+  for (int line = 0; line < n_lines; line++) {
+    if (groups[line] == n_seen)
+      firsts[n_seen++] = line;
+    counts[firsts[groups[line]]]++;
+  }
 }
 
 static WsValue

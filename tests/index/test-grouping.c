@@ -1,0 +1,120 @@
+/* Groups and partitions, against an array with a place for every tuple of keys. */
+
+#include "base/workers.h"
+#include "index/partition.h"
+
+#define SEED 16
+#define N_KEYS 3
+#define N_ROWS 50000
+
+typedef struct {
+  WsValue keys[N_KEYS][N_ROWS];
+  guint32 groups[N_ROWS], n_groups; /* numbered as they first appear */
+} Rows;
+
+static Rows *
+make_rows (int n_values)
+{
+  g_autoptr (GRand) rand = g_rand_new_with_seed (SEED);
+  g_autofree guint32 *known = g_new0 (guint32, (gsize) n_values * n_values * n_values);
+  Rows *rows = g_new0 (Rows, 1);
+
+  for (int row = 0; row < N_ROWS; row++) {
+    int place = 0;
+
+    for (int key = 0; key < N_KEYS; key++) {
+      int value = g_rand_int_range (rand, 0, n_values);
+
+      rows->keys[key][row] = ws_number (value);
+      place = place * n_values + value;
+    }
+    if (known[place] == 0)
+      known[place] = ++rows->n_groups;
+    rows->groups[row] = known[place] - 1;
+  }
+  return rows;
+}
+
+static void
+test_refine (void)
+{
+  for (int n_values = 1; n_values < 100; n_values *= 4) {
+    g_autofree Rows *rows = make_rows (n_values);
+    g_autofree guint32 *groups = g_new (guint32, N_ROWS);
+    guint32 n_groups = 0;
+
+    for (int key = 0; key < N_KEYS; key++)
+      n_groups = ws_grouping_refine (groups, n_groups, rows->keys[key], N_ROWS);
+    g_assert_cmpuint (n_groups, ==, rows->n_groups);
+    g_assert_cmpmem (groups, sizeof rows->groups, rows->groups, sizeof rows->groups);
+  }
+}
+
+/* It leaves out every third group. */
+static int
+read_keys (gconstpointer data, guint32 first, int count, int *kept, WsValue *tuples)
+{
+  const Rows *rows = data;
+  int n_kept = 0;
+
+  for (int i = 0; i < count; i++) {
+    if (rows->groups[first + i] % 3 == 2)
+      continue;
+    for (int key = 0; key < N_KEYS; key++)
+      *tuples++ = rows->keys[key][first + i];
+    kept[n_kept++] = i;
+  }
+  return n_kept;
+}
+
+static void
+check_partition (const WsPartition *partition, const Rows *rows)
+{
+  g_autofree guint32 *n_seen = g_new0 (guint32, rows->n_groups);
+  guint32 n_members = 0;
+
+  for (guint32 row = 0; row < N_ROWS; row++) {
+    const WsValue tuple[] = { rows->keys[0][row], rows->keys[1][row], rows->keys[2][row] };
+    guint32 group = rows->groups[row];
+    WsMembers found;
+
+    ws_partition_find (partition, tuple, 1, &found);
+    if (group % 3 == 2) {
+      g_assert_cmpuint (found.first, ==, found.end);
+      g_assert_cmpuint (partition->members[row], ==, WS_NO_GROUP);
+      continue;
+    }
+    g_assert_cmpuint (found.first, ==, partition->starts[group - group / 3]);
+    g_assert_cmpuint (partition->members[row], ==, found.first + n_seen[group]++);
+    g_assert_cmpuint (partition->members[row], <, found.end);
+    g_assert_cmpuint (partition->positions[partition->members[row]], ==, row);
+    n_members++;
+  }
+  g_assert_cmpuint (partition->n_members, ==, n_members);
+}
+
+static void
+test_partition (void)
+{
+  for (int n_values = 1; n_values < 100; n_values *= 4) {
+    g_autofree Rows *rows = make_rows (n_values);
+
+    for (guint n_threads = 1; n_threads <= 3; n_threads++) {
+      g_auto (WsWorkersLimit) limit G_GNUC_UNUSED = ws_workers_limit (n_threads);
+      WsPartition partition;
+
+      ws_partition_init (&partition, N_ROWS, N_KEYS, read_keys, rows);
+      check_partition (&partition, rows);
+      ws_partition_clear (&partition);
+    }
+  }
+}
+
+int
+main (int argc, char **argv)
+{
+  g_test_init (&argc, &argv, NULL);
+  g_test_add_func ("/grouping/refine", test_refine);
+  g_test_add_func ("/grouping/partition", test_partition);
+  return g_test_run ();
+}
