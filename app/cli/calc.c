@@ -207,7 +207,8 @@ calculate (Calc *calc, WsCalculator *calculator, WsWorkbook *workbook, GError **
 static gboolean
 write_sheet (Calc *calc, const WsLoaded *loaded, WsResults *results, GError **error)
 {
-  WsWriteRequest request = { calc->mode, loaded->source, loaded->sheet, results, .n_threads = 0 };
+  WsWriteRequest request = { calc->mode, loaded->source, ws_results_get_sheet (results), results,
+                             .n_threads = 0 };
   gint64 start = g_get_monotonic_time ();
   GError *cause = NULL;
   gboolean written;
@@ -257,8 +258,7 @@ cli_calc (char **arguments, GError **error)
   calc.stats.open_ms = ms_since (start);
 
   /* Neither file is replaced before both are on the disk. */
-  g_autoptr (WsWorkbook) workbook = ws_workbook_new (loaded->sheet);
-  results = calculate (&calc, calculator, workbook, error);
+  results = calculate (&calc, calculator, loaded->workbook, error);
   is_done = results != NULL && write_sheet (&calc, loaded, results, error) &&
             (!with_stats || write_stats (&calc, error)) && output_commit (&calc.output, error) &&
             output_commit (&calc.stats_output, error);

@@ -45,8 +45,7 @@ cli_explain (char **arguments, GError **error)
   if (loaded == NULL)
     return FALSE;
 
-  g_autoptr (WsWorkbook) workbook = ws_workbook_new (loaded->sheet);
-  report = ws_calculator_explain (workbook, &input.request, with_source ? &source : NULL);
+  report = ws_calculator_explain (loaded->workbook, &input.request, with_source ? &source : NULL);
   if (report->runs->len == 0)
     cli_tell (_ ("The sheet has no formulas."));
 

@@ -222,21 +222,20 @@ tell_notices (const WsLoaded *loaded)
 }
 
 static gboolean
-apply_set (WsSheet **sheet, const char *set, GError **error)
+apply_set (WsWorkbook **workbook, const char *set, GError **error)
 {
+  const WsSheet *sheet = ws_workbook_get_sheet (*workbook, WS_MAIN_SHEET);
   g_autoptr (GVariant) command =
-      parse_set (set, ws_sheet_get_n_columns (*sheet), ws_sheet_get_used_rows (*sheet), error);
-  g_autoptr (WsWorkbook) before = ws_workbook_new (*sheet);
-  g_autoptr (WsWorkbook) edited =
-      command != NULL ? ws_workbook_apply (before, command, error) : NULL;
+      parse_set (set, ws_sheet_get_n_columns (sheet), ws_sheet_get_used_rows (sheet), error);
+  WsWorkbook *edited = command != NULL ? ws_workbook_apply (*workbook, command, error) : NULL;
 
   if (edited == NULL) {
     if (command != NULL)
       g_prefix_error (error, "--set %.*s: ", (int) strcspn (set, "="), set);
     return FALSE;
   }
-  ws_sheet_unref (*sheet);
-  *sheet = ws_sheet_ref (ws_workbook_get_sheet (edited, WS_MAIN_SHEET));
+  ws_workbook_unref (*workbook);
+  *workbook = edited;
   return TRUE;
 }
 
@@ -256,7 +255,7 @@ cli_input_load (const CliInput *input, GError **error)
   }
   tell_notices (loaded);
   for (guint i = 0; input->sets != NULL && input->sets[i] != NULL; i++) {
-    if (!apply_set (&loaded->sheet, input->sets[i], error))
+    if (!apply_set (&loaded->workbook, input->sets[i], error))
       return NULL;
   }
   return g_steal_pointer (&loaded);

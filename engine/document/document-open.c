@@ -13,7 +13,7 @@ typedef struct {
   WsRecovery *recovery; /* to take the bytes from */
   WsSidecar *formulas;  /* to fit to the bytes */
   WsDocument *previous; /* to take the place of */
-  WsSheet *previous_sheet;
+  WsWorkbook *previous_workbook;
   gboolean is_example;
   WsExampleKind example_kind;
   WsRow example_rows;
@@ -21,7 +21,7 @@ typedef struct {
   /* What the thread makes. */
   WsExample *example;
   WsLoaded *loaded;
-  WsSheet *sheet;
+  WsWorkbook *workbook;
 } Opening;
 
 static void
@@ -32,10 +32,10 @@ opening_free (Opening *opening)
   g_clear_pointer (&opening->recovery, ws_recovery_unref);
   g_clear_pointer (&opening->formulas, ws_sidecar_unref);
   g_clear_object (&opening->previous);
-  g_clear_pointer (&opening->previous_sheet, ws_sheet_unref);
+  g_clear_pointer (&opening->previous_workbook, ws_workbook_unref);
   g_clear_pointer (&opening->example, ws_example_free);
   g_clear_pointer (&opening->loaded, ws_loaded_free);
-  g_clear_pointer (&opening->sheet, ws_sheet_unref);
+  g_clear_pointer (&opening->workbook, ws_workbook_unref);
   g_free (opening);
 }
 
@@ -101,8 +101,8 @@ load (Opening *opening, GCancellable *cancellable, GError **error)
     note_file (draft, opening->loaded);
   ws_sidecar_unref (draft->base);
   draft->base = ws_sidecar_ref (opening->loaded->sidecar);
-  opening->sheet = ws_draft_replay (draft, opening->loaded->sheet, cancellable, error);
-  return opening->sheet != NULL;
+  opening->workbook = ws_draft_replay (draft, opening->loaded->workbook, cancellable, error);
+  return opening->workbook != NULL;
 }
 
 static void
@@ -140,10 +140,11 @@ is_overtaken (const Opening *opening)
 {
   WsDocument *previous = opening->previous;
 
-  return previous != NULL && (ws_model_get_sheet (previous->model) != opening->previous_sheet ||
-                              ws_model_is_editing (previous->model) ||
-                              g_strcmp0 (previous->draft.stamp, opening->draft.stamp) != 0 ||
-                              !g_queue_is_empty (&previous->saves));
+  return previous != NULL &&
+         (ws_model_get_workbook (previous->model) != opening->previous_workbook ||
+          ws_model_is_editing (previous->model) ||
+          g_strcmp0 (previous->draft.stamp, opening->draft.stamp) != 0 ||
+          !g_queue_is_empty (&previous->saves));
 }
 
 static void
@@ -160,7 +161,7 @@ on_loaded (GObject *source, GAsyncResult *result, gpointer user_data)
     g_task_return_new_error (task, G_IO_ERROR, G_IO_ERROR_BUSY,
                              _ ("The sheet was edited or saved while it was being read again"));
   } else {
-    self = ws_document_new_from (opening->loaded, &opening->draft, opening->sheet);
+    self = ws_document_new_from (opening->loaded, &opening->draft, opening->workbook);
     if (opening->example != NULL)
       ws_document_arrange_example (self, opening->example);
     if (opening->previous != NULL)
@@ -230,7 +231,7 @@ reopening_new (WsDocument *self)
   Opening *opening = g_new0 (Opening, 1);
 
   opening->previous = g_object_ref (self);
-  opening->previous_sheet = ws_sheet_ref (ws_model_get_sheet (self->model));
+  opening->previous_workbook = ws_workbook_ref (ws_model_get_workbook (self->model));
   opening->draft = ws_draft_copy (&self->draft);
   opening->draft.modified = TRUE;
   ws_sidecar_unref (opening->draft.base);

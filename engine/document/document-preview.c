@@ -79,5 +79,5 @@ ws_document_preview_finish (GAsyncResult *result)
     return NULL;
   draft.bytes = ws_source_get_bytes (loaded->source);
   draft.base = loaded->sidecar;
-  return ws_document_new_from (loaded, &draft, loaded->sheet);
+  return ws_document_new_from (loaded, &draft, loaded->workbook);
 }

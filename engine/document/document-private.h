@@ -1,3 +1,5 @@
+/* A document's state, and what its files call in each other. */
+
 #pragma once
 
 #include "document/document.h"
@@ -13,11 +15,8 @@ struct _WsDocument {
   WsDraft draft;
   WsJournal *journal; /* NULL once discarded */
 
-  /* For each sheet that the model has had, by its address, how many commands led to it. An address
-   * that is used again is entered again, so the entry of a living sheet is right. */
-  GHashTable *n_commands;
-  gboolean is_amending;
-  WsSheet *saved_sheet; /* the one that the file holds; or NULL */
+  guint n_replayed;  /* of the draft's commands, those that led to the model's first workbook */
+  WsWorkbook *saved; /* the one that the file holds; or NULL */
 
   WsSidecar *pending;
   char *sidecar_message;
@@ -27,14 +26,14 @@ struct _WsDocument {
   GQueue saves; /* of GTask; the first is running */
 };
 
-/* `sheet` is the loaded one after the draft's edits. Its journal is for the caller to add. */
-WsDocument *ws_document_new_from (WsLoaded *loaded, const WsDraft *draft, WsSheet *sheet);
+/* `workbook` is the loaded one after the draft's edits. Its journal is for the caller to add. */
+WsDocument *ws_document_new_from (WsLoaded *loaded, const WsDraft *draft, WsWorkbook *workbook);
 
 /* Takes `journal`. */
 void ws_document_take_journal (WsDocument *self, WsJournal *journal);
 
-/* The file holds `sheet` now. */
-void ws_document_mark_saved (WsDocument *self, WsSheet *sheet, GFile *file, const char *stamp,
+/* The file holds `workbook` now. */
+void ws_document_mark_saved (WsDocument *self, WsWorkbook *workbook, GFile *file, const char *stamp,
                              gboolean formulas_in_fields);
 
 /* document-sliders.c. The first follows each change of the draft's applied commands. */

@@ -19,7 +19,8 @@ typedef struct {
   GFile *own_file; /* the document's, or NULL */
   WsSource *source;
   WsSidecar *base;
-  WsSheet *sheet;
+  WsWorkbook *workbook;
+  WsSheet *sheet; /* its main one */
   WsResults *results;
   char *stamp;
   int *widths;
@@ -35,7 +36,7 @@ save_free (gpointer data)
   g_clear_pointer (&save->progress, ws_progress_unref);
   g_clear_pointer (&save->source, ws_source_unref);
   g_clear_pointer (&save->base, ws_sidecar_unref);
-  g_clear_pointer (&save->sheet, ws_sheet_unref);
+  g_clear_pointer (&save->workbook, ws_workbook_unref);
   g_clear_pointer (&save->results, ws_results_unref);
   g_free (save->stamp);
   g_free (save->widths);
@@ -60,8 +61,8 @@ static void
 save_in_thread (GTask *task, gpointer source, gpointer data, GCancellable *cancellable)
 {
   const Save *save = data;
-  g_autoptr (WsSidecar) sidecar =
-      ws_sidecar_describe (save->sheet, save->source, save->base, !save->in_fields);
+  g_autoptr (WsSidecar) sidecar = ws_sidecar_describe (save->workbook, save->results, save->source,
+                                                       save->base, !save->in_fields);
   WsSaveRequest request = {
     .write = { .mode = save->in_fields ? WS_WRITE_FORMULAS : WS_WRITE_VALUES,
                .source = save->source,
@@ -76,10 +77,8 @@ save_in_thread (GTask *task, gpointer source, gpointer data, GCancellable *cance
   GError *error = NULL;
   char *stamp;
 
-  for (guint i = 0; i < sidecar->columns->len; i++)
+  for (guint i = 0; i < (guint) ws_sheet_get_n_columns (save->sheet); i++)
     ws_sidecar_get_column (sidecar, i)->width = save->widths[i];
-  if (save->results != NULL)
-    ws_sidecar_describe_spills (sidecar, save->results);
   stamp = ws_save (&request, save->progress, cancellable, &error);
   if (stamp != NULL)
     g_task_return_pointer (task, stamp, g_free);
@@ -111,12 +110,12 @@ on_written (GObject *source, GAsyncResult *result, gpointer self)
   g_autofree char *stamp = g_task_propagate_pointer (G_TASK (result), &error);
 
   if (stamp != NULL)
-    ws_document_mark_saved (self, save->sheet, save->file, stamp, save->in_fields);
+    ws_document_mark_saved (self, save->workbook, save->file, stamp, save->in_fields);
   end_first (self, error);
 }
 
 static void
-write_first (WsDocument *self, WsSheet *sheet)
+write_first (WsDocument *self, WsWorkbook *workbook)
 {
   GTask *task = g_queue_peek_head (&self->saves);
   Save *save = g_task_get_task_data (task);
@@ -126,12 +125,13 @@ write_first (WsDocument *self, WsSheet *sheet)
   g_set_object (&save->own_file, self->draft.file);
   save->source = ws_source_ref (self->source);
   save->base = ws_sidecar_ref (self->draft.base);
-  save->sheet = ws_sheet_ref (sheet);
+  save->workbook = ws_workbook_ref (workbook);
+  save->sheet = ws_workbook_get_sheet (workbook, WS_MAIN_SHEET);
   save->spares_sidecar = is_own_file && self->draft.spares_sidecar;
   if (is_own_file && !(save->flags & WS_SAVE_OVERWRITE))
     save->stamp = g_strdup (self->draft.stamp);
-  save->widths = g_new (int, ws_sheet_get_n_columns (sheet));
-  for (int i = 0; i < ws_sheet_get_n_columns (sheet); i++)
+  save->widths = g_new (int, ws_sheet_get_n_columns (save->sheet));
+  for (int i = 0; i < ws_sheet_get_n_columns (save->sheet); i++)
     save->widths[i] = ws_document_get_column_width (self, i);
 
   /* A cancel that comes after the rename must not make a saved file look unsaved. */
@@ -149,7 +149,7 @@ on_fetched (GObject *model, GAsyncResult *result, gpointer user_data)
 
   save->results = ws_model_fetch_finish (WS_MODEL (model), result, &error);
   if (save->results != NULL) {
-    write_first (self, ws_results_get_sheet (save->results));
+    write_first (self, ws_results_get_workbook (save->results));
   } else {
     ws_prefix_file_error (
         &error, save->is_export ? _ ("Cannot export to “%s”: ") : _ ("Cannot save “%s”: "),
@@ -168,7 +168,7 @@ save_first (WsDocument *self)
   save->in_fields = (save->flags & WS_SAVE_FORMULAS_IN_FIELDS) ||
                     (self->draft.formulas_in_fields && !(save->flags & WS_SAVE_FORMULAS_BESIDE));
   if (!ws_sheet_has_formulas (sheet) || (save->in_fields && !self->draft.base->choices.no_formulas))
-    write_first (self, sheet);
+    write_first (self, ws_model_get_workbook (self->model));
   else if (!save->in_fields)
     ws_model_fetch_async (self->model, g_task_get_cancellable (task), on_fetched, self);
   else

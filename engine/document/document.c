@@ -1,3 +1,5 @@
+/* A document's state, and how its draft, journal and "modified" follow the model's history. */
+
 #include "document/document-private.h"
 
 G_DEFINE_FINAL_TYPE (WsDocument, ws_document, G_TYPE_OBJECT)
@@ -31,10 +33,9 @@ ws_document_finalize (GObject *object)
   g_clear_object (&self->model);
   ws_speller_clear (&self->speller);
   g_clear_pointer (&self->source, ws_source_unref);
-  g_clear_pointer (&self->saved_sheet, ws_sheet_unref);
+  g_clear_pointer (&self->saved, ws_workbook_unref);
   g_clear_pointer (&self->pending, ws_sidecar_unref);
   ws_draft_clear (&self->draft);
-  g_hash_table_unref (self->n_commands);
   g_hash_table_unref (self->widths);
   g_free (self->sidecar_message);
   G_OBJECT_CLASS (ws_document_parent_class)->finalize (object);
@@ -59,7 +60,6 @@ ws_document_class_init (WsDocumentClass *klass)
 static void
 ws_document_init (WsDocument *self)
 {
-  self->n_commands = g_hash_table_new (NULL, NULL);
   self->widths = g_hash_table_new (NULL, NULL);
   self->sliders = g_list_store_new (WS_TYPE_SLIDER);
 }
@@ -71,36 +71,25 @@ update_modified (WsDocument *self)
   gboolean before = self->draft.modified;
 
   self->draft.modified =
-      self->saved_sheet == NULL ||
-      !ws_sheet_has_same_cells (ws_model_get_sheet (self->model), self->saved_sheet);
+      !ws_workbook_has_same_contents (ws_model_get_workbook (self->model), self->saved);
   return self->draft.modified != before;
-}
-
-static void
-on_amending (WsDocument *self)
-{
-  self->is_amending = TRUE;
-  self->draft.n_applied--;
 }
 
 static void
 on_edited (WsDocument *self, GVariant *command)
 {
-  WsSheet *sheet = ws_model_get_sheet (self->model);
   gboolean notify = update_modified (self);
-  guint step_before = self->draft.n_applied;
+  guint step = self->n_replayed + ws_model_get_step (self->model);
+  gboolean is_amendment = step == self->draft.n_applied;
+  guint step_before = self->draft.n_applied - is_amendment;
 
-  if (command != NULL) {
+  self->draft.n_applied = step - (command != NULL);
+  if (command != NULL)
     ws_draft_add_command (&self->draft, command);
-    g_hash_table_insert (self->n_commands, sheet, GUINT_TO_POINTER (self->draft.n_applied));
-  } else {
-    self->draft.n_applied = GPOINTER_TO_UINT (g_hash_table_lookup (self->n_commands, sheet));
-  }
-  if (self->journal != NULL && self->is_amending)
+  if (self->journal != NULL && is_amendment)
     ws_journal_record_amendment (self->journal, &self->draft, command);
   else if (self->journal != NULL)
     ws_journal_record_edit (self->journal, &self->draft, command);
-  self->is_amending = FALSE;
   ws_document_move_sliders (self, step_before, command != NULL);
   if (notify)
     g_object_notify (G_OBJECT (self), "modified");
@@ -116,11 +105,10 @@ width_key (const WsSheet *sheet, int column)
 }
 
 WsDocument *
-ws_document_new_from (WsLoaded *loaded, const WsDraft *draft, WsSheet *sheet)
+ws_document_new_from (WsLoaded *loaded, const WsDraft *draft, WsWorkbook *workbook)
 {
   WsDocument *self = g_object_new (WS_TYPE_DOCUMENT, NULL);
   const WsSidecar *sidecar = loaded->sidecar;
-  g_autoptr (WsWorkbook) workbook = ws_workbook_new (sheet);
 
   self->source = ws_source_ref (loaded->source);
   ws_speller_init (&self->speller, self->source);
@@ -129,13 +117,12 @@ ws_document_new_from (WsLoaded *loaded, const WsDraft *draft, WsSheet *sheet)
   self->sidecar_message = g_steal_pointer (&loaded->problem);
   self->model = ws_model_new (workbook);
   if (!draft->modified)
-    self->saved_sheet = ws_sheet_ref (sheet);
-  g_hash_table_insert (self->n_commands, sheet, GUINT_TO_POINTER (draft->n_applied));
+    self->saved = ws_workbook_ref (workbook);
+  self->n_replayed = draft->n_applied;
   for (int i = 0; i < (int) sidecar->columns->len; i++)
-    g_hash_table_insert (self->widths, width_key (loaded->sheet, i),
+    g_hash_table_insert (self->widths,
+                         width_key (ws_workbook_get_sheet (loaded->workbook, WS_MAIN_SHEET), i),
                          GINT_TO_POINTER (ws_sidecar_get_column (sidecar, i)->width));
-  g_signal_connect_object (self->model, "amending", G_CALLBACK (on_amending), self,
-                           G_CONNECT_SWAPPED);
   g_signal_connect_object (self->model, "edited", G_CALLBACK (on_edited), self, G_CONNECT_SWAPPED);
   return self;
 }
@@ -159,7 +146,7 @@ ws_document_new (void)
 {
   g_auto (WsDraft) draft = { .bytes = g_bytes_new_static ("", 0), .base = ws_sidecar_new () };
   g_autoptr (WsLoaded) loaded = ws_load_as (draft.bytes, draft.base, NULL, NULL, NULL);
-  WsDocument *self = ws_document_new_from (loaded, &draft, loaded->sheet);
+  WsDocument *self = ws_document_new_from (loaded, &draft, loaded->workbook);
 
   ws_document_take_journal (self, ws_journal_new (NULL));
   return self;
@@ -174,7 +161,7 @@ forget_sidecar (WsDocument *self)
 }
 
 void
-ws_document_mark_saved (WsDocument *self, WsSheet *sheet, GFile *file, const char *stamp,
+ws_document_mark_saved (WsDocument *self, WsWorkbook *workbook, GFile *file, const char *stamp,
                         gboolean formulas_in_fields)
 {
   gboolean moved = self->draft.file == NULL || !g_file_equal (self->draft.file, file);
@@ -186,8 +173,8 @@ ws_document_mark_saved (WsDocument *self, WsSheet *sheet, GFile *file, const cha
   g_free (self->draft.stamp);
   self->draft.stamp = g_strdup (stamp);
   self->draft.formulas_in_fields = formulas_in_fields;
-  g_clear_pointer (&self->saved_sheet, ws_sheet_unref);
-  self->saved_sheet = ws_sheet_ref (sheet);
+  g_clear_pointer (&self->saved, ws_workbook_unref);
+  self->saved = ws_workbook_ref (workbook);
   notify = update_modified (self);
   if (self->journal != NULL)
     ws_journal_record_file (self->journal, &self->draft);

@@ -58,13 +58,13 @@ ws_draft_add_command (WsDraft *draft, GVariant *command)
   g_ptr_array_add (draft->commands, g_variant_ref (command));
 }
 
-WsSheet *
-ws_draft_replay (const WsDraft *draft, WsSheet *sheet, GCancellable *cancellable, GError **error)
+WsWorkbook *
+ws_draft_replay (const WsDraft *draft, WsWorkbook *workbook, GCancellable *cancellable,
+                 GError **error)
 {
-  g_autoptr (WsWorkbook) workbook = ws_workbook_new (sheet);
-
+  ws_workbook_ref (workbook);
   for (guint i = 0; i < draft->n_applied && workbook != NULL; i++) {
-    g_autoptr (WsWorkbook) before = g_steal_pointer (&workbook);
+    g_autoptr (WsWorkbook) before = workbook;
 
     if (g_cancellable_set_error_if_cancelled (cancellable, error))
       return NULL;
@@ -72,7 +72,7 @@ ws_draft_replay (const WsDraft *draft, WsSheet *sheet, GCancellable *cancellable
   }
   if (workbook == NULL)
     g_prefix_error (error, _ ("An edit cannot be repeated: "));
-  return workbook != NULL ? ws_sheet_ref (ws_workbook_get_sheet (workbook, WS_MAIN_SHEET)) : NULL;
+  return workbook;
 }
 
 static GVariant *

@@ -28,9 +28,9 @@ void ws_draft_clear (WsDraft *draft);
 /* Drops the undone commands, and adds this one. */
 void ws_draft_add_command (WsDraft *draft, GVariant *command);
 
-/* Repeats the edits on the sheet that the bytes gave. */
-WsSheet *ws_draft_replay (const WsDraft *draft, WsSheet *sheet, GCancellable *cancellable,
-                          GError **error);
+/* Repeats the edits on the workbook that the bytes gave. */
+WsWorkbook *ws_draft_replay (const WsDraft *draft, WsWorkbook *workbook, GCancellable *cancellable,
+                             GError **error);
 
 /* A journal is a draft without its bytes, followed by each change to it. `command` is the one that
  * was just added, or NULL after an undo or redo. */

@@ -13,7 +13,7 @@ ws_loaded_free (WsLoaded *loaded)
 {
   g_clear_pointer (&loaded->source, ws_source_unref);
   g_clear_pointer (&loaded->sidecar, ws_sidecar_unref);
-  g_clear_pointer (&loaded->sheet, ws_sheet_unref);
+  g_clear_pointer (&loaded->workbook, ws_workbook_unref);
   g_clear_pointer (&loaded->pending, ws_sidecar_unref);
   g_free (loaded->stamp);
   g_free (loaded->problem);
@@ -88,7 +88,7 @@ load_source (WsSource *source, WsSidecar *sidecar)
 
   loaded->source = ws_source_ref (source);
   loaded->sidecar = ws_sidecar_ref (sidecar);
-  loaded->sheet = ws_sidecar_apply (sidecar, source);
+  loaded->workbook = ws_sidecar_apply (sidecar, source);
   return loaded;
 }
 

@@ -1,4 +1,4 @@
-/* From a file, and the .warpsheet file beside it, to a sheet. These calls block. */
+/* From a file, and the .warpsheet file beside it, to a workbook. These calls block. */
 
 #pragma once
 
@@ -11,7 +11,7 @@
 typedef struct {
   WsSource *source;
   WsSidecar *sidecar; /* how the source was read, and the formulas that were added to it */
-  WsSheet *sheet;
+  WsWorkbook *workbook;
   char *stamp;        /* of the file before it was read */
   WsSidecar *pending; /* the one beside the file, if it is for other contents */
   char *problem;      /* why the one beside the file was not applied, or NULL */

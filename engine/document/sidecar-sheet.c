@@ -1,4 +1,4 @@
-/* Between a sidecar and a sheet. */
+/* Between a sidecar and a workbook. */
 
 #include "document/sidecar.h"
 
@@ -143,10 +143,29 @@ describe_column (WsSidecar *self, WsSheet *sheet, int index, const WsSidecarColu
     self->data_rows = MAX (self->data_rows, used_rows);
 }
 
-WsSidecar *
-ws_sidecar_describe (WsSheet *sheet, WsSource *source, const WsSidecar *base,
-                     gboolean with_formulas)
+static void
+describe_spills (WsSidecar *self, const WsResults *results)
 {
+  for (int i = 0; i < ws_results_get_n_columns (results); i++) {
+    const GArray *runs = ws_results_get_spilled (results, i);
+    g_auto (WsRowSet) rows = { 0 };
+
+    if ((guint) i >= self->columns->len)
+      describe_column (self, ws_results_get_sheet (results), i, NULL);
+    for (guint j = 0; j < runs->len; j++)
+      ws_row_set_add (&rows, g_array_index (runs, WsRun, j).rows);
+    if (rows.n_ranges == 0)
+      continue;
+    g_array_append_vals (ws_sidecar_get_column (self, i)->spilled, rows.ranges, rows.n_ranges);
+    self->n_rows = MAX (self->n_rows, rows.ranges[rows.n_ranges - 1].end);
+  }
+}
+
+WsSidecar *
+ws_sidecar_describe (const WsWorkbook *workbook, const WsResults *results, WsSource *source,
+                     const WsSidecar *base, gboolean with_formulas)
+{
+  WsSheet *sheet = ws_workbook_get_sheet (workbook, WS_MAIN_SHEET);
   WsSidecar *self = ws_sidecar_new ();
   g_autoptr (GArray) map = ws_sidecar_map_file_columns (base);
 
@@ -170,25 +189,9 @@ ws_sidecar_describe (WsSheet *sheet, WsSource *source, const WsSidecar *base,
   }
   if (self->data_rows == 0)
     self->data_rows = self->n_rows;
+  if (results != NULL)
+    describe_spills (self, results);
   return self;
-}
-
-void
-ws_sidecar_describe_spills (WsSidecar *self, const WsResults *results)
-{
-  for (int i = 0; i < ws_results_get_n_columns (results); i++) {
-    const GArray *runs = ws_results_get_spilled (results, i);
-    g_auto (WsRowSet) rows = { 0 };
-
-    if ((guint) i >= self->columns->len)
-      describe_column (self, ws_results_get_sheet (results), i, NULL);
-    for (guint j = 0; j < runs->len; j++)
-      ws_row_set_add (&rows, g_array_index (runs, WsRun, j).rows);
-    if (rows.n_ranges == 0)
-      continue;
-    g_array_append_vals (ws_sidecar_get_column (self, i)->spilled, rows.ranges, rows.n_ranges);
-    self->n_rows = MAX (self->n_rows, rows.ranges[rows.n_ranges - 1].end);
-  }
 }
 
 WsSource *
@@ -287,8 +290,8 @@ mark_chosen_formats (const WsSidecar *self, WsSheet *sheet)
   }
 }
 
-WsSheet *
-ws_sidecar_apply (const WsSidecar *self, WsSource *source)
+static WsSheet *
+make_sheet (const WsSidecar *self, WsSource *source)
 {
   gboolean has_runs = ws_sidecar_count_runs (self) > 0;
   WsSheet *sheet;
@@ -314,4 +317,12 @@ ws_sidecar_apply (const WsSidecar *self, WsSource *source)
       put_runs (sheet, i, column->runs);
   }
   return sheet;
+}
+
+WsWorkbook *
+ws_sidecar_apply (const WsSidecar *self, WsSource *source)
+{
+  g_autoptr (WsSheet) sheet = make_sheet (self, source);
+
+  return ws_workbook_new (sheet);
 }

@@ -87,12 +87,10 @@ gboolean ws_is_decimal_mark (const char *text);
 const char *ws_date_order_spell (WsDateOrder order);
 gboolean ws_date_order_parse (const char *text, WsDateOrder *order);
 
-/* sidecar-sheet.c. What is to be saved beside `sheet`, which came from `source` and `base`. */
-WsSidecar *ws_sidecar_describe (WsSheet *sheet, WsSource *source, const WsSidecar *base,
-                                gboolean with_formulas);
-
-/* Adds where the results spill, for a CSV that is saved with them. */
-void ws_sidecar_describe_spills (WsSidecar *self, const WsResults *results);
+/* sidecar-sheet.c. What is to be saved beside `workbook`, which came from `source` and `base`.
+ * `results` are those that the CSV is saved with, or NULL. */
+WsSidecar *ws_sidecar_describe (const WsWorkbook *workbook, const WsResults *results,
+                                WsSource *source, const WsSidecar *base, gboolean with_formulas);
 
 /* The text of an input; NULL if it is blank or `row` is -1. */
 char *ws_sheet_dup_header (const WsSheet *sheet, int column, WsRow row);
@@ -103,10 +101,10 @@ WsRow ws_sheet_get_used_rows (const WsSheet *sheet);
 
 gboolean ws_sheet_has_formulas (const WsSheet *sheet);
 
-/* Reads a CSV as the sidecar says, and puts the formulas into its sheet. */
+/* Reads a CSV as the sidecar says, and makes the workbook of the two. */
 WsSource *ws_sidecar_read_source (const WsSidecar *self, GBytes *bytes, WsProgress *progress,
                                   GCancellable *cancellable, GError **error);
-WsSheet *ws_sidecar_apply (const WsSidecar *self, WsSource *source);
+WsWorkbook *ws_sidecar_apply (const WsSidecar *self, WsSource *source);
 
 /* sidecar-fit.c. The sidecar for another CSV with the same headers, in which formulas reach that
  * one's last row. Fails with WS_FAILED_FORMAT if the headers differ. */

@@ -59,8 +59,7 @@ commit (WsModel *self, StepKind kind, WsWorkbook *workbook, GVariant *command)
   if (get_base (self, kind) == self->workbook) {
     remember (self, self->done);
     self->step++;
-  } else
-    g_signal_emit_by_name (self, "amending");
+  }
   g_ptr_array_set_size (self->undone, 0);
   ws_model_move_to (self, workbook, command);
 }

@@ -4,7 +4,6 @@
  * Signals:
  *   edited (GVariant *command)  the workbook changed; the command is NULL for undo and redo. Its
  *                               detail is "sheets", unless only widths, charts or sliders did
- *   amending ()                 the next "edited" takes the place of the last step
  *   queue-changed ()            an edit joined the queue, or left it
  *   edit-failed (GError *error) of one that ws_model_apply() had to queue
  *   refreshed ()                results were published: a recalculation, or more fetched rows
@@ -70,7 +69,7 @@ gboolean ws_model_edit_finish (WsModel *self, GAsyncResult *result, GError **err
 /* Whether any edit is queued or under way. */
 gboolean ws_model_is_editing (WsModel *self);
 
-/* How many commands lead from its first workbook to the present one. */
+/* How many commands lead from its first workbook to the present one. An amendment keeps it. */
 guint ws_model_get_step (WsModel *self);
 
 gboolean ws_model_can_undo (WsModel *self);

@@ -46,7 +46,7 @@ WsStrings *ws_sheet_get_strings (const WsSheet *sheet);
 WsRowMask *ws_sheet_get_hidden (const WsSheet *sheet);
 gboolean ws_sheet_is_filtered (const WsSheet *sheet, int column);
 
-/* Whether no edit but filtering lies between the two. */
+/* Whether no edit but of filters and number formats lies between the two. */
 gboolean ws_sheet_has_same_cells (const WsSheet *a, const WsSheet *b);
 
 /* The record of the file that this row came from, or -1. After sorting, inserting and deleting,

@@ -2,6 +2,8 @@
 
 #include "workbook/workbook.h"
 
+#include "workbook/format-spans.h"
+
 typedef struct {
   WsSheetId id;
   WsSheet *sheet;
@@ -91,12 +93,36 @@ ws_workbook_get_sheet (const WsWorkbook *self, WsSheetId id)
   return find_entry (self, id)->sheet;
 }
 
-gboolean
-ws_workbook_has_same_sheets (const WsWorkbook *a, const WsWorkbook *b)
+static gboolean
+sheets_match (const WsWorkbook *a, const WsWorkbook *b, GEqualFunc equal)
 {
   gboolean same = b != NULL && a->n_sheets == b->n_sheets;
 
   for (guint i = 0; same && i < a->n_sheets; i++)
-    same = a->entries[i].sheet == b->entries[i].sheet;
+    same = equal (a->entries[i].sheet, b->entries[i].sheet);
   return same;
+}
+
+gboolean
+ws_workbook_has_same_sheets (const WsWorkbook *a, const WsWorkbook *b)
+{
+  return sheets_match (a, b, g_direct_equal);
+}
+
+static gboolean
+contents_equal (gconstpointer a, gconstpointer b)
+{
+  int n_columns = MAX (ws_sheet_count_formatted_columns (a), ws_sheet_count_formatted_columns (b));
+
+  for (int column = 0; column < n_columns; column++) {
+    if (ws_sheet_get_format_spans (a, column) != ws_sheet_get_format_spans (b, column))
+      return FALSE;
+  }
+  return ws_sheet_has_same_cells (a, b);
+}
+
+gboolean
+ws_workbook_has_same_contents (const WsWorkbook *a, const WsWorkbook *b)
+{
+  return sheets_match (a, b, contents_equal);
 }

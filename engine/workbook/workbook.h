@@ -30,4 +30,8 @@ WsSheet *ws_workbook_get_sheet (const WsWorkbook *self, WsSheetId id);
 /* Whether the results of one hold for the other. `b` may be NULL. */
 gboolean ws_workbook_has_same_sheets (const WsWorkbook *a, const WsWorkbook *b);
 
+/* Whether they differ at most in what nobody is asked to save: filters, widths, charts and
+ * sliders. `b` may be NULL. */
+gboolean ws_workbook_has_same_contents (const WsWorkbook *a, const WsWorkbook *b);
+
 G_DEFINE_AUTOPTR_CLEANUP_FUNC (WsWorkbook, ws_workbook_unref)

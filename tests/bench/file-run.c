@@ -106,7 +106,7 @@ time_saving (const WsLoaded *loaded, WsResults *results, guint n_threads, double
 {
   WsWriteRequest request = { .mode = WS_WRITE_VALUES,
                              .source = loaded->source,
-                             .sheet = loaded->sheet,
+                             .sheet = ws_workbook_get_sheet (loaded->workbook, WS_MAIN_SHEET),
                              .results = results,
                              .n_threads = n_threads };
   g_autoptr (GBytes) nothing = g_bytes_new_static ("", 0);
@@ -139,10 +139,12 @@ bench_serve_file_run (Bench *bench, GError **error)
   start = g_get_monotonic_time ();
   loaded = ws_load_file (file, &(WsReadOptions){ .n_threads = bench->n_threads }, NULL, NULL, NULL,
                          error);
-  if (loaded == NULL || !bench_run (runner, loaded->sheet, TRUE, &times, error))
+  if (loaded == NULL || !bench_run (runner, ws_workbook_get_sheet (loaded->workbook, WS_MAIN_SHEET),
+                                    TRUE, &times, error))
     return FALSE;
   run.open_ms = bench_ms_since (start);
-  if (!bench_repeat (runner, loaded->sheet, NULL, bench->repeat, &times, error) ||
+  if (!bench_repeat (runner, ws_workbook_get_sheet (loaded->workbook, WS_MAIN_SHEET), NULL,
+                     bench->repeat, &times, error) ||
       !time_saving (loaded, runner->results, bench->n_threads, &run.save_ms, error))
     return FALSE;
   g_print ("%f %f %f %f %u %u\n", run.open_ms, times.total_ms, run.save_ms, read_peak_mb (),

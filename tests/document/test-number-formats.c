@@ -104,6 +104,27 @@ test_kept_beside_the_file (void)
 }
 
 static void
+test_are_unsaved_work (void)
+{
+  WsDocument *document = open_text (PRICES);
+  g_autoptr (WsDocument) restored = NULL;
+
+  format (document, "B2", "percent 0");
+  g_assert_true (ws_document_get_modified (document));
+  ws_model_undo (ws_document_get_model (document));
+  g_assert_false (ws_document_get_modified (document));
+  ws_model_redo (ws_document_get_model (document));
+  abandon (document);
+
+  restored = restore_only ();
+  assert_text (shown_at (restored, "B2"), "150%");
+  save (restored);
+  g_assert_false (ws_document_get_modified (restored));
+  format (restored, "B2", "general");
+  g_assert_true (ws_document_get_modified (restored));
+}
+
+static void
 test_dates_of_added_columns_are_saved (void)
 {
   g_autoptr (WsDocument) document = open_text ("n\n45322\n");
@@ -198,6 +219,7 @@ main (int argc, char **argv)
   g_test_add_func ("/number-formats/what-they-show", test_what_they_show);
   g_test_add_func ("/number-formats/decimals", test_decimals);
   g_test_add_func ("/number-formats/kept-beside-the-file", test_kept_beside_the_file);
+  g_test_add_func ("/number-formats/are-unsaved-work", test_are_unsaved_work);
   g_test_add_func ("/number-formats/dates-of-added-columns", test_dates_of_added_columns_are_saved);
   g_test_add_func ("/number-formats/follow-their-cells", test_follow_their_cells);
   g_test_add_func ("/number-formats/next-export", test_next_export);

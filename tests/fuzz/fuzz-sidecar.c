@@ -26,7 +26,7 @@ check_loaded (WsLoaded *loaded)
 
   if (loaded == NULL)
     return;
-  described = ws_sidecar_describe (loaded->sheet, loaded->source, loaded->sidecar, TRUE);
+  described = ws_sidecar_describe (loaded->workbook, NULL, loaded->source, loaded->sidecar, TRUE);
   check_printing (loaded->sidecar);
   check_printing (described);
   ws_loaded_free (loaded);
