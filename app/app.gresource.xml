@@ -6,7 +6,6 @@
     <file>arrange/sort-level.ui</file>
     <file>arrange/value-list.ui</file>
     <file>bars/banner.ui</file>
-    <file>bars/format-bar.ui</file>
     <file>bars/formula-bar.ui</file>
     <file>bars/job-bar.ui</file>
     <file>bars/precision-banner.ui</file>
@@ -18,6 +17,8 @@
     <file>devices/devices-window.ui</file>
     <file>edit/assistant.ui</file>
     <file>edit/column-dialog.ui</file>
+    <file>files/format-bar.ui</file>
+    <file>files/notice-bar.ui</file>
     <file>grid/grid-menu.ui</file>
     <file>help/function-row.ui</file>
     <file>help/functions-window.ui</file>

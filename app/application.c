@@ -1,3 +1,5 @@
+/* Starts the program, gives each file a window, and has the "app" actions. */
+
 #include "config.h"
 
 #include "app/application.h"
@@ -50,17 +52,17 @@ void
 ws_application_open_file (WsApplication *self, GFile *file, WsWindow *preferred)
 {
   for (GList *link = get_windows (self); link != NULL; link = link->next) {
-    if (ws_window_has_file (link->data, file)) {
+    if (ws_files_has_file (ws_window_get_files (link->data), file)) {
       gtk_window_present (link->data);
       return;
     }
   }
 
-  if (preferred != NULL && ws_window_is_vacant (preferred))
+  if (preferred != NULL && ws_files_is_vacant (ws_window_get_files (preferred)))
     gtk_window_present (GTK_WINDOW (preferred));
   else
     preferred = ws_application_add_window (self);
-  ws_window_open (preferred, file, NULL);
+  ws_files_open (ws_window_get_files (preferred), file, NULL);
 }
 
 static void
@@ -73,7 +75,7 @@ on_recoveries_listed (GObject *source, GAsyncResult *result, gpointer user_data)
   if (recoveries == NULL)
     g_message (_ ("Cannot look for unsaved edits: %s"), error->message);
   else if (get_active_window (self) != NULL)
-    ws_window_offer_recoveries (get_active_window (self), recoveries);
+    ws_files_offer_recoveries (ws_window_get_files (get_active_window (self)), recoveries);
 }
 
 static void

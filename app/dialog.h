@@ -1,6 +1,8 @@
+/* What the dialogs that have a window of their own share. */
+
 #pragma once
 
 #include <gtk/gtk.h>
 
-/* Narrows a dialog's default width to that of the window that it is transient for. */
-void ws_dialog_fit_parent (GtkWindow *dialog);
+/* Presents a dialog, no wider than the window that it is transient for. */
+void ws_dialog_present (GtkWindow *dialog);

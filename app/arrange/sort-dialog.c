@@ -4,8 +4,6 @@
 
 #include <glib/gi18n.h>
 
-#include "app/dialog.h"
-
 #define MIN_SEARCHED_COLUMNS 12
 
 /* One column of the sort. */
@@ -173,6 +171,5 @@ ws_sort_dialog_new (GtkWindow *parent, WsDocument *document, int column)
   for (int i = table.body.first_column; i < table.body.end_column; i++)
     gtk_string_list_take (self->names, ws_table_name_column (sheet, table.header, i));
   add_level (self, MIN ((guint) (column - self->first_column), count_columns (self) - 1));
-  ws_dialog_fit_parent (GTK_WINDOW (self));
   return GTK_WINDOW (self);
 }

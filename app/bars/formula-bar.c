@@ -1,3 +1,6 @@
+/* The formula entry is a view of the editor; the name box names the selection and goes to another.
+ */
+
 #include "config.h"
 
 #include "app/bars/formula-bar.h"
@@ -5,7 +8,7 @@
 struct _WsFormulaBar {
   GtkBox parent_instance;
 
-  WsEditor *editor;
+  WsShell *shell;
 
   GtkWidget *name_box;
   GtkWidget *formula_entry;
@@ -30,7 +33,7 @@ show_problem (WsFormulaBar *self, GtkWidget *culprit, const char *problem)
 static void
 show_editor_problem (WsFormulaBar *self)
 {
-  show_problem (self, self->formula_entry, ws_editor_get_problem (self->editor));
+  show_problem (self, self->formula_entry, ws_editor_get_problem (self->shell->editor));
 }
 
 static char *
@@ -49,7 +52,7 @@ name_selection (WsArea area)
 static void
 show_selection (WsFormulaBar *self)
 {
-  WsArea area = ws_selection_get_area (ws_editor_get_selection (self->editor));
+  WsArea area = ws_shell_get_area (self->shell);
   g_autofree char *name = name_selection (area);
 
   gtk_editable_set_text (GTK_EDITABLE (self->name_box), name);
@@ -59,8 +62,7 @@ show_selection (WsFormulaBar *self)
 static void
 on_name_activated (WsFormulaBar *self)
 {
-  WsSheet *sheet =
-      ws_model_get_sheet (ws_document_get_model (ws_editor_get_document (self->editor)));
+  WsSheet *sheet = ws_shell_get_sheet (self->shell);
   g_autofree char *name = g_strdup (gtk_editable_get_text (GTK_EDITABLE (self->name_box)));
   gboolean has_letter = g_regex_match_simple ("[A-Za-z]", name, 0, 0);
   gboolean has_digit = g_regex_match_simple ("[0-9]", name, 0, 0);
@@ -72,7 +74,7 @@ on_name_activated (WsFormulaBar *self)
   /* B:C and 2:9 are whole columns and rows, while B2:B ends with the data. */
   if (ws_area_parse (g_strstrip (name), has_letter ? n_columns : WS_MAX_COLUMNS,
                      has_digit ? n_rows : WS_MAX_ROWS, &area, &error))
-    g_signal_emit_by_name (self, "go-to", &area);
+    ws_grid_go_to (self->shell->grid, area);
   else
     show_problem (self, self->name_box, error->message);
 }
@@ -81,7 +83,7 @@ static gboolean
 on_name_key_pressed (WsFormulaBar *self, guint keyval)
 {
   if (keyval == GDK_KEY_Escape)
-    g_signal_emit_by_name (self, "go-to", NULL);
+    ws_shell_focus_grid (self->shell);
   return keyval == GDK_KEY_Escape;
 }
 
@@ -99,25 +101,14 @@ on_name_pressed (WsFormulaBar *self, int n_presses, double x, double y, GtkGestu
 static void
 on_formula_entered (WsFormulaBar *self)
 {
-  if (!ws_editor_begin (self->editor))
-    g_signal_emit_by_name (self, "go-to", NULL);
-}
-
-static void
-ws_formula_bar_finalize (GObject *object)
-{
-  g_clear_object (&WS_FORMULA_BAR (object)->editor);
-  G_OBJECT_CLASS (ws_formula_bar_parent_class)->finalize (object);
+  if (!ws_editor_begin (self->shell->editor))
+    ws_shell_focus_grid (self->shell);
 }
 
 static void
 ws_formula_bar_class_init (WsFormulaBarClass *klass)
 {
   GtkWidgetClass *widget_class = GTK_WIDGET_CLASS (klass);
-
-  G_OBJECT_CLASS (klass)->finalize = ws_formula_bar_finalize;
-  g_signal_new ("go-to", WS_TYPE_FORMULA_BAR, G_SIGNAL_RUN_LAST, 0, NULL, NULL, NULL, G_TYPE_NONE,
-                1, G_TYPE_POINTER);
 
   gtk_widget_class_set_template_from_resource (widget_class, APP_PATH "/bars/formula-bar.ui");
   gtk_widget_class_bind_template_child (widget_class, WsFormulaBar, name_box);
@@ -138,14 +129,14 @@ ws_formula_bar_init (WsFormulaBar *self)
 }
 
 void
-ws_formula_bar_set_editor (WsFormulaBar *self, WsEditor *editor)
+ws_formula_bar_set_shell (WsFormulaBar *self, WsShell *shell)
 {
-  self->editor = g_object_ref (editor);
-  ws_editor_attach (editor,
+  self->shell = shell;
+  ws_editor_attach (shell->editor,
                     GTK_TEXT (gtk_editable_get_delegate (GTK_EDITABLE (self->formula_entry))));
-  g_signal_connect_object (editor, "notify::problem", G_CALLBACK (show_editor_problem), self,
+  g_signal_connect_object (shell->editor, "notify::problem", G_CALLBACK (show_editor_problem), self,
                            G_CONNECT_SWAPPED);
-  g_signal_connect_object (ws_editor_get_selection (editor), "changed", G_CALLBACK (show_selection),
+  g_signal_connect_object (ws_shell_get_selection (shell), "changed", G_CALLBACK (show_selection),
                            self, G_CONNECT_SWAPPED);
   show_selection (self);
 }

@@ -1,6 +1,7 @@
+/* Takes the figures of a small selection at once, and those of a large one in a worker. */
+
 #include "config.h"
 
-#include <adwaita.h>
 #include <glib/gi18n.h>
 #include <math.h>
 #include <string.h>
@@ -14,17 +15,12 @@
 
 G_DEFINE_FINAL_TYPE (WsStatusBar, ws_status_bar, GTK_TYPE_WIDGET)
 
-static WsModel *
-get_model (WsStatusBar *self)
-{
-  return ws_document_get_model (self->document);
-}
-
 static void
 show_rows (WsStatusBar *self)
 {
-  WsSheet *sheet = ws_model_get_sheet (get_model (self));
-  WsRows body = { ws_document_get_header_row (self->document) + 1, ws_sheet_get_n_rows (sheet) };
+  WsSheet *sheet = ws_shell_get_sheet (self->shell);
+  WsRows body = { ws_document_get_header_row (self->shell->document) + 1,
+                  ws_sheet_get_n_rows (sheet) };
   WsRow n_rows = ws_rows_count (body);
   WsRow n_hidden = ws_row_mask_count (ws_sheet_get_hidden (sheet), body);
   g_autofree char *all = ws_figure_print_count (n_rows);
@@ -129,7 +125,7 @@ show_statistics (WsStatusBar *self, const WsStatistics *statistics, const WsResu
   }
   if (statistics->n_errors > 0)
     show_errors (self, statistics->n_errors);
-  set_stale (self, ws_results_get_sheet (results) != ws_model_get_sheet (get_model (self)));
+  set_stale (self, ws_results_get_sheet (results) != ws_shell_get_sheet (self->shell));
 }
 
 static void
@@ -179,10 +175,11 @@ is_quick (WsArea area, const WsResults *results)
 static void
 update_figures (WsStatusBar *self)
 {
-  const WsResults *results = ws_model_get_results (get_model (self));
-  WsArea area = ws_selection_get_area (self->selection);
+  const WsResults *results = ws_model_get_results (ws_shell_get_model (self->shell));
+  WsArea area = ws_shell_get_area (self->shell);
   gboolean was_watched = self->watched && memcmp (&area, &self->area, sizeof area) == 0;
-  gboolean is_empty = results == NULL || ws_selection_is_single (self->selection);
+  gboolean is_empty =
+      results == NULL || ws_selection_is_single (ws_shell_get_selection (self->shell));
 
   self->area = area;
   self->watched = !is_empty && !is_quick (area, results);
@@ -210,30 +207,33 @@ on_edited (WsStatusBar *self)
 }
 
 static void
-forget_document (WsStatusBar *self)
+on_document_changed (WsStatusBar *self)
 {
-  if (self->document == NULL)
-    return;
-  g_signal_handlers_disconnect_by_data (get_model (self), self);
-  g_signal_handlers_disconnect_by_data (self->selection, self);
   g_clear_pointer (&self->watch, ws_watch_free);
-  g_clear_object (&self->selection);
-  g_clear_object (&self->document);
+  self->watch = ws_watch_new (ws_shell_get_model (self->shell), &statistics_query, on_answer, self);
   self->watched = FALSE;
+  show_rows (self);
+  update_figures (self);
+}
+
+static void
+on_selection_changed (WsStatusBar *self)
+{
+  if (self->watch != NULL)
+    update_figures (self);
 }
 
 void
-ws_status_bar_set_document (WsStatusBar *self, WsDocument *document, WsSelection *selection)
+ws_status_bar_set_shell (WsStatusBar *self, WsShell *shell)
 {
-  forget_document (self);
-  self->document = g_object_ref (document);
-  self->selection = g_object_ref (selection);
-  self->watch = ws_watch_new (get_model (self), &statistics_query, on_answer, self);
-  g_signal_connect_swapped (get_model (self), "edited", G_CALLBACK (on_edited), self);
-  g_signal_connect_swapped (get_model (self), "refreshed", G_CALLBACK (update_figures), self);
-  g_signal_connect_swapped (selection, "changed", G_CALLBACK (update_figures), self);
-  show_rows (self);
-  update_figures (self);
+  self->shell = shell;
+  g_signal_connect_object (shell, "document-changed", G_CALLBACK (on_document_changed), self,
+                           G_CONNECT_SWAPPED);
+  g_signal_connect_object (ws_shell_get_selection (shell), "changed",
+                           G_CALLBACK (on_selection_changed), self, G_CONNECT_SWAPPED);
+  g_signal_group_connect_swapped (shell->model_signals, "edited", G_CALLBACK (on_edited), self);
+  g_signal_group_connect_swapped (shell->model_signals, "refreshed", G_CALLBACK (update_figures),
+                                  self);
 }
 
 static void
@@ -255,7 +255,7 @@ ws_status_bar_dispose (GObject *object)
 {
   GtkWidget *child;
 
-  forget_document (WS_STATUS_BAR (object));
+  g_clear_pointer (&WS_STATUS_BAR (object)->watch, ws_watch_free);
   while ((child = gtk_widget_get_first_child (GTK_WIDGET (object))) != NULL)
     gtk_widget_unparent (child);
   G_OBJECT_CLASS (ws_status_bar_parent_class)->dispose (object);

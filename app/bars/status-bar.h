@@ -3,11 +3,9 @@
 
 #pragma once
 
-#include <gtk/gtk.h>
-
-#include "app/edit/selection.h"
+#include "app/shell.h"
 
 #define WS_TYPE_STATUS_BAR (ws_status_bar_get_type ())
 G_DECLARE_FINAL_TYPE (WsStatusBar, ws_status_bar, WS, STATUS_BAR, GtkWidget)
 
-void ws_status_bar_set_document (WsStatusBar *self, WsDocument *document, WsSelection *selection);
+void ws_status_bar_set_shell (WsStatusBar *self, WsShell *shell);

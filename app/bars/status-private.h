@@ -1,3 +1,5 @@
+/* What status-bar.c shares with status-layout.c. */
+
 #pragma once
 
 #include "app/bars/status-bar.h"
@@ -16,8 +18,7 @@ typedef enum {
 struct _WsStatusBar {
   GtkWidget parent_instance;
 
-  WsDocument *document;
-  WsSelection *selection;
+  WsShell *shell;
   WsWatch *watch;
   WsArea area;      /* that the figures are of, or are awaited for */
   gboolean watched; /* else they are taken on the main thread */

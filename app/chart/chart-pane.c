@@ -1,17 +1,28 @@
+/* Keeps the window's one chart, and has the actions that open, change, export and close it. */
+
 #include "config.h"
 
 #include "app/chart/chart-pane.h"
 
 #include <glib/gi18n.h>
 
+#include "app/actions.h"
+#include "app/chart/export.h"
+#include "app/chart/summary-window.h"
+
 /* The menus list this many columns, around the chart's first. */
 #define MENU_COLUMNS 60
 #define MENU_CHARACTERS 40
 
+/* The chart's share of the height when it first opens. */
+#define CHART_SHARE 0.48
+
 struct _WsChartPane {
   GtkBox parent_instance;
 
-  WsDocument *document;
+  WsShell *shell;
+  WsDocument *document;        /* that the chart is of */
+  WsChartFileType export_type; /* as the menu chose it */
   WsChartTracker *tracker;
   GSimpleActionGroup *actions;
 
@@ -165,9 +176,11 @@ forget_document (WsChartPane *self)
   g_clear_object (&self->document);
 }
 
-void
-ws_chart_pane_set_document (WsChartPane *self, WsDocument *document)
+/* The chart stays if the document is the same file, read in another way. */
+static void
+on_document_changed (WsChartPane *self)
 {
+  WsDocument *document = self->shell->document;
   WsModel *model = ws_document_get_model (document);
   WsChartTracker *tracker = ws_chart_tracker_new (model);
   GFile *file = ws_document_get_file (document);
@@ -187,14 +200,123 @@ ws_chart_pane_set_document (WsChartPane *self, WsDocument *document)
 }
 
 void
-ws_chart_pane_open (WsChartPane *self, const WsChartSpec *spec)
+ws_chart_pane_set_shell (WsChartPane *self, WsShell *shell)
 {
+  self->shell = shell;
+  g_signal_connect_object (shell, "document-changed", G_CALLBACK (on_document_changed), self,
+                           G_CONNECT_SWAPPED);
+}
+
+/* The grid may not have been laid out yet, so this waits for the frame after that. */
+static gboolean
+place_divider (GtkWidget *paned, GdkFrameClock *clock, gpointer user_data)
+{
+  int height = gtk_widget_get_height (paned);
+
+  if (height == 0)
+    return G_SOURCE_CONTINUE;
+  gtk_paned_set_position (GTK_PANED (paned), (int) (height * (1 - CHART_SHARE)));
+  return G_SOURCE_REMOVE;
+}
+
+/* In place of the chart that is open. A single cell stands for its column. */
+static void
+chart_selection (WsChartPane *self, const char *name)
+{
+  GtkWidget *paned = gtk_widget_get_parent (GTK_WIDGET (self));
+  gboolean is_placed;
+  WsChartKind kind;
+
+  if (!ws_chart_kind_parse (name, &kind))
+    return;
+  g_object_get (paned, "position-set", &is_placed, NULL);
+  if (!is_placed)
+    gtk_widget_add_tick_callback (paned, place_divider, NULL, NULL);
+
   /* The last chart is not to be seen while this one is drawn. */
-  ws_chart_view_set_model (self->view, ws_document_get_model (self->document));
-  *get_spec (self) = *spec;
+  ws_chart_view_set_model (self->view, ws_shell_get_model (self->shell));
+  *get_spec (self) = ws_chart_spec_for_area (kind, ws_shell_get_area (self->shell));
+  if (ws_selection_is_single (ws_shell_get_selection (self->shell)))
+    get_spec (self)->rows = WS_ALL_ROWS;
   gtk_widget_show (GTK_WIDGET (self));
   update (self);
 }
+
+static void
+close_chart (WsChartPane *self)
+{
+  ws_shell_focus_grid (self->shell);
+  gtk_widget_hide (GTK_WIDGET (self));
+}
+
+static void
+on_exported (GObject *model, GAsyncResult *result, gpointer user_data)
+{
+  g_autoptr (WsShell) shell = user_data;
+  g_autoptr (GError) error = NULL;
+  gboolean is_done = ws_chart_export_finish (WS_MODEL (model), result, &error);
+
+  if (shell->document == NULL)
+    return;
+  if (is_done)
+    ws_shell_show_toast (shell, _ ("Chart exported"));
+  else
+    ws_shell_show_error (shell, _ ("Could Not Export the Chart"), error);
+}
+
+/* A name that ends in the other type's suffix wins over the menu's choice. */
+static void
+on_file_chosen (WsChartPane *self, int response, GtkFileChooser *chooser)
+{
+  WsChartFileType type = self->export_type;
+  g_autoptr (GFile) file = NULL;
+  g_autofree char *name = NULL, *lower = NULL;
+
+  if (response != GTK_RESPONSE_ACCEPT)
+    return;
+  file = gtk_file_chooser_get_file (chooser);
+  name = g_file_get_basename (file);
+  lower = g_ascii_strdown (name, -1);
+  if (g_str_has_suffix (lower, ".png"))
+    type = WS_CHART_PNG;
+  else if (g_str_has_suffix (lower, ".svg"))
+    type = WS_CHART_SVG;
+  ws_chart_export_async (ws_shell_get_model (self->shell), ws_chart_view_get_order (self->view),
+                         file, type, on_exported, g_object_ref (self->shell));
+}
+
+static void
+export_chart (WsChartPane *self, const char *suffix)
+{
+  gboolean is_svg = g_str_equal (suffix, "svg");
+  g_autofree char *name = g_strconcat (_ ("Chart"), is_svg ? ".svg" : ".png", NULL);
+  GtkFileChooser *chooser;
+
+  if (!gtk_widget_get_visible (GTK_WIDGET (self)))
+    return;
+  self->export_type = is_svg ? WS_CHART_SVG : WS_CHART_PNG;
+  chooser = ws_shell_create_chooser (self->shell, _ ("Export Chart"), GTK_FILE_CHOOSER_ACTION_SAVE,
+                                     G_CALLBACK (on_file_chosen), self);
+  gtk_file_chooser_set_current_name (chooser, name);
+  gtk_native_dialog_show (GTK_NATIVE_DIALOG (chooser));
+}
+
+static void
+summarise_column (WsChartPane *self)
+{
+  ws_summary_window_present (self->shell->window, self->document,
+                             ws_shell_get_cursor (self->shell).column);
+}
+
+const WsAction ws_chart_actions[] = {
+  { "win.chart", G_CALLBACK (chart_selection), .needs = WS_AFTER_COMMIT, .keys = "<Control><Alt>c",
+    .choice = "line" },
+  { "win.close-chart", G_CALLBACK (close_chart), .needs = WS_WITH_SHEET },
+  { "win.export-chart", G_CALLBACK (export_chart), .needs = WS_WITH_SHEET, .choice = "png" },
+  { "win.column-summary", G_CALLBACK (summarise_column), .needs = WS_AFTER_COMMIT,
+    .keys = "<Control>i" },
+  { 0 },
+};
 
 WsChartView *
 ws_chart_pane_get_view (WsChartPane *self)

@@ -178,8 +178,7 @@ ws_summary_window_present (GtkWindow *parent, WsDocument *document, int column)
   ws_chart_view_show (self->histogram, &spec, table.header);
   ws_model_query_async (model, &query, g_memdup2 (&area, sizeof area), self->cancellable,
                         on_summarised, g_object_ref (self));
-  ws_dialog_fit_parent (GTK_WINDOW (self));
-  gtk_window_present (GTK_WINDOW (self));
+  ws_dialog_present (GTK_WINDOW (self));
 }
 
 /* A query holds a reference, so disposal would come too late to stop it; and by then the parent may

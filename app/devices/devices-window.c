@@ -87,6 +87,5 @@ ws_devices_window_present (GtkWindow *parent, WsDeviceList *list)
 
   g_signal_connect_object (list, "changed", G_CALLBACK (show_devices), self, G_CONNECT_SWAPPED);
   show_devices (self, list);
-  ws_dialog_fit_parent (GTK_WINDOW (self));
-  gtk_window_present (GTK_WINDOW (self));
+  ws_dialog_present (GTK_WINDOW (self));
 }

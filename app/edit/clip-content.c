@@ -5,7 +5,7 @@ struct _WsClipContent {
 
   WsClip *clip;
   WsArea area;
-  gboolean is_cut;
+  WsShell *cut_shell; /* it lasts as long as the grid */
 
   /* Weak. The grid is NULL once the mark has ended, and the others until it begins. */
   GtkWidget *grid;
@@ -168,14 +168,14 @@ ws_clip_content_init (WsClipContent *self)
 }
 
 WsClipContent *
-ws_clip_content_new (WsClip *clip, GtkWidget *grid, WsArea area, gboolean is_cut)
+ws_clip_content_new (WsClip *clip, WsShell *shell, WsArea area, gboolean is_cut)
 {
   WsClipContent *self = g_object_new (WS_TYPE_CLIP_CONTENT, NULL);
 
   self->clip = ws_clip_ref (clip);
   self->area = area;
-  self->is_cut = is_cut;
-  g_set_weak_pointer (&self->grid, grid);
+  self->cut_shell = is_cut ? shell : NULL;
+  g_set_weak_pointer (&self->grid, GTK_WIDGET (shell->grid));
   return self;
 }
 
@@ -228,8 +228,8 @@ ws_clip_content_get_mark (GtkWidget *grid, WsModel *model, WsArea *area)
   return TRUE;
 }
 
-GtkWidget *
-ws_clip_content_get_cut_grid (WsClipContent *self)
+WsShell *
+ws_clip_content_get_cut_shell (WsClipContent *self)
 {
-  return self->is_cut ? self->grid : NULL;
+  return self->grid != NULL ? self->cut_shell : NULL;
 }

@@ -2,15 +2,13 @@
 
 #pragma once
 
-#include <gtk/gtk.h>
-
-#include "warpsheet.h"
+#include "app/shell.h"
 
 #define WS_TYPE_CLIP_CONTENT (ws_clip_content_get_type ())
 G_DECLARE_FINAL_TYPE (WsClipContent, ws_clip_content, WS, CLIP_CONTENT, GdkContentProvider)
 
-/* The cells in `area` of `grid`. */
-WsClipContent *ws_clip_content_new (WsClip *clip, GtkWidget *grid, WsArea area, gboolean is_cut);
+/* The cells in `area` of the shell's grid. */
+WsClipContent *ws_clip_content_new (WsClip *clip, WsShell *shell, WsArea area, gboolean is_cut);
 
 /* What this program has put on the widget's clipboard; NULL if something else is there. */
 WsClipContent *ws_clip_content_find (GtkWidget *widget);
@@ -23,6 +21,6 @@ void ws_clip_content_mark (WsClipContent *self, WsModel *model);
 /* Whether cells of `grid` are marked, and which. */
 gboolean ws_clip_content_get_mark (GtkWidget *grid, WsModel *model, WsArea *area);
 
-/* The grid whose cells are to go when they are pasted; NULL for a copy. When their mark ends, cut
+/* The shell whose cells are to go when they are pasted; NULL for a copy. When their mark ends, cut
  * cells count as copied. */
-GtkWidget *ws_clip_content_get_cut_grid (WsClipContent *self);
+WsShell *ws_clip_content_get_cut_shell (WsClipContent *self);

@@ -4,7 +4,6 @@
 
 #include <glib/gi18n.h>
 
-#include "app/dialog.h"
 #include "app/edit/assistant.h"
 #include "app/edit/editor.h"
 
@@ -132,7 +131,6 @@ ws_column_dialog_new (GtkWindow *parent, const WsSheet *sheet, WsTable table, Ws
   g_autofree char *legend = mark_up_legend (sheet, table);
   gboolean has_names = table.header >= 0;
 
-  ws_dialog_fit_parent (GTK_WINDOW (self));
   adw_window_title_set_subtitle (self->heading, area);
   gtk_label_set_label (self->formula_label, label);
   gtk_label_set_markup (self->legend, legend);

@@ -1,7 +1,8 @@
-/* The size of the grid's text, which all its other sizes follow. */
+/* The size of the grid's text, which all its other sizes follow; and the actions on those sizes. */
 
 #include <math.h>
 
+#include "app/actions.h"
 #include "app/grid/grid-private.h"
 
 #define ROW_PADDING 4
@@ -51,10 +52,16 @@ ws_grid_set_zoom (WsGrid *self, double zoom)
   g_object_notify (G_OBJECT (self), "zoom");
 }
 
-void
-ws_grid_step_zoom (WsGrid *self, int n_steps)
+static void
+step_zoom (WsGrid *self, int n_steps)
 {
   ws_grid_set_zoom (self, self->zoom + (double) n_steps / STEPS_IN_ONE);
+}
+
+static void
+reset_zoom (WsGrid *self)
+{
+  ws_grid_set_zoom (self, 1);
 }
 
 static gboolean
@@ -69,7 +76,7 @@ on_scroll (GtkEventControllerScroll *scroll, double dx, double dy, WsGrid *self)
     return FALSE;
   self->zoom_scrolled =
       modf (self->zoom_scrolled - (is_wheel ? dy : dy / TOUCHPAD_PIXELS_A_STEP), &n_steps);
-  ws_grid_step_zoom (self, (int) n_steps);
+  step_zoom (self, (int) n_steps);
   return TRUE;
 }
 
@@ -103,3 +110,14 @@ ws_grid_init_zoom (WsGrid *self)
   gtk_widget_add_controller (GTK_WIDGET (self), scroll);
   gtk_widget_add_controller (GTK_WIDGET (self), GTK_EVENT_CONTROLLER (pinch));
 }
+
+const WsAction ws_grid_actions[] = {
+  { "win.zoom-in", G_CALLBACK (step_zoom), .needs = WS_WITH_SHEET,
+    .keys = "<Control>plus|<Control>equal|<Control>KP_Add", .option = 1 },
+  { "win.zoom-out", G_CALLBACK (step_zoom), .needs = WS_WITH_SHEET,
+    .keys = "<Control>minus|<Control>KP_Subtract", .option = -1 },
+  { "win.zoom-reset", G_CALLBACK (reset_zoom), .needs = WS_WITH_SHEET,
+    .keys = "<Control>0|<Control>KP_0" },
+  { "win.fit-columns", G_CALLBACK (ws_grid_fit_selected_columns), .needs = WS_WITH_SHEET },
+  { 0 },
+};

@@ -26,7 +26,6 @@ void ws_grid_go_to (WsGrid *self, WsArea area);
 void ws_grid_set_matches (WsGrid *self, const WsMatches *matches);
 
 void ws_grid_set_zoom (WsGrid *self, double zoom);
-void ws_grid_step_zoom (WsGrid *self, int n_steps);
 
 /* To their names and the cells from the top of the view on, as many as are quick to measure. */
 void ws_grid_fit_selected_columns (WsGrid *self);

@@ -122,8 +122,7 @@ ws_comparison_window_present (GtkWindow *parent, WsWorkbook *workbook, GPtrArray
   WsComparisonWindow *self =
       g_object_new (WS_TYPE_COMPARISON_WINDOW, "transient-for", parent, NULL);
 
-  ws_dialog_fit_parent (GTK_WINDOW (self));
   ws_compare_devices_async (workbook, devices, self->progress, self->cancellable, on_compared,
                             self);
-  gtk_window_present (GTK_WINDOW (self));
+  ws_dialog_present (GTK_WINDOW (self));
 }

@@ -1,3 +1,5 @@
+/* Shows the model's last report, and passes the choice of device and precision on to it. */
+
 #include "config.h"
 
 #include "app/panel/panel.h"
@@ -17,6 +19,7 @@
 struct _WsPanel {
   GtkBox parent_instance;
 
+  WsShell *shell;
   WsModel *model;
   WsRunList *runs;
   WsArea selected; /* the run that was activated last; empty if none was */
@@ -242,12 +245,6 @@ on_devices_refreshed (WsPanel *self)
     show_model (self);
 }
 
-static GtkWindow *
-get_window (WsPanel *self)
-{
-  return GTK_WINDOW (gtk_widget_get_root (GTK_WIDGET (self)));
-}
-
 static void
 on_retry_clicked (WsPanel *self)
 {
@@ -260,7 +257,7 @@ on_source_clicked (WsPanel *self)
   const WsRunReport *run = find_source_run (self);
 
   if (run != NULL)
-    ws_source_window_present (get_window (self), gtk_label_get_text (self->source_label), run);
+    ws_source_window_present (self->shell->window, gtk_label_get_text (self->source_label), run);
 }
 
 static void
@@ -272,7 +269,7 @@ copy_diagnostics (GtkWidget *widget, const char *action, GVariant *parameter)
                                                 ws_model_get_last_report (self->model));
 
   gdk_clipboard_set_text (gtk_widget_get_clipboard (widget), text);
-  g_signal_emit_by_name (self, "notice", _ ("Diagnostics copied"));
+  ws_shell_show_toast (self->shell, _ ("Diagnostics copied"));
 }
 
 void
@@ -287,7 +284,7 @@ on_compare_clicked (WsPanel *self)
   g_autoptr (GPtrArray) devices =
       ws_device_list_copy_tested (ws_device_chooser_get_list (self->chooser));
 
-  ws_comparison_window_present (get_window (self), ws_model_get_workbook (self->model), devices);
+  ws_comparison_window_present (self->shell->window, ws_model_get_workbook (self->model), devices);
 }
 
 static void
@@ -298,15 +295,7 @@ on_run_activated (WsPanel *self, guint position)
 
   self->selected = area;
   show_source_button (self);
-  g_signal_emit_by_name (self, "go-to", &area);
-}
-
-static void
-forget_model (WsPanel *self)
-{
-  if (self->model != NULL)
-    g_signal_handlers_disconnect_by_data (self->model, self);
-  g_clear_object (&self->model);
+  ws_grid_go_to (self->shell->grid, area);
 }
 
 static void
@@ -314,7 +303,7 @@ ws_panel_dispose (GObject *object)
 {
   WsPanel *self = WS_PANEL (object);
 
-  forget_model (self);
+  g_clear_object (&self->model);
   g_clear_object (&self->runs);
   G_OBJECT_CLASS (ws_panel_parent_class)->dispose (object);
 }
@@ -325,10 +314,6 @@ ws_panel_class_init (WsPanelClass *klass)
   GtkWidgetClass *widget_class = GTK_WIDGET_CLASS (klass);
 
   G_OBJECT_CLASS (klass)->dispose = ws_panel_dispose;
-  g_signal_new ("go-to", WS_TYPE_PANEL, G_SIGNAL_RUN_LAST, 0, NULL, NULL, NULL, G_TYPE_NONE, 1,
-                G_TYPE_POINTER);
-  g_signal_new ("notice", WS_TYPE_PANEL, G_SIGNAL_RUN_LAST, 0, NULL, NULL, NULL, G_TYPE_NONE, 1,
-                G_TYPE_STRING);
   gtk_widget_class_install_action (widget_class, "panel.copy-diagnostics", NULL, copy_diagnostics);
 
   g_type_ensure (WS_TYPE_DEVICE_CHOOSER);
@@ -387,16 +372,24 @@ ws_panel_init (WsPanel *self)
   show_device (self);
 }
 
-void
-ws_panel_set_model (WsPanel *self, WsModel *model)
+static void
+on_document_changed (WsPanel *self)
 {
-  forget_model (self);
-  self->model = g_object_ref (model);
-  g_signal_connect_swapped (model, "phase-changed", G_CALLBACK (show_model), self);
+  g_set_object (&self->model, ws_shell_get_model (self->shell));
   self->selected = (WsArea){ 0 };
-  ws_model_save_programs (model);
+  ws_model_save_programs (self->model);
   on_choice_changed (self);
   show_model (self);
+}
+
+void
+ws_panel_set_shell (WsPanel *self, WsShell *shell)
+{
+  self->shell = shell;
+  g_signal_connect_object (shell, "document-changed", G_CALLBACK (on_document_changed), self,
+                           G_CONNECT_SWAPPED);
+  g_signal_group_connect_swapped (shell->model_signals, "phase-changed", G_CALLBACK (show_model),
+                                  self);
 }
 
 void

@@ -1,20 +1,15 @@
-/* Where a model calculates, and how that went.
- *
- * Signals:
- *   go-to (const WsArea *area)  a run was activated
- *   notice (const char *text)   the user should be told this */
+/* Where the document's model calculates, and how that went. */
 
 #pragma once
 
-#include <gtk/gtk.h>
-
 #include "app/devices/device-list.h"
+#include "app/shell.h"
 
 #define WS_TYPE_PANEL (ws_panel_get_type ())
 G_DECLARE_FINAL_TYPE (WsPanel, ws_panel, WS, PANEL, GtkBox)
 
-/* The model is told the chosen device, now and whenever it changes. */
-void ws_panel_set_model (WsPanel *self, WsModel *model);
+/* Each model is told the chosen device, now and whenever it changes. */
+void ws_panel_set_shell (WsPanel *self, WsShell *shell);
 
 /* Once. */
 void ws_panel_set_devices (WsPanel *self, WsDeviceList *devices);

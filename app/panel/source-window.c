@@ -44,6 +44,5 @@ ws_source_window_present (GtkWindow *parent, const char *title, const WsRunRepor
   gtk_text_buffer_set_text (self->log, *log != '\0' ? log : _ ("The compiler said nothing."), -1);
   if (run->placement == WS_HOST_DEVICE_FAILED)
     gtk_stack_set_visible_child_name (self->pages, "log");
-  ws_dialog_fit_parent (GTK_WINDOW (self));
-  gtk_window_present (GTK_WINDOW (self));
+  ws_dialog_present (GTK_WINDOW (self));
 }

@@ -43,6 +43,5 @@ ws_preferences_present (GtkWindow *parent, GSettings *settings)
                                   G_ACTION_GROUP (gtk_window_get_application (parent)));
   g_settings_bind (settings, "zoom", gtk_range_get_adjustment (GTK_RANGE (self->zoom)), "value",
                    G_SETTINGS_BIND_DEFAULT);
-  ws_dialog_fit_parent (GTK_WINDOW (self));
-  gtk_window_present (GTK_WINDOW (self));
+  ws_dialog_present (GTK_WINDOW (self));
 }

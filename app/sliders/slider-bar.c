@@ -1,6 +1,10 @@
+/* Makes a row for each of the document's sliders, and has the action that adds one. */
+
 #include "config.h"
 
 #include "app/sliders/slider-bar.h"
+
+#include "app/actions.h"
 
 #define MAX_SIDE_BY_SIDE 4
 
@@ -10,7 +14,8 @@
 struct _WsSliderBar {
   AdwBin parent_instance;
 
-  WsDocument *document;
+  WsShell *shell;
+  GListModel *sliders;
   GtkFlowBox *rows;
 };
 
@@ -34,46 +39,24 @@ count_rows (WsSliderBar *self)
   gtk_widget_set_visible (GTK_WIDGET (self), n_shown > 0);
 }
 
-static void
-on_go_to (WsSliderBar *self, const WsArea *area)
-{
-  g_signal_emit_by_name (self, "go-to", area);
-}
-
-static void
-on_failed (WsSliderBar *self, const GError *error)
-{
-  g_signal_emit_by_name (self, "failed", error);
-}
-
-static void
-on_remove (WsSliderBar *self, WsSliderRow *row)
-{
-  on_go_to (self, NULL);
-  ws_document_remove_slider (self->document, ws_slider_row_get_slider (row));
-}
-
 static GtkWidget *
 create_row (gpointer slider, gpointer user_data)
 {
   WsSliderBar *self = user_data;
-  WsSliderRow *row = ws_slider_row_new (self->document, slider);
+  WsSliderRow *row = ws_slider_row_new (self->shell, slider);
 
-  g_signal_connect_swapped (row, "go-to", G_CALLBACK (on_go_to), self);
-  g_signal_connect_swapped (row, "failed", G_CALLBACK (on_failed), self);
-  g_signal_connect_swapped (row, "remove", G_CALLBACK (on_remove), self);
   g_signal_connect_swapped (row, "notify::visible", G_CALLBACK (count_rows), self);
   return GTK_WIDGET (row);
 }
 
 static void
-forget_document (WsSliderBar *self)
+forget_sliders (WsSliderBar *self)
 {
-  if (self->document == NULL)
+  if (self->sliders == NULL)
     return;
-  g_signal_handlers_disconnect_by_data (ws_document_get_sliders (self->document), self);
+  g_signal_handlers_disconnect_by_data (self->sliders, self);
   gtk_flow_box_bind_model (self->rows, NULL, NULL, NULL, NULL);
-  g_clear_object (&self->document);
+  g_clear_object (&self->sliders);
 }
 
 static GtkSizeRequestMode
@@ -107,7 +90,7 @@ ws_slider_bar_size_allocate (GtkWidget *widget, int width, int height, int basel
 static void
 ws_slider_bar_dispose (GObject *object)
 {
-  forget_document (WS_SLIDER_BAR (object));
+  forget_sliders (WS_SLIDER_BAR (object));
   G_OBJECT_CLASS (ws_slider_bar_parent_class)->dispose (object);
 }
 
@@ -115,16 +98,11 @@ static void
 ws_slider_bar_class_init (WsSliderBarClass *klass)
 {
   GtkWidgetClass *widget_class = GTK_WIDGET_CLASS (klass);
-  GType type = G_TYPE_FROM_CLASS (klass);
 
   G_OBJECT_CLASS (klass)->dispose = ws_slider_bar_dispose;
   widget_class->get_request_mode = ws_slider_bar_get_request_mode;
   widget_class->measure = ws_slider_bar_measure;
   widget_class->size_allocate = ws_slider_bar_size_allocate;
-  g_signal_new ("go-to", type, G_SIGNAL_RUN_LAST, 0, NULL, NULL, NULL, G_TYPE_NONE, 1,
-                G_TYPE_POINTER);
-  g_signal_new ("failed", type, G_SIGNAL_RUN_LAST, 0, NULL, NULL, NULL, G_TYPE_NONE, 1,
-                G_TYPE_ERROR);
   gtk_widget_class_set_template_from_resource (widget_class, APP_PATH "/sliders/slider-bar.ui");
   gtk_widget_class_bind_template_child (widget_class, WsSliderBar, rows);
 }
@@ -136,16 +114,22 @@ ws_slider_bar_init (WsSliderBar *self)
   gtk_widget_set_layout_manager (GTK_WIDGET (self), NULL);
 }
 
-void
-ws_slider_bar_set_document (WsSliderBar *self, WsDocument *document)
+static void
+on_document_changed (WsSliderBar *self)
 {
-  GListModel *sliders = ws_document_get_sliders (document);
-
-  forget_document (self);
-  self->document = g_object_ref (document);
-  gtk_flow_box_bind_model (self->rows, sliders, create_row, self, NULL);
-  g_signal_connect_swapped (sliders, "items-changed", G_CALLBACK (count_rows), self);
+  forget_sliders (self);
+  self->sliders = g_object_ref (ws_document_get_sliders (self->shell->document));
+  gtk_flow_box_bind_model (self->rows, self->sliders, create_row, self, NULL);
+  g_signal_connect_swapped (self->sliders, "items-changed", G_CALLBACK (count_rows), self);
   count_rows (self);
+}
+
+void
+ws_slider_bar_set_shell (WsSliderBar *self, WsShell *shell)
+{
+  self->shell = shell;
+  g_signal_connect_object (shell, "document-changed", G_CALLBACK (on_document_changed), self,
+                           G_CONNECT_SWAPPED);
 }
 
 WsSliderRow *
@@ -157,3 +141,23 @@ ws_slider_bar_find_row (WsSliderBar *self, WsSlider *slider)
     i++;
   return row;
 }
+
+/* On a cell that has one already, this is the keyboard's way to it. */
+static void
+add_slider (WsSliderBar *self)
+{
+  g_autoptr (GError) error = NULL;
+  WsPlace cursor = ws_shell_get_cursor (self->shell);
+  WsSlider *slider =
+      ws_document_add_slider (self->shell->document, cursor.column, cursor.row, &error);
+
+  if (slider != NULL)
+    ws_slider_row_focus_scale (ws_slider_bar_find_row (self, slider));
+  else
+    ws_shell_show_toast (self->shell, error->message);
+}
+
+const WsAction ws_slider_actions[] = {
+  { "win.add-slider", G_CALLBACK (add_slider), .needs = WS_AFTER_COMMIT, .keys = "<Control>l" },
+  { 0 },
+};

@@ -1,6 +1,4 @@
-/* A document's sliders, side by side where there is room. It shows only while there are some.
- *
- * Signals: "go-to" and "failed", as its rows have them. */
+/* A document's sliders, side by side where there is room. It shows only while there are some. */
 
 #pragma once
 
@@ -9,7 +7,7 @@
 #define WS_TYPE_SLIDER_BAR (ws_slider_bar_get_type ())
 G_DECLARE_FINAL_TYPE (WsSliderBar, ws_slider_bar, WS, SLIDER_BAR, AdwBin)
 
-void ws_slider_bar_set_document (WsSliderBar *self, WsDocument *document);
+void ws_slider_bar_set_shell (WsSliderBar *self, WsShell *shell);
 
 /* NULL if it is not the document's. */
 WsSliderRow *ws_slider_bar_find_row (WsSliderBar *self, WsSlider *slider);

@@ -1,3 +1,5 @@
+/* The scale only asks the slider to set its cell, and shows what the cell then holds. */
+
 #include "config.h"
 
 #include "app/sliders/slider-row.h"
@@ -9,7 +11,7 @@
 struct _WsSliderRow {
   GtkFlowBoxChild parent_instance;
 
-  WsDocument *document;
+  WsShell *shell;
   WsSlider *slider;
 
   GtkLabel *name, *address, *value;
@@ -47,8 +49,9 @@ show_slider (WsSliderRow *self)
   double value;
   gboolean has_value = ws_slider_get_value (self->slider, &value);
   g_autofree char *text =
-      has_value ? ws_document_get_display_text (self->document, cell.first_column, cell.rows.first)
-                : g_strdup (_ ("No number"));
+      has_value
+          ? ws_document_get_display_text (self->shell->document, cell.first_column, cell.rows.first)
+          : g_strdup (_ ("No number"));
 
   gtk_widget_set_visible (GTK_WIDGET (self), !ws_slider_is_gone (self->slider));
   show_name (self);
@@ -66,7 +69,7 @@ drag_to (WsSliderRow *self, double value)
   g_autoptr (GError) error = NULL;
 
   if (!ws_slider_drag (self->slider, value, &error))
-    g_signal_emit_by_name (self, "failed", error);
+    ws_shell_show_toast (self->shell, error->message);
 }
 
 /* The knob moves only when the cell has. */
@@ -108,15 +111,14 @@ on_event (WsSliderRow *self, GdkEvent *event)
 static void
 on_name_clicked (WsSliderRow *self)
 {
-  WsArea cell = ws_slider_get_cell (self->slider);
-
-  g_signal_emit_by_name (self, "go-to", &cell);
+  ws_grid_go_to (self->shell->grid, ws_slider_get_cell (self->slider));
 }
 
 static void
 on_remove_clicked (WsSliderRow *self)
 {
-  g_signal_emit_by_name (self, "remove");
+  ws_shell_focus_grid (self->shell);
+  ws_document_remove_slider (self->shell->document, self->slider);
 }
 
 static void
@@ -166,7 +168,7 @@ on_range_entered (WsSliderRow *self)
 static gboolean
 leave (GtkWidget *widget, GVariant *arguments, gpointer user_data)
 {
-  g_signal_emit_by_name (widget, "go-to", NULL);
+  ws_shell_focus_grid (WS_SLIDER_ROW (widget)->shell);
   return TRUE;
 }
 
@@ -174,7 +176,6 @@ static void
 ws_slider_row_finalize (GObject *object)
 {
   g_object_unref (WS_SLIDER_ROW (object)->slider);
-  g_object_unref (WS_SLIDER_ROW (object)->document);
   G_OBJECT_CLASS (ws_slider_row_parent_class)->finalize (object);
 }
 
@@ -182,14 +183,8 @@ static void
 ws_slider_row_class_init (WsSliderRowClass *klass)
 {
   GtkWidgetClass *widget_class = GTK_WIDGET_CLASS (klass);
-  GType type = G_TYPE_FROM_CLASS (klass);
 
   G_OBJECT_CLASS (klass)->finalize = ws_slider_row_finalize;
-  g_signal_new ("remove", type, G_SIGNAL_RUN_LAST, 0, NULL, NULL, NULL, G_TYPE_NONE, 0);
-  g_signal_new ("go-to", type, G_SIGNAL_RUN_LAST, 0, NULL, NULL, NULL, G_TYPE_NONE, 1,
-                G_TYPE_POINTER);
-  g_signal_new ("failed", type, G_SIGNAL_RUN_LAST, 0, NULL, NULL, NULL, G_TYPE_NONE, 1,
-                G_TYPE_ERROR);
   gtk_widget_class_add_binding (widget_class, GDK_KEY_Escape, 0, leave, NULL);
 
   gtk_widget_class_set_template_from_resource (widget_class, APP_PATH "/sliders/slider-row.ui");
@@ -218,11 +213,11 @@ ws_slider_row_init (WsSliderRow *self)
 }
 
 WsSliderRow *
-ws_slider_row_new (WsDocument *document, WsSlider *slider)
+ws_slider_row_new (WsShell *shell, WsSlider *slider)
 {
   WsSliderRow *self = g_object_new (WS_TYPE_SLIDER_ROW, NULL);
 
-  self->document = g_object_ref (document);
+  self->shell = shell;
   self->slider = g_object_ref (slider);
   g_signal_connect_object (slider, "changed", G_CALLBACK (show_slider), self, G_CONNECT_SWAPPED);
   show_slider (self);

@@ -1,8 +1,12 @@
+/* A watch keeps the matches up to date, and a move that is asked for waits until they are known. */
+
 #include "config.h"
 
 #include "app/tools/find-bar.h"
 
 #include <glib/gi18n.h>
+
+#include "app/actions.h"
 
 typedef enum {
   MOVE_NONE,
@@ -14,9 +18,8 @@ typedef enum {
 struct _WsFindBar {
   AdwBin parent_instance;
 
-  WsDocument *document;
-  WsEditor *editor;
-  WsSelection *selection; /* the editor's */
+  WsShell *shell;
+  WsSelection *selection; /* the shell's */
   GSimpleActionGroup *actions;
 
   WsWatch *watch;
@@ -63,8 +66,7 @@ get_text (GtkWidget *entry)
 static gboolean
 has_current_matches (WsFindBar *self)
 {
-  return self->matches != NULL &&
-         self->searched == ws_model_get_sheet (ws_document_get_model (self->document));
+  return self->matches != NULL && self->searched == ws_shell_get_sheet (self->shell);
 }
 
 static gboolean
@@ -158,7 +160,7 @@ put_cursor (WsFindBar *self, WsArea cell)
                       (WsPlace){ area.end_column - 1, area.rows.end - 1 }, place);
   else
     ws_selection_move (self->selection, place);
-  g_signal_emit_by_name (self, "moved");
+  ws_grid_reveal (self->shell->grid, ws_selection_get_cursor (self->selection));
 }
 
 /* The cursor stays on a cell that is being edited, or the text would go into the match. */
@@ -174,14 +176,13 @@ request_move (WsFindBar *self, Move move)
   count = ws_matches_count (self->matches);
   index = count_before_cursor (self) + (move == MOVE_NEXT && is_on_match (self)) -
           (move == MOVE_PREVIOUS);
-  if (count > 0 && !ws_editor_is_editing (self->editor))
+  if (count > 0 && !ws_editor_is_editing (self->shell->editor))
     put_cursor (self, ws_matches_get (self->matches, (index + count) % count));
 }
 
 static void
 forget_matches (WsFindBar *self)
 {
-  g_signal_emit_by_name (self, "found", NULL);
   g_clear_pointer (&self->matches, ws_matches_free);
   g_clear_pointer (&self->searched, ws_sheet_unref);
   g_clear_pointer (&self->problem, g_free);
@@ -195,7 +196,7 @@ on_found (gpointer matches, const WsResults *results, const GError *error, gpoin
   forget_matches (self);
   self->matches = matches;
   self->searched = results != NULL ? ws_sheet_ref (ws_results_get_sheet (results)) : NULL;
-  g_signal_emit_by_name (self, "found", matches);
+  ws_grid_set_matches (self->shell->grid, matches);
   self->problem = error != NULL ? g_strdup (error->message) : NULL;
   request_move (self, self->pending);
   update (self);
@@ -204,7 +205,7 @@ on_found (gpointer matches, const WsResults *results, const GError *error, gpoin
 static WsSearch *
 create_search (WsFindBar *self, WsArea area)
 {
-  return ws_search_new (self->pattern, area, ws_document_get_source (self->document));
+  return ws_search_new (self->pattern, area, ws_document_get_source (self->shell->document));
 }
 
 static void
@@ -216,8 +217,9 @@ search (WsFindBar *self, Move move)
   gboolean in_selection = is_on (self, "in-selection");
   g_autoptr (GError) error = NULL;
 
-  if (self->document == NULL)
+  if (self->watch == NULL)
     return;
+  ws_grid_set_matches (self->shell->grid, NULL);
   forget_matches (self);
   g_clear_pointer (&self->pattern, ws_pattern_unref);
   if (gtk_search_bar_get_search_mode (self->bar) && get_text (self->entry)[0] != '\0')
@@ -253,71 +255,9 @@ on_selection_changed (WsFindBar *self)
     update (self);
 }
 
-void
-ws_find_bar_step (WsFindBar *self, gboolean backwards)
-{
-  if (!gtk_search_bar_get_search_mode (self->bar))
-    ws_find_bar_open (self, FALSE);
-  /* Enter may come before the first match of what was typed has been shown. */
-  if (self->pending != MOVE_NEAREST || backwards)
-    request_move (self, backwards ? MOVE_PREVIOUS : MOVE_NEXT);
-}
-
+/* Takes the focus. A selection of several cells becomes the place to search. */
 static void
-step (GtkWidget *widget, const char *name, GVariant *parameter)
-{
-  WsFindBar *self = WS_FIND_BAR (widget);
-
-  if (ws_editor_commit (self->editor))
-    ws_find_bar_step (self, g_str_equal (name, "search.previous"));
-}
-
-static void
-emit_replace (WsFindBar *self, WsArea area, gboolean all)
-{
-  g_autoptr (WsSearch) wanted = create_search (self, area);
-
-  g_signal_emit_by_name (self, "replace", wanted, get_text (self->replacement), all);
-}
-
-/* Only a match that the user has been shown is replaced. */
-static void
-replace (GtkWidget *widget, const char *name, GVariant *parameter)
-{
-  WsFindBar *self = WS_FIND_BAR (widget);
-
-  if (!has_current_matches (self) || ws_model_is_editing (ws_document_get_model (self->document)))
-    return;
-  if (is_on_match (self))
-    emit_replace (self, ws_place_area (ws_selection_get_cursor (self->selection)), FALSE);
-  else
-    request_move (self, MOVE_NEXT);
-}
-
-static void
-replace_all (GtkWidget *widget, const char *name, GVariant *parameter)
-{
-  emit_replace (WS_FIND_BAR (widget), WS_FIND_BAR (widget)->area, TRUE);
-}
-
-static void
-close_bar (GtkWidget *widget, const char *name, GVariant *parameter)
-{
-  WsFindBar *self = WS_FIND_BAR (widget);
-
-  g_signal_emit_by_name (self, "closed");
-  gtk_search_bar_set_search_mode (self->bar, FALSE);
-  search (self, MOVE_NONE);
-}
-
-static void
-on_entry_activated (WsFindBar *self, GtkWidget *entry)
-{
-  gtk_widget_activate_action (entry, entry == self->entry ? "search.next" : "search.replace", NULL);
-}
-
-void
-ws_find_bar_open (WsFindBar *self, gboolean to_replace)
+open_bar (WsFindBar *self, gboolean to_replace)
 {
   gboolean was_open = gtk_search_bar_get_search_mode (self->bar);
 
@@ -335,22 +275,152 @@ ws_find_bar_open (WsFindBar *self, gboolean to_replace)
     search (self, MOVE_NONE);
 }
 
-void
-ws_find_bar_set_editor (WsFindBar *self, WsEditor *editor)
+/* Goes to the next match, or the previous one, as soon as they are known. */
+static void
+step (WsFindBar *self, gboolean backwards)
 {
-  self->editor = g_object_ref (editor);
-  self->selection = ws_editor_get_selection (editor);
-  g_signal_connect_object (self->selection, "changed", G_CALLBACK (on_selection_changed), self,
-                           G_CONNECT_SWAPPED);
+  if (!gtk_search_bar_get_search_mode (self->bar))
+    open_bar (self, FALSE);
+  /* Enter may come before the first match of what was typed has been shown. */
+  if (self->pending != MOVE_NEAREST || backwards)
+    request_move (self, backwards ? MOVE_PREVIOUS : MOVE_NEXT);
+}
+
+static void
+activate_step (GtkWidget *widget, const char *name, GVariant *parameter)
+{
+  WsFindBar *self = WS_FIND_BAR (widget);
+
+  if (ws_editor_commit (self->shell->editor))
+    step (self, g_str_equal (name, "search.previous"));
+}
+
+typedef struct {
+  WsFindBar *bar;
+  WsSearch *search;
+  char *replacement;
+  WsReplaced replaced;
+} Replacing;
+
+static void
+replacing_free (gpointer data)
+{
+  Replacing *replacing = data;
+
+  ws_search_free (replacing->search);
+  g_free (replacing->replacement);
+  g_free (replacing);
+}
+
+static GVariant *
+make_replacement (WsSheet *sheet, const WsResults *results, gpointer data,
+                  GCancellable *cancellable, GError **error)
+{
+  Replacing *replacing = data;
+
+  return ws_command_replace (results, replacing->search, replacing->replacement,
+                             &replacing->replaced, cancellable, error);
+}
+
+static void
+explain_no_change (WsShell *shell, const WsReplaced *replaced)
+{
+  ws_shell_show_toast (shell, replaced->n_computed > 0 ? _ ("Results of formulas are not replaced")
+                                                       : _ ("Nothing was replaced"));
+}
+
+static void
+on_replaced (WsShell *shell, gpointer data)
+{
+  const WsReplaced *replaced = &((Replacing *) data)->replaced;
+
+  if (replaced->n_changed == 0)
+    explain_no_change (shell, replaced);
+  step (((Replacing *) data)->bar, FALSE);
+}
+
+static void
+on_all_replaced (WsShell *shell, gpointer data)
+{
+  const WsReplaced *replaced = &((Replacing *) data)->replaced;
+  g_autofree char *count = ws_figure_print_count (replaced->n_changed);
+  g_autofree char *text = g_strdup_printf (
+      ngettext ("Replaced in %s cell", "Replaced in %s cells", replaced->n_changed), count);
+
+  if (replaced->n_changed > 0)
+    ws_shell_show_undo_toast (shell, text);
+  else
+    explain_no_change (shell, replaced);
+}
+
+static void
+replace_in (WsFindBar *self, WsArea area, WsEditDoneFunc on_done)
+{
+  Replacing *replacing;
+
+  if (!ws_editor_commit (self->shell->editor))
+    return;
+  replacing = g_new0 (Replacing, 1);
+  replacing->bar = self;
+  replacing->search = create_search (self, area);
+  replacing->replacement = g_strdup (get_text (self->replacement));
+  ws_shell_edit (self->shell, _ ("Replacing…"),
+                 &(WsEdit){ make_replacement, replacing, replacing_free, TRUE }, on_done);
+}
+
+/* Only a match that the user has been shown is replaced. */
+static void
+replace (GtkWidget *widget, const char *name, GVariant *parameter)
+{
+  WsFindBar *self = WS_FIND_BAR (widget);
+
+  if (!has_current_matches (self) || ws_model_is_editing (ws_shell_get_model (self->shell)))
+    return;
+  if (is_on_match (self))
+    replace_in (self, ws_place_area (ws_selection_get_cursor (self->selection)), on_replaced);
+  else
+    request_move (self, MOVE_NEXT);
+}
+
+static void
+replace_all (GtkWidget *widget, const char *name, GVariant *parameter)
+{
+  replace_in (WS_FIND_BAR (widget), WS_FIND_BAR (widget)->area, on_all_replaced);
+}
+
+static void
+close_bar (GtkWidget *widget, const char *name, GVariant *parameter)
+{
+  WsFindBar *self = WS_FIND_BAR (widget);
+
+  ws_shell_focus_grid (self->shell);
+  gtk_search_bar_set_search_mode (self->bar, FALSE);
+  search (self, MOVE_NONE);
+}
+
+static void
+on_entry_activated (WsFindBar *self, GtkWidget *entry)
+{
+  gtk_widget_activate_action (entry, entry == self->entry ? "search.next" : "search.replace", NULL);
+}
+
+static void
+on_document_changed (WsFindBar *self)
+{
+  g_clear_pointer (&self->watch, ws_watch_free);
+  self->watch = ws_watch_new (ws_shell_get_model (self->shell), &search_query, on_found, self);
+  search (self, MOVE_NONE);
 }
 
 void
-ws_find_bar_set_document (WsFindBar *self, WsDocument *document)
+ws_find_bar_set_shell (WsFindBar *self, WsShell *shell)
 {
-  g_set_object (&self->document, document);
-  g_clear_pointer (&self->watch, ws_watch_free);
-  self->watch = ws_watch_new (ws_document_get_model (document), &search_query, on_found, self);
-  search (self, MOVE_NONE);
+  self->shell = shell;
+  self->selection = ws_shell_get_selection (shell);
+  g_signal_connect_object (shell, "document-changed", G_CALLBACK (on_document_changed), self,
+                           G_CONNECT_SWAPPED);
+  g_signal_connect_object (ws_shell_get_selection (shell), "changed",
+                           G_CALLBACK (on_selection_changed), self, G_CONNECT_SWAPPED);
 }
 
 static void
@@ -361,20 +431,8 @@ ws_find_bar_dispose (GObject *object)
   forget_matches (self);
   g_clear_pointer (&self->watch, ws_watch_free);
   g_clear_pointer (&self->pattern, ws_pattern_unref);
-  g_clear_object (&self->document);
-  g_clear_object (&self->editor);
   g_clear_object (&self->actions);
   G_OBJECT_CLASS (ws_find_bar_parent_class)->dispose (object);
-}
-
-static void
-install_actions (GtkWidgetClass *widget_class)
-{
-  gtk_widget_class_install_action (widget_class, "search.next", NULL, step);
-  gtk_widget_class_install_action (widget_class, "search.previous", NULL, step);
-  gtk_widget_class_install_action (widget_class, "search.replace", NULL, replace);
-  gtk_widget_class_install_action (widget_class, "search.replace-all", NULL, replace_all);
-  gtk_widget_class_install_action (widget_class, "search.close", NULL, close_bar);
 }
 
 static void
@@ -383,13 +441,11 @@ ws_find_bar_class_init (WsFindBarClass *klass)
   GtkWidgetClass *widget_class = GTK_WIDGET_CLASS (klass);
 
   G_OBJECT_CLASS (klass)->dispose = ws_find_bar_dispose;
-  g_signal_new ("found", WS_TYPE_FIND_BAR, G_SIGNAL_RUN_LAST, 0, NULL, NULL, NULL, G_TYPE_NONE, 1,
-                G_TYPE_POINTER);
-  g_signal_new ("moved", WS_TYPE_FIND_BAR, G_SIGNAL_RUN_LAST, 0, NULL, NULL, NULL, G_TYPE_NONE, 0);
-  g_signal_new ("closed", WS_TYPE_FIND_BAR, G_SIGNAL_RUN_LAST, 0, NULL, NULL, NULL, G_TYPE_NONE, 0);
-  g_signal_new ("replace", WS_TYPE_FIND_BAR, G_SIGNAL_RUN_LAST, 0, NULL, NULL, NULL, G_TYPE_NONE, 3,
-                G_TYPE_POINTER, G_TYPE_STRING, G_TYPE_BOOLEAN);
-  install_actions (widget_class);
+  gtk_widget_class_install_action (widget_class, "search.next", NULL, activate_step);
+  gtk_widget_class_install_action (widget_class, "search.previous", NULL, activate_step);
+  gtk_widget_class_install_action (widget_class, "search.replace", NULL, replace);
+  gtk_widget_class_install_action (widget_class, "search.replace-all", NULL, replace_all);
+  gtk_widget_class_install_action (widget_class, "search.close", NULL, close_bar);
 
   gtk_widget_class_set_template_from_resource (widget_class, APP_PATH "/tools/find-bar.ui");
   gtk_widget_class_bind_template_child (widget_class, WsFindBar, bar);
@@ -422,3 +478,13 @@ ws_find_bar_init (WsFindBar *self)
                                   G_ACTION_GROUP (self->actions));
   gtk_widget_init_template (GTK_WIDGET (self));
 }
+
+const WsAction ws_find_actions[] = {
+  { "win.find", G_CALLBACK (open_bar), .needs = WS_AFTER_COMMIT, .keys = "<Control>f" },
+  { "win.replace", G_CALLBACK (open_bar), .needs = WS_AFTER_COMMIT, .keys = "<Control>h",
+    .option = TRUE },
+  { "win.find-next", G_CALLBACK (step), .needs = WS_AFTER_COMMIT, .keys = "F3" },
+  { "win.find-previous", G_CALLBACK (step), .needs = WS_AFTER_COMMIT, .keys = "<Shift>F3",
+    .option = TRUE },
+  { 0 },
+};

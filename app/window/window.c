@@ -1,3 +1,6 @@
+/* Puts the widgets together around a shell and a controller of files, shows the progress of
+ * calculation, and keeps its size and layout in the settings. */
+
 #include "config.h"
 
 #include <glib/gi18n.h>
@@ -18,11 +21,11 @@ name_folder (GFile *file)
 static void
 update_title (WsWindow *self)
 {
-  GFile *file = ws_document_get_file (self->document);
+  GFile *file = ws_document_get_file (self->shell->document);
   g_autofree char *name = ws_file_get_display_name (file);
   g_autofree char *folder = name_folder (file);
   g_autofree char *title =
-      g_strconcat (ws_document_get_modified (self->document) ? "• " : "", name, NULL);
+      g_strconcat (ws_document_get_modified (self->shell->document) ? "• " : "", name, NULL);
 
   gtk_window_set_title (GTK_WINDOW (self), title);
   adw_window_title_set_subtitle (self->title, folder);
@@ -44,7 +47,7 @@ offer_recalculation (WsWindow *self, const char *message)
 static void
 on_phase_changed (WsWindow *self)
 {
-  WsModel *model = ws_window_get_model (self);
+  WsModel *model = ws_shell_get_model (self->shell);
   WsPhase phase = ws_model_get_phase (model);
 
   if (phase == WS_PHASE_DONE || ws_model_is_steady (model)) {
@@ -60,7 +63,7 @@ on_phase_changed (WsWindow *self)
 static void
 on_calculation_cancelled (WsWindow *self)
 {
-  ws_model_cancel (ws_window_get_model (self));
+  ws_model_cancel (ws_shell_get_model (self->shell));
   ws_job_bar_stop (self->calculation_bar);
   offer_recalculation (self, _ ("The calculation was stopped. Cells in grey are out of date."));
 }
@@ -73,35 +76,6 @@ on_calculation_failed (WsWindow *self, const GError *error)
   offer_recalculation (self, message);
 }
 
-static void
-on_recovery_failed (WsWindow *self, const GError *error)
-{
-  ws_banner_set_message (self->recovery_banner, error->message);
-}
-
-static void
-on_edited (WsWindow *self)
-{
-  ws_window_update_actions (self);
-  ws_window_update_format (self);
-}
-
-static void
-on_go_to (WsWindow *self, const WsArea *area)
-{
-  if (area != NULL)
-    ws_grid_go_to (self->grid, *area);
-  else
-    gtk_widget_grab_focus (GTK_WIDGET (self->grid));
-}
-
-void
-ws_window_focus_grid (WsWindow *self)
-{
-  if (self->document != NULL)
-    gtk_widget_grab_focus (GTK_WIDGET (self->grid));
-}
-
 /* GTK would leave the keyboard on a menu's button. The item's action comes later, and may take it.
  */
 static void
@@ -109,7 +83,7 @@ return_focus_from_menus (WsWindow *self, GtkWidget *widget)
 {
   if (GTK_IS_MENU_BUTTON (widget)) {
     g_signal_connect_object (gtk_menu_button_get_popover (GTK_MENU_BUTTON (widget)), "closed",
-                             G_CALLBACK (ws_window_focus_grid), self, G_CONNECT_SWAPPED);
+                             G_CALLBACK (ws_shell_focus_grid), self->shell, G_CONNECT_SWAPPED);
     return;
   }
   for (GtkWidget *child = gtk_widget_get_first_child (widget); child != NULL;
@@ -118,106 +92,63 @@ return_focus_from_menus (WsWindow *self, GtkWidget *widget)
 }
 
 static void
-forget_document (WsWindow *self)
+on_document_changed (WsWindow *self)
 {
-  if (self->document == NULL)
-    return;
-  ws_job_bar_stop (self->calculation_bar);
-  ws_job_bar_stop (self->edit_bar);
-  ws_window_cancel_edits (self);
-  g_signal_handlers_disconnect_by_data (self->document, self);
-  g_signal_handlers_disconnect_by_data (ws_window_get_model (self), self);
-  ws_model_cancel (ws_window_get_model (self));
-  g_clear_object (&self->document);
-}
-
-void
-ws_window_set_document (WsWindow *self, WsDocument *document)
-{
-  WsModel *model = ws_document_get_model (document);
-
-  forget_document (self);
-  self->document = g_object_ref (document);
-  g_signal_connect_swapped (document, "notify", G_CALLBACK (update_title), self);
-  g_signal_connect_swapped (document, "recovery-failed", G_CALLBACK (on_recovery_failed), self);
-  g_signal_connect_swapped (model, "edited", G_CALLBACK (on_edited), self);
-  g_signal_connect_swapped (model, "phase-changed", G_CALLBACK (on_phase_changed), self);
-  g_signal_connect_swapped (model, "failed", G_CALLBACK (on_calculation_failed), self);
-
-  ws_window_watch_edits (self);
-  ws_editor_set_document (self->editor, document);
-  ws_find_bar_set_document (self->find_bar, document);
-  ws_grid_set_document (self->grid, document);
-  ws_chart_pane_set_document (self->chart_pane, document);
-  ws_status_bar_set_document (self->status_bar, document, ws_window_get_selection (self));
-  ws_panel_set_model (self->panel, model);
-  ws_precision_banner_set_model (self->precision_banner, model);
-  ws_slider_bar_set_document (self->slider_bar, document);
-  ws_window_show_notices (self);
   update_title (self);
-  on_edited (self);
+  ws_window_update_actions (self);
+  ws_job_bar_stop (self->calculation_bar);
   on_phase_changed (self);
-
   gtk_widget_set_visible (self->panel_button, TRUE);
   gtk_stack_set_visible_child (self->pages, GTK_WIDGET (self->flap));
-  gtk_widget_grab_focus (GTK_WIDGET (self->grid));
-}
-
-static double
-get_job_progress (gpointer progress)
-{
-  return ws_progress_get (progress);
 }
 
 static void
-on_job_cancelled (WsWindow *self)
+on_files_state_changed (WsWindow *self)
 {
-  g_cancellable_cancel (self->job.cancellable);
-}
-
-void
-ws_window_begin_job (WsWindow *self, WsJobKind kind, const char *title)
-{
-  self->job = (WsJob){ kind, g_cancellable_new (), ws_progress_new () };
-  ws_job_bar_start (self->file_bar, title, get_job_progress, self->job.progress);
-  gtk_widget_set_sensitive (GTK_WIDGET (self->pages), kind != WS_JOB_READING);
+  gtk_widget_set_sensitive (GTK_WIDGET (self->pages),
+                            ws_files_get_state (self->files) != WS_FILES_READING);
   ws_window_update_actions (self);
 }
 
-void
-ws_window_end_job (WsWindow *self)
+/* The first rows of a file that is still being opened can be scrolled, and nothing else. */
+static void
+on_preview (WsWindow *self, WsDocument *preview)
 {
-  gboolean was_reading = self->job.kind == WS_JOB_READING;
+  WsDocument *shown = preview != NULL ? preview : self->shell->document;
 
-  ws_job_bar_stop (self->file_bar);
-  self->job.kind = WS_JOB_NONE;
-  g_clear_object (&self->job.cancellable);
-  g_clear_pointer (&self->job.progress, ws_progress_unref);
+  if (preview == NULL && !self->previewing)
+    return;
+  self->previewing = preview != NULL;
+  if (shown != NULL) {
+    ws_editor_set_document (self->shell->editor, shown);
+    ws_grid_set_document (self->grid, shown);
+  }
+  gtk_widget_set_can_focus (GTK_WIDGET (self->pages), !self->previewing);
+  gtk_widget_set_can_target (GTK_WIDGET (self->grid), !self->previewing);
+  gtk_widget_set_sensitive (GTK_WIDGET (self->formula_bar), !self->previewing);
+  gtk_widget_set_sensitive (GTK_WIDGET (self->panel), !self->previewing);
+  gtk_widget_set_opacity (GTK_WIDGET (self->status_bar), self->previewing ? 0 : 1);
   gtk_widget_set_sensitive (GTK_WIDGET (self->pages), TRUE);
-  ws_window_update_actions (self);
-  if (was_reading && self->document != NULL)
-    gtk_widget_grab_focus (GTK_WIDGET (self->grid));
+  gtk_stack_set_visible_child (self->pages, shown != NULL ? GTK_WIDGET (self->flap)
+                                                          : GTK_WIDGET (self->start_page));
+
+  /* Else an early Enter would press a button of the header bar. */
+  if (self->previewing)
+    gtk_root_set_focus (GTK_ROOT (self), NULL);
 }
 
-gboolean
-ws_window_has_file (WsWindow *self, GFile *file)
+static gboolean
+on_files_dropped (WsFiles *files, const GValue *value)
 {
-  GFile *own = self->document != NULL ? ws_document_get_file (self->document) : NULL;
-
-  if (own == NULL && self->job.kind != WS_JOB_NONE)
-    own = self->target;
-  return own != NULL && g_file_equal (own, file);
+  for (const GSList *link = g_value_get_boxed (value); link != NULL; link = link->next)
+    ws_files_present (files, link->data);
+  return TRUE;
 }
 
-gboolean
-ws_window_is_vacant (WsWindow *self)
+WsFiles *
+ws_window_get_files (WsWindow *self)
 {
-  if (self->job.kind != WS_JOB_NONE || ws_editor_is_editing (self->editor))
-    return FALSE;
-  return self->document == NULL || (ws_document_get_file (self->document) == NULL &&
-                                    !ws_model_is_editing (ws_window_get_model (self)) &&
-                                    !ws_document_get_modified (self->document) &&
-                                    ws_sheet_get_n_rows (ws_window_get_sheet (self)) == 0);
+  return self->files;
 }
 
 static void
@@ -236,15 +167,66 @@ ws_window_set_devices (WsWindow *self, WsDeviceList *devices)
   ws_panel_set_devices (self->panel, devices);
 }
 
+/* A window too narrow for the panel hides it by itself, which is not the user's choice. */
+static void
+on_panel_toggled (WsWindow *self)
+{
+  if (!adw_flap_get_folded (self->flap))
+    g_settings_set_boolean (self->settings, "show-panel", adw_flap_get_reveal_flap (self->flap));
+}
+
+static void
+on_folded (WsWindow *self)
+{
+  adw_flap_set_reveal_flap (self->flap, !adw_flap_get_folded (self->flap) &&
+                                            g_settings_get_boolean (self->settings, "show-panel"));
+}
+
+static void
+save_size (WsWindow *self)
+{
+  int width, height;
+
+  gtk_window_get_default_size (GTK_WINDOW (self), &width, &height);
+  g_settings_set (self->settings, "window-size", "(ii)", width, height);
+  g_settings_set_boolean (self->settings, "window-maximized",
+                          gtk_window_is_maximized (GTK_WINDOW (self)));
+}
+
+void
+ws_window_keep_state (WsWindow *self, GSettings *settings)
+{
+  int width, height;
+
+  self->settings = g_object_ref (settings);
+  g_settings_get (settings, "window-size", "(ii)", &width, &height);
+  gtk_window_set_default_size (GTK_WINDOW (self), MAX (width, 1), MAX (height, 1));
+  if (g_settings_get_boolean (settings, "window-maximized"))
+    gtk_window_maximize (GTK_WINDOW (self));
+  g_signal_connect (self, "unrealize", G_CALLBACK (save_size), NULL);
+
+  g_settings_bind (settings, "zoom", self->grid, "zoom", G_SETTINGS_BIND_DEFAULT);
+
+  adw_flap_set_locked (self->flap, TRUE);
+  on_folded (self);
+  g_signal_connect_swapped (self->flap, "notify::folded", G_CALLBACK (on_folded), self);
+  g_signal_connect_swapped (self->flap, "notify::reveal-flap", G_CALLBACK (on_panel_toggled), self);
+}
+
+static gboolean
+ws_window_close_request (GtkWindow *window)
+{
+  ws_files_close (WS_WINDOW (window)->files);
+  return GDK_EVENT_STOP;
+}
+
 static void
 ws_window_dispose (GObject *object)
 {
-  WsWindow *self = WS_WINDOW (object);
-
-  forget_document (self);
-  g_clear_object (&self->chooser);
-  g_clear_object (&self->target);
-  g_clear_pointer (&self->recoveries, g_ptr_array_unref);
+  ws_shell_close (WS_WINDOW (object)->shell);
+  /* D-Bus keeps the actions a little longer, and this one would keep the widgets past their shell.
+   */
+  g_action_map_remove_action (G_ACTION_MAP (object), "show-panel");
   G_OBJECT_CLASS (ws_window_parent_class)->dispose (object);
 }
 
@@ -253,9 +235,9 @@ ws_window_finalize (GObject *object)
 {
   WsWindow *self = WS_WINDOW (object);
 
-  g_object_unref (self->editor);
+  g_object_unref (self->files);
+  g_object_unref (self->shell);
   g_clear_object (&self->settings);
-  g_object_unref (self->format_actions);
   G_OBJECT_CLASS (ws_window_parent_class)->finalize (object);
 }
 
@@ -269,6 +251,7 @@ bind_template (GtkWidgetClass *widget_class)
   g_type_ensure (WS_TYPE_FORMULA_BAR);
   g_type_ensure (WS_TYPE_GRID);
   g_type_ensure (WS_TYPE_JOB_BAR);
+  g_type_ensure (WS_TYPE_NOTICE_BAR);
   g_type_ensure (WS_TYPE_PANEL);
   g_type_ensure (WS_TYPE_SLIDER_BAR);
   g_type_ensure (WS_TYPE_START_PAGE);
@@ -286,8 +269,7 @@ bind_template (GtkWidgetClass *widget_class)
   gtk_widget_class_bind_template_child (widget_class, WsWindow, toolbar);
   gtk_widget_class_bind_template_child (widget_class, WsWindow, crash_banner);
   gtk_widget_class_bind_template_child (widget_class, WsWindow, recovery_banner);
-  gtk_widget_class_bind_template_child (widget_class, WsWindow, sidecar_banner);
-  gtk_widget_class_bind_template_child (widget_class, WsWindow, notice_banner);
+  gtk_widget_class_bind_template_child (widget_class, WsWindow, notice_bar);
   gtk_widget_class_bind_template_child (widget_class, WsWindow, calculation_banner);
   gtk_widget_class_bind_template_child (widget_class, WsWindow, precision_banner);
   gtk_widget_class_bind_template_child (widget_class, WsWindow, calculation_bar);
@@ -302,14 +284,7 @@ bind_template (GtkWidgetClass *widget_class)
   gtk_widget_class_bind_template_child (widget_class, WsWindow, panel);
   gtk_widget_class_bind_template_child (widget_class, WsWindow, slider_bar);
   gtk_widget_class_bind_template_child (widget_class, WsWindow, start_page);
-  gtk_widget_class_bind_template_callback (widget_class, ws_window_open_example);
-  gtk_widget_class_bind_template_callback (widget_class, ws_window_open_recent);
-  gtk_widget_class_bind_template_callback (widget_class, ws_window_show_slider_error);
   gtk_widget_class_bind_template_callback (widget_class, on_calculation_cancelled);
-  gtk_widget_class_bind_template_callback (widget_class, on_job_cancelled);
-  gtk_widget_class_bind_template_callback (widget_class, on_go_to);
-  gtk_widget_class_bind_template_callback (widget_class, ws_window_show_toast);
-  gtk_widget_class_bind_template_callback (widget_class, ws_window_cancel_edits);
 }
 
 static void
@@ -324,21 +299,61 @@ ws_window_class_init (WsWindowClass *klass)
 }
 
 static void
+connect_shell (WsWindow *self, WsShell *shell)
+{
+  ws_formula_bar_set_shell (self->formula_bar, shell);
+  ws_find_bar_set_shell (self->find_bar, shell);
+  ws_chart_pane_set_shell (self->chart_pane, shell);
+  ws_status_bar_set_shell (self->status_bar, shell);
+  ws_panel_set_shell (self->panel, shell);
+  ws_precision_banner_set_shell (self->precision_banner, shell);
+  ws_slider_bar_set_shell (self->slider_bar, shell);
+  ws_format_bar_set_shell (self->format_bar, shell, self->files);
+  ws_notice_bar_set_shell (self->notice_bar, shell, self->format_bar);
+
+  g_signal_connect_object (shell, "document-changed", G_CALLBACK (on_document_changed), self,
+                           G_CONNECT_SWAPPED);
+  g_signal_group_connect_swapped (shell->document_signals, "notify", G_CALLBACK (update_title),
+                                  self);
+  g_signal_group_connect_swapped (shell->model_signals, "edited",
+                                  G_CALLBACK (ws_window_update_actions), self);
+  g_signal_group_connect_swapped (shell->model_signals, "queue-changed",
+                                  G_CALLBACK (ws_window_update_actions), self);
+  g_signal_group_connect_swapped (shell->model_signals, "phase-changed",
+                                  G_CALLBACK (on_phase_changed), self);
+  g_signal_group_connect_swapped (shell->model_signals, "failed",
+                                  G_CALLBACK (on_calculation_failed), self);
+}
+
+static void
+connect_files (WsWindow *self, WsFiles *files)
+{
+  GtkDropTarget *target = gtk_drop_target_new (GDK_TYPE_FILE_LIST, GDK_ACTION_COPY);
+
+  g_signal_connect_object (files, "state-changed", G_CALLBACK (on_files_state_changed), self,
+                           G_CONNECT_SWAPPED);
+  g_signal_connect_object (files, "preview", G_CALLBACK (on_preview), self, G_CONNECT_SWAPPED);
+  g_signal_connect_object (files, "example-opened", G_CALLBACK (ws_panel_choose_best_device),
+                           self->panel, G_CONNECT_SWAPPED);
+  g_signal_connect_swapped (self->start_page, "open-file", G_CALLBACK (ws_files_present), files);
+  g_signal_connect_swapped (self->start_page, "open-example", G_CALLBACK (ws_files_open_example),
+                            files);
+  g_signal_connect_swapped (target, "drop", G_CALLBACK (on_files_dropped), files);
+  gtk_widget_add_controller (GTK_WIDGET (self), GTK_EVENT_CONTROLLER (target));
+}
+
+static void
 ws_window_init (WsWindow *self)
 {
   g_autoptr (GPropertyAction) show_panel = NULL;
 
-  self->editor = ws_editor_new ();
   gtk_widget_init_template (GTK_WIDGET (self));
-  g_signal_connect_object (self->editor, "apply", G_CALLBACK (ws_window_apply), self,
-                           G_CONNECT_SWAPPED);
-  ws_grid_set_editor (self->grid, self->editor);
-  ws_formula_bar_set_editor (self->formula_bar, self->editor);
-  ws_window_connect_find_bar (self);
+  self->shell = ws_shell_new (GTK_WINDOW (self), self->grid, self->toasts, self->edit_bar);
+  self->files = ws_files_new (self->shell, self->file_bar, self->recovery_banner);
+  connect_shell (self, self->shell);
+  connect_files (self, self->files);
   return_focus_from_menus (self, self->toolbar);
   return_focus_from_menus (self, self->menu_button);
-  g_signal_connect_object (ws_window_get_selection (self), "changed",
-                           G_CALLBACK (ws_window_update_format), self, G_CONNECT_SWAPPED);
 
   g_object_bind_property (self, "title", self->title, "title", G_BINDING_DEFAULT);
   gtk_window_set_title (GTK_WINDOW (self), _ ("Warpsheet"));
@@ -346,7 +361,5 @@ ws_window_init (WsWindow *self)
 
   show_panel = g_property_action_new ("show-panel", self->flap, "reveal-flap");
   g_action_map_add_action (G_ACTION_MAP (self), G_ACTION (show_panel));
-  ws_window_accept_drops (self);
-  ws_window_add_format_actions (self);
   ws_window_update_actions (self);
 }

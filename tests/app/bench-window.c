@@ -96,7 +96,7 @@ static void
 wait_for_runs (WsWindow *window, const char *cell)
 {
   expect_cell (window, "B2", cell);
-  wait_until (ws_model_get_phase (ws_window_get_model (window)) == WS_PHASE_DONE);
+  wait_until (ws_model_get_phase (ws_shell_get_model (window->shell)) == WS_PHASE_DONE);
   for (int i = 0; i < SETTLING_STEPS; i++)
     catch_up (GTK_WIDGET (window));
 }

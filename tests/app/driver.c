@@ -124,8 +124,8 @@ run_with_window (WindowTest test)
   while (count_windows () > 0) {
     WsWindow *left = gtk_application_get_windows (get_application ())->data;
 
-    if (left->document != NULL)
-      ws_document_discard_recovery (left->document);
+    if (left->shell->document != NULL)
+      ws_document_discard_recovery (left->shell->document);
     gtk_window_destroy (GTK_WINDOW (left));
   }
   /* A window that leaked would keep its whole sheet. */

@@ -2,6 +2,7 @@
 
 #pragma once
 
+#include "app/application.h"
 #include "app/window/window-private.h"
 
 /* Runs the main loop until the condition holds. The limit only ends a test that has failed. */

@@ -35,7 +35,7 @@ test_values (WsWindow *window)
   screenshot ("filter-values");
   press ("alt+a");
   expect_rows (window, "4 of 6 rows");
-  g_assert_false (ws_document_get_modified (window->document));
+  g_assert_false (ws_document_get_modified (window->shell->document));
 
   open_popover (window, "A1");
   click_label ("(Blank)");

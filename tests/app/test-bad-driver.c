@@ -15,7 +15,8 @@ open_and_hang (WsWindow *window)
     g_string_append (csv, "7,=$A$1*ROW()\n");
   open_sheet (window, "a.csv", csv->str);
   wait_until (is_shown_in (window->panel, ws_devices_get_best (devices)->driver));
-  ws_model_set_device (ws_window_get_model (window), WS_MODE_DEVICE, ws_devices_get_best (devices));
+  ws_model_set_device (ws_shell_get_model (window->shell), WS_MODE_DEVICE,
+                       ws_devices_get_best (devices));
   wait_until (is_shown_in (window->panel, "Done on the device"));
 
   faults_set ("only=program endless=clEnqueueNDRangeKernel:1");

@@ -35,7 +35,7 @@ set (WsWindow *window, const char *range, const char *input)
   WsArea area;
 
   g_assert_true (ws_area_parse (range, WS_MAX_COLUMNS, WS_MAX_ROWS, &area, NULL));
-  ws_window_apply (window, ws_command_set (area, input));
+  ws_shell_apply (window->shell, ws_command_set (area, input));
 }
 
 static void
@@ -61,14 +61,14 @@ test_choices (WsWindow *window)
   choose (window, "X: day", "region");
   expect_chart (window, "Bar chart: sales, unit_cost by region.", "chart-bar");
 
-  ws_window_apply (window, ws_command_insert_columns (0, 2));
+  ws_shell_apply (window->shell, ws_command_insert_columns (0, 2));
   set (window, "D2", "500");
   expect_chart (window, "Bar chart: sales, unit_cost by region. 7 values, from -40 to 500.", NULL);
   choose (window, "Series", "unit_cost");
   expect_chart (window, "Bar chart: sales by region.", NULL);
-  ws_window_apply (window, ws_command_delete_columns (3, 4));
+  ws_shell_apply (window->shell, ws_command_delete_columns (3, 4));
   expect_chart (window, "There are no numbers", "chart-empty");
-  ws_model_undo (ws_window_get_model (window));
+  ws_model_undo (ws_shell_get_model (window->shell));
   expect_chart (window, "Bar chart: sales by region.", NULL);
 
   gtk_window_set_default_size (GTK_WINDOW (window), 360, 700);
@@ -91,7 +91,8 @@ test_many_points (WsWindow *window)
 
   open_sheet (window, "noise.csv", text);
   for (int i = 0; i < 3; i++)
-    ws_window_apply (window, ws_command_set ((WsArea){ i, i + 1, { 1, n_rows + 1 } }, formulas[i]));
+    ws_shell_apply (window->shell,
+                    ws_command_set ((WsArea){ i, i + 1, { 1, n_rows + 1 } }, formulas[i]));
   go_to (window, "B:C");
   gtk_widget_activate_action (GTK_WIDGET (window), "win.chart", "s", "line");
   expect_chart (window, "Line chart: ", "chart-dense");
@@ -144,10 +145,11 @@ test_export (WsWindow *window)
   g_assert_true (g_str_has_suffix (svg, "</svg>\n"));
   g_assert_nonnull (strstr (svg, "stroke-width"));
 
-  ws_chart_export_async (ws_window_get_model (window), ws_chart_view_get_order (get_view (window)),
-                         nowhere, WS_CHART_PNG, keep_result, &result);
+  ws_chart_export_async (ws_shell_get_model (window->shell),
+                         ws_chart_view_get_order (get_view (window)), nowhere, WS_CHART_PNG,
+                         keep_result, &result);
   wait_until (G_IS_ASYNC_RESULT (result));
-  g_assert_false (ws_chart_export_finish (ws_window_get_model (window), result, &error));
+  g_assert_false (ws_chart_export_finish (ws_shell_get_model (window->shell), result, &error));
   g_assert_error (error, G_IO_ERROR, G_IO_ERROR_NOT_FOUND);
 }
 

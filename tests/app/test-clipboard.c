@@ -9,7 +9,7 @@
 static gboolean
 is_marked (WsWindow *window)
 {
-  return ws_clip_content_get_mark (GTK_WIDGET (window->grid), ws_window_get_model (window),
+  return ws_clip_content_get_mark (GTK_WIDGET (window->grid), ws_shell_get_model (window->shell),
                                    &(WsArea){ 0 });
 }
 
@@ -76,14 +76,14 @@ test_within_a_sheet (WsWindow *window)
 
   /* In an entry the keys are the entry's. */
   press ("4 shift+Home ctrl+c End ctrl+v");
-  wait_until (g_str_equal (ws_editor_get_text (window->editor), "44"));
+  wait_until (g_str_equal (ws_editor_get_text (window->shell->editor), "44"));
   g_assert_null (ws_clip_content_find (GTK_WIDGET (window)));
   press ("Escape ctrl+v");
   expect_cell (window, "D3", "4");
 
   /* And a cell is text to an entry. */
   press ("ctrl+Home ctrl+c Down F2 ctrl+v");
-  wait_until (g_str_equal (ws_editor_get_text (window->editor), "boltname"));
+  wait_until (g_str_equal (ws_editor_get_text (window->shell->editor), "boltname"));
 }
 
 static void
@@ -101,10 +101,10 @@ test_between_windows (WsWindow *window)
   wait_for_focus (other);
   press ("ctrl+v 8 Return");
   expect_cell (other, "B1", "16");
-  wait_until (ws_model_get_cell (ws_window_get_model (window), 1, 1).value == WS_BLANK);
+  wait_until (ws_model_get_cell (ws_shell_get_model (window->shell), 1, 1).value == WS_BLANK);
   press ("ctrl+Home Down Down ctrl+shift+v");
   expect_cell (other, "B3", "3");
-  g_assert_null (ws_model_get_cell (ws_window_get_model (other), 1, 2).run);
+  g_assert_null (ws_model_get_cell (ws_shell_get_model (other->shell), 1, 2).run);
 }
 
 static void

@@ -25,7 +25,8 @@ open_products (WsWindow *window, const char *name)
 static WsWindow *
 add_window (WsWindow *other)
 {
-  WsWindow *window = ws_application_add_window (ws_window_get_application (other));
+  WsWindow *window =
+      ws_application_add_window (WS_APPLICATION (ws_shell_get_application (other->shell)));
 
   wait_for_focus (window);
   return window;
@@ -41,7 +42,7 @@ choose (WsDeviceChooser *chooser, guint device)
 static gboolean
 has_run_on (WsWindow *window, const char *device)
 {
-  WsModel *model = ws_window_get_model (window);
+  WsModel *model = ws_shell_get_model (window->shell);
 
   return ws_model_get_phase (model) == WS_PHASE_DONE &&
          g_strcmp0 (ws_model_get_last_report (model)->device, device) == 0;

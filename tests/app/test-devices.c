@@ -59,7 +59,7 @@ test_device (WsWindow *window)
   walk_through_orders (window);
   wait_until (is_shown_in (window->panel, "Done on the device"));
   g_assert_false (is_shown_in (window->panel, "Done on the host"));
-  g_assert_cmpstr (ws_model_get_last_report (ws_window_get_model (window))->device, ==,
+  g_assert_cmpstr (ws_model_get_last_report (ws_shell_get_model (window->shell))->device, ==,
                    device->name);
   screenshot ("on-device");
 
@@ -135,11 +135,12 @@ test_unusable_device (WsWindow *first)
   /* Once the real devices are found, a window that is made by hand is not given them. */
   open_orders (first);
   wait_for_device (first);
-  window = g_object_new (WS_TYPE_WINDOW, "application", ws_window_get_application (first), NULL);
+  window =
+      g_object_new (WS_TYPE_WINDOW, "application", ws_shell_get_application (first->shell), NULL);
   g_ptr_array_add (devices, ws_device_copy (&old));
   ws_device_list_set_devices (list, devices);
   ws_window_set_devices (window, list);
-  ws_window_new_sheet (window);
+  gtk_widget_activate_action (GTK_WIDGET (window), "win.new", NULL);
   gtk_window_present (GTK_WINDOW (window));
   wait_for_focus (window);
   wait_until (is_shown_in (window->panel, "No OpenCL device is usable"));

@@ -74,7 +74,7 @@ test_bad_formula (WsWindow *window)
   wait_until (is_shown ("At character 5: A value is missing"));
   g_assert_cmpstr (gtk_editable_get_text (entry), ==, "=B2+*3");
   g_assert_cmpint (gtk_editable_get_position (entry), ==, 4);
-  g_assert_false (ws_document_get_modified (window->document));
+  g_assert_false (ws_document_get_modified (window->shell->document));
   screenshot ("bad-formula");
 
   press ("End");
@@ -127,7 +127,7 @@ test_long_field_is_kept (WsWindow *window)
   wait_until (is_shown ("too long to edit"));
   press ("Return");
   expect_selection (window, "A3");
-  g_assert_false (ws_document_get_modified (window->document));
+  g_assert_false (ws_document_get_modified (window->shell->document));
 }
 
 /* A wildcard in each row searches the whole column: hours of work, unless it is cancelled. */

@@ -27,7 +27,7 @@ test_formula_column (WsWindow *window)
   press ("ctrl+z");
   expect_cell (window, "D1", "");
   expect_cell (window, "D5", "");
-  g_assert_false (ws_document_get_modified (window->document));
+  g_assert_false (ws_document_get_modified (window->shell->document));
 }
 
 static void
@@ -35,8 +35,8 @@ expect_text (WsWindow *window, const char *text)
 {
   gint64 started = g_get_monotonic_time ();
 
-  while (!g_str_equal (ws_editor_get_text (window->editor), text))
-    wait_a_little (started, ws_editor_get_text (window->editor));
+  while (!g_str_equal (ws_editor_get_text (window->shell->editor), text))
+    wait_a_little (started, ws_editor_get_text (window->shell->editor));
 }
 
 static gboolean
@@ -118,7 +118,7 @@ point_at_handle (WsWindow *window, const char *commands)
 
   catch_up (GTK_WIDGET (window));
   bounds = ws_geometry_get_bounds (window->grid->geometry,
-                                   ws_selection_get_area (ws_window_get_selection (window)));
+                                   ws_selection_get_area (ws_shell_get_selection (window->shell)));
   graphene_rect_get_bottom_right (&bounds, &corner);
   point_at (window->grid, corner.x, corner.y, commands);
 }

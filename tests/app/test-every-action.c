@@ -42,7 +42,7 @@ accept_defaults (WsWindow *window)
 static void
 try_action (WsWindow *window, const char *name, const char *choice, WsArea area)
 {
-  WsModel *model = ws_window_get_model (window);
+  WsModel *model = ws_shell_get_model (window->shell);
 
   g_test_message ("%s", name);
   ws_grid_go_to (window->grid, area);
@@ -54,7 +54,7 @@ try_action (WsWindow *window, const char *name, const char *choice, WsArea area)
   /* Nothing is more than one step. */
   if (!g_str_equal (name, "win.undo"))
     ws_model_undo (model);
-  g_assert_false (ws_document_get_modified (window->document));
+  g_assert_false (ws_document_get_modified (window->shell->document));
 }
 
 static void
@@ -81,7 +81,7 @@ try_all (WsWindow *window)
 static void
 test_empty (WsWindow *window)
 {
-  ws_window_new_sheet (window);
+  gtk_widget_activate_action (GTK_WIDGET (window), "win.new", NULL);
   try_all (window);
 }
 

@@ -3,6 +3,7 @@
 #include <fcntl.h>
 #include <glib/gstdio.h>
 
+#include "app/files/files-private.h"
 #include "tests/app/driver.h"
 #include "tests/unprivileged.h"
 
@@ -20,7 +21,8 @@ answer (const char *question, const char *button, const char *picture)
 static void
 wait_until_saved (WsWindow *window)
 {
-  wait_until (window->job.kind == WS_JOB_NONE && !ws_document_get_modified (window->document));
+  wait_until (ws_files_get_state (window->files) == WS_FILES_IDLE &&
+              !ws_document_get_modified (window->shell->document));
 }
 
 static void
@@ -65,8 +67,8 @@ test_cancel_opening (WsWindow *window)
   screenshot ("opening");
 
   click_label ("Cancel");
-  wait_until (window->job.kind == WS_JOB_NONE ||
-              g_cancellable_is_cancelled (window->job.cancellable));
+  wait_until (ws_files_get_state (window->files) == WS_FILES_IDLE ||
+              g_cancellable_is_cancelled (window->files->cancellable));
   g_close (writer, NULL);
   wait_until (!is_shown ("Opening"));
   g_assert_true (is_shown ("Open a CSV file"));
@@ -114,7 +116,8 @@ test_save_as (WsWindow *window)
   press ("ctrl+a");
   type_path ("values.csv");
   wait_until (file_holds ("values.csv", "name,n,total\nbolt,1,5\n"));
-  wait_until (is_shown_in (window, "values.csv") && window->job.kind == WS_JOB_NONE);
+  wait_until (is_shown_in (window, "values.csv") &&
+              ws_files_get_state (window->files) == WS_FILES_IDLE);
   g_assert_true (g_file_test ("values.csv.warpsheet", G_FILE_TEST_EXISTS));
 
   wait_for_focus (window);
@@ -128,7 +131,8 @@ test_save_as (WsWindow *window)
   press ("ctrl+a");
   type_path ("fields.csv");
   wait_until (file_holds ("fields.csv", "name,n,total\nbolt,1,=B2*5\n"));
-  wait_until (is_shown_in (window, "fields.csv") && window->job.kind == WS_JOB_NONE);
+  wait_until (is_shown_in (window, "fields.csv") &&
+              ws_files_get_state (window->files) == WS_FILES_IDLE);
   g_assert_false (g_file_test ("fields.csv.warpsheet", G_FILE_TEST_EXISTS));
 
   /* From then on, that is the default. */
@@ -138,7 +142,8 @@ test_save_as (WsWindow *window)
   press ("ctrl+a");
   type_path ("copy.csv");
   wait_until (file_holds ("copy.csv", "name,n,total\nbolt,1,=B2*5\n"));
-  wait_until (is_shown_in (window, "copy.csv") && window->job.kind == WS_JOB_NONE);
+  wait_until (is_shown_in (window, "copy.csv") &&
+              ws_files_get_state (window->files) == WS_FILES_IDLE);
 }
 
 static void
@@ -196,7 +201,7 @@ test_formulas_for_changed_file (WsWindow *window)
   add_formula (window);
   press ("ctrl+s");
   wait_until_saved (window);
-  second = ws_application_add_window (ws_window_get_application (window));
+  second = ws_application_add_window (WS_APPLICATION (ws_shell_get_application (window->shell)));
   gtk_window_close (GTK_WINDOW (window));
 
   open_sheet (second, "sample.csv", "name,n,total\nbolt,3,5\n");

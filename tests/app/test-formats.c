@@ -17,12 +17,12 @@ open_menu (WsWindow *window, const char *menu)
 static void
 choose (WsWindow *window, const char *menu, const char *item, const char *picture)
 {
-  WsDocument *before = window->document;
+  WsDocument *before = window->shell->document;
 
   open_menu (window, menu);
   screenshot (picture);
   click_label (item);
-  wait_until (window->document != before);
+  wait_until (window->shell->document != before);
 }
 
 static void
@@ -49,12 +49,14 @@ static void
 test_date_guess (WsWindow *window)
 {
   open_sheet (window, "sample.csv", "day;n\n03/04/2024;1,5\n05/06/2024;2,5\n");
-  wait_until (is_shown_in (window->notice_banner, "Date Order"));
+  wait_until (
+      is_shown_in (gtk_widget_get_last_child (GTK_WIDGET (window->notice_bar)), "Date Order"));
   go_to (window, "C2");
   type_text ("=MONTH(A2)\n");
   choose (window, "Date Order", "Month First", "date-guess");
   expect_cell (window, "C2", "3");
-  g_assert_false (gtk_widget_get_visible (GTK_WIDGET (window->notice_banner)));
+  g_assert_false (
+      gtk_widget_get_visible (gtk_widget_get_last_child (GTK_WIDGET (window->notice_bar))));
 
   choose (window, "Month First", "Day First", "date-order");
   expect_cell (window, "C2", "4");
@@ -91,7 +93,7 @@ static void
 test_codes_after_insertion (WsWindow *window)
 {
   open_sheet (window, "sample.csv", "zip,n\n00420,1\n00007,2\n");
-  ws_window_apply (window, ws_command_insert_columns (0, 1));
+  ws_shell_apply (window->shell, ws_command_insert_columns (0, 1));
   enter (window, "D2", "=SUM(B2:C3)", "3");
   click_label ("Read as Numbers");
   expect_cell (window, "D2", "430");

@@ -51,7 +51,7 @@ filter_orders (WsWindow *window)
     if (row % 10 != 9)
       ws_mask_words_add (words, row);
   mask = ws_row_mask_new (words, n_words);
-  ws_window_apply (window, ws_command_set_filter (1, g_variant_new ("()"), mask));
+  ws_shell_apply (window->shell, ws_command_set_filter (1, g_variant_new ("()"), mask));
 }
 
 static void
@@ -117,7 +117,7 @@ test_widths (WsWindow *window)
 
   open_sheet (window, "widths.csv", "a,b,c\n1,some rather long words,2\n");
   wide = get_width (window, 1);
-  ws_window_apply (window, ws_command_insert_columns (0, 1));
+  ws_shell_apply (window->shell, ws_command_insert_columns (0, 1));
   wait_until (get_width (window, 2) == wide);
   press ("ctrl+z");
   wait_until (get_width (window, 1) == wide);

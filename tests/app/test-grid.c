@@ -114,7 +114,7 @@ test_pointer (WsWindow *window)
 static void
 test_autoscroll (WsWindow *window)
 {
-  WsSelection *selection = ws_window_get_selection (window);
+  WsSelection *selection = ws_shell_get_selection (window->shell);
 
   open_orders (window);
   point_at_cell (window, "B2", "mousedown 1");

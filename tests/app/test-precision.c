@@ -34,7 +34,7 @@ test_switch (WsWindow *window)
   WsModel *model;
 
   open_sheet (window, "a.csv", inputs);
-  model = ws_window_get_model (window);
+  model = ws_shell_get_model (window->shell);
   ws_model_apply (model, ws_command_set ((WsArea){ 1, 2, { 0, N_ROWS } }, "=A1*3"), NULL);
   if (find_widget (window, WS_TYPE_PANEL) == NULL)
     press ("F9");

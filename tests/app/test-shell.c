@@ -32,13 +32,13 @@ test_first_rows (WsWindow *window)
   point_at_cell (window, "A2", "click 1");
   type_text ("7\n");
   catch_up (GTK_WIDGET (window));
-  g_assert_false (ws_editor_is_editing (window->editor));
-  g_assert_null (window->document);
+  g_assert_false (ws_editor_is_editing (window->shell->editor));
+  g_assert_null (window->shell->document);
 
   run_command ((const char *[]){ "cp", "/dev/null", "large.csv.warpsheet.new", NULL });
   expect_cell (window, "B2", "4");
   expect_cell (window, "A1", "n");
-  g_assert_false (ws_document_get_modified (window->document));
+  g_assert_false (ws_document_get_modified (window->shell->document));
   press ("Down Down");
   expect_selection (window, "A3");
 }
@@ -70,8 +70,9 @@ resize (WsWindow *window, const char *width)
 static void
 test_state_is_kept (WsWindow *window)
 {
-  WsWindow *next = ws_application_add_window (ws_window_get_application (window));
-  WsApplication *application = ws_window_get_application (window);
+  WsWindow *next =
+      ws_application_add_window (WS_APPLICATION (ws_shell_get_application (window->shell)));
+  WsApplication *application = WS_APPLICATION (ws_shell_get_application (window->shell));
   double zoom;
 
   wait_for_focus (next);
@@ -108,7 +109,8 @@ test_narrow_banner (WsWindow *window)
   GtkLabel *message;
 
   open_sheet (window, "sample.csv", "day,n\n03/04/2024,1\n05/06/2024,2\n");
-  wait_until (is_shown_in (window->notice_banner, "Date Order"));
+  wait_until (
+      is_shown_in (gtk_widget_get_last_child (GTK_WIDGET (window->notice_bar)), "Date Order"));
   screenshot ("wide-banner");
   gtk_window_set_default_size (GTK_WINDOW (window), LEAST_WIDTH, 600);
   wait_until (gtk_widget_get_width (GTK_WIDGET (window)) <= LEAST_WIDTH);
@@ -116,7 +118,8 @@ test_narrow_banner (WsWindow *window)
   catch_up (GTK_WIDGET (window));
   screenshot ("narrow-banner");
 
-  message = GTK_LABEL (gtk_widget_get_first_child (GTK_WIDGET (window->notice_banner)));
+  message = GTK_LABEL (
+      gtk_widget_get_first_child (gtk_widget_get_last_child (GTK_WIDGET (window->notice_bar))));
   g_assert_false (pango_layout_is_ellipsized (gtk_label_get_layout (message)));
   g_assert_cmpint (gtk_widget_get_width (GTK_WIDGET (message)), >, LEAST_WIDTH * 2 / 3);
   click_label ("Date Order");

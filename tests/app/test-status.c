@@ -29,15 +29,15 @@ test_figures (WsWindow *window)
   g_assert_false (is_shown_in (window->status_bar, "Sum"));
 
   /* Enough cells to need a worker. */
-  ws_window_apply (window, ws_command_set ((WsArea){ 2, 3, { 1, 100001 } }, "=ROW()-1"));
+  ws_shell_apply (window->shell, ws_command_set ((WsArea){ 2, 3, { 1, 100001 } }, "=ROW()-1"));
   go_to (window, "C:C");
   expect_status (window, "Sum 5,000,050,000");
-  ws_window_apply (window, ws_command_set ((WsArea){ 2, 3, { 1, 3 } }, "=1/0"));
+  ws_shell_apply (window->shell, ws_command_set ((WsArea){ 2, 3, { 1, 3 } }, "=1/0"));
   expect_status (window, "2 errors left out");
   expect_status (window, "Sum 5,000,049,997");
   screenshot ("status-errors");
 
-  ws_selection_set_area (ws_window_get_selection (window), (WsArea){ 2, 3, { 0, 50001 } });
+  ws_selection_set_area (ws_shell_get_selection (window->shell), (WsArea){ 2, 3, { 0, 50001 } });
   g_assert_false (is_shown_in (window->status_bar, "5,000,049,997"));
   expect_status (window, "Sum 1,250,024,997");
 }

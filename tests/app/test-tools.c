@@ -86,7 +86,7 @@ test_find_while_editing (WsWindow *window)
 
   press ("Return");
   expect_selection (window, "B3");
-  g_assert_false (ws_editor_is_editing (window->editor));
+  g_assert_false (ws_editor_is_editing (window->shell->editor));
   expect_cell (window, "C2", "11");
   expect_cell (window, "B3", "South");
 }

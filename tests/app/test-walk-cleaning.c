@@ -99,7 +99,8 @@ static void
 clean (WsWindow *window)
 {
   open_file (LIST);
-  wait_until (window->document != NULL && window->job.kind == WS_JOB_NONE);
+  wait_until (window->shell->document != NULL &&
+              ws_files_get_state (window->files) == WS_FILES_IDLE);
   visit_ragged_rows (window);
   remove_duplicates (window);
   replace_placeholders (window);
@@ -127,13 +128,13 @@ recover (WsWindow *window)
   click_label ("Restore");
   expect_cell (window, "C7", "unknown");
   expect_cell (window, "E11", "user9@example.org");
-  sheet = ws_window_get_sheet (window);
+  sheet = ws_shell_get_sheet (window->shell);
   g_assert_cmpint (ws_sheet_get_n_rows (sheet), ==, count_rows () / 2 + 1);
   g_assert_cmpuint (ws_sheet_get_column (sheet, 4)->runs->len, ==, 1);
   screenshot ("cleaning-recovered");
 
   press ("ctrl+s");
-  wait_until (!ws_document_get_modified (window->document));
+  wait_until (!ws_document_get_modified (window->shell->document));
   g_assert_true (g_file_get_contents (LIST, &saved, NULL, NULL));
   g_assert_true (g_str_has_prefix (saved, "id,e-mail address,city,,key\n"
                                           "1,user0@example.org,unknown,,user0@example.org\n"

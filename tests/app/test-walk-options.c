@@ -10,7 +10,8 @@
 static double
 get_number (WsWindow *window, char column, WsRow row)
 {
-  return ws_real_of (ws_model_get_cell (ws_window_get_model (window), column - 'A', row - 1).value);
+  return ws_real_of (
+      ws_model_get_cell (ws_shell_get_model (window->shell), column - 'A', row - 1).value);
 }
 
 static double
@@ -33,7 +34,7 @@ test_walk (WsWindow *window)
 
   screenshot ("options-start");
   open_option_example (window, g_test_slow () ? "1 million rows" : "10,000 rows");
-  model = ws_window_get_model (window);
+  model = ws_shell_get_model (window->shell);
   g_assert_cmpint (ws_sheet_get_n_rows (ws_model_get_sheet (model)), ==, n_rows + 1);
   g_assert_cmpfloat_with_epsilon (get_number (window, 'F', 2), price_first_call (window, 0.3),
                                   1e-9);
@@ -98,7 +99,7 @@ test_slider_by_keys (WsWindow *window)
 static gboolean
 is_on_device (WsWindow *window)
 {
-  WsReport *report = ws_model_get_last_report (ws_window_get_model (window));
+  WsReport *report = ws_model_get_last_report (ws_shell_get_model (window->shell));
 
   return report != NULL && report->device != NULL;
 }
@@ -110,17 +111,17 @@ test_devices_come_late (WsWindow *first)
   WsDeviceChooser *chooser = NULL;
   WsWindow *window;
 
-  ws_window_open_example (first, WS_EXAMPLE_OPTIONS, 100);
-  wait_until (first->document != NULL && is_on_device (first));
+  ws_files_open_example (first->files, WS_EXAMPLE_OPTIONS, 100);
+  wait_until (first->shell->document != NULL && is_on_device (first));
   wait_until ((chooser = find_widget (first->panel, WS_TYPE_DEVICE_CHOOSER)) != NULL);
 
-  window = g_object_new (WS_TYPE_WINDOW, "application", ws_window_get_application (first),
+  window = g_object_new (WS_TYPE_WINDOW, "application", ws_shell_get_application (first->shell),
                          "default-width", 1200, "default-height", 700, NULL);
   gtk_window_present (GTK_WINDOW (window));
   wait_for_focus (window);
-  ws_window_open_example (window, WS_EXAMPLE_OPTIONS, 100);
+  ws_files_open_example (window->files, WS_EXAMPLE_OPTIONS, 100);
   expect_cell (window, "J2", "30.0%");
-  wait_until (ws_model_get_phase (ws_window_get_model (window)) == WS_PHASE_DONE);
+  wait_until (ws_model_get_phase (ws_shell_get_model (window->shell)) == WS_PHASE_DONE);
   g_assert_false (is_on_device (window));
   ws_window_set_devices (window, ws_device_chooser_get_list (chooser));
   wait_until (is_on_device (window));

@@ -53,17 +53,19 @@ test_statement (WsWindow *window)
   open_and_extend (window);
   wait_for_focus (window);
   press ("ctrl+s");
-  wait_until (!ws_document_get_modified (window->document));
+  wait_until (!ws_document_get_modified (window->shell->document));
   g_assert_true (file_holds ("statement.csv", extended));
 
-  again = ws_application_add_window (ws_window_get_application (window));
+  again = ws_application_add_window (WS_APPLICATION (ws_shell_get_application (window->shell)));
   gtk_window_close (GTK_WINDOW (window));
   wait_until (count_windows () == 1);
   wait_for_focus (again);
   open_file ("statement.csv");
   expect_cell (again, "B2", "Café");
-  g_assert_false (gtk_widget_get_visible (GTK_WIDGET (again->notice_banner)));
-  g_assert_false (gtk_widget_get_visible (GTK_WIDGET (again->sidecar_banner)));
+  g_assert_false (
+      gtk_widget_get_visible (gtk_widget_get_last_child (GTK_WIDGET (again->notice_bar))));
+  g_assert_false (
+      gtk_widget_get_visible (gtk_widget_get_first_child (GTK_WIDGET (again->notice_bar))));
 
   go_to (again, "A4");
   type_text ("02/06/2024\t\t-700,5\n");

@@ -5,7 +5,7 @@
 static gboolean
 has_device_results (WsWindow *window)
 {
-  WsModel *model = window->document != NULL ? ws_window_get_model (window) : NULL;
+  WsModel *model = window->shell->document != NULL ? ws_shell_get_model (window->shell) : NULL;
 
   return model != NULL && ws_model_get_phase (model) == WS_PHASE_DONE &&
          ws_model_get_last_report (model)->device != NULL;
@@ -53,7 +53,7 @@ move_pointer (double distance)
 static gboolean
 shows_other_than (WsWindow *window, const char *price)
 {
-  if (ws_model_is_steady (ws_window_get_model (window))) {
+  if (ws_model_is_steady (ws_shell_get_model (window->shell))) {
     g_assert_false (is_stale (window, "F2"));
     g_assert_false (gtk_widget_get_visible (GTK_WIDGET (window->calculation_bar)));
   }
@@ -64,7 +64,7 @@ guint
 drag_volatility (WsWindow *window)
 {
   g_autoptr (WsSlider) slider =
-      g_list_model_get_item (ws_document_get_sliders (window->document), 0);
+      g_list_model_get_item (ws_document_get_sliders (window->shell->document), 0);
   GtkRange *scale =
       find_widget (ws_slider_bar_find_row (window->slider_bar, slider), GTK_TYPE_SCALE);
   guint n_refreshes = 0;

@@ -47,7 +47,8 @@ show_first_rows (WsWindow *window, WsRow n_rows)
 static void
 finish_opening (WsWindow *window, WsRow n_rows)
 {
-  wait_until (window->document != NULL && window->job.kind == WS_JOB_NONE);
+  wait_until (window->shell->document != NULL &&
+              ws_files_get_state (window->files) == WS_FILES_IDLE);
   expect_status (window, "", n_rows, " rows");
 }
 
@@ -139,8 +140,8 @@ undo_all (WsWindow *window, WsRow n_rows)
   expect_sum (window, n_rows, 165);
   press ("ctrl+z");
   expect_cell (window, "C1", "");
-  g_assert_false (ws_model_can_undo (ws_window_get_model (window)));
-  g_assert_false (ws_document_get_modified (window->document));
+  g_assert_false (ws_model_can_undo (ws_shell_get_model (window->shell)));
+  g_assert_false (ws_document_get_modified (window->shell->document));
 }
 
 const SalesStep sales_steps[] = {

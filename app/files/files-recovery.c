@@ -4,10 +4,11 @@
 
 #include <glib/gi18n.h>
 
-#include "app/window/window-private.h"
+#include "app/application.h"
+#include "app/files/files-private.h"
 
 static WsRecovery *
-get_offered (WsWindow *self)
+get_offered (WsFiles *self)
 {
   return self->recoveries != NULL && self->recoveries->len > 0
              ? g_ptr_array_index (self->recoveries, 0)
@@ -15,7 +16,7 @@ get_offered (WsWindow *self)
 }
 
 static void
-show_offer (WsWindow *self)
+show_offer (WsFiles *self)
 {
   WsRecovery *recovery = get_offered (self);
   g_autoptr (GDateTime) local_time = NULL;
@@ -40,14 +41,14 @@ show_offer (WsWindow *self)
 }
 
 void
-ws_window_offer_recoveries (WsWindow *self, GPtrArray *recoveries)
+ws_files_offer_recoveries (WsFiles *self, GPtrArray *recoveries)
 {
   self->recoveries = g_ptr_array_ref (recoveries);
   show_offer (self);
 }
 
 static WsRecovery *
-take_offered (WsWindow *self)
+take_offered (WsFiles *self)
 {
   WsRecovery *recovery = g_ptr_array_steal_index (self->recoveries, 0);
 
@@ -57,27 +58,25 @@ take_offered (WsWindow *self)
 
 /* The edits may take the place of the same file without them. */
 static gboolean
-can_restore_here (WsWindow *self, GFile *file)
+can_restore_here (WsFiles *self, GFile *file)
 {
-  return ws_window_is_vacant (self) ||
-         (file != NULL && self->job.kind == WS_JOB_NONE && ws_window_has_file (self, file) &&
-          !ws_document_get_modified (self->document) && !ws_editor_is_editing (self->editor));
+  return ws_files_is_vacant (self) ||
+         (file != NULL && self->state == WS_FILES_IDLE && ws_files_has_file (self, file) &&
+          !ws_document_get_modified (self->shell->document) &&
+          !ws_editor_is_editing (self->shell->editor));
 }
 
 void
-ws_window_restore_recovery (WsWindow *self)
+ws_files_restore_offered (WsFiles *self)
 {
   g_autoptr (WsRecovery) recovery = get_offered (self) != NULL ? take_offered (self) : NULL;
 
   if (recovery == NULL)
     return;
   if (!can_restore_here (self, ws_recovery_get_file (recovery)))
-    self = ws_application_add_window (ws_window_get_application (self));
-
-  g_set_object (&self->target, ws_recovery_get_file (recovery));
-  if (ws_window_begin_rereading (self))
-    ws_document_restore_async (recovery, self->job.progress, self->job.cancellable,
-                               ws_window_finish_rereading, g_object_ref (self));
+    self = ws_window_get_files (
+        ws_application_add_window (WS_APPLICATION (ws_shell_get_application (self->shell))));
+  ws_files_restore (self, recovery);
 }
 
 static void
@@ -94,9 +93,9 @@ on_discarded (GObject *application, GAsyncResult *result, gpointer user_data)
 }
 
 void
-ws_window_discard_recovery (WsWindow *self)
+ws_files_discard_offered (WsFiles *self)
 {
-  WsApplication *application = ws_window_get_application (self);
+  GtkApplication *application = ws_shell_get_application (self->shell);
   g_autoptr (GTask) task = NULL;
 
   if (get_offered (self) == NULL)

@@ -4,10 +4,10 @@
 
 #include <glib/gi18n.h>
 
+#include "app/actions.h"
 #include "app/tools/duplicates-dialog.h"
 #include "app/tools/split-dialog.h"
 #include "app/tools/summarise-dialog.h"
-#include "app/window/window-private.h"
 
 /* How much of a column the dialogs look at for their guesses. */
 #define SAMPLE_ROWS 500
@@ -30,11 +30,11 @@ typedef struct {
 } Tool;
 
 static Tool *
-tool_new (WsWindow *self)
+tool_new (WsShell *shell)
 {
-  Tool tool = { .source = ws_source_ref (ws_document_get_source (self->document)),
-                .header = ws_document_get_header_row (self->document),
-                .column = ws_window_get_cursor (self).column };
+  Tool tool = { .source = ws_source_ref (ws_document_get_source (shell->document)),
+                .header = ws_document_get_header_row (shell->document),
+                .column = ws_shell_get_cursor (shell).column };
 
   return g_memdup2 (&tool, sizeof tool);
 }
@@ -56,23 +56,21 @@ find_table (const Tool *tool, const WsResults *results)
   return ws_table_find (ws_results_get_sheet (results), results, tool->header, tool->column);
 }
 
-/* Ends any editing, and gives the table's rows. FALSE if there is nothing to work on. */
+/* Gives the table's rows. FALSE if there is nothing to work on. */
 static gboolean
-prepare (WsWindow *self, WsArea *body)
+find_body (WsShell *shell, WsArea *body)
 {
-  if (!ws_editor_commit (self->editor))
-    return FALSE;
-  *body = ws_document_get_table (self->document, ws_window_get_cursor (self).column).body;
+  *body = ws_document_get_table (shell->document, ws_shell_get_cursor (shell).column).body;
   if (ws_rows_count (body->rows) == 0)
-    ws_window_show_toast (self, _ ("There are no rows of data"));
+    ws_shell_show_toast (shell, _ ("There are no rows of data"));
   return ws_rows_count (body->rows) > 0;
 }
 
 static GListModel *
-name_columns (WsWindow *self, WsArea body)
+name_columns (WsShell *shell, WsArea body)
 {
-  WsSheet *sheet = ws_window_get_sheet (self);
-  WsRow header = ws_document_get_header_row (self->document);
+  WsSheet *sheet = ws_shell_get_sheet (shell);
+  WsRow header = ws_document_get_header_row (shell->document);
   GtkStringList *names = gtk_string_list_new (NULL);
 
   for (int column = body.first_column; column < body.end_column; column++)
@@ -81,11 +79,12 @@ name_columns (WsWindow *self, WsArea body)
 }
 
 static void
-present (WsWindow *self, AdwMessageDialog *dialog, WsResponseFunc on_apply)
+present (WsShell *shell, AdwMessageDialog *dialog,
+         void (*on_apply) (WsShell *, const char *, AdwMessageDialog *))
 {
-  g_signal_connect_object (dialog, "response::apply", G_CALLBACK (on_apply), self,
+  g_signal_connect_object (dialog, "response::apply", G_CALLBACK (on_apply), shell,
                            G_CONNECT_SWAPPED);
-  gtk_window_set_transient_for (GTK_WINDOW (dialog), GTK_WINDOW (self));
+  gtk_window_set_transient_for (GTK_WINDOW (dialog), shell->window);
   gtk_window_present (GTK_WINDOW (dialog));
 }
 
@@ -101,7 +100,7 @@ make_removal (WsSheet *sheet, const WsResults *results, gpointer data, GCancella
 }
 
 static void
-on_removed (WsWindow *self, gpointer data)
+on_removed (WsShell *shell, gpointer data)
 {
   WsDuplicates found = ((Tool *) data)->duplicates;
   g_autofree char *count = ws_figure_print_count (found.n_rows);
@@ -113,33 +112,31 @@ on_removed (WsWindow *self, gpointer data)
       count);
 
   if (found.n_rows > 0)
-    ws_window_show_undo_toast (self, text);
+    ws_shell_show_undo_toast (shell, text);
   else
-    ws_window_show_toast (self, _ ("There are no duplicates"));
+    ws_shell_show_toast (shell, _ ("There are no duplicates"));
 }
 
 static void
-on_keys_chosen (WsWindow *self, const char *response, AdwMessageDialog *dialog)
+on_keys_chosen (WsShell *shell, const char *response, AdwMessageDialog *dialog)
 {
-  Tool *tool = tool_new (self);
+  Tool *tool = tool_new (shell);
 
   tool->keys = ws_duplicates_dialog_get_columns (WS_DUPLICATES_DIALOG (dialog));
-  ws_window_edit (self, _ ("Removing duplicates…"),
-                  &(WsEdit){ make_removal, tool, tool_free, TRUE }, on_removed);
+  ws_shell_edit (shell, _ ("Removing duplicates…"),
+                 &(WsEdit){ make_removal, tool, tool_free, TRUE }, on_removed);
 }
 
 static void
-remove_duplicates (WsWindow *self)
+remove_duplicates (WsShell *shell)
 {
   g_autoptr (GListModel) names = NULL;
   WsArea body;
 
-  if (!prepare (self, &body))
+  if (!find_body (shell, &body))
     return;
-  names = name_columns (self, body);
-  present (self,
-           ws_duplicates_dialog_new (names, body,
-                                     ws_selection_get_area (ws_window_get_selection (self))),
+  names = name_columns (shell, body);
+  present (shell, ws_duplicates_dialog_new (names, body, ws_shell_get_area (shell)),
            on_keys_chosen);
 }
 
@@ -154,38 +151,38 @@ make_split (WsSheet *sheet, const WsResults *results, gpointer data, GCancellabl
 }
 
 static void
-on_split (WsWindow *self, gpointer data)
+on_split (WsShell *shell, gpointer data)
 {
   int count = ((Tool *) data)->n_parts;
   g_autofree char *text =
       g_strdup_printf (ngettext ("Split into %d column", "Split into %d columns", count), count);
 
   if (count > 0)
-    ws_window_show_undo_toast (self, text);
+    ws_shell_show_undo_toast (shell, text);
   else
-    ws_window_show_toast (self, _ ("No cell of the column has that separator"));
+    ws_shell_show_toast (shell, _ ("No cell of the column has that separator"));
 }
 
 static void
-on_separator_chosen (WsWindow *self, const char *response, AdwMessageDialog *dialog)
+on_separator_chosen (WsShell *shell, const char *response, AdwMessageDialog *dialog)
 {
-  Tool *tool = tool_new (self);
+  Tool *tool = tool_new (shell);
 
   tool->split = ws_split_dialog_get_split (WS_SPLIT_DIALOG (dialog));
   tool->split.separator = g_strdup (tool->split.separator);
-  ws_window_edit (self, _ ("Splitting the column…"), &(WsEdit){ make_split, tool, tool_free, TRUE },
-                  on_split);
+  ws_shell_edit (shell, _ ("Splitting the column…"), &(WsEdit){ make_split, tool, tool_free, TRUE },
+                 on_split);
 }
 
 static GStrv
-take_samples (WsWindow *self, int column, WsRows rows)
+take_samples (WsShell *shell, int column, WsRows rows)
 {
   g_autoptr (GStrvBuilder) samples = g_strv_builder_new ();
   int n_samples = 0;
 
   rows.end = MIN (rows.end, rows.first + SAMPLE_ROWS);
   for (WsRow row = rows.first; row < rows.end && n_samples < MAX_SAMPLES; row++) {
-    g_autofree char *text = ws_document_get_display_text (self->document, column, row);
+    g_autofree char *text = ws_document_get_display_text (shell->document, column, row);
 
     if (text[0] != '\0') {
       g_strv_builder_add (samples, text);
@@ -196,20 +193,20 @@ take_samples (WsWindow *self, int column, WsRows rows)
 }
 
 static void
-split_column (WsWindow *self)
+split_column (WsShell *shell)
 {
   g_autofree char *name = NULL;
   WsArea body;
-  int column = ws_window_get_cursor (self).column;
+  int column = ws_shell_get_cursor (shell).column;
 
-  if (!prepare (self, &body))
+  if (!find_body (shell, &body))
     return;
   if (column < body.first_column || column >= body.end_column) {
-    ws_window_show_toast (self, _ ("Select a cell in the column to split"));
+    ws_shell_show_toast (shell, _ ("Select a cell in the column to split"));
     return;
   }
-  name = ws_document_name_column (self->document, column);
-  present (self, ws_split_dialog_new (name, take_samples (self, column, body.rows)),
+  name = ws_document_name_column (shell->document, column);
+  present (shell, ws_split_dialog_new (name, take_samples (shell, column, body.rows)),
            on_separator_chosen);
 }
 
@@ -224,30 +221,30 @@ make_summary (WsSheet *sheet, const WsResults *results, gpointer data, GCancella
 }
 
 static void
-on_summarised (WsWindow *self, gpointer data)
+on_summarised (WsShell *shell, gpointer data)
 {
   WsArea area = ((Tool *) data)->summary;
 
-  ws_grid_go_to (self->grid, area);
-  ws_grid_reveal (self->grid, (WsPlace){ area.end_column - 1, area.rows.first + 1 });
+  ws_grid_go_to (shell->grid, area);
+  ws_grid_reveal (shell->grid, (WsPlace){ area.end_column - 1, area.rows.first + 1 });
 }
 
 static void
-on_grouping_chosen (WsWindow *self, const char *response, AdwMessageDialog *dialog)
+on_grouping_chosen (WsShell *shell, const char *response, AdwMessageDialog *dialog)
 {
-  Tool *tool = tool_new (self);
+  Tool *tool = tool_new (shell);
 
   tool->grouping = ws_summarise_dialog_get_grouping (WS_SUMMARISE_DIALOG (dialog));
-  ws_window_edit (self, _ ("Summarising…"), &(WsEdit){ make_summary, tool, tool_free, TRUE },
-                  on_summarised);
+  ws_shell_edit (shell, _ ("Summarising…"), &(WsEdit){ make_summary, tool, tool_free, TRUE },
+                 on_summarised);
 }
 
 /* By the cursor's column, the sum of the last one that starts with a plain number. */
 static WsGrouping
-suggest_grouping (WsWindow *self, WsArea body)
+suggest_grouping (WsShell *shell, WsArea body)
 {
-  WsModel *model = ws_window_get_model (self);
-  int key = CLAMP (ws_window_get_cursor (self).column, body.first_column, body.end_column - 1);
+  WsModel *model = ws_shell_get_model (shell);
+  int key = CLAMP (ws_shell_get_cursor (shell).column, body.first_column, body.end_column - 1);
 
   for (int column = body.end_column - 1; column >= body.first_column; column--) {
     if (column != key && ws_is_number (ws_model_get_cell (model, column, body.rows.first).value) &&
@@ -258,23 +255,23 @@ suggest_grouping (WsWindow *self, WsArea body)
 }
 
 static void
-summarise (WsWindow *self)
+summarise (WsShell *shell)
 {
   g_autoptr (GListModel) names = NULL;
   WsGrouping suggested;
   WsArea body;
 
-  if (!prepare (self, &body))
+  if (!find_body (shell, &body))
     return;
-  names = name_columns (self, body);
-  suggested = suggest_grouping (self, body);
-  present (self, ws_summarise_dialog_new (names, body.first_column, &suggested),
+  names = name_columns (shell, body);
+  suggested = suggest_grouping (shell, body);
+  present (shell, ws_summarise_dialog_new (names, body.first_column, &suggested),
            on_grouping_chosen);
 }
 
 const WsAction ws_tool_actions[] = {
-  { "win.remove-duplicates", remove_duplicates, WS_WITH_SHEET, .trigger = NULL },
-  { "win.split-column", split_column, WS_WITH_SHEET, .trigger = NULL },
-  { "win.summarise-by", summarise, WS_WITH_SHEET, .trigger = NULL },
+  { "win.remove-duplicates", G_CALLBACK (remove_duplicates), .needs = WS_AFTER_COMMIT },
+  { "win.split-column", G_CALLBACK (split_column), .needs = WS_AFTER_COMMIT },
+  { "win.summarise-by", G_CALLBACK (summarise), .needs = WS_AFTER_COMMIT },
   { 0 },
 };

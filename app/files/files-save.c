@@ -1,17 +1,17 @@
-/* Saving, and closing without losing anything. */
+/* Saving, exporting the visible rows, and closing without losing anything. */
 
 #include "config.h"
 
 #include <glib/gi18n.h>
 
+#include "app/files/files-private.h"
 #include "app/start/recent-files.h"
-#include "app/window/window-private.h"
 
-static void save_to (WsWindow *self, GFile *file, WsSaveFlags flags);
-static void choose_file (WsWindow *self, gboolean in_fields);
+static void save_to (WsFiles *self, GFile *file, WsSaveFlags flags);
+static void choose_file (WsFiles *self, gboolean in_fields);
 
 static void
-on_save_question_answered (WsWindow *self, const char *response, AdwMessageDialog *dialog)
+on_save_question_answered (WsFiles *self, const char *response, AdwMessageDialog *dialog)
 {
   WsSaveFlags flags = self->save_flags;
 
@@ -20,7 +20,7 @@ on_save_question_answered (WsWindow *self, const char *response, AdwMessageDialo
   else if (g_str_equal (response, "fields"))
     save_to (self, self->target, (flags & WS_SAVE_OVERWRITE) | WS_SAVE_FORMULAS_IN_FIELDS);
   else if (g_str_equal (response, "save-as"))
-    ws_window_save_as (self);
+    ws_files_save_as (self);
   else if (g_str_equal (response, "fields-elsewhere"))
     choose_file (self, TRUE);
   else
@@ -29,11 +29,12 @@ on_save_question_answered (WsWindow *self, const char *response, AdwMessageDialo
 
 /* Offers another file, and the response that gets past the error. */
 static void
-ask_how_to_save (WsWindow *self, const char *heading, const GError *error, const char *advice,
+ask_how_to_save (WsFiles *self, const char *heading, const GError *error, const char *advice,
                  const char *response, const char *label, AdwResponseAppearance appearance)
 {
   g_autofree char *body = g_strconcat (error->message, "\n\n", advice, NULL);
-  AdwMessageDialog *dialog = ws_window_ask (self, heading, body, on_save_question_answered);
+  AdwMessageDialog *dialog =
+      ws_shell_ask (self->shell, heading, body, G_CALLBACK (on_save_question_answered), self);
 
   adw_message_dialog_add_responses (dialog, "save-as", _ ("Save _As…"), response, label, NULL);
   adw_message_dialog_set_response_appearance (dialog, response, appearance);
@@ -42,20 +43,21 @@ ask_how_to_save (WsWindow *self, const char *heading, const GError *error, const
 
 /* A file is never written in place, so in such a folder not even the CSV alone can be saved. */
 static void
-ask_for_another_place (WsWindow *self, const GError *error)
+ask_for_another_place (WsFiles *self, const GError *error)
 {
   const char *heading = _ ("Save Somewhere Else?");
   AdwMessageDialog *dialog;
 
-  if (ws_sheet_has_formulas (ws_window_get_sheet (self)) &&
-      !ws_document_get_formulas_in_fields (self->document)) {
+  if (ws_sheet_has_formulas (ws_shell_get_sheet (self->shell)) &&
+      !ws_document_get_formulas_in_fields (self->shell->document)) {
     ask_how_to_save (
         self, heading, error,
         _ ("In another place, the formulas can go beside the CSV or in its own fields."),
         "fields-elsewhere", _ ("Use the _Fields…"), ADW_RESPONSE_DEFAULT);
     return;
   }
-  dialog = ws_window_ask (self, heading, error->message, on_save_question_answered);
+  dialog = ws_shell_ask (self->shell, heading, error->message,
+                         G_CALLBACK (on_save_question_answered), self);
   adw_message_dialog_add_response (dialog, "save-as", _ ("Save _As…"));
   gtk_window_present (GTK_WINDOW (dialog));
 }
@@ -63,16 +65,14 @@ ask_for_another_place (WsWindow *self, const GError *error)
 static void
 on_saved (GObject *source, GAsyncResult *result, gpointer user_data)
 {
-  g_autoptr (WsWindow) self = user_data;
+  g_autoptr (WsFiles) self = user_data;
   g_autoptr (GError) error = NULL;
 
-  ws_window_end_job (self);
+  if (!ws_files_end_job (self))
+    return;
   if (ws_document_save_finish (WS_DOCUMENT (source), result, &error)) {
     ws_recent_files_add (ws_document_get_file (WS_DOCUMENT (source)));
-    if (self->close_after_job) {
-      self->close_after_job = FALSE;
-      gtk_window_close (GTK_WINDOW (self));
-    }
+    ws_files_resume_closing (self);
   } else if (g_error_matches (error, WS_ERROR, WS_FAILED_CHANGED)) {
     ask_how_to_save (self, _ ("Overwrite the Changed File?"), error,
                      _ ("If you overwrite it, those changes are lost."), "overwrite",
@@ -87,31 +87,29 @@ on_saved (GObject *source, GAsyncResult *result, gpointer user_data)
     ask_for_another_place (self, error);
   } else {
     self->close_after_job = FALSE;
-    ws_window_show_error (self, _ ("Could Not Save the File"), error);
+    ws_shell_show_error (self->shell, _ ("Could Not Save the File"), error);
   }
 }
 
 static void
-save_to (WsWindow *self, GFile *file, WsSaveFlags flags)
+save_to (WsFiles *self, GFile *file, WsSaveFlags flags)
 {
   g_autofree char *name = ws_file_get_display_name (file);
   g_autofree char *title = g_strdup_printf (_ ("Saving “%s”…"), name);
 
-  if (self->job.kind != WS_JOB_NONE)
+  if (self->state != WS_FILES_IDLE)
     return;
 
   g_set_object (&self->target, file);
   self->save_flags = flags;
-  ws_window_begin_job (self, WS_JOB_SAVING, title);
-  ws_document_save_async (self->document, file, flags, self->job.progress, self->job.cancellable,
+  ws_files_begin_job (self, WS_FILES_WRITING, title);
+  ws_document_save_async (self->shell->document, file, flags, self->progress, self->cancellable,
                           on_saved, g_object_ref (self));
 }
 
 static void
-on_file_chosen (WsWindow *self, int response)
+on_file_chosen (WsFiles *self, int response, GtkFileChooser *chooser)
 {
-  g_autoptr (GtkFileChooserNative) native = g_steal_pointer (&self->chooser);
-  GtkFileChooser *chooser = GTK_FILE_CHOOSER (native);
   g_autoptr (GFile) file =
       response == GTK_RESPONSE_ACCEPT ? gtk_file_chooser_get_file (chooser) : NULL;
   gboolean in_fields = g_strcmp0 (gtk_file_chooser_get_choice (chooser, "formulas"), "fields") == 0;
@@ -126,22 +124,22 @@ on_file_chosen (WsWindow *self, int response)
 }
 
 static void
-choose_file (WsWindow *self, gboolean in_fields)
+choose_file (WsFiles *self, gboolean in_fields)
 {
   const char *beside = _ ("Beside the CSV, which holds values");
   const char *fields = _ ("In the CSV’s own fields");
   /* The default comes first, as GTK 4.8's own dialog ignores gtk_file_chooser_set_choice(). */
   const char *ways[] = { in_fields ? "fields" : "beside", in_fields ? "beside" : "fields", NULL };
   const char *labels[] = { in_fields ? fields : beside, in_fields ? beside : fields, NULL };
-  GFile *file = ws_document_get_file (self->document);
+  GFile *file = ws_document_get_file (self->shell->document);
   g_autofree char *name = g_strconcat (_ ("Untitled"), ".csv", NULL);
   GtkFileChooser *chooser;
 
-  if (!ws_editor_commit (self->editor))
+  if (!ws_editor_commit (self->shell->editor))
     return;
 
   chooser =
-      ws_window_create_chooser (self, _ ("Save As"), GTK_FILE_CHOOSER_ACTION_SAVE, on_file_chosen);
+      ws_files_create_chooser (self, _ ("Save As"), GTK_FILE_CHOOSER_ACTION_SAVE, on_file_chosen);
   gtk_file_chooser_add_choice (chooser, "formulas", _ ("Keep formulas"), ways, labels);
   gtk_file_chooser_set_choice (chooser, "formulas", ways[0]);
   if (file != NULL)
@@ -152,20 +150,81 @@ choose_file (WsWindow *self, gboolean in_fields)
 }
 
 void
-ws_window_save_as (WsWindow *self)
+ws_files_save_as (WsFiles *self)
 {
-  choose_file (self, ws_document_get_formulas_in_fields (self->document));
+  choose_file (self, ws_document_get_formulas_in_fields (self->shell->document));
 }
 
 void
-ws_window_save (WsWindow *self)
+ws_files_save (WsFiles *self)
 {
-  GFile *file = ws_document_get_file (self->document);
+  GFile *file = ws_document_get_file (self->shell->document);
 
   if (file == NULL)
-    ws_window_save_as (self);
-  else if (ws_editor_commit (self->editor))
+    ws_files_save_as (self);
+  else if (ws_editor_commit (self->shell->editor))
     save_to (self, file, WS_SAVE_DEFAULT);
+}
+
+static void
+on_exported (GObject *source, GAsyncResult *result, gpointer user_data)
+{
+  g_autoptr (WsFiles) self = user_data;
+  g_autofree char *name = ws_file_get_display_name (self->target);
+  g_autofree char *message = g_strdup_printf (_ ("Exported to “%s”"), name);
+  g_autoptr (GError) error = NULL;
+
+  if (!ws_files_end_job (self))
+    return;
+  if (!ws_document_export_finish (WS_DOCUMENT (source), result, &error)) {
+    self->close_after_job = FALSE;
+    ws_shell_show_error (self->shell, _ ("Could Not Export the Rows"), error);
+  } else if (!ws_files_resume_closing (self)) {
+    ws_shell_show_toast (self->shell, message);
+  }
+}
+
+static void
+on_export_file_chosen (WsFiles *self, int response, GtkFileChooser *chooser)
+{
+  g_autoptr (GFile) file =
+      response == GTK_RESPONSE_ACCEPT ? gtk_file_chooser_get_file (chooser) : NULL;
+  g_autofree char *name = ws_file_get_display_name (file);
+  g_autofree char *title = g_strdup_printf (_ ("Exporting to “%s”…"), name);
+
+  if (file == NULL || self->state != WS_FILES_IDLE)
+    return;
+  g_set_object (&self->target, file);
+  ws_files_begin_job (self, WS_FILES_WRITING, title);
+  ws_document_export_async (self->shell->document, file, self->progress, self->cancellable,
+                            on_exported, g_object_ref (self));
+}
+
+static char *
+suggest_name (GFile *file)
+{
+  g_autofree char *name = ws_file_get_display_name (file);
+  char *dot = strrchr (name, '.');
+
+  if (dot != NULL)
+    *dot = '\0';
+  /* Translators: a file's name and its extension, for an export of the visible rows. */
+  return g_strdup_printf (_ ("%s (visible rows).%s"), name, dot != NULL ? dot + 1 : "csv");
+}
+
+void
+ws_files_export_visible (WsFiles *self)
+{
+  GFile *file = ws_document_get_file (self->shell->document);
+  g_autoptr (GFile) folder = file != NULL ? g_file_get_parent (file) : NULL;
+  g_autofree char *name = suggest_name (file);
+  GtkFileChooser *chooser = ws_files_create_chooser (
+      self, _ ("Export Visible Rows"), GTK_FILE_CHOOSER_ACTION_SAVE, on_export_file_chosen);
+
+  if (folder != NULL)
+    gtk_file_chooser_set_current_folder (chooser, folder, NULL);
+  gtk_file_chooser_set_current_name (chooser, name);
+  gtk_native_dialog_show (GTK_NATIVE_DIALOG (chooser));
 }
 
 static void
@@ -178,21 +237,21 @@ on_recovery_discarded (GObject *source, GAsyncResult *result, gpointer user_data
 }
 
 static void
-close_now (WsWindow *self)
+close_now (WsFiles *self)
 {
-  GApplication *application = G_APPLICATION (ws_window_get_application (self));
+  GApplication *application = G_APPLICATION (ws_shell_get_application (self->shell));
 
   /* If the program ended first, the next start would offer the edits that were discarded. */
-  if (self->document != NULL) {
+  if (self->shell->document != NULL) {
     g_application_hold (application);
-    ws_document_discard_recovery_async (self->document, on_recovery_discarded,
+    ws_document_discard_recovery_async (self->shell->document, on_recovery_discarded,
                                         g_object_ref (application));
   }
-  gtk_window_destroy (GTK_WINDOW (self));
+  gtk_window_destroy (self->shell->window);
 }
 
 static void
-on_close_answered (WsWindow *self, const char *response, AdwMessageDialog *dialog)
+on_close_answered (WsFiles *self, const char *response, AdwMessageDialog *dialog)
 {
   self->asking_to_close = FALSE;
   if (g_str_equal (response, "discard")) {
@@ -201,23 +260,24 @@ on_close_answered (WsWindow *self, const char *response, AdwMessageDialog *dialo
     close_now (self);
   } else if (g_str_equal (response, "save")) {
     self->close_after_job = TRUE;
-    ws_window_save (self);
+    ws_files_save (self);
   }
 }
 
 /* An edit that was refused cannot be saved: it has to be mended or given up. */
 static void
-ask_to_close (WsWindow *self)
+ask_to_close (WsFiles *self)
 {
-  gboolean can_save = !ws_editor_is_editing (self->editor);
-  g_autofree char *name = ws_file_get_display_name (ws_document_get_file (self->document));
+  gboolean can_save = !ws_editor_is_editing (self->shell->editor);
+  g_autofree char *name = ws_file_get_display_name (ws_document_get_file (self->shell->document));
   g_autofree char *body = g_strdup_printf (
       can_save ? _ ("“%s” has unsaved changes. They are lost if you discard them.")
                : _ ("What you typed in “%s” cannot be entered as it is. Cancel to correct it, or "
                     "discard it along with any other unsaved changes."),
       name);
-  AdwMessageDialog *dialog = ws_window_ask (
-      self, can_save ? _ ("Save Changes?") : _ ("Discard Changes?"), body, on_close_answered);
+  AdwMessageDialog *dialog =
+      ws_shell_ask (self->shell, can_save ? _ ("Save Changes?") : _ ("Discard Changes?"), body,
+                    G_CALLBACK (on_close_answered), self);
 
   adw_message_dialog_add_response (dialog, "discard", _ ("_Discard"));
   adw_message_dialog_set_response_appearance (dialog, "discard", ADW_RESPONSE_DESTRUCTIVE);
@@ -230,21 +290,19 @@ ask_to_close (WsWindow *self)
   gtk_window_present (GTK_WINDOW (dialog));
 }
 
-gboolean
-ws_window_close_request (GtkWindow *window)
+void
+ws_files_close (WsFiles *self)
 {
-  WsWindow *self = WS_WINDOW (window);
+  if (self->state == WS_FILES_READING)
+    g_cancellable_cancel (self->cancellable);
 
-  if (self->job.kind == WS_JOB_READING)
-    g_cancellable_cancel (self->job.cancellable);
-
-  if (self->document != NULL && self->job.kind != WS_JOB_NONE)
+  if (self->shell->document != NULL && self->state != WS_FILES_IDLE)
     self->close_after_job = TRUE;
-  else if (self->document == NULL ||
-           (ws_editor_commit (self->editor) && !ws_document_get_modified (self->document) &&
-            !ws_model_is_editing (ws_window_get_model (self))))
+  else if (self->shell->document == NULL ||
+           (ws_editor_commit (self->shell->editor) &&
+            !ws_document_get_modified (self->shell->document) &&
+            !ws_model_is_editing (ws_shell_get_model (self->shell))))
     close_now (self);
   else if (!self->asking_to_close)
     ask_to_close (self);
-  return GDK_EVENT_STOP;
 }

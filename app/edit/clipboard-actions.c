@@ -1,0 +1,206 @@
+/* Cut, copy and paste. Copying waits its turn among the edits, so it takes the cells as all the
+ * earlier ones leave them. */
+
+#include "config.h"
+
+#include <glib/gi18n.h>
+
+#include "app/actions.h"
+#include "app/edit/clip-content.h"
+#include "app/edit/clip-text.h"
+
+typedef struct {
+  WsClip *clip;
+  char *text; /* if there is no clip */
+  WsPasteKind kind;
+  WsArea selection, pasted;
+  GWeakRef cut_shell; /* of another window, which loses the cells */
+} Paste;
+
+typedef struct {
+  WsShell *shell;
+  WsDocument *document;
+  Paste *paste;
+} Reading;
+
+/* Whether the action is for the cells. An entry with the keyboard gets its own instead. */
+static gboolean
+is_for_cells (WsShell *shell, const char *entry_action)
+{
+  GtkWidget *focus = gtk_window_get_focus (shell->window);
+
+  if (!GTK_IS_TEXT (focus))
+    return ws_editor_commit (shell->editor);
+  gtk_widget_activate_action (focus, entry_action, NULL);
+  return FALSE;
+}
+
+static GVariant *
+take_cells (WsSheet *sheet, const WsResults *results, gpointer clip, GCancellable *cancellable,
+            GError **error)
+{
+  ws_clip_settle (clip, results);
+  return NULL;
+}
+
+static void
+end_copying (gpointer clip)
+{
+  ws_clip_settle (clip, NULL);
+  ws_clip_unref (clip);
+}
+
+static void
+on_copied (WsShell *shell, gpointer clip)
+{
+  WsClipContent *content = ws_clip_content_find (GTK_WIDGET (shell->window));
+
+  if (content != NULL && ws_clip_content_get_clip (content) == clip)
+    ws_clip_content_mark (content, ws_shell_get_model (shell));
+}
+
+static void
+copy (WsShell *shell, gboolean is_cut)
+{
+  g_autoptr (WsClipContent) content = NULL;
+  g_autoptr (GError) error = NULL;
+  WsArea area = ws_shell_get_area (shell);
+  WsClip *clip;
+
+  if (!is_for_cells (shell, is_cut ? "clipboard.cut" : "clipboard.copy"))
+    return;
+  clip = ws_clip_new (ws_shell_get_sheet (shell), area, &error);
+  if (clip == NULL) {
+    ws_shell_show_error (shell, _ ("Could Not Copy the Cells"), error);
+    return;
+  }
+  content = ws_clip_content_new (clip, shell, area, is_cut);
+  gdk_clipboard_set_content (gtk_widget_get_clipboard (GTK_WIDGET (shell->window)),
+                             GDK_CONTENT_PROVIDER (content));
+  ws_shell_edit (shell, _ ("Copying…"), &(WsEdit){ take_cells, clip, end_copying, TRUE },
+                 on_copied);
+}
+
+static void
+paste_free (gpointer data)
+{
+  Paste *paste = data;
+
+  g_clear_pointer (&paste->clip, ws_clip_unref);
+  g_weak_ref_clear (&paste->cut_shell);
+  g_free (paste->text);
+  g_free (paste);
+}
+
+static GVariant *
+make_paste (WsSheet *sheet, const WsResults *results, gpointer data, GCancellable *cancellable,
+            GError **error)
+{
+  Paste *paste = data;
+
+  paste->pasted = paste->selection;
+  if (paste->clip != NULL)
+    return ws_paste_clip (paste->clip, paste->kind, sheet, &paste->pasted, cancellable, error);
+  return ws_paste_text (paste->text, paste->kind, sheet, &paste->pasted, cancellable, error);
+}
+
+static GVariant *
+make_clearing (WsSheet *sheet, const WsResults *results, gpointer clip, GCancellable *cancellable,
+               GError **error)
+{
+  return ws_paste_clear_source (clip, sheet, error);
+}
+
+static gboolean
+is_same_area (WsArea a, WsArea b)
+{
+  return memcmp (&a, &b, sizeof a) == 0;
+}
+
+static void
+on_pasted (WsShell *shell, gpointer data)
+{
+  Paste *paste = data;
+  WsSelection *selection = ws_shell_get_selection (shell);
+  g_autoptr (WsShell) source = g_weak_ref_get (&paste->cut_shell);
+
+  if (is_same_area (ws_selection_get_area (selection), paste->selection) &&
+      !is_same_area (paste->pasted, paste->selection) && !ws_editor_is_editing (shell->editor))
+    ws_selection_set_area (selection, paste->pasted);
+  if (source != NULL && source->document != NULL)
+    ws_shell_edit (source, _ ("Cutting…"),
+                   &(WsEdit){ make_clearing, ws_clip_ref (paste->clip),
+                              (GDestroyNotify) ws_clip_unref, FALSE },
+                   NULL);
+}
+
+/* Takes `paste`. */
+static void
+start_paste (WsShell *shell, Paste *paste)
+{
+  ws_shell_edit (shell, _ ("Pasting…"), &(WsEdit){ make_paste, paste, paste_free, FALSE },
+                 on_pasted);
+}
+
+static void
+on_text_read (GObject *clipboard, GAsyncResult *result, gpointer user_data)
+{
+  g_autofree Reading *reading = user_data;
+  g_autoptr (WsShell) shell = reading->shell;
+  g_autoptr (WsDocument) document = reading->document;
+  g_autoptr (GError) error = NULL;
+  Paste *paste = reading->paste;
+
+  paste->text = ws_clip_text_read_finish (result, &error);
+  if (shell->document == document && paste->text != NULL) {
+    start_paste (shell, paste);
+    return;
+  }
+  paste_free (paste);
+  if (shell->document != document)
+    return;
+  if (g_error_matches (error, G_IO_ERROR, G_IO_ERROR_NOT_SUPPORTED) ||
+      g_error_matches (error, G_IO_ERROR, G_IO_ERROR_NOT_FOUND))
+    ws_shell_show_toast (shell, _ ("The clipboard holds no cells or text"));
+  else
+    ws_shell_show_error (shell, _ ("Could Not Paste"), error);
+}
+
+static void
+paste_as (WsShell *shell, WsPasteKind kind)
+{
+  WsClipContent *content = ws_clip_content_find (GTK_WIDGET (shell->window));
+  WsShell *cut_shell;
+  Paste *paste;
+
+  if (!is_for_cells (shell, "clipboard.paste"))
+    return;
+  paste = g_new0 (Paste, 1);
+  paste->kind = kind;
+  paste->selection = ws_shell_get_area (shell);
+  if (content == NULL) {
+    Reading reading = { g_object_ref (shell), g_object_ref (shell->document), paste };
+
+    ws_clip_text_read_async (gtk_widget_get_clipboard (GTK_WIDGET (shell->window)), on_text_read,
+                             g_memdup2 (&reading, sizeof reading));
+    return;
+  }
+  paste->clip = ws_clip_ref (ws_clip_content_get_clip (content));
+  cut_shell = ws_clip_content_get_cut_shell (content);
+  if (kind == WS_PASTE_ALL && cut_shell != NULL) {
+    paste->kind = WS_PASTE_MOVE;
+    if (cut_shell != shell)
+      g_weak_ref_set (&paste->cut_shell, cut_shell);
+  }
+  start_paste (shell, paste);
+}
+
+const WsAction ws_clipboard_actions[] = {
+  { "win.cut", G_CALLBACK (copy), .needs = WS_WITH_SHEET, .keys = "<Control>x", .option = TRUE },
+  { "win.copy", G_CALLBACK (copy), .needs = WS_WITH_SHEET, .keys = "<Control>c|<Control>Insert" },
+  { "win.paste", G_CALLBACK (paste_as), .needs = WS_WITH_SHEET, .keys = "<Control>v|<Shift>Insert",
+    .option = WS_PASTE_ALL },
+  { "win.paste-values", G_CALLBACK (paste_as), .needs = WS_WITH_SHEET, .keys = "<Control><Shift>v",
+    .option = WS_PASTE_VALUES },
+  { 0 },
+};
