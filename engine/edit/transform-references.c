@@ -98,9 +98,10 @@ move_ends (const WsTransform *self, const WsReferrer *referrer, Ends ends[2])
 
   switch (self->ranges) {
   case WS_RANGES_KEEP_CELLS:
-    return (keep_cells (self, WS_ROWS, rows) ||
-            (referrer->keeps_offsets && !(rows->absolute[0] && rows->absolute[1]))) &&
-           keep_cells (self, WS_COLUMNS, &ends[WS_COLUMNS]);
+    if (!ws_transform_moves_rows (self))
+      return keep_cells (self, WS_COLUMNS, &ends[WS_COLUMNS]);
+    return keep_cells (self, WS_ROWS, rows) ||
+           (referrer->keeps_offsets && !(rows->absolute[0] && rows->absolute[1]));
   case WS_RANGES_STAY:
     if (!referrer->is_range && rows->absolute[0])
       rows->at[0] = rows->at[1] = ws_transform_line (self, WS_ROWS, rows->at[0]);
@@ -200,7 +201,7 @@ ws_transform_cut_run (const WsTransform *self, const WsFormula *formula, WsRows 
   for (guint i = 0; i < n_references && self->ranges != WS_RANGES_STAY; i++) {
     const WsCoordinate *ends = references[i].rows;
 
-    for (int corner = 0; corner < 2 && ws_rows_count (*rows) > 1; corner++) {
+    for (int corner = 0; corner < 2; corner++) {
       if (!ends[corner].absolute)
         cut_at_end (&self->along[WS_ROWS], ends[corner].index, ends[!corner], rows);
     }

@@ -10,7 +10,7 @@
 /* About what a formula takes for each of its nodes. */
 #define BYTES_PER_NODE 256
 
-/* What a cell takes along besides its input: the index of its run plus one, and this bit. */
+/* What a sorted cell takes along besides its input: the index of its run plus one, and this bit. */
 typedef guint32 Tag;
 #define TAG_EDITED (1U << 31)
 
@@ -20,8 +20,8 @@ typedef struct {
   const WsSheetColumn *source; /* the old column */
   gboolean *lone;              /* for each of its runs, if the transform keeps runs */
   GArray *runs;
-  WsRowSet edited;
-  GArray *references; /* room for those of two cells */
+  WsRowSet edited, rewritten; /* rows that were edited before, and those that now read otherwise */
+  GArray *references;         /* room for those of two cells */
   GHashTable *latest; /* what each formula last became, for the parts of a broken run to share */
 } Builder;
 
@@ -31,6 +31,7 @@ builder_clear (Builder *builder)
   g_free (builder->lone);
   g_clear_pointer (&builder->runs, g_array_unref);
   ws_row_set_clear (&builder->edited);
+  ws_row_set_clear (&builder->rewritten);
   g_array_unref (builder->references);
   g_hash_table_unref (builder->latest);
 }
@@ -59,8 +60,7 @@ reach_the_same (const WsReference *a, WsPlace from_a, const WsReference *b, WsPl
   return TRUE;
 }
 
-/* Gives `rows` the formula that their first has, which comes from `old_row` of `run`. They are
- * edited if it now reads differently. */
+/* Gives `rows` the formula that their first has, which comes from `old_row` of `run`. */
 static gboolean
 add_run (Builder *builder, const WsRun *run, gboolean alone, WsRow old_row, WsRows rows,
          GError **error)
@@ -75,7 +75,7 @@ add_run (Builder *builder, const WsRun *run, gboolean alone, WsRow old_row, WsRo
   while (n_same < n_references && reach_the_same (&old[n_same], from, &references[n_same], to))
     n_same++;
   if (n_same < n_references)
-    ws_row_set_add (&builder->edited, rows);
+    ws_row_set_add (&builder->rewritten, rows);
 
   if (!has_references (formula, references, n_references)) {
     formula = g_hash_table_lookup (builder->latest, run->formula);
@@ -141,25 +141,43 @@ close_up (const Builder *builder, WsRows old, WsRow down)
                    ws_row_mask_to_place (builder->transform->dropped, old.end) + down };
 }
 
-/* Puts what is left of the rows `old`, which share a tag, `down` rows lower. */
+/* Puts what is left of the rows `old` of a run `down` rows lower. */
 static gboolean
-place_stretch (Builder *builder, Tag tag, WsRows old, WsRow down, GError **error)
+place_run (Builder *builder, guint index, WsRows old, WsRow down, GError **error)
 {
-  guint index = tag & ~TAG_EDITED, n_references;
-  const WsRun *run;
+  const WsRun *run = &g_array_index (builder->source->runs, WsRun, index);
+  guint n_references;
 
-  if (tag & TAG_EDITED)
-    ws_row_set_add (&builder->edited, close_up (builder, old, down));
-  if (index-- == 0)
-    return TRUE;
-  run = &g_array_index (builder->source->runs, WsRun, index);
   ws_formula_get_references (run->formula, &n_references);
   g_array_set_size (builder->references, 2 * n_references);
   for (WsRows part; old.first < old.end; old.first = part.end) {
     part = old;
-    ws_transform_cut_run (builder->transform, run->formula, &part);
+    if (ws_rows_count (part) > 1)
+      ws_transform_cut_run (builder->transform, run->formula, &part);
     if (!place_like_rows (builder, run, builder->lone != NULL && builder->lone[index], part.first,
                           close_up (builder, part, down), error))
+      return FALSE;
+  }
+  return TRUE;
+}
+
+static gboolean
+place_in_order (Builder *builder, WsRows old, WsRow down, GError **error)
+{
+  const WsRowSet *edited = &builder->source->edited;
+  const GArray *runs = builder->source->runs;
+
+  for (guint i = 0; i < edited->n_ranges && edited->ranges[i].first < old.end; i++) {
+    if (edited->ranges[i].end > old.first)
+      ws_row_set_add (&builder->edited,
+                      close_up (builder, ws_rows_intersect (edited->ranges[i], old), down));
+  }
+  for (guint i = ws_runs_search (runs, old.first); i < runs->len; i++) {
+    WsRows rows = ws_rows_intersect (g_array_index (runs, WsRun, i).rows, old);
+
+    if (ws_rows_count (rows) == 0)
+      break;
+    if (!place_run (builder, i, rows, down, error))
       return FALSE;
   }
   return TRUE;
@@ -182,18 +200,6 @@ find_tag (const WsSheetColumn *column, WsRows *rows)
     tag |= ws_rows_hold (marked[i], rows->first) ? marks[i] : 0;
   }
   return tag;
-}
-
-static gboolean
-place_in_order (Builder *builder, WsRows old, WsRow down, GError **error)
-{
-  for (WsRows part = old; part.first < old.end; part = (WsRows){ part.end, old.end }) {
-    Tag tag = find_tag (builder->source, &part);
-
-    if (!place_stretch (builder, tag, part, down, error))
-      return FALSE;
-  }
-  return TRUE;
 }
 
 /* The tag of the longest stretch of `rows`, and how long that is. */
@@ -238,16 +244,21 @@ reorder_tags (const Builder *builder, WsRows rows, Tag usual, Tag *tags)
 /* If some rows of a stretch move, all count as moved: between the rows that a filter hides, telling
  * them apart would break the edited rows into millions of ranges. */
 static gboolean
-place_reordered_stretch (Builder *builder, Tag tag, WsRow first, WsRow end, GError **error)
+place_stretch (Builder *builder, Tag tag, WsRow first, WsRow end, GError **error)
 {
   const guint32 *sources = builder->transform->sources;
   WsRow top = builder->transform->along[WS_ROWS].moved.first, moved = first, down;
+  guint run = tag & ~TAG_EDITED;
 
-  while ((tag & ~TAG_EDITED) != 0 && moved < end - 1 && (WsRow) sources[moved] == moved)
+  if (tag & TAG_EDITED)
+    ws_row_set_add (&builder->edited, (WsRows){ top + first, top + end });
+  if (run == 0)
+    return TRUE;
+  while (moved < end - 1 && (WsRow) sources[moved] == moved)
     moved++;
   down = moved - (WsRow) sources[moved];
-  return place_stretch (builder, tag, (WsRows){ top + first - down, top + end - down }, down,
-                        error);
+  return place_run (builder, run - 1, (WsRows){ top + first - down, top + end - down }, down,
+                    error);
 }
 
 static gboolean
@@ -258,14 +269,14 @@ place_reordered (Builder *builder, WsRows rows, Tag *tags, GError **error)
   guint64 n_stretches;
 
   if (longest == n_rows)
-    return place_reordered_stretch (builder, usual, 0, n_rows, error);
+    return place_stretch (builder, usual, 0, n_rows, error);
   n_stretches = reorder_tags (builder, rows, usual, tags);
   if (!ws_memory_check (n_stretches * 2 * (sizeof (WsRun) + sizeof (WsRows)), error))
     return FALSE;
   for (WsRow first = 0, end = 0; first < n_rows; first = end) {
     while (end < n_rows && tags[end] == tags[first])
       end++;
-    if (!place_reordered_stretch (builder, tags[first], first, end, error))
+    if (!place_stretch (builder, tags[first], first, end, error))
       return FALSE;
   }
   return TRUE;
@@ -308,6 +319,7 @@ ws_mover_move_runs (const WsMover *mover, int column, WsSheetColumn *target, GEr
       return FALSE;
   }
   ws_sheet_column_take_runs (target, g_steal_pointer (&builder.runs));
+  ws_row_set_add_all (&builder.edited, &builder.rewritten);
   ws_row_set_clear (&target->edited);
   target->edited = builder.edited;
   builder.edited = (WsRowSet){ 0 };

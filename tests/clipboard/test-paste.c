@@ -1,3 +1,5 @@
+/* Copying, cutting and pasting cells and text. */
+
 #include "tests/calc/fixture.h"
 #include "../lone-sheet.h"
 

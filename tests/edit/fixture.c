@@ -1,3 +1,5 @@
+/* Builds sheets from text, edits them, and compares their cells with text. */
+
 #include "fixture.h"
 
 #include <string.h>

@@ -1,3 +1,5 @@
+/* Setting cells, inserting and deleting, and commands that are refused. */
+
 #include "base/error.h"
 #include "fixture.h"
 #include "../lone-sheet.h"

@@ -1,3 +1,5 @@
+/* Deleting scattered rows, and what references do then. */
+
 #include "fixture.h"
 
 #define SEED 5

@@ -1,3 +1,5 @@
+/* The command that writes any cells into a column. */
+
 #include <string.h>
 
 #include "base/error.h"

@@ -1,3 +1,5 @@
+/* Sorting: the order of values, and what moves with the rows. */
+
 #include "base/workers.h"
 #include "edit/sort.h"
 #include "fixture.h"

@@ -117,7 +117,7 @@ case_init (Case *c, WsRow n_rows, int kind, GRand *rand)
 {
   *c = (Case){ .size = { n_rows, N_COLUMNS }, .places = g_new (WsPlace, n_rows * N_COLUMNS) };
   for (int dimension = WS_ROWS; dimension <= WS_COLUMNS; dimension++) {
-    c->lines[dimension] = g_new (int, c->size[dimension]);
+    c->lines[dimension] = g_new0 (int, c->size[dimension]);
     for (int i = 0; i < c->size[dimension]; i++)
       c->lines[dimension][i] = i;
   }
