@@ -217,15 +217,6 @@ ws_transform_range (const WsTransform *self, WsDimension dimension, WsRows range
   return range;
 }
 
-WsArea
-ws_transform_area (const WsTransform *self, WsArea area)
-{
-  WsRows columns =
-      ws_transform_range (self, WS_COLUMNS, (WsRows){ area.first_column, area.end_column });
-
-  return (WsArea){ columns.first, columns.end, ws_transform_range (self, WS_ROWS, area.rows) };
-}
-
 WsRowMask *
 ws_transform_mask (const WsTransform *self, WsRowMask *rows)
 {

@@ -78,7 +78,6 @@ gint32 ws_transform_border (const WsTransform *self, WsDimension dimension, gint
 /* Where a range of whole rows or columns goes; it is empty if none is left. One that reaches the
  * end of the sheet still does. */
 WsRows ws_transform_range (const WsTransform *self, WsDimension dimension, WsRows range);
-WsArea ws_transform_area (const WsTransform *self, WsArea area);
 
 /* Where those whole rows go. Release it. */
 WsRowMask *ws_transform_mask (const WsTransform *self, WsRowMask *rows);
