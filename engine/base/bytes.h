@@ -82,6 +82,14 @@ ws_bytes_are_ascii (const char *bytes, gsize length)
   return ((bits | rest.head | rest.tail) & 0x8080808080808080u) == 0;
 }
 
+/* Adds a word to a hash, of which all the bits are then good. */
+static inline guint64
+ws_hash_mix (guint64 hash, guint64 word)
+{
+  hash = (hash ^ word) * 0x9E3779B97F4A7C15U;
+  return hash ^ (hash >> 32);
+}
+
 /* Unlike GLib's, these are no calls. */
 static inline char
 ws_ascii_upper (char c)

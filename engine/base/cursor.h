@@ -57,6 +57,19 @@ ws_cursor_take_string (WsCursor *cursor, const char *string)
   return TRUE;
 }
 
+/* The same, in any case. */
+static inline gboolean
+ws_cursor_take_word (WsCursor *cursor, const char *word)
+{
+  gsize length = strlen (word);
+
+  if ((gsize) (cursor->end - cursor->at) < length ||
+      g_ascii_strncasecmp (cursor->at, word, length) != 0)
+    return FALSE;
+  cursor->at += length;
+  return TRUE;
+}
+
 /* One space, be it a plain, a no-break or a narrow one. */
 static inline gboolean
 ws_cursor_take_space (WsCursor *cursor)

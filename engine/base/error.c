@@ -1,7 +1,3 @@
 #include "base/error.h"
 
-GQuark
-ws_error_quark (void)
-{
-  return g_quark_from_static_string ("ws-error-quark");
-}
+G_DEFINE_QUARK (WsError, ws_error)

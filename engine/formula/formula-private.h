@@ -14,3 +14,7 @@ struct WsFormula {
 };
 
 guint ws_nodes_hash (const WsNode *nodes, guint n_nodes);
+
+/* As a formula in that cell spells it: #REF! if it is off the sheet. */
+void ws_reference_print (const WsReference *reference, WsReferenceShape shape, int column,
+                         WsRow row, GString *out);

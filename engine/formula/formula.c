@@ -1,8 +1,5 @@
-#include <string.h>
-
+#include "base/bytes.h"
 #include "formula/formula-private.h"
-
-#define FNV_PRIME 0x100000001B3U
 
 WsFormula *
 ws_formula_ref (WsFormula *formula)
@@ -80,33 +77,27 @@ ws_formula_equal (const WsFormula *a, const WsFormula *b)
 }
 
 static guint64
-mix (guint64 hash, guint64 word)
-{
-  hash = (hash ^ word) * FNV_PRIME;
-  return hash ^ (hash >> 32);
-}
-
-static guint64
 mix_node (guint64 hash, const WsNode *node)
 {
-  hash = mix (mix (hash, node->kind), node->n_children);
+  hash = ws_hash_mix (ws_hash_mix (hash, node->kind), node->n_children);
   switch (node->kind) {
   case WS_NODE_VALUE:
-    return mix (hash, node->value);
+    return ws_hash_mix (hash, node->value);
   case WS_NODE_TEXT:
   case WS_NODE_CALL:
   case WS_NODE_NAME:
     for (const char *c = node->text; *c != '\0'; c++)
-      hash = mix (hash, (guchar) g_ascii_toupper (*c));
+      hash = ws_hash_mix (hash, (guchar) g_ascii_toupper (*c));
     return hash;
   case WS_NODE_CELL:
   case WS_NODE_RANGE:
   case WS_NODE_SPILL:
     for (int i = 0; i < 2; i++)
-      hash = mix (mix (hash, node->reference.rows[i].index), node->reference.columns[i].index);
+      hash = ws_hash_mix (ws_hash_mix (hash, node->reference.rows[i].index),
+                          node->reference.columns[i].index);
     return hash;
   case WS_NODE_OPERATOR:
-    return mix (hash, node->op);
+    return ws_hash_mix (hash, node->op);
   default:
     return hash;
   }

@@ -25,9 +25,9 @@ print_corner (const WsReference *reference, WsReferenceShape shape, int corner, 
   }
 }
 
-static void
-print_reference (const WsReference *reference, WsReferenceShape shape, int column, WsRow row,
-                 GString *out)
+void
+ws_reference_print (const WsReference *reference, WsReferenceShape shape, int column, WsRow row,
+                    GString *out)
 {
   if (!ws_reference_is_on_sheet (reference, column, row)) {
     g_string_append (out, ws_error_name (WS_ERROR_REF));
@@ -52,7 +52,7 @@ print_with (const WsFormula *formula, const WsReference *references, int column,
     const WsSpelling *spelling = &formula->spellings[i];
 
     ws_append (out, formula->text + done, spelling->whole.start - done);
-    print_reference (&references[i], spelling->shape, column, row, out);
+    ws_reference_print (&references[i], spelling->shape, column, row, out);
     done = spelling->whole.end;
   }
   ws_append (out, formula->text + done, formula->length - done);

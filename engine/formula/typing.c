@@ -3,7 +3,7 @@
 #include <string.h>
 
 #include "formula/address.h"
-#include "formula/lexer.h"
+#include "formula/formula-private.h"
 
 typedef enum {
   ANCHOR_COLUMN = 1 << 0,
@@ -189,32 +189,15 @@ ws_typing_expects_reference (const char *text, WsTextRange selection)
          (end == tokens->len || follows_operand (token_at (tokens, end)));
 }
 
+/* The token is relative to A1, so its indices are the same whether anchored or not. */
 static void
-print_corner (GString *out, const WsReference *reference, int corner, WsReferenceShape shape,
-              Anchors anchors)
+print_anchored (GString *out, const WsToken *token, Anchors anchors)
 {
-  if (shape != WS_SHAPE_ROWS) {
-    g_string_append (out, anchors & ANCHOR_COLUMN ? "$" : "");
-    ws_column_print (reference->columns[corner].index, out);
-  }
-  if (shape != WS_SHAPE_COLUMNS) {
-    g_string_append (out, anchors & ANCHOR_ROW ? "$" : "");
-    ws_row_print (reference->rows[corner].index, out);
-  }
-}
+  WsReference reference = token->reference;
 
-/* `reference` is relative to A1, so its indices are the same whether anchored or not. */
-static void
-print_reference (GString *out, const WsReference *reference, WsReferenceShape shape,
-                 Anchors anchors)
-{
-  print_corner (out, reference, 0, shape, anchors);
-  if (shape == WS_SHAPE_SPILL) {
-    g_string_append_c (out, '#');
-  } else if (shape != WS_SHAPE_CELL) {
-    g_string_append_c (out, ':');
-    print_corner (out, reference, 1, shape, anchors);
-  }
+  reference.columns[0].absolute = reference.columns[1].absolute = (anchors & ANCHOR_COLUMN) != 0;
+  reference.rows[0].absolute = reference.rows[1].absolute = (anchors & ANCHOR_ROW) != 0;
+  ws_reference_print (&reference, token->spelling.shape, 0, 0, out);
 }
 
 char *
@@ -228,7 +211,7 @@ ws_typing_name_area (WsArea area)
   if (!whole_columns && area.end_column - area.first_column < WS_MAX_COLUMNS)
     return ws_area_name (area);
   name = g_string_new (NULL);
-  print_reference (name, &reference, whole_columns ? WS_SHAPE_COLUMNS : WS_SHAPE_ROWS, 0);
+  ws_reference_print (&reference, whole_columns ? WS_SHAPE_COLUMNS : WS_SHAPE_ROWS, 0, 0, name);
   return g_string_free (name, FALSE);
 }
 
@@ -266,7 +249,7 @@ ws_typing_cycle_anchors (const char *text, WsTextRange *range)
       range->start = range->end = token->start;
     }
     g_string_append_len (out, text + range->end, (gssize) (token->start - range->end));
-    print_reference (out, &token->reference, token->spelling.shape, anchors);
+    print_anchored (out, token, anchors);
     range->end = token->end;
   }
   return out != NULL ? g_string_free (out, FALSE) : NULL;

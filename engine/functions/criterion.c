@@ -149,15 +149,10 @@ map_to_key (WsTexts *texts, WsValue text, gconstpointer kind)
   return find_text_key (texts, GPOINTER_TO_INT (kind), text);
 }
 
-GBytes *
+GArray *
 ws_build_key_table (WsTexts *texts, int kind)
 {
-  GArray *words = g_array_new (FALSE, FALSE, sizeof (WsValue));
-  gsize size;
-
-  ws_texts_map (texts, map_to_key, GINT_TO_POINTER (kind), words);
-  size = words->len * sizeof (WsValue);
-  return g_bytes_new_take (g_array_free (words, FALSE), size);
+  return ws_texts_map (texts, map_to_key, GINT_TO_POINTER (kind), NULL);
 }
 
 gboolean

@@ -22,7 +22,7 @@ void ws_find_keys (WsTexts *texts, int kind, const WsValue *values, int count, W
                    gsize stride);
 
 /* For kernels: the key of each text, by its ws_text_index(). */
-GBytes *ws_build_key_table (WsTexts *texts, int kind);
+GArray *ws_build_key_table (WsTexts *texts, int kind);
 
 gboolean ws_test_is_ordering (int test);
 

@@ -206,18 +206,9 @@ device_list_new (void)
 static WsDevice *
 placeholder_new (const char *problem)
 {
-  WsDevice *device = g_atomic_rc_box_new0 (WsDevice);
+  WsDevice *device = ws_device_copy (&(WsDevice){ "OpenCL", "", "", "", "", .identity = "" });
 
-  *device = (WsDevice){
-    .name = g_strdup ("OpenCL"),
-    .vendor = g_strdup (""),
-    .platform = g_strdup (""),
-    .driver = g_strdup (""),
-    .version = g_strdup (""),
-    .identity = g_strdup (""),
-    .problem = g_strdup (problem),
-    .single_problem = g_strdup (problem),
-  };
+  ws_device_refuse (device, WS_REFUSAL_NONE, problem);
   return device;
 }
 

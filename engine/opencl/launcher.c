@@ -35,7 +35,7 @@ ws_launcher_free (WsLauncher *launcher)
 {
   for (int i = 0; i < WS_N_TEXT_TABLES; i++) {
     ws_buffer_clear (&launcher->tables[i].buffer);
-    g_clear_pointer (&launcher->tables[i].unsent, g_bytes_unref);
+    g_clear_pointer (&launcher->tables[i].unsent, g_array_unref);
   }
   ws_buffer_clear (&launcher->parameters);
   g_array_unref (launcher->supplies);
@@ -47,15 +47,13 @@ ws_launcher_free (WsLauncher *launcher)
   g_free (launcher);
 }
 
-/* Takes `bytes`. */
+/* Takes `words`. */
 static gboolean
-send_bytes (WsLauncher *launcher, const WsBuffer *buffer, GBytes *bytes, GError **error)
+send_words (WsLauncher *launcher, const WsBuffer *buffer, GArray *words, GError **error)
 {
-  gsize size;
-  gconstpointer data = g_bytes_get_data (bytes, &size);
-
-  ws_queue_keep (launcher->queue, bytes, (GDestroyNotify) g_bytes_unref);
-  return ws_queue_write (launcher->queue, buffer, 0, data, size, error);
+  ws_queue_keep (launcher->queue, words, (GDestroyNotify) g_array_unref);
+  return ws_queue_write (launcher->queue, buffer, 0, words->data, words->len * sizeof (WsValue),
+                         error);
 }
 
 static WsNeed
@@ -73,12 +71,12 @@ update_table (WsLauncher *launcher, int kind)
   }
   if (table->version != version) {
     table->version = version;
-    g_clear_pointer (&table->unsent, g_bytes_unref);
+    g_clear_pointer (&table->unsent, g_array_unref);
     table->unsent = kind < WS_N_COERCIONS ? ws_texts_build_table (texts, kind)
                                           : ws_build_key_table (texts, kind);
   }
   return (WsNeed){ &table->buffer, table->unsent != NULL
-                                       ? MAX (g_bytes_get_size (table->unsent), sizeof (WsValue))
+                                       ? MAX (table->unsent->len, 1) * sizeof (WsValue)
                                        : table->buffer.size };
 }
 
@@ -138,18 +136,15 @@ ws_launching_upload_inputs (WsLaunching *launch, GError **error)
     WsTextTable *table = &launcher->tables[g_array_index (kernel->tables, int, i)];
 
     if (table->unsent != NULL &&
-        !send_bytes (launcher, &table->buffer, g_steal_pointer (&table->unsent), error))
+        !send_words (launcher, &table->buffer, g_steal_pointer (&table->unsent), error))
       return FALSE;
   }
   for (guint i = 0; i < kernel->supplies->len; i++) {
     GArray *words = get_supply (launch, i);
 
     if (g_array_index (kernel->supplies, WsKernelSupply, i).supply.kind != WS_SUPPLY_VALUE &&
-        !send_bytes (launcher, &g_array_index (launcher->supplies, WsBuffer, i),
-                     g_bytes_new_with_free_func (words->data, words->len * sizeof (WsValue),
-                                                 (GDestroyNotify) g_array_unref,
-                                                 g_array_ref (words)),
-                     error))
+        !send_words (launcher, &g_array_index (launcher->supplies, WsBuffer, i),
+                     g_array_ref (words), error))
       return FALSE;
   }
   return TRUE;
@@ -158,9 +153,10 @@ ws_launching_upload_inputs (WsLaunching *launch, GError **error)
 gboolean
 ws_launching_upload_parameters (WsLaunching *launch, GError **error)
 {
-  return send_bytes (
-      launch->launcher, &launch->launcher->parameters,
-      g_bytes_new (launch->parameters, launch->kernel->parameters->len * sizeof (WsValue)), error);
+  GArray *words = g_array_new (FALSE, FALSE, sizeof (WsValue));
+
+  g_array_append_vals (words, launch->parameters, launch->kernel->parameters->len);
+  return send_words (launch->launcher, &launch->launcher->parameters, words, error);
 }
 
 static int
@@ -289,17 +285,6 @@ enqueue_rows (const WsLaunching *launch, WsRows rows, GError **error)
   return TRUE;
 }
 
-static gboolean
-read_parameter (WsLauncher *launcher, int parameter, WsValue *value, GError **error)
-{
-  cl_event event = NULL;
-  cl_int status =
-      clEnqueueReadBuffer (launcher->queue->handle, launcher->parameters.handle, CL_FALSE,
-                           parameter * sizeof (WsValue), sizeof (WsValue), value, 0, NULL, &event);
-
-  return ws_queue_track (launcher->queue, status, "clEnqueueReadBuffer", &event, error);
-}
-
 gboolean
 ws_launching_enqueue_rows (WsLaunching *launch, WsRows rows, GError **error)
 {
@@ -308,8 +293,10 @@ ws_launching_enqueue_rows (WsLaunching *launch, WsRows rows, GError **error)
   return (!kernel->has_invariants || enqueue_entry (launch, "invariants", 0, 0, 1, 1, error)) &&
          enqueue_rows (launch, rows, error) &&
          (kernel->needs_host_parameter < 0 ||
-          read_parameter (launch->launcher, kernel->needs_host_parameter,
-                          launch->assignment->needs_host, error));
+          ws_queue_read (launch->launcher->queue, &launch->launcher->parameters,
+                         kernel->needs_host_parameter * sizeof (WsValue),
+                         launch->assignment->needs_host, sizeof (WsValue), &(cl_event){ NULL },
+                         error));
 }
 
 /* All the arguments, with whole columns. Returns their number: after them come the columns that

@@ -8,7 +8,7 @@
 typedef struct {
   WsBuffer buffer;
   guint64 version;
-  GBytes *unsent; /* that version's contents, until the buffer has them */
+  GArray *unsent; /* that version's contents, until the buffer has them */
 } WsTextTable;
 
 typedef struct {

@@ -79,15 +79,9 @@ upload (Task *task, WsBuffer *buffer, gconstpointer data, gsize size)
 static gboolean
 download (Task *task, const WsBuffer *buffer, gpointer data, gsize size)
 {
-  GError **error = &task->runner->failure;
-  cl_event event = NULL;
-  cl_int status = clEnqueueReadBuffer (task->queue->handle, buffer->handle, CL_FALSE, 0, size, data,
-                                       0, NULL, &event);
-
-  return ws_queue_track (task->queue, status, "clEnqueueReadBuffer", &event, error) &&
-         ws_queue_flush (task->queue, error) &&
-         ws_cl_check (clWaitForEvents (1, &event), "clWaitForEvents", error) &&
-         ws_queue_check_events (task->queue, error);
+  return ws_queue_read (task->queue, buffer, 0, data, size, &(cl_event){ NULL },
+                        &task->runner->failure) &&
+         ws_queue_wait (task->queue, &task->runner->failure);
 }
 
 static gboolean

@@ -246,39 +246,6 @@ send_rows (WsQueue *queue, WsSlice slice, WsColumn *column, WsRows rows, GError 
 }
 
 gboolean
-ws_mirror_upload (WsMirror *mirror, int column, WsRows rows, GError **error)
-{
-  const WsBuffer *buffer = ws_mirror_get_buffer (mirror, column, error);
-  WsRowSet *current = &get_resident (mirror, column)->current;
-
-  if (buffer == NULL)
-    return FALSE;
-  rows = within_column (mirror, column, rows);
-  for (WsRows rest = rows, present; rest.first < rest.end; rest.first = present.end) {
-    present = ws_row_set_first_in (current, rest);
-    if (rest.first < present.first &&
-        !send_rows (mirror->queue, (WsSlice){ buffer, 0 }, mirror->cells->columns[column],
-                    (WsRows){ rest.first, present.first }, error))
-      return FALSE;
-  }
-  ws_row_set_add (current, rows);
-  return TRUE;
-}
-
-static gboolean
-copy_rows (WsMirror *mirror, int column, WsRows rows, WsSlice slice, GError **error)
-{
-  WsQueue *queue = mirror->queue;
-  cl_event event = NULL;
-  cl_int status = clEnqueueCopyBuffer (queue->handle, get_resident (mirror, column)->buffer.handle,
-                                       slice.buffer->handle, rows.first * sizeof (WsValue),
-                                       (rows.first + slice.shift) * sizeof (WsValue),
-                                       ws_rows_count (rows) * sizeof (WsValue), 0, NULL, &event);
-
-  return ws_queue_track (queue, status, "clEnqueueCopyBuffer", &event, error);
-}
-
-gboolean
 ws_mirror_copy_to (WsMirror *mirror, int column, WsRows rows, WsSlice slice, GError **error)
 {
   for (WsRows present; rows.first < rows.end; rows.first = present.end) {
@@ -287,9 +254,25 @@ ws_mirror_copy_to (WsMirror *mirror, int column, WsRows rows, WsSlice slice, GEr
         !send_rows (mirror->queue, slice, mirror->cells->columns[column],
                     (WsRows){ rows.first, present.first }, error))
       return FALSE;
-    if (present.first < present.end && !copy_rows (mirror, column, present, slice, error))
+    if (present.first < present.end && slice.buffer != &get_resident (mirror, column)->buffer &&
+        !ws_queue_copy (mirror->queue, &get_resident (mirror, column)->buffer,
+                        present.first * sizeof (WsValue), slice.buffer,
+                        (present.first + slice.shift) * sizeof (WsValue),
+                        ws_rows_count (present) * sizeof (WsValue), error))
       return FALSE;
   }
+  return TRUE;
+}
+
+gboolean
+ws_mirror_upload (WsMirror *mirror, int column, WsRows rows, GError **error)
+{
+  const WsBuffer *buffer = ws_mirror_get_buffer (mirror, column, error);
+
+  rows = within_column (mirror, column, rows);
+  if (buffer == NULL || !ws_mirror_copy_to (mirror, column, rows, (WsSlice){ buffer, 0 }, error))
+    return FALSE;
+  ws_row_set_add (&get_resident (mirror, column)->current, rows);
   return TRUE;
 }
 
@@ -332,6 +315,8 @@ copy_piece (gpointer pieces, guint task, guint worker)
 static void
 copy_out (WsMirror *mirror, Batch *batch)
 {
+  g_auto (WsWorkersLimit) limit G_GNUC_UNUSED =
+      ws_workers_limit (batch->n_values > 8 * WS_CHUNK_ROWS ? 0 : 1);
   Piece *pieces = (Piece *) batch->pieces->data;
 
   for (guint i = 0; i < batch->pieces->len; i++) {
@@ -341,12 +326,7 @@ copy_out (WsMirror *mirror, Batch *batch)
     pieces[i].to = ws_column_overwrite (*column, pieces[i].rows);
     ws_row_set_remove (&get_resident (mirror, pieces[i].column)->only_here, pieces[i].rows);
   }
-  if (batch->n_values > 8 * WS_CHUNK_ROWS) {
-    ws_workers_run (batch->pieces->len, copy_piece, pieces);
-  } else {
-    for (guint i = 0; i < batch->pieces->len; i++)
-      copy_piece (pieces, i, 0);
-  }
+  ws_workers_run (batch->pieces->len, copy_piece, pieces);
   g_array_set_size (batch->pieces, 0);
   batch->n_values = 0;
 }
@@ -369,11 +349,9 @@ read_rows (WsMirror *mirror, Batch *batch, int column, WsRows rows, WsSlice slic
 {
   WsQueue *queue = mirror->queue;
   gsize size = ws_rows_count (rows) * sizeof (WsValue);
-  cl_int status = clEnqueueReadBuffer (queue->handle, slice.buffer->handle, CL_FALSE,
-                                       (rows.first + slice.shift) * sizeof (WsValue), size,
-                                       batch->values + batch->n_values, 0, NULL, &batch->last_read);
 
-  if (!ws_queue_track (queue, status, "clEnqueueReadBuffer", &batch->last_read, error))
+  if (!ws_queue_read (queue, slice.buffer, (rows.first + slice.shift) * sizeof (WsValue),
+                      batch->values + batch->n_values, size, &batch->last_read, error))
     return FALSE;
   queue->bytes_read += size;
   while (rows.first < rows.end) {

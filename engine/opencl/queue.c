@@ -103,6 +103,27 @@ ws_queue_write (WsQueue *queue, const WsBuffer *buffer, gsize offset, gconstpoin
 }
 
 gboolean
+ws_queue_read (WsQueue *queue, const WsBuffer *buffer, gsize offset, gpointer data, gsize size,
+               cl_event *event, GError **error)
+{
+  cl_int status = clEnqueueReadBuffer (queue->handle, buffer->handle, CL_FALSE, offset, size, data,
+                                       0, NULL, event);
+
+  return ws_queue_track (queue, status, "clEnqueueReadBuffer", event, error);
+}
+
+gboolean
+ws_queue_copy (WsQueue *queue, const WsBuffer *from, gsize from_offset, const WsBuffer *to,
+               gsize to_offset, gsize size, GError **error)
+{
+  cl_event event = NULL;
+  cl_int status = clEnqueueCopyBuffer (queue->handle, from->handle, to->handle, from_offset,
+                                       to_offset, size, 0, NULL, &event);
+
+  return ws_queue_track (queue, status, "clEnqueueCopyBuffer", &event, error);
+}
+
+gboolean
 ws_queue_launch (WsQueue *queue, const WsLaunch *launch, GError **error)
 {
   size_t padded =
@@ -195,7 +216,7 @@ ws_buffer_reserve (WsBuffer *buffer, WsQueue *queue, gsize size, gboolean keep_c
                    GError **error)
 {
   WsBuffer old = *buffer;
-  cl_event event = NULL;
+  gboolean is_kept;
   cl_int status;
   cl_mem handle;
 
@@ -215,13 +236,9 @@ ws_buffer_reserve (WsBuffer *buffer, WsQueue *queue, gsize size, gboolean keep_c
   if (!ws_queue_check_status (queue, status, "clCreateBuffer", error))
     return FALSE;
   *buffer = (WsBuffer){ handle, size, &queue->budget };
-
-  keep_contents &= old.handle != NULL;
-  if (keep_contents)
-    status =
-        clEnqueueCopyBuffer (queue->handle, old.handle, handle, 0, 0, old.size, 0, NULL, &event);
+  is_kept = old.handle == NULL || ws_queue_copy (queue, &old, 0, buffer, 0, old.size, error);
   ws_buffer_clear (&old);
-  return !keep_contents || ws_queue_track (queue, status, "clEnqueueCopyBuffer", &event, error);
+  return is_kept;
 }
 
 void

@@ -61,6 +61,11 @@ void ws_queue_keep (WsQueue *queue, gpointer owner, GDestroyNotify release);
 gboolean ws_queue_write (WsQueue *queue, const WsBuffer *buffer, gsize offset, gconstpointer data,
                          gsize size, GError **error);
 
+/* `event` gets the read's, which is the queue's to release. */
+gboolean ws_queue_read (WsQueue *queue, const WsBuffer *buffer, gsize offset, gpointer data,
+                        gsize size, cl_event *event, GError **error);
+gboolean ws_queue_copy (WsQueue *queue, const WsBuffer *from, gsize from_offset, const WsBuffer *to,
+                        gsize to_offset, gsize size, GError **error);
 gboolean ws_queue_launch (WsQueue *queue, const WsLaunch *launch, GError **error);
 gboolean ws_queue_flush (WsQueue *queue, GError **error);
 

@@ -57,15 +57,15 @@ ws_chunk_cache_unref (WsChunkCache *cache)
   g_atomic_rc_box_release_full (cache, chunk_cache_clear);
 }
 
-guint64
-ws_chunk_cache_get_spare_bytes (WsChunkCache *cache)
+gboolean
+ws_chunk_cache_check_memory (WsChunkCache *cache, guint64 n_cells, GError **error)
 {
-  guint64 n_chunks;
+  guint64 n_spare;
 
   g_mutex_lock (&cache->lock);
-  n_chunks = cache->spare->len;
+  n_spare = (guint64) cache->spare->len * WS_CHUNK_ROWS;
   g_mutex_unlock (&cache->lock);
-  return n_chunks * WS_CHUNK_ROWS * sizeof (WsValue);
+  return n_cells <= n_spare || ws_memory_check ((n_cells - n_spare) * sizeof (WsValue), error);
 }
 
 static Chunk *
@@ -288,13 +288,16 @@ ws_column_get_used_rows (const WsColumn *column)
   return 0;
 }
 
+static WsValue
+chunk_get (const Chunk *chunk, WsRow offset)
+{
+  return chunk != NULL && offset < chunk->n_rows ? chunk->values[offset] : WS_BLANK;
+}
+
 WsValue
 ws_column_get (const WsColumn *column, WsRow row)
 {
-  const Chunk *chunk = chunk_at (column, row);
-  WsRow offset = row & (WS_CHUNK_ROWS - 1);
-
-  return chunk != NULL && offset < chunk->n_rows ? chunk->values[offset] : WS_BLANK;
+  return chunk_get (chunk_at (column, row), row & (WS_CHUNK_ROWS - 1));
 }
 
 const WsValue *
@@ -402,12 +405,6 @@ ws_column_copy_rows (WsColumn *column, const WsColumn *source, WsRows rows)
   }
 }
 
-static WsValue
-chunk_get (const Chunk *chunk, WsRow offset)
-{
-  return chunk != NULL && offset < chunk->n_rows ? chunk->values[offset] : WS_BLANK;
-}
-
 void
 ws_column_compare (const WsColumn *a, const WsColumn *b, WsRowSet *changed)
 {
@@ -424,13 +421,4 @@ ws_column_compare (const WsColumn *a, const WsColumn *b, WsRowSet *changed)
       end--;
     ws_row_set_add (changed, (WsRows){ base + first, base + end });
   }
-}
-
-gboolean
-ws_chunk_cache_check_memory (WsChunkCache *chunks, guint64 n_cells, GError **error)
-{
-  guint64 needed = n_cells * sizeof (WsValue);
-  guint64 spare = ws_chunk_cache_get_spare_bytes (chunks);
-
-  return needed <= spare || ws_memory_check (needed - spare, error);
 }

@@ -17,10 +17,9 @@ typedef struct WsChunkCache WsChunkCache;
 
 WsChunkCache *ws_chunk_cache_new (void);
 void ws_chunk_cache_unref (WsChunkCache *cache);
-guint64 ws_chunk_cache_get_spare_bytes (WsChunkCache *cache);
 
 /* As ws_memory_check(), for that many more values in columns, which first take the spare chunks. */
-gboolean ws_chunk_cache_check_memory (WsChunkCache *chunks, guint64 n_cells, GError **error);
+gboolean ws_chunk_cache_check_memory (WsChunkCache *cache, guint64 n_cells, GError **error);
 
 WsColumn *ws_column_new (WsRow n_rows);
 WsColumn *ws_column_copy (const WsColumn *column);

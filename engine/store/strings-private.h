@@ -47,13 +47,6 @@ struct WsStrings {
 /* The upper half places a string in a table, and the lower one chooses the shard. */
 typedef guint64 Hash;
 
-static inline guint64
-mix (guint64 hash, guint64 word)
-{
-  hash = (hash ^ word) * 0x9E3779B97F4A7C15u;
-  return hash ^ (hash >> 32);
-}
-
 static inline Hash
 hash_text (WsText text)
 {
@@ -62,10 +55,10 @@ hash_text (WsText text)
 
   for (; text.length > WS_SHORT_BYTES; text.bytes += sizeof word, text.length -= sizeof word) {
     memcpy (&word, text.bytes, sizeof word);
-    hash = mix (hash, word);
+    hash = ws_hash_mix (hash, word);
   }
   rest = ws_bytes_load_short (text.bytes, text.length);
-  return mix (mix (mix (hash << 24 ^ hash, rest.head), rest.tail), 0);
+  return ws_hash_mix (ws_hash_mix (ws_hash_mix (hash << 24 ^ hash, rest.head), rest.tail), 0);
 }
 
 static inline gboolean

@@ -6,7 +6,6 @@
 
 #include "kernels/calendar.cl"
 
-#define SECONDS_A_DAY 86400
 #define FIRST_YEAR 1900
 #define LAST_YEAR 9999
 #define LAST_SERIAL 2958465
@@ -14,17 +13,6 @@
 #define LONGEST_HOURS 9999
 #define LONGEST_DATE 64
 #define FINEST_DECIMALS 6 /* of a second: a serial number holds no more */
-
-typedef char Name[sizeof "September"];
-
-static const Name month_names[] = {
-  "January", "February", "March",     "April",   "May",      "June",
-  "July",    "August",   "September", "October", "November", "December",
-};
-
-static const Name weekday_names[] = {
-  "Monday", "Tuesday", "Wednesday", "Thursday", "Friday", "Saturday", "Sunday",
-};
 
 /* One of the three parts of a date. */
 typedef struct {
@@ -49,17 +37,6 @@ take_number (WsCursor *text, int *number)
   return n_digits <= 4 ? n_digits : 0;
 }
 
-static gboolean
-take_word (WsCursor *text, const char *word)
-{
-  gsize length = strlen (word);
-
-  if ((gsize) (text->end - text->at) < length || g_ascii_strncasecmp (text->at, word, length) != 0)
-    return FALSE;
-  text->at += length;
-  return TRUE;
-}
-
 static inline guint32
 fold_three_letters (const char *letters)
 {
@@ -68,7 +45,7 @@ fold_three_letters (const char *letters)
 
 /* Takes one of `names`, or three letters of it, and returns its place from 1; else 0. */
 static inline int
-take_name (WsCursor *text, const Name *names, int n_names)
+take_name (WsCursor *text, const WsDateName *names, int n_names)
 {
   gsize length = 0;
   int found = -1;
@@ -95,7 +72,7 @@ take_part (WsCursor *text, Part *part)
 
   part->is_name = !ws_is_digit (ws_cursor_peek (text));
   if (part->is_name) {
-    part->number = take_name (text, month_names, G_N_ELEMENTS (month_names));
+    part->number = take_name (text, ws_month_names, G_N_ELEMENTS (ws_month_names));
     part->length = text->at - start;
     return part->number != 0;
   }
@@ -118,8 +95,9 @@ take_separator (WsCursor *text)
       return ' ';
     return '.';
   }
-  if (g_ascii_isalpha (separator) && !take_word (text, "st") && !take_word (text, "nd") &&
-      !take_word (text, "rd") && !take_word (text, "th"))
+  if (g_ascii_isalpha (separator) && !ws_cursor_take_word (text, "st") &&
+      !ws_cursor_take_word (text, "nd") && !ws_cursor_take_word (text, "rd") &&
+      !ws_cursor_take_word (text, "th"))
     return 0;
   ws_cursor_take (text, ',');
   if (ws_cursor_take_space (text))
@@ -142,7 +120,7 @@ arrange_named (const Part parts[3], WsDateText *date)
   else if (parts[2].length == 1)
     return FALSE;
   date->spelling.months = WS_MONTHS_SHORT;
-  if (month->length > 3 && month->length == strlen (month_names[month->number - 1]))
+  if (month->length > 3 && month->length == strlen (ws_month_names[month->number - 1]))
     date->spelling.months = WS_MONTHS_LONG;
   date->spelling.unpadded_date = day->length == 1;
   date->spelling.short_year = day != &parts[2] && parts[2].length == 2;
@@ -175,7 +153,7 @@ take_date (WsCursor *text, WsDateText *date)
   Part parts[3];
 
   if (!ws_is_digit (ws_cursor_peek (text)) &&
-      take_name (text, weekday_names, G_N_ELEMENTS (weekday_names)) != 0 &&
+      take_name (text, ws_weekday_names, G_N_ELEMENTS (ws_weekday_names)) != 0 &&
       take_separator (text) != ' ')
     return FALSE;
   if (!take_part (text, &parts[0]) || ws_cursor_peek (text) == ',')
@@ -217,8 +195,9 @@ take_half_of_day (WsCursor *text, int *hours)
   gboolean morning;
 
   ws_cursor_take_space (&rest);
-  morning = take_word (&rest, "am") || take_word (&rest, "a.m.");
-  if (*hours > 12 || (!morning && !take_word (&rest, "pm") && !take_word (&rest, "p.m.")))
+  morning = ws_cursor_take_word (&rest, "am") || ws_cursor_take_word (&rest, "a.m.");
+  if (*hours > 12 ||
+      (!morning && !ws_cursor_take_word (&rest, "pm") && !ws_cursor_take_word (&rest, "p.m.")))
     return FALSE;
   *hours = *hours % 12 + (morning ? 0 : 12);
   *text = rest;
@@ -264,7 +243,8 @@ take_zone (WsCursor *text, WsDateText *date)
   if (ws_cursor_is_done (text))
     return TRUE;
   ws_cursor_take_space (text);
-  if ((take_word (text, "UTC") || take_word (text, "GMT")) && ws_cursor_is_done (text))
+  if ((ws_cursor_take_word (text, "UTC") || ws_cursor_take_word (text, "GMT")) &&
+      ws_cursor_is_done (text))
     return TRUE;
   if (!ws_cursor_take (text, '+') && !ws_cursor_take (text, '-'))
     return FALSE;
@@ -298,7 +278,7 @@ ws_date_text_scan (WsCursor text, WsDateText *date)
       return FALSE;
     ws_cursor_take_space (&rest);
   }
-  return take_time (&rest, date) && date->seconds <= SECONDS_A_DAY && take_zone (&rest, date);
+  return take_time (&rest, date) && date->seconds <= WS_SECONDS_A_DAY && take_zone (&rest, date);
 }
 
 /* The serial number of a day, or 0 if there is none. */
@@ -335,7 +315,7 @@ ws_date_text_get_serial (const WsDateText *date, WsDateOrder order, double *seri
     if (day_serial == 0)
       return FALSE;
   }
-  *serial = day_serial + date->seconds / SECONDS_A_DAY;
+  *serial = day_serial + date->seconds / WS_SECONDS_A_DAY;
   return TRUE;
 }
 
@@ -345,7 +325,8 @@ print_month (GString *out, const WsDateSpelling *spelling, int month, int least_
   if (spelling->months == WS_MONTHS_NUMBER)
     ws_append_integer (out, month, least_digits);
   else
-    g_string_append_len (out, month_names[month - 1], spelling->months == WS_MONTHS_SHORT ? 3 : -1);
+    g_string_append_len (out, ws_month_names[month - 1],
+                         spelling->months == WS_MONTHS_SHORT ? 3 : -1);
 }
 
 static char
@@ -417,13 +398,13 @@ round_moment (double serial, int n_decimals)
 
   for (int i = 0; i < n_decimals; i++)
     scale *= 10;
-  ticks = llround ((serial - days) * SECONDS_A_DAY * (double) scale);
+  ticks = llround ((serial - days) * WS_SECONDS_A_DAY * (double) scale);
   return (Moment){
-    .days = (gint64) days + ticks / scale / SECONDS_A_DAY,
-    .seconds = ticks / scale % SECONDS_A_DAY,
+    .days = (gint64) days + ticks / scale / WS_SECONDS_A_DAY,
+    .seconds = ticks / scale % WS_SECONDS_A_DAY,
     .fraction = ticks % scale,
     .n_decimals = n_decimals,
-    .error = fabs (serial - days - (double) ticks / (double) scale / SECONDS_A_DAY),
+    .error = fabs (serial - days - (double) ticks / (double) scale / WS_SECONDS_A_DAY),
   };
 }
 

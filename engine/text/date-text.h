@@ -5,6 +5,19 @@
 #include "base/cursor.h"
 #include "text/field.h"
 
+#define WS_SECONDS_A_DAY 86400
+
+typedef char WsDateName[sizeof "September"];
+
+static const WsDateName ws_month_names[] = {
+  "January", "February", "March",     "April",   "May",      "June",
+  "July",    "August",   "September", "October", "November", "December",
+};
+
+static const WsDateName ws_weekday_names[] = {
+  "Monday", "Tuesday", "Wednesday", "Thursday", "Friday", "Saturday", "Sunday",
+};
+
 /* A date, a time or both, before it is known which number is the day. */
 typedef struct {
   WsNumberStyle style;

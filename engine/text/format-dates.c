@@ -2,34 +2,19 @@
 
 #include <string.h>
 
+#include "base/append.h"
+#include "text/date-text.h"
 #include "text/format-section.h"
 
 #include "kernels/calendar.cl"
 
-#define SECONDS_PER_DAY 86400
-
-static const char *const months[] = { "January",   "February", "March",    "April",
-                                      "May",       "June",     "July",     "August",
-                                      "September", "October",  "November", "December" };
-
-/* From serial number 0. */
-static const char *const weekdays[] = { "Saturday",  "Sunday",   "Monday", "Tuesday",
-                                        "Wednesday", "Thursday", "Friday" };
+#define WEEKDAY_OF_ZERO 5 /* serial number 0 is a Saturday */
 
 typedef struct {
   ws_date date;
   gint64 seconds; /* since serial number 0 */
   int milliseconds;
 } Moment;
-
-static void
-append_padded (gint64 number, gsize width, GString *out)
-{
-  gssize start = (gssize) out->len;
-
-  for (gsize n = 0; number > 0 || n < width; n++, number /= 10)
-    g_string_insert_c (out, start, (char) ('0' + number % 10));
-}
 
 static void
 append_name (const char *name, gsize n_letters, GString *out)
@@ -52,23 +37,24 @@ append_field (const WsSection *section, const WsPiece *piece, const Moment *mome
   gint64 units = count_units (moment, piece->letter);
 
   if (piece->letter == 'y' && n_letters <= 2)
-    append_padded (moment->date.year % 100, 2, out);
+    ws_append_integer (out, moment->date.year % 100, 2);
   else if (piece->letter == 'y' || piece->letter == 'e')
-    append_padded (moment->date.year, 4, out);
+    ws_append_integer (out, moment->date.year, 4);
   else if (piece->letter == 'm' && n_letters == 5)
-    g_string_append_c (out, *months[moment->date.month - 1]);
+    g_string_append_c (out, *ws_month_names[moment->date.month - 1]);
   else if (piece->letter == 'm' && n_letters > 2)
-    append_name (months[moment->date.month - 1], n_letters, out);
+    append_name (ws_month_names[moment->date.month - 1], n_letters, out);
   else if (piece->letter == 'm')
-    append_padded (moment->date.month, width, out);
+    ws_append_integer (out, moment->date.month, width);
   else if (piece->letter == 'd' && n_letters > 2)
-    append_name (weekdays[moment->seconds / SECONDS_PER_DAY % 7], n_letters, out);
+    append_name (ws_weekday_names[(moment->seconds / WS_SECONDS_A_DAY + WEEKDAY_OF_ZERO) % 7],
+                 n_letters, out);
   else if (piece->letter == 'd')
-    append_padded (moment->date.day, width, out);
+    ws_append_integer (out, moment->date.day, width);
   else if (piece->letter == 'h' && ws_section_has (section, WS_PIECE_HALF_DAY))
-    append_padded ((units + 11) % 12 + 1, width, out);
+    ws_append_integer (out, (units + 11) % 12 + 1, width);
   else
-    append_padded (units % (piece->letter == 'h' ? 24 : 60), width, out);
+    ws_append_integer (out, units % (piece->letter == 'h' ? 24 : 60), width);
 }
 
 /* A/P keeps the case that it is written in, but AM/PM does not. */
@@ -88,8 +74,8 @@ ws_section_append_date (const WsSection *section, double serial, GString *out)
 {
   static const int per_second[] = { 1, 10, 100, 1000 };
   int n_ticks = per_second[section->n_places[WS_PART_DECIMALS]];
-  double ticks = round (serial * SECONDS_PER_DAY * n_ticks);
-  double day = floor (ticks / n_ticks / SECONDS_PER_DAY);
+  double ticks = round (serial * WS_SECONDS_A_DAY * n_ticks);
+  double day = floor (ticks / n_ticks / WS_SECONDS_A_DAY);
   Moment moment;
 
   if (serial < 0 || !ws_is_date (day))
@@ -103,11 +89,11 @@ ws_section_append_date (const WsSection *section, double serial, GString *out)
     if (piece->kind == WS_PIECE_DATE)
       append_field (section, piece, &moment, out);
     else if (piece->kind == WS_PIECE_ELAPSED)
-      append_padded (count_units (&moment, piece->letter), piece->text.length, out);
+      ws_append_integer (out, count_units (&moment, piece->letter), piece->text.length);
     else if (piece->kind == WS_PIECE_HALF_DAY)
       append_half_day (piece, &moment, out);
     else if (piece->kind == WS_PIECE_DIGIT)
-      append_padded (moment.milliseconds / per_second[2 - piece->place] % 10, 1, out);
+      ws_append_integer (out, moment.milliseconds / per_second[2 - piece->place] % 10, 1);
     else
       ws_piece_append (piece, out);
   }

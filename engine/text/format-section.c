@@ -18,15 +18,6 @@ add_piece (WsSection *section, WsPieceKind kind, const char *start, const char *
   return ws_section_at (section, section->pieces->len - 1);
 }
 
-static gboolean
-take_word (WsCursor *code, const char *word)
-{
-  gboolean found = g_ascii_strncasecmp (code->at, word, strlen (word)) == 0;
-
-  code->at += found ? strlen (word) : 0;
-  return found;
-}
-
 static void
 take_repeats (WsCursor *code)
 {
@@ -56,7 +47,7 @@ is_colour (WsCursor inside)
                                          "red",   "white", "yellow", "color" };
 
   for (gsize i = 0; i < G_N_ELEMENTS (colours); i++) {
-    if (take_word (&inside, colours[i]))
+    if (ws_cursor_take_word (&inside, colours[i]))
       return inside.at + strspn (inside.at, " 0123456789") == inside.end;
   }
   return FALSE;
@@ -108,11 +99,11 @@ take_piece (WsCursor *code)
 {
   char first = *code->at;
 
-  if (take_word (code, "general"))
+  if (ws_cursor_take_word (code, "general"))
     return WS_PIECE_GENERAL;
-  if (take_word (code, "am/pm") || take_word (code, "a/p"))
+  if (ws_cursor_take_word (code, "am/pm") || ws_cursor_take_word (code, "a/p"))
     return WS_PIECE_HALF_DAY;
-  if (take_word (code, "e+") || take_word (code, "e-"))
+  if (ws_cursor_take_word (code, "e+") || ws_cursor_take_word (code, "e-"))
     return WS_PIECE_EXPONENT;
   if (strchr ("ymdhse", g_ascii_tolower (first)) != NULL) {
     take_repeats (code);

@@ -403,7 +403,7 @@ fill_table (gpointer data, guint task, guint worker)
   }
 }
 
-void
+GArray *
 ws_texts_map (WsTexts *texts, WsMeaningFunc func, gconstpointer data, GArray *words)
 {
   Table table = {
@@ -414,9 +414,12 @@ ws_texts_map (WsTexts *texts, WsMeaningFunc func, gconstpointer data, GArray *wo
   };
 
   table.length = 2 * (gsize) MAX (table.counts[0], table.counts[1]);
+  if (words == NULL)
+    words = g_array_new (FALSE, FALSE, sizeof (WsValue));
   g_array_set_size (words, words->len + table.length);
   table.values = &g_array_index (words, WsValue, words->len - table.length);
   ws_workers_run ((table.length + TABLE_TASK_SIZE - 1) / TABLE_TASK_SIZE, fill_table, &table);
+  return words;
 }
 
 static WsValue
@@ -452,16 +455,12 @@ replace_keys_by_ranks (WsTexts *texts, WsValue *values, gsize length)
   }
 }
 
-GBytes *
+GArray *
 ws_texts_build_table (WsTexts *texts, int coercion)
 {
-  g_autoptr (GArray) words = g_array_new (FALSE, FALSE, sizeof (WsValue));
-  gsize length;
-  WsValue *values;
+  GArray *words = ws_texts_map (texts, coerce_for_table, GINT_TO_POINTER (coercion), NULL);
 
-  ws_texts_map (texts, coerce_for_table, GINT_TO_POINTER (coercion), words);
-  values = g_array_steal (words, &length);
   if (coercion == WS_TO_RANKED)
-    replace_keys_by_ranks (texts, values, length);
-  return g_bytes_new_take (values, length * sizeof (WsValue));
+    replace_keys_by_ranks (texts, (WsValue *) words->data, words->len);
+  return words;
 }

@@ -47,12 +47,12 @@ int ws_texts_compare (WsTexts *texts, WsValue a, WsValue b);
 /* Changes whenever a string is added. */
 guint64 ws_texts_get_version (WsTexts *texts);
 
-/* For kernels: what each text becomes under `coercion`, by its ws_text_index(). */
-GBytes *ws_texts_build_table (WsTexts *texts, int coercion);
+/* For kernels: the WsValue that each text becomes under `coercion`, by its ws_text_index(). */
+GArray *ws_texts_build_table (WsTexts *texts, int coercion);
 
-/* Appends to `words`, an array of WsValue, what `func` makes of each text, likewise. */
+/* Likewise what `func` makes of each: appended to `words`, or in a new array if that is NULL. */
 typedef WsValue (*WsMeaningFunc) (WsTexts *texts, WsValue text, gconstpointer data);
-void ws_texts_map (WsTexts *texts, WsMeaningFunc func, gconstpointer data, GArray *words);
+GArray *ws_texts_map (WsTexts *texts, WsMeaningFunc func, gconstpointer data, GArray *words);
 
 gboolean ws_text_is_ascii (WsText text);
 

@@ -73,17 +73,12 @@ ws_arrange_filter (const WsResults *results, WsRow header, int column, GVariant 
   return ws_command_set_filter (column, held, rejected);
 }
 
-static GPtrArray *
-commands_new (void)
-{
-  return g_ptr_array_new_with_free_func ((GDestroyNotify) g_variant_unref);
-}
-
 GVariant *
 ws_arrange_reapply_filters (const WsResults *results, WsRow header, GCancellable *cancellable,
                             GError **error)
 {
-  g_autoptr (GPtrArray) commands = commands_new ();
+  g_autoptr (GPtrArray) commands =
+      g_ptr_array_new_with_free_func ((GDestroyNotify) g_variant_unref);
   guint n_filters;
   const WsFilter *filters = ws_sheet_get_filters (ws_results_get_sheet (results), &n_filters);
 
@@ -101,7 +96,8 @@ ws_arrange_reapply_filters (const WsResults *results, WsRow header, GCancellable
 GVariant *
 ws_arrange_clear_filters (const WsSheet *sheet)
 {
-  g_autoptr (GPtrArray) commands = commands_new ();
+  g_autoptr (GPtrArray) commands =
+      g_ptr_array_new_with_free_func ((GDestroyNotify) g_variant_unref);
   guint n_filters;
   const WsFilter *filters = ws_sheet_get_filters (sheet, &n_filters);
 

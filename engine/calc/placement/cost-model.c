@@ -1,5 +1,7 @@
 #include "calc/placement/cost-model.h"
 
+#include "base/bytes.h"
+
 /* Launches overlap, so each adds only part of what one takes alone. */
 #define LAUNCH_SHARE 0.25
 
@@ -309,13 +311,6 @@ find_mixed_way (WsCostModel *costs, Model *model)
   }
 }
 
-static guint64
-mix (guint64 hash, guint64 word)
-{
-  hash = (hash ^ word) * 0x9E3779B97F4A7C15;
-  return hash ^ hash >> 32;
-}
-
 /* Row counts go in by their order of magnitude, to a factor of 2. */
 static guint64
 sign (const WsPlan *plan, const WsSituation *situation)
@@ -326,13 +321,14 @@ sign (const WsPlan *plan, const WsSituation *situation)
     const WsStep *step = ws_plan_step (plan, i);
     const guint *members = ws_group_members (plan->graph, step->group);
 
-    hash = mix (hash, step->placement);
+    hash = ws_hash_mix (hash, step->placement);
     for (guint j = 0; j < step->group->n_members; j++) {
       const WsGraphRun *run = ws_graph_run (plan->graph, members[j]);
 
-      hash = mix (mix (hash, run->column), (guint64) run->row_cost << 8 | run->kind);
       hash =
-          mix (hash, g_bit_storage (ws_row_set_count_in (&plan->dirty[members[j]], WS_ALL_ROWS)));
+          ws_hash_mix (ws_hash_mix (hash, run->column), (guint64) run->row_cost << 8 | run->kind);
+      hash = ws_hash_mix (
+          hash, g_bit_storage (ws_row_set_count_in (&plan->dirty[members[j]], WS_ALL_ROWS)));
     }
   }
   return hash;
