@@ -1,3 +1,5 @@
+/* A filter stream that asks the kernel to write out each full batch. */
+
 #include "base/eager-stream.h"
 
 #include <fcntl.h>

@@ -1,3 +1,5 @@
+/* The engine's one domain of errors. */
+
 #pragma once
 
 #include <glib.h>

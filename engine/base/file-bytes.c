@@ -1,3 +1,5 @@
+/* A large regular file is read in pieces on all cores; anything else, into a growing buffer. */
+
 #include "base/file-bytes.h"
 
 #include <gio/gfiledescriptorbased.h>

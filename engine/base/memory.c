@@ -1,3 +1,5 @@
+/* What is free is the least that the system, the cgroup and the process's limits leave. */
+
 #include "config.h"
 
 #include "base/memory.h"

@@ -1,3 +1,5 @@
+/* Asking whether memory is free, and allocating large arrays in huge pages. */
+
 #pragma once
 
 #include <glib.h>

@@ -1,3 +1,5 @@
+/* The fraction is kept as an atomic count of steps. */
+
 #include "base/progress.h"
 
 #define STEPS 1000000

@@ -1,3 +1,5 @@
+/* Without a filter the values are read in place; with one they are masked into the scratch. */
+
 #include "calc/visible.h"
 
 #include <string.h>

@@ -1,3 +1,5 @@
+/* Scans and prints column letters, row numbers and the ranges between two corners. */
+
 #include "config.h"
 
 #include "formula/address.h"

@@ -1,3 +1,5 @@
+/* The text is printed once, with the place of each relative row's last digit noted. */
+
 #include "formula/forecast.h"
 
 #include "base/append.h"

@@ -1,3 +1,5 @@
+/* A formula's layout, for the files that parse, compare and print it. */
+
 #pragma once
 
 #include "formula/lexer.h"

@@ -1,3 +1,5 @@
+/* A formula's lifetime, and its equality and hash, which ignore how it is spelled. */
+
 #include "base/bytes.h"
 #include "formula/formula-private.h"
 

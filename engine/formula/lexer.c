@@ -1,3 +1,5 @@
+/* A reference is tried first, since it may look like a name or a number. */
+
 #include "config.h"
 
 #include "formula/lexer.h"

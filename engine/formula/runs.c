@@ -1,3 +1,5 @@
+/* Building and searching the runs, and finding them in the formulas of a file's rows. */
+
 #include "formula/runs.h"
 
 #include "formula/forecast.h"

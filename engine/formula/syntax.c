@@ -1,3 +1,5 @@
+/* A state machine over the tokens, which knows what may come next and how deep it is. */
+
 #include "config.h"
 
 #include "formula/syntax.h"

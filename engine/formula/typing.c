@@ -1,3 +1,5 @@
+/* Every answer comes from the lexer's tokens alone, with stray characters taken for values. */
+
 #include "formula/typing.h"
 
 #include <string.h>

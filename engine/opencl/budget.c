@@ -1,3 +1,5 @@
+/* The limit is three quarters of the device's memory, unless the environment says less. */
+
 #include "config.h"
 
 #include "opencl/budget.h"

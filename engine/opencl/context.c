@@ -1,3 +1,5 @@
+/* Missing kernels come from the disk cache, or are built together as one program. */
+
 #include "opencl/context.h"
 
 #include "opencl/program-cache.h"

@@ -1,3 +1,5 @@
+/* Lists and describes the devices under a watchdog, and ranks them. */
+
 #include "config.h"
 
 #include "opencl/device.h"

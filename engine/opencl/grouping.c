@@ -1,3 +1,5 @@
+/* Lays out such an index, and lists the launches of kernels/grouping.cl that fill it. */
+
 #include "opencl/grouping.h"
 
 #include "functions/kernels.h"

@@ -1,3 +1,5 @@
+/* A step whose columns stay on the device, and the parts of a launch that tiles.c shares. */
+
 #include "opencl/launching.h"
 
 #include "functions/criterion.h"

@@ -1,3 +1,5 @@
+/* Blank lines part the definitions; each goes into a program after those that it names. */
+
 #include "opencl/library.h"
 
 #include <gio/gio.h>

@@ -1,3 +1,5 @@
+/* One matrix at a time, each with a queue and buffers of its own. */
+
 #include "opencl/matrix.h"
 
 #include <string.h>

@@ -1,3 +1,5 @@
+/* Uploads go straight from the chunks; downloads pass through two batches of pinned memory. */
+
 #include "opencl/mirror.h"
 
 #include <string.h>

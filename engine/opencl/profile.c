@@ -1,3 +1,5 @@
+/* Notes each series of commands, and later aligns the device's clock with the host's. */
+
 #include "opencl/profile.h"
 
 #include <string.h>

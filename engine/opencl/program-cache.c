@@ -1,3 +1,5 @@
+/* Entries are checked against their names when read; the least recently used make room. */
+
 #include "opencl/program-cache.h"
 
 #include <fcntl.h>

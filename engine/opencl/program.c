@@ -1,3 +1,5 @@
+/* The OpenCL calls that build a program, load its binary and fetch that for the cache. */
+
 #include "opencl/program.h"
 
 #include "opencl/program-cache.h"

@@ -1,3 +1,5 @@
+/* Each command's event, and the host memory that it reads, are kept until it has succeeded. */
+
 #include "opencl/queue.h"
 
 typedef struct {

@@ -1,3 +1,5 @@
+/* The names of OpenCL's statuses. */
+
 #include "config.h"
 
 #include "opencl/status.h"

@@ -1,3 +1,5 @@
+/* OpenCL's statuses as errors. */
+
 #pragma once
 
 #include "opencl/driver.h"

@@ -1,3 +1,5 @@
+/* The rows that a column's views reach are merged into pieces, which lie end to end. */
+
 #include "opencl/tile-map.h"
 
 static WsRows

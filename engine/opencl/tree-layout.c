@@ -1,3 +1,5 @@
+/* The arithmetic of those nodes, for a whole range, for a tile and for streaming. */
+
 #include "opencl/tree-layout.h"
 
 #include "functions/kernels.h"

@@ -1,3 +1,5 @@
+/* A verdict is a key file under its own checksum, both on disk and on its way from the child. */
+
 #include "config.h"
 
 #include "opencl/verdict.h"

@@ -1,3 +1,5 @@
+/* Calling threads only count their calls; whoever waits for them looks in at each tick. */
+
 #include "config.h"
 
 #include "opencl/watchdog.h"

@@ -1,3 +1,5 @@
+/* The chunks, their cache, and the copy that a shared one gets before it is written. */
+
 #include "store/column.h"
 
 #include <string.h>

@@ -1,3 +1,5 @@
+/* Steps over hidden rows are counted in places among the visible ones. */
+
 #include "store/place.h"
 
 WsPlace

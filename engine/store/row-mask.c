@@ -1,3 +1,5 @@
+/* Each word has the count of rows before it, so counting takes constant time. */
+
 #include "store/row-mask.h"
 
 #include <string.h>

@@ -1,3 +1,5 @@
+/* Ranges are found by binary search, and merged or split in place. */
+
 #include "store/row-set.h"
 
 #include <string.h>

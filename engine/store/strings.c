@@ -1,3 +1,5 @@
+/* The pool's memory and ids, and one string at a time; strings-batch.c takes many. */
+
 #include "config.h"
 
 #include "store/strings-private.h"

@@ -1,3 +1,5 @@
+/* The names of the error values. */
+
 #include "store/value.h"
 
 #include <string.h>

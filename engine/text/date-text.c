@@ -1,3 +1,5 @@
+/* The scanner finds a date's parts and notes their spelling, which the printer follows. */
+
 #include "text/date-text.h"
 
 #include <math.h>

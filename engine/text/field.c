@@ -1,3 +1,5 @@
+/* A field is tried as a numeral, a date and a word; text that would pass for one gets a mark. */
+
 #include "text/field.h"
 
 #include <math.h>

@@ -1,3 +1,5 @@
+/* The digits are a cell's; the locale's marks are put into them afterwards. */
+
 #include "text/figure.h"
 
 #include <langinfo.h>

@@ -1,3 +1,5 @@
+/* Splits a code into its sections, and chooses the one for a value. */
+
 #include "text/format-code.h"
 
 #include <math.h>

@@ -1,3 +1,5 @@
+/* Parses a section into pieces, and then settles what its commas, points and letters mean. */
+
 #include "text/format-section.h"
 
 #include <string.h>

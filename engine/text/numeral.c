@@ -1,3 +1,5 @@
+/* A plain number takes one pass; any other is taken apart into sign, digits and unit. */
+
 #include "text/numeral.h"
 
 #include "text/number-text.h"

@@ -1,3 +1,5 @@
+/* Each meaning is worked out when it is first asked for, and kept by id without a lock. */
+
 #include "text/texts.h"
 
 #include <stdlib.h>

@@ -1,3 +1,5 @@
+/* Finds the records of the table, without its totals, and sorts, filters or lists them. */
+
 #include "tools/arrange.h"
 
 #include "edit/sort.h"

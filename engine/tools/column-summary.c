@@ -1,3 +1,5 @@
+/* The top values, median and deviation come from the column's tally, so repeats cost little. */
+
 #include "tools/column-summary.h"
 
 #include <math.h>

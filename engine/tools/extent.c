@@ -1,3 +1,5 @@
+/* Finds the last cell, and where a jump to the edge of a block of data ends. */
+
 #include "tools/extent.h"
 
 gboolean

@@ -1,3 +1,5 @@
+/* Values are compared as index/identity.h says, a chunk to a task. */
+
 #include "tools/matcher.h"
 
 #include <stdlib.h>

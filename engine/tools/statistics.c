@@ -1,3 +1,5 @@
+/* Sums are added in the order of SUM, so that both give the same bits. */
+
 #include "tools/statistics.h"
 
 #include <math.h>

@@ -1,3 +1,5 @@
+/* Spells that formula, a GROUPBY under its headings, and finds a free column for it. */
+
 #include "config.h"
 
 #include "tools/summarise.h"

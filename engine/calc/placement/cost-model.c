@@ -1,3 +1,5 @@
+/* Steps are weighed with the values that flow between them, and then moved one at a time. */
+
 #include "calc/placement/cost-model.h"
 
 #include "base/bytes.h"

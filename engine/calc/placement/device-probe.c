@@ -1,3 +1,5 @@
+/* Starts the child, waits for its verdict or judges its death, and keeps the outcome. */
+
 #include "config.h"
 
 #include "calc/placement/device-probe.h"

@@ -1,3 +1,5 @@
+/* First a sheet of awkward values is compared; then growing sheets are timed. */
+
 #include "calc/placement/device-trial.h"
 
 #include <math.h>

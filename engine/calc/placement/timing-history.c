@@ -1,3 +1,5 @@
+/* A way's time is the least of its last few. Another is tried once that would pay for its setup. */
+
 #include "calc/placement/timing-history.h"
 
 #include <math.h>
