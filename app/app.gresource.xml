@@ -5,9 +5,7 @@
     <file>arrange/sort-dialog.ui</file>
     <file>arrange/sort-level.ui</file>
     <file>arrange/value-list.ui</file>
-    <file>bars/banner.ui</file>
     <file>bars/formula-bar.ui</file>
-    <file>bars/job-bar.ui</file>
     <file>bars/precision-banner.ui</file>
     <file>bars/status-bar.ui</file>
     <file>bars/toolbar.ui</file>
@@ -39,6 +37,8 @@
     <file>tools/find-bar.ui</file>
     <file>tools/split-dialog.ui</file>
     <file>tools/summarise-dialog.ui</file>
+    <file>widgets/banner.ui</file>
+    <file>widgets/job-bar.ui</file>
     <file>window/window.ui</file>
   </gresource>
 </gresources>

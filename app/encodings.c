@@ -1,3 +1,5 @@
+/* The table of encodings and their translated descriptions. */
+
 #include "config.h"
 
 #include "app/encodings.h"

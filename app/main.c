@@ -1,3 +1,5 @@
+/* Starts the window's program. */
+
 #include "config.h"
 
 #include <glib/gi18n.h>

@@ -1,3 +1,5 @@
+/* Finds the message catalogues, and binds gettext to them. */
+
 #include "config.h"
 
 #include "app/messages.h"

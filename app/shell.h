@@ -7,8 +7,8 @@
 
 #pragma once
 
-#include "app/bars/job-bar.h"
 #include "app/grid/grid.h"
+#include "app/widgets/job-bar.h"
 
 #define WS_TYPE_SHELL (ws_shell_get_type ())
 G_DECLARE_FINAL_TYPE (WsShell, ws_shell, WS, SHELL, GObject)

@@ -7,7 +7,7 @@
 #include "app/actions.h"
 #include "app/arrange/filter-popover.h"
 #include "app/arrange/sort-dialog.h"
-#include "app/dialog.h"
+#include "app/widgets/helpers.h"
 
 typedef struct {
   WsRow header;

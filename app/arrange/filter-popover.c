@@ -1,3 +1,6 @@
+/* Has a page of values to tick and a page of tests, and turns the one that shows into a
+ * condition. */
+
 #include "config.h"
 
 #include "app/arrange/filter-popover.h"
@@ -5,6 +8,7 @@
 #include <glib/gi18n.h>
 
 #include "app/arrange/value-list.h"
+#include "app/widgets/helpers.h"
 
 /* So many rows tell whether a column is one of numbers. */
 #define SAMPLE_ROWS 100
@@ -77,8 +81,7 @@ update (WsFilterPopover *self)
 static void
 show_problem (WsFilterPopover *self, GtkEditable *input, const GError *error)
 {
-  gtk_label_set_text (self->problem, error->message);
-  gtk_widget_set_visible (GTK_WIDGET (self->problem), TRUE);
+  ws_label_show (self->problem, error->message);
   gtk_widget_add_css_class (GTK_WIDGET (input), "error");
   gtk_widget_grab_focus (GTK_WIDGET (input));
 }

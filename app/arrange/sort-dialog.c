@@ -1,3 +1,5 @@
+/* Each level of the sort is a row of widgets, built from sort-level.ui. */
+
 #include "config.h"
 
 #include "app/arrange/sort-dialog.h"

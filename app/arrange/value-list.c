@@ -1,3 +1,6 @@
+/* A worker lists the values that match the search. The ticks are kept as a default and its
+ * exceptions. */
+
 #include "config.h"
 
 #include "app/arrange/value-list.h"

@@ -9,6 +9,7 @@
 #include "app/actions.h"
 #include "app/chart/export.h"
 #include "app/chart/summary-window.h"
+#include "app/widgets/helpers.h"
 
 /* The menus list this many columns, around the chart's first. */
 #define MENU_COLUMNS 60
@@ -85,8 +86,7 @@ on_painted (WsChartPane *self)
   g_autofree char *label = g_strdup_printf (_ ("X: %s"), name);
 
   set_state (self, "x", g_variant_new_int32 (column));
-  if (!g_str_equal (gtk_label_get_text (self->x_label), label))
-    gtk_label_set_text (self->x_label, label);
+  ws_label_update (self->x_label, label);
 }
 
 static void

@@ -1,3 +1,5 @@
+/* A watch paints the chart into a texture whenever the results, the size or the style change. */
+
 #include "app/chart/chart-view.h"
 
 #include <string.h>

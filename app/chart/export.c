@@ -1,3 +1,5 @@
+/* A query paints the chart into PNG or SVG bytes, and writes them, in a worker. */
+
 #include "app/chart/export.h"
 
 #include <cairo-svg.h>

@@ -1,3 +1,5 @@
+/* The canvas that a chart's axes and marks are drawn on. */
+
 #pragma once
 
 #include "app/chart/paint.h"

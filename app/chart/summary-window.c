@@ -1,3 +1,5 @@
+/* A query takes the column's figures, while a chart view draws its histogram. */
+
 #include "config.h"
 
 #include "app/chart/summary-window.h"
@@ -7,7 +9,7 @@
 #include <string.h>
 
 #include "app/chart/chart-view.h"
-#include "app/dialog.h"
+#include "app/widgets/helpers.h"
 
 #define DERIVED_DIGITS 10
 #define LONGEST_VALUE 400

@@ -1,3 +1,5 @@
+/* The advice for each vendor, which differs inside a Flatpak. */
+
 #include "config.h"
 
 #include "app/devices/advice.h"

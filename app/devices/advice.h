@@ -1,3 +1,5 @@
+/* What a user without an OpenCL device can do about it. */
+
 #pragma once
 
 #include <glib.h>

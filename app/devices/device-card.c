@@ -1,10 +1,12 @@
+/* The same card also serves a platform that gave no device. */
+
 #include "config.h"
 
 #include "app/devices/device-card.h"
 
 #include <glib/gi18n.h>
 
-#include "app/panel/facts.h"
+#include "app/widgets/helpers.h"
 
 struct _WsDeviceCard {
   GtkBox parent_instance;

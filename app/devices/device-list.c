@@ -1,3 +1,5 @@
+/* Looks for devices, and then tests them one after another, without blocking the main thread. */
+
 #include "config.h"
 
 #include "app/devices/device-list.h"

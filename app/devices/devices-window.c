@@ -1,3 +1,5 @@
+/* Shows a card for each device, and follows the list as it changes. */
+
 #include "config.h"
 
 #include "app/devices/devices-window.h"
@@ -6,7 +8,7 @@
 
 #include "app/devices/advice.h"
 #include "app/devices/device-card.h"
-#include "app/dialog.h"
+#include "app/widgets/helpers.h"
 
 struct _WsDevicesWindow {
   AdwWindow parent_instance;

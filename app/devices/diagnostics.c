@@ -1,3 +1,5 @@
+/* Prints the versions, each device, and then the report. */
+
 #include "config.h"
 
 #include "app/devices/diagnostics.h"

@@ -1,3 +1,5 @@
+/* What the calculation panel copies for a bug report. */
+
 #pragma once
 
 #include "app/devices/device-list.h"

@@ -1,3 +1,6 @@
+/* Follows the text and the caret of the entry with the focus, and takes the keys that are for
+ * its list. */
+
 #include "config.h"
 
 #include "app/edit/assistant.h"

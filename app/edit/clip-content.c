@@ -1,3 +1,5 @@
+/* Streams the cells' text a block at a time, and keeps the mark around them in their grid. */
+
 #include "app/edit/clip-content.h"
 
 struct _WsClipContent {

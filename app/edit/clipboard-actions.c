@@ -7,21 +7,20 @@
 
 #include "app/actions.h"
 #include "app/edit/clip-content.h"
-#include "app/edit/clip-text.h"
+
+#define PIECE_BYTES (1 << 18)
+#define MAX_GIGABYTES 1
+#define GIGABYTE 1000000000
 
 typedef struct {
   WsClip *clip;
   char *text; /* if there is no clip */
   WsPasteKind kind;
   WsArea selection, pasted;
+  WsShell *shell; /* and its document, while the text is read */
+  WsDocument *document;
   GWeakRef cut_shell; /* of another window, which loses the cells */
 } Paste;
-
-typedef struct {
-  WsShell *shell;
-  WsDocument *document;
-  Paste *paste;
-} Reading;
 
 /* Whether the action is for the cells. An entry with the keyboard gets its own instead. */
 static gboolean
@@ -142,16 +141,53 @@ start_paste (WsShell *shell, Paste *paste)
                  on_pasted);
 }
 
+/* gdk_clipboard_read_text_async() would hold the main loop up for half a second to copy ten million
+ * rows. The text is not checked to be UTF-8. */
 static void
-on_text_read (GObject *clipboard, GAsyncResult *result, gpointer user_data)
+read_in_thread (GTask *task, gpointer source, gpointer stream, GCancellable *cancellable)
 {
-  g_autofree Reading *reading = user_data;
-  g_autoptr (WsShell) shell = reading->shell;
-  g_autoptr (WsDocument) document = reading->document;
-  g_autoptr (GError) error = NULL;
-  Paste *paste = reading->paste;
+  g_autoptr (GString) text = g_string_new (NULL);
+  g_autofree char *piece = g_malloc (PIECE_BYTES);
+  GError *error = NULL;
+  gssize size;
 
-  paste->text = ws_clip_text_read_finish (result, &error);
+  while ((size = g_input_stream_read (stream, piece, PIECE_BYTES, cancellable, &error)) > 0 &&
+         text->len + size <= (gsize) MAX_GIGABYTES * GIGABYTE)
+    g_string_append_len (text, piece, size);
+  if (size < 0)
+    g_task_return_error (task, error);
+  else if (size > 0)
+    g_task_return_new_error (task, G_IO_ERROR, G_IO_ERROR_NO_SPACE,
+                             _ ("No more than %d GB of text can be pasted at once"), MAX_GIGABYTES);
+  else
+    g_task_return_pointer (task, g_string_free (g_steal_pointer (&text), FALSE), g_free);
+}
+
+static void
+on_clipboard_opened (GObject *clipboard, GAsyncResult *result, gpointer user_data)
+{
+  g_autoptr (GTask) task = user_data;
+  GError *error = NULL;
+  GInputStream *stream =
+      gdk_clipboard_read_finish (GDK_CLIPBOARD (clipboard), result, NULL, &error);
+
+  if (stream == NULL) {
+    g_task_return_error (task, error);
+    return;
+  }
+  g_task_set_task_data (task, stream, g_object_unref);
+  g_task_run_in_thread (task, read_in_thread);
+}
+
+static void
+on_text_read (GObject *source, GAsyncResult *result, gpointer user_data)
+{
+  Paste *paste = user_data;
+  g_autoptr (WsShell) shell = g_steal_pointer (&paste->shell);
+  g_autoptr (WsDocument) document = g_steal_pointer (&paste->document);
+  g_autoptr (GError) error = NULL;
+
+  paste->text = g_task_propagate_pointer (G_TASK (result), &error);
   if (shell->document == document && paste->text != NULL) {
     start_paste (shell, paste);
     return;
@@ -179,10 +215,12 @@ paste_as (WsShell *shell, WsPasteKind kind)
   paste->kind = kind;
   paste->selection = ws_shell_get_area (shell);
   if (content == NULL) {
-    Reading reading = { g_object_ref (shell), g_object_ref (shell->document), paste };
-
-    ws_clip_text_read_async (gtk_widget_get_clipboard (GTK_WIDGET (shell->window)), on_text_read,
-                             g_memdup2 (&reading, sizeof reading));
+    paste->shell = g_object_ref (shell);
+    paste->document = g_object_ref (shell->document);
+    gdk_clipboard_read_async (gtk_widget_get_clipboard (GTK_WIDGET (shell->window)),
+                              (const char *[]){ "text/plain;charset=utf-8", "text/plain", NULL },
+                              G_PRIORITY_DEFAULT, NULL, on_clipboard_opened,
+                              g_task_new (NULL, NULL, on_text_read, paste));
     return;
   }
   paste->clip = ws_clip_ref (ws_clip_content_get_clip (content));

@@ -1,3 +1,5 @@
+/* Checks the formula before it closes, and shows which cell of the first row has which name. */
+
 #include "config.h"
 
 #include "app/edit/column-dialog.h"
@@ -6,6 +8,7 @@
 
 #include "app/edit/assistant.h"
 #include "app/edit/editor.h"
+#include "app/widgets/helpers.h"
 
 #define MAX_LEGEND_COLUMNS 26
 
@@ -36,8 +39,7 @@ clear_problem (WsColumnDialog *self)
 static void
 show_problem (WsColumnDialog *self, const char *problem, int position)
 {
-  gtk_label_set_text (self->problem_label, problem);
-  gtk_widget_set_visible (GTK_WIDGET (self->problem_label), TRUE);
+  ws_label_show (self->problem_label, problem);
   gtk_widget_add_css_class (GTK_WIDGET (self->formula_entry), "error");
   focus_formula (self);
   gtk_editable_set_position (self->formula_entry, position);

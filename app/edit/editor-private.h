@@ -1,3 +1,5 @@
+/* What the parts of the editor share. */
+
 #pragma once
 
 #include "app/edit/editor.h"

@@ -1,3 +1,5 @@
+/* Loads the cursor's cell, and checks and commits what is typed into it. */
+
 #include "config.h"
 
 #include "app/edit/editor-private.h"
@@ -161,12 +163,6 @@ ws_editor_set_document (WsEditor *self, WsDocument *document)
                            G_CONNECT_SWAPPED);
   set_editing (self, FALSE);
   load_cell (self);
-}
-
-WsDocument *
-ws_editor_get_document (WsEditor *self)
-{
-  return self->document;
 }
 
 WsSelection *

@@ -21,7 +21,6 @@ WsEditor *ws_editor_new (void);
 
 /* Drops any edit in progress. */
 void ws_editor_set_document (WsEditor *self, WsDocument *document);
-WsDocument *ws_editor_get_document (WsEditor *self);
 WsSelection *ws_editor_get_selection (WsEditor *self);
 
 const char *ws_editor_get_text (WsEditor *self);

@@ -1,3 +1,5 @@
+/* Arithmetic on areas, bounded by a sheet's data. */
+
 #include "app/edit/extent.h"
 
 WsArea

@@ -5,9 +5,9 @@
 #include <glib/gi18n.h>
 
 #include "app/actions.h"
-#include "app/dialog.h"
 #include "app/edit/column-dialog.h"
 #include "app/edit/extent.h"
+#include "app/widgets/helpers.h"
 
 static WsArea
 get_closed_selection (WsShell *shell)

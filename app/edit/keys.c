@@ -1,3 +1,5 @@
+/* Maps key values, the keypad's too, to directions. */
+
 #include "app/edit/keys.h"
 
 WsDirection

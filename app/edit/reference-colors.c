@@ -1,3 +1,5 @@
+/* Picks the colours, and gives them to an entry's text as Pango attributes. */
+
 #include "app/edit/reference-colors.h"
 
 #include <adwaita.h>

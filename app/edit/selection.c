@@ -1,3 +1,5 @@
+/* Keeps the cursor off hidden rows, and takes it round a range. */
+
 #include "app/edit/selection.h"
 
 #include "app/edit/extent.h"

@@ -1,3 +1,5 @@
+/* Converts between an entry's character positions and ranges of bytes. */
+
 #include "app/edit/text-range.h"
 
 WsTextRange

@@ -8,8 +8,8 @@
 
 #pragma once
 
-#include "app/bars/banner.h"
 #include "app/shell.h"
+#include "app/widgets/banner.h"
 
 typedef enum {
   WS_FILES_IDLE,

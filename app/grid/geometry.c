@@ -1,3 +1,5 @@
+/* Converts between places and pixels, allowing for hidden rows and the frozen one. */
+
 #include "app/grid/geometry.h"
 
 #include <math.h>

@@ -5,6 +5,7 @@
 #include <glib/gi18n.h>
 
 #include "app/grid/grid-private.h"
+#include "app/widgets/helpers.h"
 
 #define CARET_ROOM 24
 #define ASSISTANT_GAP 4
@@ -26,10 +27,7 @@ on_editing_changed (WsGrid *self)
 static void
 on_problem_changed (WsGrid *self)
 {
-  if (ws_editor_get_problem (self->editor) != NULL)
-    gtk_widget_add_css_class (GTK_WIDGET (self->entry), "refused");
-  else
-    gtk_widget_remove_css_class (GTK_WIDGET (self->entry), "refused");
+  ws_widget_set_css_class (self->entry, "refused", ws_editor_get_problem (self->editor) != NULL);
 }
 
 /* Unless it is in the formula bar, the focus comes back to the text that needs mending. */

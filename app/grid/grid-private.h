@@ -1,3 +1,5 @@
+/* What the parts of the grid share. */
+
 #pragma once
 
 #include "app/grid/geometry.h"

@@ -1,3 +1,5 @@
+/* The widget itself: its properties, and how it follows its document and its selection. */
+
 #include "app/grid/grid-private.h"
 
 #define CONTEXT_ROWS 3

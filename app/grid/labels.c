@@ -1,3 +1,5 @@
+/* Lays out, shortens and measures text with Pango, and caches the layouts. */
+
 #include "app/grid/labels.h"
 
 /* More than the widest column shows. A field may have megabytes. */

@@ -1,3 +1,5 @@
+/* The colours of the theme, and fills, lines and labels as render nodes. */
+
 #include "app/grid/painter.h"
 
 void

@@ -1,3 +1,5 @@
+/* Fills a row from the function's entry in the engine's catalogue. */
+
 #include "config.h"
 
 #include "app/help/function-row.h"

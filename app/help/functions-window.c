@@ -1,3 +1,5 @@
+/* Lists the catalogue under a heading for each category, and filters it. */
+
 #include "config.h"
 
 #include "app/help/functions-window.h"

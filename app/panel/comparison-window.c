@@ -1,11 +1,13 @@
+/* Runs the comparison while the window is open, and adds a row for each timing. */
+
 #include "config.h"
 
 #include "app/panel/comparison-window.h"
 
 #include <glib/gi18n.h>
 
-#include "app/dialog.h"
 #include "app/panel/timing-row.h"
+#include "app/widgets/helpers.h"
 
 #define POLL_MS 100
 

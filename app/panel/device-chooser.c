@@ -1,3 +1,5 @@
+/* Keeps the list of choices in step with the devices and the settings. */
+
 #include "config.h"
 
 #include "app/panel/device-chooser.h"

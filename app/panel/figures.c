@@ -1,3 +1,5 @@
+/* Chooses the unit by the size of the figure. */
+
 #include "config.h"
 
 #include "app/panel/figures.h"

@@ -11,10 +11,11 @@
 #include "app/panel/comparison-window.h"
 #include "app/panel/device-chooser.h"
 #include "app/panel/figures.h"
-#include "app/panel/fitted-scroller.h"
 #include "app/panel/run-row.h"
 #include "app/panel/source-window.h"
 #include "app/panel/timeline-view.h"
+#include "app/widgets/fitted-scroller.h"
+#include "app/widgets/helpers.h"
 
 struct _WsPanel {
   GtkBox parent_instance;
@@ -68,8 +69,7 @@ show_device (WsPanel *self)
   g_autofree char *note = ws_device_chooser_explain (self->chooser);
 
   gtk_widget_set_visible (self->device_facts, device != NULL);
-  gtk_widget_set_visible (GTK_WIDGET (self->device_note), note != NULL);
-  gtk_label_set_text (self->device_note, note != NULL ? note : "");
+  ws_label_show (self->device_note, note);
   gtk_widget_set_visible (self->advice_expander, device == NULL && list != NULL &&
                                                      ws_device_list_is_enabled (list) &&
                                                      !ws_device_list_is_busy (list));
@@ -121,14 +121,6 @@ show_failure (WsPanel *self, const WsReport *report)
     print_label (self->failure, _ ("The device failed, and the host took over: %s"), reason);
 }
 
-/* Takes `text`. */
-static void
-show_figure (GtkLabel *label, char *text)
-{
-  gtk_label_set_text (label, text);
-  g_free (text);
-}
-
 static void
 show_times (WsPanel *self, const WsReport *report)
 {
@@ -148,9 +140,9 @@ show_times (WsPanel *self, const WsReport *report)
   all = ws_figure_print_count (report->formula_cells);
   /* Translators: how many formula cells were computed, and how many there are. */
   print_label (self->cells, _ ("%s of %s"), computed, all);
-  show_figure (self->compile_time, ws_describe_time (report->compile_ms));
-  show_figure (self->recalc_time, ws_describe_time (report->recalc_ms));
-  show_figure (self->speed, ws_describe_speed (report->computed_cells, report->recalc_ms));
+  ws_label_take (self->compile_time, ws_describe_time (report->compile_ms));
+  ws_label_take (self->recalc_time, ws_describe_time (report->recalc_ms));
+  ws_label_take (self->speed, ws_describe_speed (report->computed_cells, report->recalc_ms));
 }
 
 /* The selected run, or else the first with a source; NULL if there is no source to show. */

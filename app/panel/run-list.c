@@ -1,3 +1,5 @@
+/* Follows the model's report and phase, and grows a few rows at a time. */
+
 #include "config.h"
 
 #include "app/panel/run-list.h"

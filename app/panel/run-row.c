@@ -1,6 +1,10 @@
+/* A row shows the run at its position, and does so again when the list changes. */
+
 #include "config.h"
 
 #include "app/panel/run-row.h"
+
+#include "app/widgets/helpers.h"
 
 struct _WsRunRow {
   GtkBox parent_instance;
@@ -44,14 +48,6 @@ ws_run_row_init (WsRunRow *self)
   gtk_widget_init_template (GTK_WIDGET (self));
 }
 
-/* Setting a label lays it out again even if nothing changed, and a list keeps hundreds of them. */
-static void
-update_label (GtkLabel *label, const char *text)
-{
-  if (!g_str_equal (gtk_label_get_text (label), text))
-    gtk_label_set_text (label, text);
-}
-
 static char *
 describe_step (const WsRunReport *run)
 {
@@ -76,15 +72,11 @@ show_run (WsRunRow *self)
   range = ws_area_name ((WsArea){ run->column, run->column + 1, run->rows });
   detail = describe_step (run);
   ws_formula_print (run->formula, run->column, run->rows.first, formula);
-  update_label (self->range, range);
-  update_label (self->state, ws_run_list_describe_state (self->runs, run));
-  update_label (self->formula, formula->str);
-  update_label (self->detail, detail);
-
-  if (run->placement == WS_ON_DEVICE)
-    gtk_widget_add_css_class (GTK_WIDGET (self->state), "on-device");
-  else
-    gtk_widget_remove_css_class (GTK_WIDGET (self->state), "on-device");
+  ws_label_update (self->range, range);
+  ws_label_update (self->state, ws_run_list_describe_state (self->runs, run));
+  ws_label_update (self->formula, formula->str);
+  ws_label_update (self->detail, detail);
+  ws_widget_set_css_class (self->state, "on-device", run->placement == WS_ON_DEVICE);
 }
 
 static void

@@ -1,10 +1,12 @@
+/* Two pages of text. It opens on the log if the device failed. */
+
 #include "config.h"
 
 #include "app/panel/source-window.h"
 
 #include <glib/gi18n.h>
 
-#include "app/dialog.h"
+#include "app/widgets/helpers.h"
 
 struct _WsSourceWindow {
   AdwWindow parent_instance;

@@ -1,3 +1,5 @@
+/* Draws the spans of each lane with cairo, and describes one in a tooltip. */
+
 #include "config.h"
 
 #include "app/panel/timeline-view.h"
@@ -5,8 +7,8 @@
 #include <glib/gi18n.h>
 #include <math.h>
 
-#include "app/panel/facts.h"
 #include "app/panel/figures.h"
+#include "app/widgets/helpers.h"
 
 /* In pixels. */
 #define MIN_BAR_WIDTH 2

@@ -1,3 +1,5 @@
+/* Words a device's time, speed and results against the host's. */
+
 #include "config.h"
 
 #include "app/panel/timing-row.h"
@@ -5,6 +7,7 @@
 #include <glib/gi18n.h>
 
 #include "app/panel/figures.h"
+#include "app/widgets/helpers.h"
 
 struct _WsTimingRow {
   GtkListBoxRow parent_instance;
@@ -40,20 +43,11 @@ ws_timing_row_init (WsTimingRow *self)
     gtk_level_bar_remove_offset_value (self->bar, levels[i]);
 }
 
-/* Takes `text`. */
-static void
-show_text (GtkLabel *label, char *text)
-{
-  gtk_label_set_text (label, text);
-  gtk_widget_set_visible (GTK_WIDGET (label), TRUE);
-  g_free (text);
-}
-
 static void
 show_verdict (WsTimingRow *self, const char *style, char *text)
 {
   gtk_widget_add_css_class (GTK_WIDGET (self->verdict), style);
-  show_text (self->verdict, text);
+  ws_label_take (self->verdict, text);
 }
 
 static void
@@ -65,10 +59,11 @@ compare_with_host (WsTimingRow *self, const WsTiming *timing, const WsTiming *ho
   g_autofree char *differing = ws_figure_print_count (timing->differences);
 
   /* Translators: %s is as "48.2 million cells a second". */
-  show_text (self->speed, g_strdup_printf (_ ("%s, %.2f times the host’s speed"), speed,
-                                           host->milliseconds / MAX (timing->milliseconds, 1e-3)));
+  ws_label_take (self->speed,
+                 g_strdup_printf (_ ("%s, %.2f times the host’s speed"), speed,
+                                  host->milliseconds / MAX (timing->milliseconds, 1e-3)));
   if (timing->device_cells < timing->cells)
-    show_text (
+    ws_label_take (
         self->share,
         g_strdup_printf (ngettext ("It took %s of %s cell, and the host the rest",
                                    "It took %s of %s cells, and the host the rest", timing->cells),
@@ -94,16 +89,16 @@ ws_timing_row_new (const WsTiming *timing, const WsTiming *host, double longest)
     return GTK_WIDGET (self);
   }
   if (timing->device != NULL && timing->device_cells == 0) {
-    show_text (self->share, g_strdup (_ ("None of these formulas can run on a device")));
+    ws_label_take (self->share, g_strdup (_ ("None of these formulas can run on a device")));
     return GTK_WIDGET (self);
   }
 
-  show_text (self->time, ws_describe_time (timing->milliseconds));
+  ws_label_take (self->time, ws_describe_time (timing->milliseconds));
   gtk_level_bar_set_value (self->bar, longest > 0 ? timing->milliseconds / longest : 0);
   gtk_widget_set_visible (GTK_WIDGET (self->bar), TRUE);
   if (timing->device != NULL)
     compare_with_host (self, timing, host);
   else
-    show_text (self->speed, ws_describe_speed (timing->cells, timing->milliseconds));
+    ws_label_take (self->speed, ws_describe_speed (timing->cells, timing->milliseconds));
   return GTK_WIDGET (self);
 }

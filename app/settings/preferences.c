@@ -1,8 +1,10 @@
+/* The rows are bound to the settings, most through the application's actions. */
+
 #include "config.h"
 
 #include "app/settings/preferences.h"
 
-#include "app/dialog.h"
+#include "app/widgets/helpers.h"
 
 struct _WsPreferences {
   AdwPreferencesWindow parent_instance;

@@ -1,3 +1,5 @@
+/* The Preferences dialog. */
+
 #pragma once
 
 #include <adwaita.h>

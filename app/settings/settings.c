@@ -1,3 +1,5 @@
+/* Finds the schema, also for a program that is not installed in the system's folders. */
+
 #include "config.h"
 
 #include "app/settings/settings.h"

@@ -5,11 +5,9 @@
 #include "app/sliders/slider-bar.h"
 
 #include "app/actions.h"
+#include "app/widgets/fitted-scroller.h"
 
 #define MAX_SIDE_BY_SIDE 4
-
-/* More sliders than fit in this are scrolled. */
-#define MAX_HEIGHT 190
 
 struct _WsSliderBar {
   AdwBin parent_instance;
@@ -59,34 +57,6 @@ forget_sliders (WsSliderBar *self)
   g_clear_object (&self->sliders);
 }
 
-static GtkSizeRequestMode
-ws_slider_bar_get_request_mode (GtkWidget *widget)
-{
-  return GTK_SIZE_REQUEST_HEIGHT_FOR_WIDTH;
-}
-
-/* A scrolled window would ask for the height that the rows have at their narrowest. */
-static void
-ws_slider_bar_measure (GtkWidget *widget, GtkOrientation orientation, int for_size, int *minimum,
-                       int *natural, int *minimum_baseline, int *natural_baseline)
-{
-  int wanted;
-
-  gtk_widget_measure (adw_bin_get_child (ADW_BIN (widget)), orientation, -1, minimum, natural, NULL,
-                      NULL);
-  if (orientation == GTK_ORIENTATION_VERTICAL) {
-    gtk_widget_measure (GTK_WIDGET (WS_SLIDER_BAR (widget)->rows), orientation, for_size, NULL,
-                        &wanted, NULL, NULL);
-    *natural = MAX (MIN (wanted, MAX_HEIGHT), *minimum);
-  }
-}
-
-static void
-ws_slider_bar_size_allocate (GtkWidget *widget, int width, int height, int baseline)
-{
-  gtk_widget_allocate (adw_bin_get_child (ADW_BIN (widget)), width, height, baseline, NULL);
-}
-
 static void
 ws_slider_bar_dispose (GObject *object)
 {
@@ -100,9 +70,7 @@ ws_slider_bar_class_init (WsSliderBarClass *klass)
   GtkWidgetClass *widget_class = GTK_WIDGET_CLASS (klass);
 
   G_OBJECT_CLASS (klass)->dispose = ws_slider_bar_dispose;
-  widget_class->get_request_mode = ws_slider_bar_get_request_mode;
-  widget_class->measure = ws_slider_bar_measure;
-  widget_class->size_allocate = ws_slider_bar_size_allocate;
+  g_type_ensure (WS_TYPE_FITTED_SCROLLER);
   gtk_widget_class_set_template_from_resource (widget_class, APP_PATH "/sliders/slider-bar.ui");
   gtk_widget_class_bind_template_child (widget_class, WsSliderBar, rows);
 }
@@ -111,7 +79,6 @@ static void
 ws_slider_bar_init (WsSliderBar *self)
 {
   gtk_widget_init_template (GTK_WIDGET (self));
-  gtk_widget_set_layout_manager (GTK_WIDGET (self), NULL);
 }
 
 static void

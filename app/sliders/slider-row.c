@@ -6,6 +6,8 @@
 
 #include <glib/gi18n.h>
 
+#include "app/widgets/helpers.h"
+
 #define STEPS_A_PAGE 10
 
 struct _WsSliderRow {
@@ -160,8 +162,7 @@ on_range_entered (WsSliderRow *self)
       ws_slider_set_range (self->slider, range, &error)) {
     gtk_popover_popdown (self->range_popover);
   } else {
-    gtk_label_set_text (self->problem, error->message);
-    gtk_widget_set_visible (GTK_WIDGET (self->problem), TRUE);
+    ws_label_show (self->problem, error->message);
   }
 }
 

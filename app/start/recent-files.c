@@ -1,3 +1,5 @@
+/* Reads the desktop's list, and checks in a worker which of the files still exist. */
+
 #include "config.h"
 
 #include "app/start/recent-files.h"

@@ -1,3 +1,5 @@
+/* Lists the examples, and beside them the recent files if there are any. */
+
 #include "config.h"
 
 #include "app/start/start-page.h"

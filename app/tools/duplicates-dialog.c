@@ -1,3 +1,5 @@
+/* The ticks are kept in a bitset, as the list has widgets only for the rows in view. */
+
 #include "config.h"
 
 #include "app/tools/duplicates-dialog.h"

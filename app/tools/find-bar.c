@@ -7,6 +7,7 @@
 #include <glib/gi18n.h>
 
 #include "app/actions.h"
+#include "app/widgets/helpers.h"
 
 typedef enum {
   MOVE_NONE,
@@ -114,7 +115,7 @@ describe_matches (WsFindBar *self)
 static void
 mark_wrong (GtkWidget *entry, gboolean wrong)
 {
-  (wrong ? gtk_widget_add_css_class : gtk_widget_remove_css_class) (entry, "error");
+  ws_widget_set_css_class (entry, "error", wrong);
   gtk_accessible_update_state (GTK_ACCESSIBLE (entry), GTK_ACCESSIBLE_STATE_INVALID,
                                wrong ? GTK_ACCESSIBLE_INVALID_TRUE : GTK_ACCESSIBLE_INVALID_FALSE,
                                -1);
@@ -133,8 +134,7 @@ update (WsFindBar *self)
     g_free (ws_pattern_read_replacement (self->pattern, get_text (self->replacement), &error));
   if (message == NULL && error != NULL)
     message = error->message;
-  gtk_label_set_text (self->message, message);
-  gtk_widget_set_visible (GTK_WIDGET (self->message), message != NULL);
+  ws_label_show (self->message, message);
   gtk_label_set_text (self->count, may_have_matches ? "…" : "");
   if (count != NULL)
     gtk_label_set_text (self->count, count);

@@ -1,3 +1,5 @@
+/* Guesses the separator from samples of the column, and previews the parts. */
+
 #include "config.h"
 
 #include "app/tools/split-dialog.h"

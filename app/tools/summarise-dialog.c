@@ -1,3 +1,5 @@
+/* Three drop-down rows: the key, the kind of total, and the column to total. */
+
 #include "config.h"
 
 #include "app/tools/summarise-dialog.h"

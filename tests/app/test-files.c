@@ -75,6 +75,27 @@ test_cancel_opening (WsWindow *window)
   g_assert_false (is_shown ("Could Not"));
 }
 
+/* The job outlives the window, and must end without it. */
+static void
+test_close_while_opening (WsWindow *window)
+{
+  WsFiles *files = window->files;
+  int writer;
+
+  g_assert_no_errno (mkfifo ("endless.csv", 0600));
+  writer = g_open ("endless.csv", O_RDWR, 0);
+  open_file ("endless.csv");
+  wait_until (is_shown ("Opening “endless.csv”"));
+
+  g_object_add_weak_pointer (G_OBJECT (files), (gpointer *) &files);
+  gtk_window_close (GTK_WINDOW (window));
+  g_assert_cmpuint (count_windows (), ==, 0);
+  g_assert_nonnull (files);
+  g_close (writer, NULL);
+  wait_until (g_atomic_pointer_get (&files) == NULL);
+  g_assert_false (is_shown ("Could Not"));
+}
+
 static void
 test_open_in_windows (WsWindow *window)
 {
@@ -246,6 +267,7 @@ main (int argc, char **argv)
   driver_init (&argc, &argv);
   add_window_test ("/files/unreadable", test_unreadable);
   add_window_test ("/files/cancel-opening", test_cancel_opening);
+  add_window_test ("/files/close-while-opening", test_close_while_opening);
   add_window_test ("/files/open-in-windows", test_open_in_windows);
   add_window_test ("/files/save-commits", test_save_commits);
   add_window_test ("/files/save-as", test_save_as);

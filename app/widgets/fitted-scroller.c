@@ -1,4 +1,6 @@
-#include "app/panel/fitted-scroller.h"
+/* A custom layout, which keeps to the scrolled window's "max-content-height". */
+
+#include "app/widgets/fitted-scroller.h"
 
 struct _WsFittedScroller {
   AdwBin parent_instance;
@@ -18,11 +20,14 @@ measure (GtkWidget *widget, GtkOrientation orientation, int for_size, int *minim
 {
   GtkWidget *scroller = adw_bin_get_child (ADW_BIN (widget));
   GtkWidget *viewport = gtk_scrolled_window_get_child (GTK_SCROLLED_WINDOW (scroller));
+  int most = gtk_scrolled_window_get_max_content_height (GTK_SCROLLED_WINDOW (scroller));
 
   gtk_widget_measure (scroller, orientation, -1, minimum, natural, NULL, NULL);
   if (orientation == GTK_ORIENTATION_VERTICAL && for_size >= 0)
     gtk_widget_measure (gtk_viewport_get_child (GTK_VIEWPORT (viewport)), orientation, for_size,
                         NULL, natural, NULL, NULL);
+  if (orientation == GTK_ORIENTATION_VERTICAL && most >= 0)
+    *natural = MIN (*natural, most);
   *natural = MAX (*natural, *minimum);
 }
 

@@ -1,6 +1,8 @@
+/* Polls the work's progress, and shows only after a few polls. */
+
 #include "config.h"
 
-#include "app/bars/job-bar.h"
+#include "app/widgets/job-bar.h"
 
 #define POLL_MS 100
 #define QUIET_POLLS 3
@@ -54,7 +56,7 @@ ws_job_bar_class_init (WsJobBarClass *klass)
   g_signal_new ("cancelled", WS_TYPE_JOB_BAR, G_SIGNAL_RUN_LAST, 0, NULL, NULL, NULL, G_TYPE_NONE,
                 0);
 
-  gtk_widget_class_set_template_from_resource (widget_class, APP_PATH "/bars/job-bar.ui");
+  gtk_widget_class_set_template_from_resource (widget_class, APP_PATH "/widgets/job-bar.ui");
   gtk_widget_class_bind_template_child (widget_class, WsJobBar, title);
   gtk_widget_class_bind_template_child (widget_class, WsJobBar, progress);
   gtk_widget_class_bind_template_callback (widget_class, on_cancel_clicked);

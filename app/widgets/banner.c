@@ -1,6 +1,8 @@
+/* Lays the buttons out beside the message, or below it in a narrow window. */
+
 #include "config.h"
 
-#include "app/bars/banner.h"
+#include "app/widgets/banner.h"
 
 #define SPACING 6
 
@@ -111,7 +113,7 @@ ws_banner_class_init (WsBannerClass *klass)
   widget_class->measure = ws_banner_measure;
   widget_class->size_allocate = ws_banner_size_allocate;
 
-  gtk_widget_class_set_template_from_resource (widget_class, APP_PATH "/bars/banner.ui");
+  gtk_widget_class_set_template_from_resource (widget_class, APP_PATH "/widgets/banner.ui");
   gtk_widget_class_bind_template_child (widget_class, WsBanner, message);
   gtk_widget_class_bind_template_child (widget_class, WsBanner, buttons);
   gtk_widget_class_bind_template_child (widget_class, WsBanner, close_button);
