@@ -21,12 +21,12 @@ typedef struct {
   GCallback activate; /* gets the table's object, and then `option` or the chosen string */
   WsActionNeeds needs;
 
+  /* Tells apart the actions that share a function. */
+  int option;
+
   /* As gtk_shortcut_trigger_parse_string() reads them; or NULL. They are bindings rather than
    * accelerators, so that an entry with the focus has them first. */
   const char *keys;
-
-  /* Tells apart the actions that share a function. */
-  int option;
 
   /* Only for an action that takes a string: the one that its keys pass. To give other choices keys,
    * repeat the row. */
