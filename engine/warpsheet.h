@@ -8,7 +8,6 @@
 #include "calc/comparison.h"
 #include "calc/placement/device-probe.h"
 #include "chart/bars.h"
-#include "chart/chart-tracker.h"
 #include "chart/marks.h"
 #include "clipboard/paste.h"
 #include "document/document.h"

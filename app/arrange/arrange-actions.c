@@ -10,7 +10,6 @@
 #include "app/widgets/helpers.h"
 
 typedef struct {
-  WsRow header;
   GArray *sort_columns;
   int filter_column;
   GVariant *condition;
@@ -30,7 +29,6 @@ request_free (gpointer data)
 static void
 arrange (WsShell *shell, const char *title, WsEditFunc make_command, Request request)
 {
-  request.header = ws_document_get_header_row (shell->document);
   ws_shell_edit (
       shell, title,
       &(WsEdit){ make_command, g_memdup2 (&request, sizeof request), request_free, TRUE }, NULL);
@@ -41,7 +39,7 @@ static int
 find_column (WsShell *shell)
 {
   int column = ws_shell_get_cursor (shell).column;
-  WsArea body = ws_document_get_table (shell->document, column).body;
+  WsArea body = ws_model_find_table (ws_shell_get_model (shell), column).body;
 
   if (column >= body.first_column && column < body.end_column && ws_rows_count (body.rows) > 0)
     return column;
@@ -55,7 +53,7 @@ make_sort (WsSheet *sheet, const WsResults *results, gpointer data, GCancellable
 {
   const Request *request = data;
 
-  return ws_arrange_sort (results, request->header, (WsSortColumn *) request->sort_columns->data,
+  return ws_arrange_sort (results, (WsSortColumn *) request->sort_columns->data,
                           request->sort_columns->len, cancellable, error);
 }
 
@@ -94,8 +92,8 @@ make_filter (WsSheet *sheet, const WsResults *results, gpointer data, GCancellab
 {
   const Request *request = data;
 
-  return ws_arrange_filter (results, request->header, request->filter_column, request->condition,
-                            cancellable, error);
+  return ws_arrange_filter (results, request->filter_column, request->condition, cancellable,
+                            error);
 }
 
 static void
@@ -131,7 +129,7 @@ static GVariant *
 make_filters_again (WsSheet *sheet, const WsResults *results, gpointer data,
                     GCancellable *cancellable, GError **error)
 {
-  return ws_arrange_reapply_filters (results, ((Request *) data)->header, cancellable, error);
+  return ws_arrange_reapply_filters (results, cancellable, error);
 }
 
 static void

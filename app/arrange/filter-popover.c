@@ -268,8 +268,8 @@ ws_filter_popover_new (GtkWidget *parent, WsDocument *document, int column)
   WsFilterPopover *self = g_object_new (WS_TYPE_FILTER_POPOVER, NULL);
   WsModel *model = ws_document_get_model (document);
   const WsFilter *filter = ws_sheet_find_filter (ws_model_get_sheet (model), column);
-  WsRow first = ws_document_get_header_row (document) + 1;
-  g_autofree char *name = ws_document_name_column (document, column);
+  WsRow first = ws_sheet_get_header_row (ws_model_get_sheet (model)) + 1;
+  g_autofree char *name = ws_sheet_name_column (ws_model_get_sheet (model), column);
 
   self->column = column;
   self->format = ws_model_get_format (model, column, first);

@@ -166,12 +166,12 @@ GtkWindow *
 ws_sort_dialog_new (GtkWindow *parent, WsDocument *document, int column)
 {
   WsSortDialog *self = g_object_new (WS_TYPE_SORT_DIALOG, "transient-for", parent, NULL);
-  WsTable table = ws_document_get_table (document, column);
+  WsTable table = ws_model_find_table (ws_document_get_model (document), column);
   const WsSheet *sheet = ws_model_get_sheet (ws_document_get_model (document));
 
   self->first_column = table.body.first_column;
   for (int i = table.body.first_column; i < table.body.end_column; i++)
-    gtk_string_list_take (self->names, ws_table_name_column (sheet, table.header, i));
+    gtk_string_list_take (self->names, ws_sheet_name_column (sheet, i));
   add_level (self, MIN ((guint) (column - self->first_column), count_columns (self) - 1));
   return GTK_WINDOW (self);
 }

@@ -41,7 +41,6 @@ struct _WsValueList {
 G_DEFINE_FINAL_TYPE (WsValueList, ws_value_list, GTK_TYPE_BOX)
 
 typedef struct {
-  WsRow header;
   int column;
   char search[];
 } Question;
@@ -52,8 +51,8 @@ list_choices (const WsResults *results, gconstpointer data, GCancellable *cancel
 {
   const Question *question = data;
 
-  return ws_arrange_list_choices (results, question->header, question->column, question->search,
-                                  MAX_LISTED, cancellable, error);
+  return ws_arrange_list_choices (results, question->column, question->search, MAX_LISTED,
+                                  cancellable, error);
 }
 
 static const WsQuery choices_query = { list_choices, g_free, (GDestroyNotify) ws_choices_free };
@@ -263,7 +262,6 @@ start_listing (WsValueList *self)
   gsize size = strlen (search) + 1;
   Question *question = g_malloc (sizeof *question + size);
 
-  question->header = ws_document_get_header_row (self->document);
   question->column = self->column;
   memcpy (question->search, search, size);
   g_cancellable_cancel (self->listing);

@@ -47,8 +47,7 @@ static void
 show_rows (WsStatusBar *self)
 {
   WsSheet *sheet = ws_shell_get_sheet (self->shell);
-  WsRows body = { ws_document_get_header_row (self->shell->document) + 1,
-                  ws_sheet_get_n_rows (sheet) };
+  WsRows body = { ws_sheet_get_header_row (sheet) + 1, ws_sheet_get_n_rows (sheet) };
   WsRow n_rows = ws_rows_count (body);
   WsRow n_hidden = ws_row_mask_count (ws_sheet_get_hidden (sheet), body);
   g_autofree char *all = ws_figure_print_count (n_rows);
@@ -259,7 +258,8 @@ ws_status_bar_set_shell (WsStatusBar *self, WsShell *shell)
                            G_CONNECT_SWAPPED);
   g_signal_connect_object (ws_shell_get_selection (shell), "changed",
                            G_CALLBACK (on_selection_changed), self, G_CONNECT_SWAPPED);
-  g_signal_group_connect_swapped (shell->model_signals, "edited", G_CALLBACK (on_edited), self);
+  g_signal_group_connect_swapped (shell->model_signals, "edited::sheets", G_CALLBACK (on_edited),
+                                  self);
   g_signal_group_connect_swapped (shell->model_signals, "refreshed", G_CALLBACK (update_figures),
                                   self);
 }

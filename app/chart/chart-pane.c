@@ -1,10 +1,11 @@
-/* Keeps the window's one chart, and has the actions that open, change, export and close it. */
+/* Shows the workbook's chart, and has the actions that open, change, export and close it. */
 
 #include "config.h"
 
 #include "app/chart/chart-pane.h"
 
 #include <glib/gi18n.h>
+#include <string.h>
 
 #include "app/actions.h"
 #include "app/chart/export.h"
@@ -18,13 +19,14 @@
 /* The chart's share of the height when it first opens. */
 #define CHART_SHARE 0.48
 
+/* The window makes only one chart. */
+#define CHART_ID 0
+
 struct _WsChartPane {
   GtkBox parent_instance;
 
   WsShell *shell;
-  WsDocument *document;        /* that the chart is of */
   WsChartFileType export_type; /* as the menu chose it */
-  WsChartTracker *tracker;
   GSimpleActionGroup *actions;
 
   GtkMenuButton *kind_button, *x_button, *series_button;
@@ -34,10 +36,55 @@ struct _WsChartPane {
 
 G_DEFINE_FINAL_TYPE (WsChartPane, ws_chart_pane, GTK_TYPE_BOX)
 
-static WsChartSpec *
+/* Or NULL. */
+static const WsChartSpec *
+find_chart (WsChartPane *self)
+{
+  return ws_sheet_view_find_chart (ws_model_get_view (ws_shell_get_model (self->shell)), CHART_ID);
+}
+
+/* The chart that was shown last. */
+static const WsChartSpec *
 get_spec (WsChartPane *self)
 {
-  return ws_chart_tracker_get_spec (self->tracker);
+  return &ws_chart_view_get_order (self->view)->spec;
+}
+
+static void
+set_chart (WsChartPane *self, const WsChartSpec *spec)
+{
+  const WsChartSpec *old = find_chart (self);
+
+  if (old == NULL || memcmp (old, spec, sizeof *spec) != 0)
+    ws_model_apply (ws_shell_get_model (self->shell), ws_command_set_chart (spec), NULL);
+}
+
+/* The grid may not have been laid out yet, so this waits for the frame after that. */
+static gboolean
+place_divider (GtkWidget *paned, GdkFrameClock *clock, gpointer user_data)
+{
+  int height = gtk_widget_get_height (paned);
+
+  if (height == 0)
+    return G_SOURCE_CONTINUE;
+  gtk_paned_set_position (GTK_PANED (paned), (int) (height * (1 - CHART_SHARE)));
+  return G_SOURCE_REMOVE;
+}
+
+static void
+set_shown (WsChartPane *self, gboolean is_shown)
+{
+  GtkWidget *widget = GTK_WIDGET (self), *paned = gtk_widget_get_parent (widget);
+  gboolean is_placed;
+
+  if (is_shown == gtk_widget_get_visible (widget))
+    return;
+  g_object_get (paned, "position-set", &is_placed, NULL);
+  if (is_shown && !is_placed)
+    gtk_widget_add_tick_callback (paned, place_divider, NULL, NULL);
+  if (gtk_widget_get_focus_child (widget) != NULL)
+    ws_shell_focus_grid (self->shell);
+  gtk_widget_set_visible (widget, is_shown);
 }
 
 static void
@@ -56,22 +103,24 @@ update (WsChartPane *self)
     [WS_CHART_BAR] = _ ("Bar"),
     [WS_CHART_HISTOGRAM] = _ ("Histogram"),
   };
-  const WsChartSpec *spec = get_spec (self);
+  const WsChartSpec *spec = find_chart (self);
 
-  if (!gtk_widget_get_visible (GTK_WIDGET (self)))
+  set_shown (self, spec != NULL);
+  if (spec == NULL)
     return;
   set_state (self, "kind", g_variant_new_string (ws_chart_kind_get_name (spec->kind)));
   if (g_strcmp0 (gtk_menu_button_get_label (self->kind_button), kinds[spec->kind]) != 0)
     gtk_menu_button_set_label (self->kind_button, kinds[spec->kind]);
   gtk_widget_set_visible (GTK_WIDGET (self->x_button), spec->kind != WS_CHART_HISTOGRAM);
-  ws_chart_view_show (self->view, spec, ws_document_get_header_row (self->document));
+  ws_chart_view_show (self->view, spec);
 }
 
 static char *
 name_column (WsChartPane *self, int column)
 {
-  g_autofree char *name =
-      column >= 0 ? ws_document_name_column (self->document, column) : g_strdup (_ ("Row Number"));
+  g_autofree char *name = column >= 0
+                              ? ws_sheet_name_column (ws_shell_get_sheet (self->shell), column)
+                              : g_strdup (_ ("Row Number"));
 
   g_strdelimit (name, "\r\n\t", ' ');
   return g_utf8_substring (name, 0, MIN (g_utf8_strlen (name, -1), MENU_CHARACTERS));
@@ -92,25 +141,31 @@ on_painted (WsChartPane *self)
 static void
 choose_kind (GSimpleAction *action, GVariant *name, gpointer self)
 {
-  ws_chart_kind_parse (g_variant_get_string (name, NULL), &get_spec (self)->kind);
-  update (self);
+  WsChartSpec spec = *get_spec (self);
+
+  ws_chart_kind_parse (g_variant_get_string (name, NULL), &spec.kind);
+  set_chart (self, &spec);
 }
 
 static void
 choose_x (GSimpleAction *action, GVariant *column, gpointer self)
 {
-  get_spec (self)->x_column = g_variant_get_int32 (column);
-  update (self);
+  WsChartSpec spec = *get_spec (self);
+
+  spec.x_column = g_variant_get_int32 (column);
+  set_chart (self, &spec);
 }
 
 /* The X axis stays as it is, though another column may now be the first. */
 static void
 toggle_series (GSimpleAction *action, GVariant *parameter, WsChartPane *self)
 {
-  get_spec (self)->x_column = ws_chart_view_get_x_column (self->view);
-  ws_chart_spec_toggle_column (get_spec (self),
+  WsChartSpec spec = *get_spec (self);
+
+  spec.x_column = ws_chart_view_get_x_column (self->view);
+  ws_chart_spec_toggle_column (&spec,
                                GPOINTER_TO_INT (g_object_get_data (G_OBJECT (action), "column")));
-  update (self);
+  set_chart (self, &spec);
 }
 
 static void
@@ -153,7 +208,7 @@ static void
 fill_column_menu (GtkMenuButton *button, gpointer user_data)
 {
   WsChartPane *self = user_data;
-  const WsResults *results = ws_model_get_results (ws_document_get_model (self->document));
+  const WsResults *results = ws_model_get_results (ws_shell_get_model (self->shell));
   int n_columns = results != NULL ? ws_results_get_n_columns (results) : 0;
   int first =
       MAX (MIN (get_spec (self)->columns[0] - MENU_COLUMNS / 2, n_columns - MENU_COLUMNS), 0);
@@ -167,35 +222,9 @@ fill_column_menu (GtkMenuButton *button, gpointer user_data)
 }
 
 static void
-forget_document (WsChartPane *self)
-{
-  if (self->document == NULL)
-    return;
-  g_signal_handlers_disconnect_by_data (ws_document_get_model (self->document), self);
-  g_clear_pointer (&self->tracker, ws_chart_tracker_free);
-  g_clear_object (&self->document);
-}
-
-/* The chart stays if the document is the same file, read in another way. */
-static void
 on_document_changed (WsChartPane *self)
 {
-  WsDocument *document = self->shell->document;
-  WsModel *model = ws_document_get_model (document);
-  WsChartTracker *tracker = ws_chart_tracker_new (model);
-  GFile *file = ws_document_get_file (document);
-  GFile *old_file = self->document != NULL ? ws_document_get_file (self->document) : NULL;
-
-  if (file != NULL && old_file != NULL && g_file_equal (file, old_file))
-    *ws_chart_tracker_get_spec (tracker) = *get_spec (self);
-  else
-    gtk_widget_hide (GTK_WIDGET (self));
-
-  forget_document (self);
-  self->document = g_object_ref (document);
-  self->tracker = tracker;
-  g_signal_connect_swapped (model, "edited", G_CALLBACK (update), self);
-  ws_chart_view_set_model (self->view, model);
+  ws_chart_view_set_model (self->view, ws_shell_get_model (self->shell));
   update (self);
 }
 
@@ -205,48 +234,30 @@ ws_chart_pane_set_shell (WsChartPane *self, WsShell *shell)
   self->shell = shell;
   g_signal_connect_object (shell, "document-changed", G_CALLBACK (on_document_changed), self,
                            G_CONNECT_SWAPPED);
-}
-
-/* The grid may not have been laid out yet, so this waits for the frame after that. */
-static gboolean
-place_divider (GtkWidget *paned, GdkFrameClock *clock, gpointer user_data)
-{
-  int height = gtk_widget_get_height (paned);
-
-  if (height == 0)
-    return G_SOURCE_CONTINUE;
-  gtk_paned_set_position (GTK_PANED (paned), (int) (height * (1 - CHART_SHARE)));
-  return G_SOURCE_REMOVE;
+  g_signal_group_connect_swapped (shell->model_signals, "edited", G_CALLBACK (update), self);
 }
 
 /* In place of the chart that is open. A single cell stands for its column. */
 static void
 chart_selection (WsChartPane *self, const char *name)
 {
-  GtkWidget *paned = gtk_widget_get_parent (GTK_WIDGET (self));
-  gboolean is_placed;
-  WsChartKind kind;
+  WsChartSpec spec = ws_chart_spec_for_area (WS_CHART_LINE, ws_shell_get_area (self->shell));
 
-  if (!ws_chart_kind_parse (name, &kind))
+  if (!ws_chart_kind_parse (name, &spec.kind))
     return;
-  g_object_get (paned, "position-set", &is_placed, NULL);
-  if (!is_placed)
-    gtk_widget_add_tick_callback (paned, place_divider, NULL, NULL);
-
-  /* The last chart is not to be seen while this one is drawn. */
-  ws_chart_view_set_model (self->view, ws_shell_get_model (self->shell));
-  *get_spec (self) = ws_chart_spec_for_area (kind, ws_shell_get_area (self->shell));
   if (ws_selection_is_single (ws_shell_get_selection (self->shell)))
-    get_spec (self)->rows = WS_ALL_ROWS;
-  gtk_widget_show (GTK_WIDGET (self));
-  update (self);
+    spec.rows = WS_ALL_ROWS;
+  set_chart (self, &spec);
+  /* The last chart is not to be seen while this one is drawn. */
+  on_document_changed (self);
 }
 
 static void
 close_chart (WsChartPane *self)
 {
   ws_shell_focus_grid (self->shell);
-  gtk_widget_hide (GTK_WIDGET (self));
+  if (find_chart (self) != NULL)
+    ws_model_apply (ws_shell_get_model (self->shell), ws_command_remove_chart (CHART_ID), NULL);
 }
 
 static void
@@ -304,7 +315,7 @@ export_chart (WsChartPane *self, const char *suffix)
 static void
 summarise_column (WsChartPane *self)
 {
-  ws_summary_window_present (self->shell->window, self->document,
+  ws_summary_window_present (self->shell->window, self->shell->document,
                              ws_shell_get_cursor (self->shell).column);
 }
 
@@ -327,7 +338,6 @@ ws_chart_pane_get_view (WsChartPane *self)
 static void
 ws_chart_pane_dispose (GObject *object)
 {
-  forget_document (WS_CHART_PANE (object));
   g_clear_object (&WS_CHART_PANE (object)->actions);
   G_OBJECT_CLASS (ws_chart_pane_parent_class)->dispose (object);
 }

@@ -60,7 +60,7 @@ paint_picture (const WsResults *results, gconstpointer question, GCancellable *c
                GError **error)
 {
   const WsChartOrder *order = question;
-  g_autoptr (WsChart) chart = ws_chart_new (results, &order->spec, order->header, cancellable);
+  g_autoptr (WsChart) chart = ws_chart_new (results, &order->spec, cancellable);
   Picture picture = { paint_texture (chart, &order->look), ws_chart_describe (chart),
                       chart->x_column, ws_results_get_generation (results) };
 
@@ -108,8 +108,8 @@ is_same_order (const WsChartOrder *a, const WsChartOrder *b)
 {
   const WsChartLook *one = &a->look, *other = &b->look;
 
-  return memcmp (&a->spec, &b->spec, sizeof a->spec) == 0 && a->header == b->header &&
-         one->width == other->width && one->height == other->height && one->scale == other->scale &&
+  return memcmp (&a->spec, &b->spec, sizeof a->spec) == 0 && one->width == other->width &&
+         one->height == other->height && one->scale == other->scale &&
          gdk_rgba_equal (&one->text, &other->text) && one->has_title == other->has_title &&
          one->font_size == other->font_size && g_str_equal (one->font_family, other->font_family);
 }
@@ -148,10 +148,9 @@ ws_chart_view_set_model (WsChartView *self, WsModel *model)
 }
 
 void
-ws_chart_view_show (WsChartView *self, const WsChartSpec *spec, WsRow header)
+ws_chart_view_show (WsChartView *self, const WsChartSpec *spec)
 {
   self->order.spec = *spec;
-  self->order.header = header;
   update (self);
 }
 

@@ -13,8 +13,7 @@ G_DECLARE_FINAL_TYPE (WsChartView, ws_chart_view, WS, CHART_VIEW, GtkWidget)
 /* NULL takes the chart away. */
 void ws_chart_view_set_model (WsChartView *self, WsModel *model);
 
-/* `header` is the row that names the columns, or -1. */
-void ws_chart_view_show (WsChartView *self, const WsChartSpec *spec, WsRow header);
+void ws_chart_view_show (WsChartView *self, const WsChartSpec *spec);
 void ws_chart_view_hide_title (WsChartView *self);
 
 const WsChartOrder *ws_chart_view_get_order (WsChartView *self);

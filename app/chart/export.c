@@ -62,8 +62,7 @@ run_export (const WsResults *results, gconstpointer question, GCancellable *canc
             GError **error)
 {
   const Export *export = question;
-  g_autoptr (WsChart) chart =
-      ws_chart_new (results, &export->order.spec, export->order.header, cancellable);
+  g_autoptr (WsChart) chart = ws_chart_new (results, &export->order.spec, cancellable);
   g_autoptr (GByteArray) bytes = g_byte_array_new ();
   cairo_status_t status = encode (chart, &export->order.look, export->type, bytes);
 

@@ -18,7 +18,6 @@ typedef struct {
 /* All that a worker needs, besides the results. */
 typedef struct {
   WsChartSpec spec;
-  WsRow header;
   WsChartLook look;
 } WsChartOrder;
 

@@ -169,15 +169,14 @@ ws_summary_window_present (GtkWindow *parent, WsDocument *document, int column)
   static const WsQuery query = { summarise, g_free, (GDestroyNotify) ws_column_summary_free };
   WsSummaryWindow *self = g_object_new (WS_TYPE_SUMMARY_WINDOW, "transient-for", parent, NULL);
   WsModel *model = ws_document_get_model (document);
-  WsTable table = ws_document_get_table (document, column);
-  WsArea area = { column, column + 1, table.body.rows };
+  WsArea area = { column, column + 1, ws_model_find_table (model, column).body.rows };
   WsChartSpec spec = ws_chart_spec_for_area (WS_CHART_HISTOGRAM, area);
-  g_autofree char *name = ws_document_name_column (document, column);
+  g_autofree char *name = ws_sheet_name_column (ws_model_get_sheet (model), column);
 
   adw_window_title_set_title (self->title, name);
   ws_chart_view_hide_title (self->histogram);
   ws_chart_view_set_model (self->histogram, model);
-  ws_chart_view_show (self->histogram, &spec, table.header);
+  ws_chart_view_show (self->histogram, &spec);
   ws_model_query_async (model, &query, g_memdup2 (&area, sizeof area), self->cancellable,
                         on_summarised, g_object_ref (self));
   ws_dialog_present (GTK_WINDOW (self));

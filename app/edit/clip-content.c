@@ -210,7 +210,7 @@ ws_clip_content_mark (WsClipContent *self, WsModel *model)
   if (self->grid == NULL || self->model != NULL)
     return;
   g_set_weak_pointer (&self->model, model);
-  g_signal_connect_swapped (model, "edited", G_CALLBACK (end_mark), self);
+  g_signal_connect_swapped (model, "edited::sheets", G_CALLBACK (end_mark), self);
 
   g_set_weak_pointer (&self->keys, gtk_event_controller_key_new ());
   gtk_event_controller_set_propagation_phase (self->keys, GTK_PHASE_CAPTURE);

@@ -115,7 +115,7 @@ mark_up_legend (const WsSheet *sheet, WsTable table)
 
   for (int column = body.first_column; column < end; column++) {
     g_autofree char *letter = ws_column_name (column);
-    g_autofree char *name = ws_table_name_column (sheet, table.header, column);
+    g_autofree char *name = ws_sheet_name_column (sheet, column);
     g_autofree char *entry =
         g_markup_printf_escaped ("<b>%s%d</b>\u00a0%s\u2003", letter, body.rows.first + 1, name);
 

@@ -159,8 +159,8 @@ ws_editor_set_document (WsEditor *self, WsDocument *document)
   if (self->document != NULL)
     g_signal_handlers_disconnect_by_data (ws_document_get_model (self->document), self);
   g_set_object (&self->document, document);
-  g_signal_connect_object (ws_document_get_model (document), "edited", G_CALLBACK (load_cell), self,
-                           G_CONNECT_SWAPPED);
+  g_signal_connect_object (ws_document_get_model (document), "edited::sheets",
+                           G_CALLBACK (load_cell), self, G_CONNECT_SWAPPED);
   set_editing (self, FALSE);
   load_cell (self);
 }
@@ -294,7 +294,8 @@ ws_editor_fill (WsEditor *self, WsArea source, WsArea target, WsFillMode mode)
 WsRow
 ws_editor_find_data_end (WsEditor *self, WsArea area)
 {
-  WsArea body = ws_document_get_table (self->document, area.first_column).body;
+  WsArea body =
+      ws_model_find_table (ws_document_get_model (self->document), area.first_column).body;
 
   if (body.first_column < area.first_column || body.end_column > area.end_column)
     return body.rows.end;

@@ -105,9 +105,10 @@ static WsTable
 find_table (WsShell *shell)
 {
   int column = ws_shell_get_cursor (shell).column;
-  WsTable table = ws_document_get_table (shell->document, column);
+  WsTable table = ws_model_find_table (ws_shell_get_model (shell), column);
 
-  return ws_rows_count (table.body.rows) > 1 ? table : ws_document_get_table (shell->document, 0);
+  return ws_rows_count (table.body.rows) > 1 ? table
+                                             : ws_model_find_table (ws_shell_get_model (shell), 0);
 }
 
 static WsArea

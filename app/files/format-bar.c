@@ -262,7 +262,8 @@ ws_format_bar_set_shell (WsFormatBar *self, WsShell *shell, WsFiles *files)
   g_signal_connect_object (shell, "document-changed", G_CALLBACK (update), self, G_CONNECT_SWAPPED);
   g_signal_connect_object (ws_shell_get_selection (shell), "changed", G_CALLBACK (update), self,
                            G_CONNECT_SWAPPED);
-  g_signal_group_connect_swapped (shell->model_signals, "edited", G_CALLBACK (update), self);
+  g_signal_group_connect_swapped (shell->model_signals, "edited::sheets", G_CALLBACK (update),
+                                  self);
 }
 
 GMenuModel *

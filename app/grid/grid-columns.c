@@ -1,4 +1,4 @@
-/* How wide columns are. The document keeps the chosen widths as they are without zoom. */
+/* How wide columns are. The workbook keeps the chosen widths as they are without zoom. */
 
 #include <math.h>
 
@@ -56,11 +56,11 @@ choose_sample (WsGrid *self, WsRow first, int n_columns)
   WsPlace start = { 0, MAX (first, self->geometry->frozen_row) };
   WsRow end = ws_place_move_visible (start, WS_DOWN, n_rows, self->geometry->hidden).row;
 
-  return (WsRows){
-    start.row,
-    MIN (end, MAX (ws_extent_get_last (self->sheet, ws_model_get_results (self->model)).row + 1,
-                   start.row))
-  };
+  return (WsRows){ start.row, MIN (end, MAX (ws_extent_get_last (ws_model_get_sheet (self->model),
+                                                                 ws_model_get_results (self->model))
+                                                     .row +
+                                                 1,
+                                             start.row)) };
 }
 
 static int
@@ -69,8 +69,15 @@ limit_width (WsGrid *self, double width)
   return (int) lround (CLAMP (width, MIN_WIDTH * self->zoom, MAX_WIDTH * self->zoom));
 }
 
-void
-ws_grid_size_columns (WsGrid *self)
+static int
+get_chosen_width (WsGrid *self, int column)
+{
+  return ws_sheet_view_get_width (ws_model_get_view (self->model), column);
+}
+
+/* All, or only those whose chosen width is not as `before`. In one pass, as there are thousands. */
+static void
+size_columns (WsGrid *self, const WsSheetView *before)
 {
   int n_columns = ws_sheet_get_n_columns (ws_model_get_sheet (self->model));
   int narrowest = digits_to_width (self, MIN_AUTOMATIC_WIDTH);
@@ -78,13 +85,32 @@ ws_grid_size_columns (WsGrid *self)
   WsRows sample = choose_sample (self, 0, n_columns);
   int *edges = self->geometry->edges;
 
-  for (int column = 0; column < WS_MAX_COLUMNS; column++) {
-    int chosen = ws_document_get_column_width (self->document, column);
-    int needed = measure_cells (self, column, column < n_columns ? sample : (WsRows){ 0, 0 });
+  for (int column = 0, old_edge = edges[0]; column < WS_MAX_COLUMNS; column++) {
+    int chosen = get_chosen_width (self, column), width = edges[column + 1] - old_edge;
 
-    edges[column + 1] = edges[column] + (chosen > 0 ? limit_width (self, chosen * self->zoom)
-                                                    : CLAMP (needed, narrowest, widest));
+    if (before == NULL || chosen != ws_sheet_view_get_width (before, column)) {
+      int needed = measure_cells (self, column,
+                                  column < n_columns && chosen == 0 ? sample : (WsRows){ 0, 0 });
+
+      width =
+          chosen > 0 ? limit_width (self, chosen * self->zoom) : CLAMP (needed, narrowest, widest);
+    }
+    old_edge = edges[column + 1];
+    edges[column + 1] = edges[column] + width;
   }
+}
+
+void
+ws_grid_size_columns (WsGrid *self)
+{
+  size_columns (self, NULL);
+}
+
+static gboolean
+is_automatic (WsGrid *self, int column)
+{
+  return get_chosen_width (self, column) == 0 &&
+         !(self->drag.kind == WS_DRAG_EDGE && self->drag.column == column);
 }
 
 /* Results and typed numbers come after the columns were sized. Columns only grow, so they settle.
@@ -100,7 +126,7 @@ ws_grid_widen_for_numbers (WsGrid *self)
          row = ws_geometry_next_row (self->geometry, row)) {
       int width;
 
-      if (ws_document_get_column_width (self->document, column) > 0 ||
+      if (!is_automatic (self, column) ||
           !ws_is_number (ws_model_get_cell (self->model, column, row).value))
         continue;
       width = measure_cell (self, column, row);
@@ -116,19 +142,24 @@ widen_for_name (WsGrid *self, int column)
   int width = MIN (measure_cell (self, column, self->geometry->frozen_row),
                    digits_to_width (self, MAX_AUTOMATIC_WIDTH));
 
-  if (ws_document_get_column_width (self->document, column) == 0 &&
-      width > ws_geometry_get_column_width (self->geometry, column))
+  if (is_automatic (self, column) && width > ws_geometry_get_column_width (self->geometry, column))
     ws_geometry_set_column_width (self->geometry, column, width);
 }
 
 void
-ws_grid_follow_columns (WsGrid *self, const WsSheet *before)
+ws_grid_follow_columns (WsGrid *self, const WsWorkbook *before)
 {
+  const WsSheetView *view = ws_workbook_get_view (before, WS_MAIN_SHEET);
   WsArea visible = ws_geometry_get_visible (self->geometry);
 
-  if (ws_change_moves_columns (before, self->sheet))
-    ws_grid_size_columns (self);
-  else if (self->geometry->frozen_row >= 0)
+  if (ws_change_moves_columns (ws_workbook_get_sheet (before, WS_MAIN_SHEET),
+                               ws_model_get_sheet (self->model))) {
+    size_columns (self, NULL);
+    return;
+  }
+  if (view->widths != ws_model_get_view (self->model)->widths)
+    size_columns (self, view);
+  if (self->geometry->frozen_row >= 0)
     for (int column = visible.first_column; column <= MIN (visible.end_column, WS_MAX_COLUMNS - 1);
          column++)
       widen_for_name (self, column);
@@ -144,32 +175,31 @@ fit (WsGrid *self, int column, WsRows sample)
   return MAX (name, cells);
 }
 
-/* In one pass over the edges, as there may be thousands. */
+/* It is one edit, which the grid then follows like any other. */
 static void
 resize_columns (WsGrid *self, int first, int end, int width)
 {
   WsRows sample =
       choose_sample (self, ws_geometry_get_visible (self->geometry).rows.first, end - first);
-  int *edges = self->geometry->edges;
-  int old_edge = edges[first];
+  g_autofree int *widths = g_new (int, end - first);
+  gboolean differs = FALSE;
 
-  for (int column = first; column < WS_MAX_COLUMNS; column++) {
-    int new_width = edges[column + 1] - old_edge;
+  for (int column = first; column < end; column++) {
+    int shown = limit_width (self, width > 0 ? width : fit (self, column, sample));
 
-    if (column < end) {
-      new_width = limit_width (self, width > 0 ? width : fit (self, column, sample));
-      ws_document_set_column_width (self->document, column, (int) ceil (new_width / self->zoom));
-    }
-    old_edge = edges[column + 1];
-    edges[column + 1] = edges[column] + new_width;
+    widths[column - first] = (int) ceil (shown / self->zoom);
+    differs |= widths[column - first] != get_chosen_width (self, column);
   }
-  ws_grid_geometry_changed (self);
+  if (differs)
+    ws_model_apply (self->model, ws_command_set_widths (first, widths, end - first), NULL);
 }
 
+/* Only on screen, until the drag ends. */
 void
 ws_grid_resize_column (WsGrid *self, int column, int width)
 {
-  resize_columns (self, column, column + 1, MAX (width, 1));
+  ws_geometry_set_column_width (self->geometry, column, limit_width (self, width));
+  ws_grid_geometry_changed (self);
 }
 
 /* Of whole rows, only the columns that have data. */
@@ -180,7 +210,9 @@ get_selected_columns (WsGrid *self)
 
   if (ws_area_is_rows (area))
     area.end_column =
-        ws_extent_get_last (self->sheet, ws_model_get_results (self->model)).column + 1;
+        ws_extent_get_last (ws_model_get_sheet (self->model), ws_model_get_results (self->model))
+            .column +
+        1;
   return area;
 }
 

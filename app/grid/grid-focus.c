@@ -48,7 +48,7 @@ name_cursor (WsGrid *self)
     /* Translators: what a screen reader says of a cell: its address, and what it holds. */
     return g_strdup_printf (_ ("%s: %s"), address, value);
 
-  column = ws_table_name_column (ws_model_get_sheet (self->model), header, cursor.column);
+  column = ws_sheet_name_column (ws_model_get_sheet (self->model), cursor.column);
   /* Translators: a cell's address, the name of its column, and what it holds. */
   return g_strdup_printf (_ ("%s, %s: %s"), address, column, value);
 }

@@ -48,7 +48,7 @@ struct _WsGrid {
   WsSelection *selection;
   WsDocument *document;
   WsModel *model;
-  WsSheet *sheet; /* the last one seen, to tell what an edit did */
+  WsWorkbook *workbook; /* the last one seen, to tell what an edit did */
   const WsMatches *matches;
 
   GtkText *entry;
@@ -93,7 +93,7 @@ gboolean ws_grid_move_focus (GtkWidget *widget, GtkDirectionType direction);
 /* grid-columns.c */
 void ws_grid_size_columns (WsGrid *self);
 void ws_grid_widen_for_numbers (WsGrid *self);
-void ws_grid_follow_columns (WsGrid *self, const WsSheet *before);
+void ws_grid_follow_columns (WsGrid *self, const WsWorkbook *before);
 void ws_grid_resize_column (WsGrid *self, int column, int width);
 
 /* With the other selected columns, if it is among whole ones. A width of 0 fits each. */

@@ -54,7 +54,7 @@ ws_grid_update_rows (WsGrid *self)
 {
   WsRowMask *hidden = ws_sheet_get_hidden (ws_model_get_sheet (self->model));
 
-  self->geometry->frozen_row = ws_document_get_header_row (self->document);
+  self->geometry->frozen_row = ws_sheet_get_header_row (ws_model_get_sheet (self->model));
   if (ws_row_mask_has (hidden, MAX (self->geometry->frozen_row, 0)))
     self->geometry->frozen_row = -1;
   if (hidden != self->geometry->hidden)

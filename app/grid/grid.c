@@ -92,7 +92,7 @@ forget_document (WsGrid *self)
   self->model = NULL;
   ws_cause_clear (&self->hovered_cause);
   ws_cause_clear (&self->cursor_cause);
-  g_clear_pointer (&self->sheet, ws_sheet_unref);
+  g_clear_pointer (&self->workbook, ws_workbook_unref);
   g_clear_object (&self->document);
 }
 
@@ -234,13 +234,14 @@ follow_change (WsGrid *self, WsArea change)
 static void
 on_edited (WsGrid *self, GVariant *command)
 {
-  g_autoptr (WsSheet) before = self->sheet;
+  g_autoptr (WsWorkbook) before = self->workbook;
 
-  self->sheet = ws_sheet_ref (ws_model_get_sheet (self->model));
+  self->workbook = ws_workbook_ref (ws_model_get_workbook (self->model));
   ws_grid_update_rows (self);
   ws_grid_follow_columns (self, before);
   if (command == NULL)
-    follow_change (self, ws_change_find (before, self->sheet));
+    follow_change (self, ws_change_find (ws_workbook_get_sheet (before, WS_MAIN_SHEET),
+                                         ws_model_get_sheet (self->model)));
   on_cells_changed (self);
 }
 
@@ -250,7 +251,7 @@ ws_grid_set_document (WsGrid *self, WsDocument *document)
   forget_document (self);
   self->document = g_object_ref (document);
   self->model = ws_document_get_model (document);
-  self->sheet = ws_sheet_ref (ws_model_get_sheet (self->model));
+  self->workbook = ws_workbook_ref (ws_model_get_workbook (self->model));
   g_signal_connect_swapped (self->model, "edited", G_CALLBACK (on_edited), self);
   g_signal_connect_swapped (self->model, "refreshed", G_CALLBACK (on_cells_changed), self);
   g_signal_connect_swapped (self->model, "phase-changed", G_CALLBACK (gtk_widget_queue_draw), self);

@@ -58,7 +58,7 @@ ws_painter_draw_column_headings (const WsPainter *painter)
   gtk_snapshot_push_clip (painter->snapshot, &strip);
   for (int column = painter->visible.first_column; column < painter->visible.end_column; column++) {
     g_autofree char *name = ws_column_name (column);
-    gboolean filtered = ws_sheet_is_filtered (painter->grid->sheet, column);
+    gboolean filtered = ws_sheet_is_filtered (ws_model_get_sheet (painter->grid->model), column);
     gboolean is_near = column == painter->cursor.column || column == painter->grid->hover.column;
 
     draw_heading (painter, (WsPlace){ column, HEADING },

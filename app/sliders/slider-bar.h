@@ -8,6 +8,3 @@
 G_DECLARE_FINAL_TYPE (WsSliderBar, ws_slider_bar, WS, SLIDER_BAR, AdwBin)
 
 void ws_slider_bar_set_shell (WsSliderBar *self, WsShell *shell);
-
-/* NULL if it is not the document's. */
-WsSliderRow *ws_slider_bar_find_row (WsSliderBar *self, WsSlider *slider);

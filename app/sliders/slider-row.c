@@ -1,4 +1,4 @@
-/* The scale only asks the slider to set its cell, and shows what the cell then holds. */
+/* The scale only asks the model to set the cell, and shows what the cell then holds. */
 
 #include "config.h"
 
@@ -14,7 +14,7 @@ struct _WsSliderRow {
   GtkFlowBoxChild parent_instance;
 
   WsShell *shell;
-  WsSlider *slider;
+  WsSlider slider;
 
   GtkLabel *name, *address, *value;
   GtkRange *scale;
@@ -25,11 +25,17 @@ struct _WsSliderRow {
 
 G_DEFINE_FINAL_TYPE (WsSliderRow, ws_slider_row, GTK_TYPE_FLOW_BOX_CHILD)
 
+static const WsSheet *
+get_sheet (WsSliderRow *self)
+{
+  return ws_shell_get_sheet (self->shell);
+}
+
 static void
 show_name (WsSliderRow *self)
 {
-  g_autofree char *label = ws_slider_dup_label (self->slider);
-  g_autofree char *address = ws_area_name (ws_slider_get_cell (self->slider));
+  g_autofree char *label = ws_slider_dup_label (&self->slider, get_sheet (self));
+  g_autofree char *address = ws_area_name (ws_place_area (self->slider.cell));
   const char *name = label != NULL ? label : address;
 
   /* A label that is set is laid out again, even with the same text. */
@@ -43,19 +49,18 @@ show_name (WsSliderRow *self)
                                   -1);
 }
 
-static void
-show_slider (WsSliderRow *self)
+void
+ws_slider_row_show (WsSliderRow *self, const WsSlider *slider)
 {
-  WsSliderRange range = ws_slider_get_range (self->slider);
-  WsArea cell = ws_slider_get_cell (self->slider);
+  WsSliderRange range = ws_slider_get_range (slider);
   double value;
-  gboolean has_value = ws_slider_get_value (self->slider, &value);
-  g_autofree char *text =
-      has_value
-          ? ws_document_get_display_text (self->shell->document, cell.first_column, cell.rows.first)
-          : g_strdup (_ ("No number"));
+  gboolean has_value = ws_slider_get_value (slider, get_sheet (self), &value);
+  g_autofree char *text = has_value
+                              ? ws_document_get_display_text (self->shell->document,
+                                                              slider->cell.column, slider->cell.row)
+                              : g_strdup (_ ("No number"));
 
-  gtk_widget_set_visible (GTK_WIDGET (self), !ws_slider_is_gone (self->slider));
+  self->slider = *slider;
   show_name (self);
   gtk_label_set_text (self->value, text);
   gtk_widget_set_sensitive (GTK_WIDGET (self->scale), has_value);
@@ -70,7 +75,7 @@ drag_to (WsSliderRow *self, double value)
 {
   g_autoptr (GError) error = NULL;
 
-  if (!ws_slider_drag (self->slider, value, &error))
+  if (!ws_model_drag_slider (ws_shell_get_model (self->shell), self->slider.cell, value, &error))
     ws_shell_show_toast (self->shell, error->message);
 }
 
@@ -86,10 +91,11 @@ on_change_value (WsSliderRow *self, GtkScrollType scroll, double value)
 static void
 on_value_changed (WsSliderRow *self)
 {
-  WsSliderRange range = ws_slider_get_range (self->slider);
+  WsSliderRange range = ws_slider_get_range (&self->slider);
   double value, shown = gtk_range_get_value (self->scale);
 
-  if (ws_slider_get_value (self->slider, &value) && shown != CLAMP (value, range.low, range.high))
+  if (ws_slider_get_value (&self->slider, get_sheet (self), &value) &&
+      shown != CLAMP (value, range.low, range.high))
     drag_to (self, shown);
 }
 
@@ -103,7 +109,7 @@ on_event (WsSliderRow *self, GdkEvent *event)
   case GDK_TOUCH_BEGIN:
   case GDK_TOUCH_END:
   case GDK_KEY_RELEASE:
-    ws_slider_release (self->slider);
+    ws_model_release_slider (ws_shell_get_model (self->shell));
     return GDK_EVENT_PROPAGATE;
   default:
     return GDK_EVENT_PROPAGATE;
@@ -113,20 +119,22 @@ on_event (WsSliderRow *self, GdkEvent *event)
 static void
 on_name_clicked (WsSliderRow *self)
 {
-  ws_grid_go_to (self->shell->grid, ws_slider_get_cell (self->slider));
+  ws_grid_go_to (self->shell->grid, ws_place_area (self->slider.cell));
 }
 
 static void
 on_remove_clicked (WsSliderRow *self)
 {
   ws_shell_focus_grid (self->shell);
-  ws_document_remove_slider (self->shell->document, self->slider);
+  ws_model_apply (ws_shell_get_model (self->shell), ws_command_remove_slider (self->slider.cell),
+                  NULL);
 }
 
 static void
 show_number (WsSliderRow *self, GtkEditable *entry, double number)
 {
-  g_autofree char *text = ws_slider_print (self->slider, number, entry == self->step);
+  g_autofree char *text =
+      ws_slider_print (&self->slider, get_sheet (self), number, entry == self->step);
 
   gtk_editable_set_text (entry, text);
 }
@@ -134,7 +142,7 @@ show_number (WsSliderRow *self, GtkEditable *entry, double number)
 static void
 on_range_shown (WsSliderRow *self)
 {
-  WsSliderRange range = ws_slider_get_range (self->slider);
+  WsSliderRange range = ws_slider_get_range (&self->slider);
 
   show_number (self, self->low, range.low);
   show_number (self, self->high, range.high);
@@ -146,7 +154,8 @@ on_range_shown (WsSliderRow *self)
 static gboolean
 read_number (WsSliderRow *self, GtkEditable *entry, double *number, GError **error)
 {
-  return ws_slider_parse (self->slider, gtk_editable_get_text (entry), number, error);
+  return ws_slider_parse (&self->slider, get_sheet (self), gtk_editable_get_text (entry), number,
+                          error);
 }
 
 static void
@@ -159,7 +168,8 @@ on_range_entered (WsSliderRow *self)
       read_number (self, self->high, &range.high, &error) &&
       (gtk_editable_get_text (self->step)[0] == '\0' ||
        read_number (self, self->step, &range.step, &error)) &&
-      ws_slider_set_range (self->slider, range, &error)) {
+      ws_model_apply (ws_shell_get_model (self->shell),
+                      ws_command_set_slider (self->slider.cell, range), &error)) {
     gtk_popover_popdown (self->range_popover);
   } else {
     ws_label_show (self->problem, error->message);
@@ -174,18 +184,10 @@ leave (GtkWidget *widget, GVariant *arguments, gpointer user_data)
 }
 
 static void
-ws_slider_row_finalize (GObject *object)
-{
-  g_object_unref (WS_SLIDER_ROW (object)->slider);
-  G_OBJECT_CLASS (ws_slider_row_parent_class)->finalize (object);
-}
-
-static void
 ws_slider_row_class_init (WsSliderRowClass *klass)
 {
   GtkWidgetClass *widget_class = GTK_WIDGET_CLASS (klass);
 
-  G_OBJECT_CLASS (klass)->finalize = ws_slider_row_finalize;
   gtk_widget_class_add_binding (widget_class, GDK_KEY_Escape, 0, leave, NULL);
 
   gtk_widget_class_set_template_from_resource (widget_class, APP_PATH "/sliders/slider-row.ui");
@@ -214,21 +216,12 @@ ws_slider_row_init (WsSliderRow *self)
 }
 
 WsSliderRow *
-ws_slider_row_new (WsShell *shell, WsSlider *slider)
+ws_slider_row_new (WsShell *shell)
 {
   WsSliderRow *self = g_object_new (WS_TYPE_SLIDER_ROW, NULL);
 
   self->shell = shell;
-  self->slider = g_object_ref (slider);
-  g_signal_connect_object (slider, "changed", G_CALLBACK (show_slider), self, G_CONNECT_SWAPPED);
-  show_slider (self);
   return self;
-}
-
-WsSlider *
-ws_slider_row_get_slider (WsSliderRow *self)
-{
-  return self->slider;
 }
 
 void

@@ -7,6 +7,6 @@
 #define WS_TYPE_SLIDER_ROW (ws_slider_row_get_type ())
 G_DECLARE_FINAL_TYPE (WsSliderRow, ws_slider_row, WS, SLIDER_ROW, GtkFlowBoxChild)
 
-WsSliderRow *ws_slider_row_new (WsShell *shell, WsSlider *slider);
-WsSlider *ws_slider_row_get_slider (WsSliderRow *self);
+WsSliderRow *ws_slider_row_new (WsShell *shell);
+void ws_slider_row_show (WsSliderRow *self, const WsSlider *slider);
 void ws_slider_row_focus_scale (WsSliderRow *self);

@@ -16,7 +16,6 @@
 /* What a tool is asked, and its outcome; each uses its own members. */
 typedef struct {
   WsSource *source;
-  WsRow header;
   int column;
 
   GArray *keys;
@@ -33,7 +32,6 @@ static Tool *
 tool_new (WsShell *shell)
 {
   Tool tool = { .source = ws_source_ref (ws_document_get_source (shell->document)),
-                .header = ws_document_get_header_row (shell->document),
                 .column = ws_shell_get_cursor (shell).column };
 
   return g_memdup2 (&tool, sizeof tool);
@@ -53,14 +51,15 @@ tool_free (gpointer data)
 static WsTable
 find_table (const Tool *tool, const WsResults *results)
 {
-  return ws_table_find (ws_results_get_sheet (results), results, tool->header, tool->column);
+  return ws_sheet_find_table (ws_results_get_sheet (results), ws_results_get_spills (results),
+                              tool->column);
 }
 
 /* Gives the table's rows. FALSE if there is nothing to work on. */
 static gboolean
 find_body (WsShell *shell, WsArea *body)
 {
-  *body = ws_document_get_table (shell->document, ws_shell_get_cursor (shell).column).body;
+  *body = ws_model_find_table (ws_shell_get_model (shell), ws_shell_get_cursor (shell).column).body;
   if (ws_rows_count (body->rows) == 0)
     ws_shell_show_toast (shell, _ ("There are no rows of data"));
   return ws_rows_count (body->rows) > 0;
@@ -70,11 +69,10 @@ static GListModel *
 name_columns (WsShell *shell, WsArea body)
 {
   WsSheet *sheet = ws_shell_get_sheet (shell);
-  WsRow header = ws_document_get_header_row (shell->document);
   GtkStringList *names = gtk_string_list_new (NULL);
 
   for (int column = body.first_column; column < body.end_column; column++)
-    gtk_string_list_take (names, ws_table_name_column (sheet, header, column));
+    gtk_string_list_take (names, ws_sheet_name_column (sheet, column));
   return G_LIST_MODEL (names);
 }
 
@@ -205,7 +203,7 @@ split_column (WsShell *shell)
     ws_shell_show_toast (shell, _ ("Select a cell in the column to split"));
     return;
   }
-  name = ws_document_name_column (shell->document, column);
+  name = ws_sheet_name_column (ws_shell_get_sheet (shell), column);
   present (shell, ws_split_dialog_new (name, take_samples (shell, column, body.rows)),
            on_separator_chosen);
 }

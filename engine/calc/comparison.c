@@ -1,3 +1,5 @@
+/* Times full recalculations in a worker, with a calculator for each device. */
+
 #include "calc/comparison.h"
 
 #include <string.h>

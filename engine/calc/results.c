@@ -105,6 +105,12 @@ ws_results_get_n_rows (const WsResults *results)
   return results->n_rows;
 }
 
+const GPtrArray *
+ws_results_get_spills (const WsResults *results)
+{
+  return results->spilled;
+}
+
 const GArray *
 ws_results_get_spilled (const WsResults *results, int column)
 {

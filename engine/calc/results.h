@@ -29,6 +29,9 @@ WsRow ws_results_get_n_rows (const WsResults *results);
 /* The spilled cells of any column, as runs whose formula is a reference to their anchor. */
 const GArray *ws_results_get_spilled (const WsResults *results, int column);
 
+/* Those of all columns, as far as there are any. */
+const GPtrArray *ws_results_get_spills (const WsResults *results);
+
 /* As ws_sheet_get_format(), also for spilled cells. */
 WsColumnFormat ws_results_get_format (const WsResults *results, int column, WsRow row);
 

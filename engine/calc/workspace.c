@@ -1,3 +1,5 @@
+/* Compares each workbook with the last, and dirties the rows that differ. */
+
 #include "calc/workspace.h"
 
 #include "base/memory.h"

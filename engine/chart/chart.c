@@ -5,7 +5,6 @@
 #include <glib/gi18n-lib.h>
 #include <math.h>
 
-#include "model/table.h"
 #include "text/figure.h"
 
 /* So many filled cells tell what a column holds. */
@@ -124,7 +123,7 @@ choose_x (WsChart *chart, const WsChartSpec *spec, WsRow header)
     return;
   }
   chart->x_name =
-      ws_table_name_column (ws_results_get_sheet (chart->results), header, chart->x_column);
+      ws_sheet_name_column_by_row (ws_results_get_sheet (chart->results), chart->x_column, header);
   if (chart->kind == WS_CHART_LINE || chart->kind == WS_CHART_SCATTER) {
     sample = sample_column (chart, chart->x_column);
     chart->x_meaning = sample.has_texts ? WS_X_LABELS : WS_X_NUMBERS;
@@ -166,7 +165,8 @@ add_series (WsChart *chart, int column, WsRow header, const WsColumnFormat *form
   chart->y_format = *format;
   chart->n_points += n_points;
   chart->series[chart->n_series++] = (WsChartSeries){
-    column, ws_table_name_column (ws_results_get_sheet (chart->results), header, column), n_points
+    column, ws_sheet_name_column_by_row (ws_results_get_sheet (chart->results), column, header),
+    n_points
   };
 }
 
@@ -191,8 +191,9 @@ add_all_series (WsChart *chart, const WsChartSpec *spec, WsRow header, gboolean 
 
 /* Cells that the sheet's header does not name may start with a heading of their own. */
 static WsRow
-find_header (const WsResults *results, const WsChartSpec *spec, WsRow header)
+find_header (const WsResults *results, const WsChartSpec *spec)
 {
+  WsRow header = ws_sheet_get_header_row (ws_results_get_sheet (results));
   WsRow first = spec->rows.first;
 
   for (int i = 0; i < spec->n_columns && first > header && ws_rows_count (spec->rows) > 1; i++) {
@@ -220,12 +221,11 @@ find_rows (const WsResults *results, const WsChartSpec *spec, WsRow header)
 }
 
 WsChart *
-ws_chart_new (const WsResults *results, const WsChartSpec *spec, WsRow header,
-              GCancellable *cancellable)
+ws_chart_new (const WsResults *results, const WsChartSpec *spec, GCancellable *cancellable)
 {
   WsChart *chart = g_new (WsChart, 1);
+  WsRow header = find_header (results, spec);
 
-  header = find_header (results, spec, header);
   *chart = (WsChart){
     .kind = spec->kind,
     .results = results,

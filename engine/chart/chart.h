@@ -49,9 +49,8 @@ typedef struct {
   gboolean y_is_whole;
 } WsChart;
 
-/* `header` is the row that names the columns, or -1. The chart borrows `results` and `cancellable`.
- */
-WsChart *ws_chart_new (const WsResults *results, const WsChartSpec *spec, WsRow header,
+/* The chart borrows `results` and `cancellable`. */
+WsChart *ws_chart_new (const WsResults *results, const WsChartSpec *spec,
                        GCancellable *cancellable);
 void ws_chart_free (WsChart *chart);
 

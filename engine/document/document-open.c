@@ -19,7 +19,6 @@ typedef struct {
   WsRow example_rows;
 
   /* What the thread makes. */
-  WsExample *example;
   WsLoaded *loaded;
   WsWorkbook *workbook;
 } Opening;
@@ -33,7 +32,6 @@ opening_free (Opening *opening)
   g_clear_pointer (&opening->formulas, ws_sidecar_unref);
   g_clear_object (&opening->previous);
   g_clear_pointer (&opening->previous_workbook, ws_workbook_unref);
-  g_clear_pointer (&opening->example, ws_example_free);
   g_clear_pointer (&opening->loaded, ws_loaded_free);
   g_clear_pointer (&opening->workbook, ws_workbook_unref);
   g_free (opening);
@@ -67,14 +65,15 @@ note_file (WsDraft *draft, const WsLoaded *loaded)
 static gboolean
 draft_example (Opening *opening, GCancellable *cancellable, GError **error)
 {
-  opening->example = ws_example_new (opening->example_kind, opening->example_rows,
-                                     opening->progress, cancellable, error);
-  if (opening->example == NULL)
+  g_autoptr (WsExample) example = ws_example_new (opening->example_kind, opening->example_rows,
+                                                  opening->progress, cancellable, error);
+
+  if (example == NULL)
     return FALSE;
-  opening->draft.bytes = g_bytes_ref (opening->example->bytes);
+  opening->draft.bytes = g_bytes_ref (example->bytes);
   opening->draft.base = ws_sidecar_new ();
-  for (guint i = 0; i < opening->example->commands->len; i++)
-    ws_draft_add_command (&opening->draft, opening->example->commands->pdata[i]);
+  for (guint i = 0; i < example->commands->len; i++)
+    ws_draft_add_command (&opening->draft, example->commands->pdata[i]);
   return TRUE;
 }
 
@@ -126,9 +125,6 @@ succeed (WsDocument *self, const Opening *opening)
     self->pending = previous->pending != NULL ? ws_sidecar_ref (previous->pending) : NULL;
     self->sidecar_message = g_strdup (previous->sidecar_message);
     self->draft.spares_sidecar = previous->draft.spares_sidecar;
-    g_hash_table_unref (self->widths);
-    self->widths = g_hash_table_ref (previous->widths);
-    ws_document_copy_sliders (self, previous);
   }
   ws_document_take_journal (self, previous->journal != NULL ? g_steal_pointer (&previous->journal)
                                                             : ws_journal_new (NULL));
@@ -162,8 +158,6 @@ on_loaded (GObject *source, GAsyncResult *result, gpointer user_data)
                              _ ("The sheet was edited or saved while it was being read again"));
   } else {
     self = ws_document_new_from (opening->loaded, &opening->draft, opening->workbook);
-    if (opening->example != NULL)
-      ws_document_arrange_example (self, opening->example);
     if (opening->previous != NULL)
       succeed (self, opening);
     else

@@ -20,8 +20,6 @@ struct _WsDocument {
 
   WsSidecar *pending;
   char *sidecar_message;
-  GHashTable *widths;
-  GListStore *sliders;
 
   GQueue saves; /* of GTask; the first is running */
 };
@@ -35,10 +33,3 @@ void ws_document_take_journal (WsDocument *self, WsJournal *journal);
 /* The file holds `workbook` now. */
 void ws_document_mark_saved (WsDocument *self, WsWorkbook *workbook, GFile *file, const char *stamp,
                              gboolean formulas_in_fields);
-
-/* document-sliders.c. The first follows each change of the draft's applied commands. */
-void ws_document_move_sliders (WsDocument *self, guint step_before, gboolean is_new);
-void ws_document_copy_sliders (WsDocument *self, WsDocument *from);
-
-/* Gives it the example's sliders and widths. */
-void ws_document_arrange_example (WsDocument *self, const WsExample *example);

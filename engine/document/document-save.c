@@ -23,7 +23,6 @@ typedef struct {
   WsSheet *sheet; /* its main one */
   WsResults *results;
   char *stamp;
-  int *widths;
 } Save;
 
 static void
@@ -39,7 +38,6 @@ save_free (gpointer data)
   g_clear_pointer (&save->workbook, ws_workbook_unref);
   g_clear_pointer (&save->results, ws_results_unref);
   g_free (save->stamp);
-  g_free (save->widths);
   g_free (save);
 }
 
@@ -77,8 +75,6 @@ save_in_thread (GTask *task, gpointer source, gpointer data, GCancellable *cance
   GError *error = NULL;
   char *stamp;
 
-  for (guint i = 0; i < (guint) ws_sheet_get_n_columns (save->sheet); i++)
-    ws_sidecar_get_column (sidecar, i)->width = save->widths[i];
   stamp = ws_save (&request, save->progress, cancellable, &error);
   if (stamp != NULL)
     g_task_return_pointer (task, stamp, g_free);
@@ -130,9 +126,6 @@ write_first (WsDocument *self, WsWorkbook *workbook)
   save->spares_sidecar = is_own_file && self->draft.spares_sidecar;
   if (is_own_file && !(save->flags & WS_SAVE_OVERWRITE))
     save->stamp = g_strdup (self->draft.stamp);
-  save->widths = g_new (int, ws_sheet_get_n_columns (save->sheet));
-  for (int i = 0; i < ws_sheet_get_n_columns (save->sheet); i++)
-    save->widths[i] = ws_document_get_column_width (self, i);
 
   /* A cancel that comes after the rename must not make a saved file look unsaved. */
   g_task_set_check_cancellable (writing, FALSE);

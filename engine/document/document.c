@@ -29,14 +29,12 @@ ws_document_finalize (GObject *object)
 
   if (self->journal != NULL)
     ws_journal_close (self->journal, self->draft.modified);
-  g_object_unref (self->sliders);
   g_clear_object (&self->model);
   ws_speller_clear (&self->speller);
   g_clear_pointer (&self->source, ws_source_unref);
   g_clear_pointer (&self->saved, ws_workbook_unref);
   g_clear_pointer (&self->pending, ws_sidecar_unref);
   ws_draft_clear (&self->draft);
-  g_hash_table_unref (self->widths);
   g_free (self->sidecar_message);
   G_OBJECT_CLASS (ws_document_parent_class)->finalize (object);
 }
@@ -60,8 +58,6 @@ ws_document_class_init (WsDocumentClass *klass)
 static void
 ws_document_init (WsDocument *self)
 {
-  self->widths = g_hash_table_new (NULL, NULL);
-  self->sliders = g_list_store_new (WS_TYPE_SLIDER);
 }
 
 /* Returns whether that changed. */
@@ -81,7 +77,6 @@ on_edited (WsDocument *self, GVariant *command)
   gboolean notify = update_modified (self);
   guint step = self->n_replayed + ws_model_get_step (self->model);
   gboolean is_amendment = step == self->draft.n_applied;
-  guint step_before = self->draft.n_applied - is_amendment;
 
   self->draft.n_applied = step - (command != NULL);
   if (command != NULL)
@@ -90,25 +85,14 @@ on_edited (WsDocument *self, GVariant *command)
     ws_journal_record_amendment (self->journal, &self->draft, command);
   else if (self->journal != NULL)
     ws_journal_record_edit (self->journal, &self->draft, command);
-  ws_document_move_sliders (self, step_before, command != NULL);
   if (notify)
     g_object_notify (G_OBJECT (self), "modified");
-}
-
-/* A column of the file keeps its width when it moves. */
-static gpointer
-width_key (const WsSheet *sheet, int column)
-{
-  int origin = ws_sheet_get_column (sheet, column)->origin;
-
-  return GINT_TO_POINTER (origin >= 0 ? origin : -1 - column);
 }
 
 WsDocument *
 ws_document_new_from (WsLoaded *loaded, const WsDraft *draft, WsWorkbook *workbook)
 {
   WsDocument *self = g_object_new (WS_TYPE_DOCUMENT, NULL);
-  const WsSidecar *sidecar = loaded->sidecar;
 
   self->source = ws_source_ref (loaded->source);
   ws_speller_init (&self->speller, self->source);
@@ -119,10 +103,6 @@ ws_document_new_from (WsLoaded *loaded, const WsDraft *draft, WsWorkbook *workbo
   if (!draft->modified)
     self->saved = ws_workbook_ref (workbook);
   self->n_replayed = draft->n_applied;
-  for (int i = 0; i < (int) sidecar->columns->len; i++)
-    g_hash_table_insert (self->widths,
-                         width_key (ws_workbook_get_sheet (loaded->workbook, WS_MAIN_SHEET), i),
-                         GINT_TO_POINTER (ws_sidecar_get_column (sidecar, i)->width));
   g_signal_connect_object (self->model, "edited", G_CALLBACK (on_edited), self, G_CONNECT_SWAPPED);
   return self;
 }
@@ -268,20 +248,6 @@ ws_document_drop_pending (WsDocument *self)
   forget_sidecar (self);
   if (self->journal != NULL)
     ws_journal_record_file (self->journal, &self->draft);
-}
-
-int
-ws_document_get_column_width (WsDocument *self, int column)
-{
-  return GPOINTER_TO_INT (
-      g_hash_table_lookup (self->widths, width_key (ws_model_get_sheet (self->model), column)));
-}
-
-void
-ws_document_set_column_width (WsDocument *self, int column, int width)
-{
-  g_hash_table_insert (self->widths, width_key (ws_model_get_sheet (self->model), column),
-                       GINT_TO_POINTER (MAX (width, 0)));
 }
 
 char *

@@ -1,7 +1,8 @@
 /* A model and the file that it came from. It lives on one main context, and keeps a journal of its
  * unsaved edits for recovery.
  *
- * Properties, which notify: "file" (GFile, NULL until first saved) and "modified".
+ * Properties, which notify: "file" (GFile, NULL until first saved) and "modified", which tells
+ * whether its cells or number formats differ from those in the file.
  *
  * Signals:
  *   recovery-failed (GError *error)  the journal cannot be written: a crash would lose edits */
@@ -12,7 +13,6 @@
 #include "document/recovery.h"
 #include "formats/source.h"
 #include "model/model.h"
-#include "model/table.h"
 
 #define WS_TYPE_DOCUMENT (ws_document_get_type ())
 G_DECLARE_FINAL_TYPE (WsDocument, ws_document, WS, DOCUMENT, GObject)
@@ -69,13 +69,6 @@ WsSource *ws_document_get_source (WsDocument *self);
 GFile *ws_document_get_file (WsDocument *self);
 gboolean ws_document_get_modified (WsDocument *self);
 
-/* The row that names the columns now, or -1; and the table at `column`, as ws_table_find(). */
-WsRow ws_document_get_header_row (WsDocument *self);
-WsTable ws_document_get_table (WsDocument *self, int column);
-
-/* As ws_table_name_column(). */
-char *ws_document_name_column (WsDocument *self, int column);
-
 /* The explicit choices, without those for single columns: copy, change and reopen. */
 const WsReadOptions *ws_document_get_read_options (WsDocument *self);
 
@@ -94,18 +87,6 @@ const char *ws_document_get_sidecar_message (WsDocument *self);
 
 /* Answers WS_SIDECAR_PENDING with no: the next save replaces or removes the .warpsheet file. */
 void ws_document_drop_pending (WsDocument *self);
-
-/* In pixels; 0 for the default. Widths are saved with the formulas and choices, if there are any,
- * and do not make the document modified. */
-int ws_document_get_column_width (WsDocument *self, int column);
-void ws_document_set_column_width (WsDocument *self, int column, int width);
-
-/* A list of WsSlider, which follow their cells. They are neither saved nor recovered. */
-GListModel *ws_document_get_sliders (WsDocument *self);
-
-/* The cell's slider, which is added if it has none. The document owns it. */
-WsSlider *ws_document_add_slider (WsDocument *self, int column, WsRow row, GError **error);
-void ws_document_remove_slider (WsDocument *self, WsSlider *slider);
 
 /* What the grid shows, and what the editor starts with, as tools/speller.h says. */
 char *ws_document_get_display_text (WsDocument *self, int column, WsRow row);

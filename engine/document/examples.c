@@ -35,7 +35,7 @@ typedef struct {
   const Entry *formulas; /* the columns after the fields */
   const Entry *figures;  /* a list beyond an empty column, from row 2 */
   void (*add_more) (WsExample *example, WsRow n_rows);
-  const int *widths;
+  const int *widths; /* of the columns, in pixels; 0 ends them */
 } Recipe;
 
 static void
@@ -62,16 +62,20 @@ write_text (GString *csv, const char *text, char end)
 }
 
 static void
+add (WsExample *example, GVariant *command)
+{
+  g_ptr_array_add (example->commands, g_variant_ref_sink (command));
+}
+
+static void
 put (WsExample *example, int column, WsRows rows, const char *input, WsRow n_rows)
 {
   g_autofree char *last_row = g_strdup_printf ("%d", n_rows + 1);
   g_autoptr (GString) text = g_string_new (input);
-  GVariant *command;
 
   if (input[0] == '=')
     g_string_replace (text, "#", last_row, 0);
-  command = ws_command_set ((WsArea){ column, column + 1, rows }, text->str);
-  g_ptr_array_add (example->commands, g_variant_ref_sink (command));
+  add (example, ws_command_set ((WsArea){ column, column + 1, rows }, text->str));
 }
 
 static void
@@ -89,8 +93,7 @@ set_number_format (WsExample *example, int column, WsRows rows, const char *text
   if (text == NULL || !ws_number_format_parse (text, &number_format))
     return;
   ws_format_spans_append (spans, rows, &number_format);
-  g_ptr_array_add (example->commands,
-                   g_variant_ref_sink (ws_command_set_number_formats (column, spans)));
+  add (example, ws_command_set_number_formats (column, spans));
 }
 
 /* Shares from 50 to 150, with strikes in fives within a fifth of that, for 1 to 24 months. */
@@ -311,13 +314,11 @@ add_figures (WsExample *example, const Entry *figures, int column, WsRow n_rows)
   put_cell (example, column, 0, _ ("Figure"), n_rows);
   put_cell (example, column + 1, 0, _ ("Value"), n_rows);
   for (WsRow row = 1; figures->name != NULL; figures++, row++) {
-    WsExampleSlider slider = { column + 1, row, figures->range };
-
     put_cell (example, column, row, _ (figures->name), n_rows);
     put_cell (example, column + 1, row, figures->input, n_rows);
     set_number_format (example, column + 1, (WsRows){ row, row + 1 }, figures->number_format);
-    if (slider.range.step > 0)
-      g_array_append_val (example->sliders, slider);
+    if (figures->range.step > 0)
+      add (example, ws_command_set_slider ((WsPlace){ column + 1, row }, figures->range));
   }
 }
 
@@ -326,7 +327,7 @@ ws_example_new (WsExampleKind kind, WsRow n_rows, WsProgress *progress, GCancell
                 GError **error)
 {
   const Recipe *recipe = recipes[kind];
-  int column = 0;
+  int column = 0, n_widths = 0;
   GBytes *bytes = check_size (recipe, n_rows, error)
                       ? write_csv (recipe, n_rows, progress, cancellable, error)
                       : NULL;
@@ -338,9 +339,10 @@ ws_example_new (WsExampleKind kind, WsRow n_rows, WsProgress *progress, GCancell
   *example = (WsExample){
     .bytes = bytes,
     .commands = g_ptr_array_new_with_free_func ((GDestroyNotify) g_variant_unref),
-    .sliders = g_array_new (FALSE, FALSE, sizeof (WsExampleSlider)),
-    .widths = recipe->widths,
   };
+  while (recipe->widths[n_widths] > 0)
+    n_widths++;
+  add (example, ws_command_set_widths (0, recipe->widths, n_widths));
   for (; recipe->fields[column].name != NULL; column++)
     set_number_format (example, column, WS_ALL_ROWS, recipe->fields[column].number_format);
   for (const Entry *formula = recipe->formulas; formula->name != NULL; formula++, column++) {
@@ -359,6 +361,5 @@ ws_example_free (WsExample *example)
 {
   g_bytes_unref (example->bytes);
   g_ptr_array_unref (example->commands);
-  g_array_unref (example->sliders);
   g_free (example);
 }

@@ -3,7 +3,10 @@
 
 #pragma once
 
-#include "model/slider.h"
+#include <gio/gio.h>
+
+#include "base/progress.h"
+#include "edit/command.h"
 
 typedef enum {
   WS_EXAMPLE_OPTIONS,
@@ -19,16 +22,8 @@ const char *ws_example_get_title (WsExampleKind kind);
 const char *ws_example_get_summary (WsExampleKind kind);
 
 typedef struct {
-  int column;
-  WsRow row;
-  WsSliderRange range;
-} WsExampleSlider;
-
-typedef struct {
   GBytes *bytes;
   GPtrArray *commands; /* of GVariant */
-  GArray *sliders;     /* of WsExampleSlider */
-  const int *widths;   /* of the columns, in pixels; 0 ends them */
 } WsExample;
 
 /* The same `n_rows` of data every time. It blocks, and fails with WS_FAILED_LIMIT at once if there

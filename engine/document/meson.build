@@ -2,8 +2,6 @@ engine_sources += files(
   'document-open.c',
   'document-preview.c',
   'document-save.c',
-  'document-sliders.c',
-  'document-table.c',
   'document.c',
   'draft.c',
   'examples.c',

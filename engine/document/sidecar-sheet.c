@@ -5,6 +5,7 @@
 #include <string.h>
 
 #include "workbook/sheet-private.h"
+#include "workbook/table.h"
 
 /* A few parameters or a small table. More would make the sidecar a second copy of the data. */
 #define MAX_INPUTS 64
@@ -22,66 +23,6 @@ ws_sheet_dup_header (const WsSheet *sheet, int column, WsRow row)
   if (value != WS_BLANK)
     ws_field_show (header, &(WsColumnFormat){ 0 }, value, text);
   return header->str[0] != '\0' ? g_strdup (header->str) : NULL;
-}
-
-WsRow
-ws_sheet_column_get_used_rows (const WsSheetColumn *column)
-{
-  const GArray *runs = column->runs;
-  WsRow used = ws_column_get_used_rows (column->inputs);
-
-  return runs->len > 0 ? MAX (used, g_array_index (runs, WsRun, runs->len - 1).rows.end) : used;
-}
-
-WsRow
-ws_sheet_get_used_rows (const WsSheet *sheet)
-{
-  WsRow used = 0;
-
-  for (int i = 0; i < ws_sheet_get_n_columns (sheet); i++)
-    used = MAX (used, ws_sheet_column_get_used_rows (ws_sheet_get_column (sheet, i)));
-  return used;
-}
-
-gboolean
-ws_sheet_has_formulas (const WsSheet *sheet)
-{
-  for (int i = 0; i < ws_sheet_get_n_columns (sheet); i++) {
-    if (ws_sheet_get_column (sheet, i)->runs->len > 0)
-      return TRUE;
-  }
-  return FALSE;
-}
-
-/* A sheet that was begun here has its header in the first row, if that is all text. */
-static WsRow
-guess_header_row (WsSheet *sheet)
-{
-  WsRow header_row = -1;
-
-  for (int i = 0; i < ws_sheet_get_n_columns (sheet); i++) {
-    WsValue value = ws_column_get (ws_sheet_get_column (sheet, i)->inputs, 0);
-
-    if (ws_is_text (value))
-      header_row = 0;
-    else if (value != WS_BLANK)
-      return -1;
-  }
-  return header_row;
-}
-
-static WsRow
-find_header_row (WsSheet *sheet, WsSource *source)
-{
-  WsRow record = ws_source_get_header_row (source);
-
-  if (ws_sheet_get_n_rows (ws_source_get_sheet (source)) == 0)
-    return guess_header_row (sheet);
-  for (WsRow row = 0; record >= 0 && row < ws_sheet_get_n_rows (sheet); row++) {
-    if (ws_sheet_get_row_origin (sheet, row) == record)
-      return row;
-  }
-  return -1;
 }
 
 static void
@@ -171,7 +112,7 @@ ws_sidecar_describe (const WsWorkbook *workbook, const WsResults *results, WsSou
 
   ws_sidecar_set_choices (self, &base->choices);
   self->delimiter = ws_source_get_options (source)->delimiter;
-  self->header_row = find_header_row (sheet, source);
+  self->header_row = ws_sheet_get_header_row (sheet);
   self->n_rows = self->header_row + 1;
   for (int i = 0; i < ws_sheet_get_n_columns (sheet); i++) {
     const WsSheetColumn *cells = ws_sheet_get_column (sheet, i);
@@ -191,6 +132,9 @@ ws_sidecar_describe (const WsWorkbook *workbook, const WsResults *results, WsSou
     self->data_rows = self->n_rows;
   if (results != NULL)
     describe_spills (self, results);
+  for (int i = 0; i < (int) self->columns->len; i++)
+    ws_sidecar_get_column (self, i)->width =
+        ws_sheet_view_get_width (ws_workbook_get_view (workbook, WS_MAIN_SHEET), i);
   return self;
 }
 
@@ -323,6 +267,10 @@ WsWorkbook *
 ws_sidecar_apply (const WsSidecar *self, WsSource *source)
 {
   g_autoptr (WsSheet) sheet = make_sheet (self, source);
+  g_autoptr (WsWorkbook) plain = ws_workbook_new (sheet);
+  g_auto (WsSheetView) view = ws_sheet_view_new ();
 
-  return ws_workbook_new (sheet);
+  for (guint i = 0; i < self->columns->len; i++)
+    g_array_append_val (view.widths, ws_sidecar_get_column (self, i)->width);
+  return ws_workbook_replace (plain, WS_MAIN_SHEET, sheet, &view);
 }

@@ -95,12 +95,6 @@ WsSidecar *ws_sidecar_describe (const WsWorkbook *workbook, const WsResults *res
 /* The text of an input; NULL if it is blank or `row` is -1. */
 char *ws_sheet_dup_header (const WsSheet *sheet, int column, WsRow row);
 
-/* One past the last row with an input or a formula. */
-WsRow ws_sheet_column_get_used_rows (const WsSheetColumn *column);
-WsRow ws_sheet_get_used_rows (const WsSheet *sheet);
-
-gboolean ws_sheet_has_formulas (const WsSheet *sheet);
-
 /* Reads a CSV as the sidecar says, and makes the workbook of the two. */
 WsSource *ws_sidecar_read_source (const WsSidecar *self, GBytes *bytes, WsProgress *progress,
                                   GCancellable *cancellable, GError **error);

@@ -1,3 +1,5 @@
+/* Compares two sheets chunk by chunk, skipping those that they share. */
+
 #include "edit/change.h"
 
 #include "workbook/sheet-private.h"

@@ -1,3 +1,5 @@
+/* Makes commands, checks their arguments, and has the table that leads from a name to its edit. */
+
 #include "config.h"
 
 #include "edit/command.h"
@@ -8,8 +10,8 @@
 #include "edit/edit.h"
 #include "formula/address.h"
 
-static GVariant *
-command_new (const char *name, GVariant *arguments)
+GVariant *
+ws_command_new (const char *name, GVariant *arguments)
 {
   return g_variant_new ("(sv)", name, arguments);
 }
@@ -24,50 +26,50 @@ area_serialize (WsArea area)
 GVariant *
 ws_command_set (WsArea area, const char *input)
 {
-  return command_new ("set", g_variant_new ("(@(iiii)s)", area_serialize (area), input));
+  return ws_command_new ("set", g_variant_new ("(@(iiii)s)", area_serialize (area), input));
 }
 
 GVariant *
 ws_command_fill_down (WsArea area)
 {
-  return command_new ("fill-down", area_serialize (area));
+  return ws_command_new ("fill-down", area_serialize (area));
 }
 
 GVariant *
 ws_command_fill (WsArea source, WsArea target, WsFillMode mode)
 {
-  return command_new ("fill", g_variant_new ("(@(iiii)@(iiii)u)", area_serialize (source),
-                                             area_serialize (target), mode));
+  return ws_command_new ("fill", g_variant_new ("(@(iiii)@(iiii)u)", area_serialize (source),
+                                                area_serialize (target), mode));
 }
 
 GVariant *
 ws_command_insert_rows (WsRows rows)
 {
-  return command_new ("insert-rows", g_variant_new ("(ii)", rows.first, rows.end));
+  return ws_command_new ("insert-rows", g_variant_new ("(ii)", rows.first, rows.end));
 }
 
 GVariant *
 ws_command_delete_rows (WsRows rows)
 {
-  return command_new ("delete-rows", g_variant_new ("(ii)", rows.first, rows.end));
+  return ws_command_new ("delete-rows", g_variant_new ("(ii)", rows.first, rows.end));
 }
 
 GVariant *
 ws_command_insert_columns (int first_column, int end_column)
 {
-  return command_new ("insert-columns", g_variant_new ("(ii)", first_column, end_column));
+  return ws_command_new ("insert-columns", g_variant_new ("(ii)", first_column, end_column));
 }
 
 GVariant *
 ws_command_delete_columns (int first_column, int end_column)
 {
-  return command_new ("delete-columns", g_variant_new ("(ii)", first_column, end_column));
+  return ws_command_new ("delete-columns", g_variant_new ("(ii)", first_column, end_column));
 }
 
 GVariant *
 ws_command_drop_rows (const WsRowMask *rows)
 {
-  return command_new ("drop-rows", ws_row_mask_serialize (rows));
+  return ws_command_new ("drop-rows", ws_row_mask_serialize (rows));
 }
 
 GVariant *
@@ -79,14 +81,14 @@ ws_command_reorder_rows (WsRow first, const guint32 *sources, WsRow n_rows)
   /* Trusted, or each of its numbers would be checked for its form. */
   GVariant *order = g_variant_new_from_data (G_VARIANT_TYPE ("au"), copy, size, TRUE, g_free, copy);
 
-  return command_new ("reorder-rows", g_variant_new ("(i@au)", first, order));
+  return ws_command_new ("reorder-rows", g_variant_new ("(i@au)", first, order));
 }
 
 GVariant *
 ws_command_move_cells (WsArea area, int column, WsRow row)
 {
-  return command_new ("move-cells",
-                      g_variant_new ("(@(iiii)ii)", area_serialize (area), column, row));
+  return ws_command_new ("move-cells",
+                         g_variant_new ("(@(iiii)ii)", area_serialize (area), column, row));
 }
 
 static GVariant *
@@ -94,7 +96,7 @@ format_command_new (const char *name, int column, const WsColumnFormat *format)
 {
   g_autoptr (GVariant) keys = g_variant_take_ref (ws_column_format_serialize (format));
 
-  return command_new (name, g_variant_new ("(i@a{sv})", column, keys));
+  return ws_command_new (name, g_variant_new ("(i@a{sv})", column, keys));
 }
 
 GVariant *
@@ -112,26 +114,26 @@ ws_command_adopt_format (int column, const WsColumnFormat *format)
 GVariant *
 ws_command_reset_format (int column)
 {
-  return command_new ("reset-format", g_variant_new_int32 (column));
+  return ws_command_new ("reset-format", g_variant_new_int32 (column));
 }
 
 GVariant *
 ws_command_set_filter (int column, GVariant *condition, const WsRowMask *rejected)
 {
-  return command_new (
+  return ws_command_new (
       "set-filter", g_variant_new ("(iv@at)", column, condition, ws_row_mask_serialize (rejected)));
 }
 
 GVariant *
 ws_command_clear_filter (int column)
 {
-  return command_new ("clear-filter", g_variant_new_int32 (column));
+  return ws_command_new ("clear-filter", g_variant_new_int32 (column));
 }
 
 GVariant *
 ws_command_batch (GVariant *const *commands, guint n_commands)
 {
-  return command_new ("batch", g_variant_new_array (WS_COMMAND_TYPE, commands, n_commands));
+  return ws_command_new ("batch", g_variant_new_array (WS_COMMAND_TYPE, commands, n_commands));
 }
 
 gboolean
@@ -215,115 +217,88 @@ apply_put_values (WsSheet *sheet, GVariant *arguments, GError **error)
 }
 
 static gboolean
-read_shift (GVariant *arguments, WsMovementKind kind, int sign, WsMovement *movement,
-            GError **error)
+apply_shift (WsEditTarget *target, GVariant *arguments, WsDimension dimension, int sign,
+             GError **error)
 {
+  WsTransform transform;
   int first, end;
 
   g_variant_get (arguments, "(ii)", &first, &end);
-  if (!check_span (first, end, kind == WS_SHIFT_ROWS ? WS_MAX_ROWS : WS_MAX_COLUMNS, error))
+  if (!check_span (first, end, ws_dimension_get_size (dimension), error))
     return FALSE;
-  *movement = (WsMovement){ kind, .at = first, .distance = sign * (end - first) };
-  return TRUE;
+  transform = ws_transform_shift (dimension, first, sign * (end - first));
+  return ws_edit_transform (target, &transform, error);
 }
 
 static gboolean
-read_insert_rows (GVariant *arguments, WsMovement *movement, GError **error)
+apply_insert_rows (WsEditTarget *target, GVariant *arguments, GError **error)
 {
-  return read_shift (arguments, WS_SHIFT_ROWS, 1, movement, error);
+  return apply_shift (target, arguments, WS_ROWS, 1, error);
 }
 
 static gboolean
-read_delete_rows (GVariant *arguments, WsMovement *movement, GError **error)
+apply_delete_rows (WsEditTarget *target, GVariant *arguments, GError **error)
 {
-  return read_shift (arguments, WS_SHIFT_ROWS, -1, movement, error);
+  return apply_shift (target, arguments, WS_ROWS, -1, error);
 }
 
 static gboolean
-read_insert_columns (GVariant *arguments, WsMovement *movement, GError **error)
+apply_insert_columns (WsEditTarget *target, GVariant *arguments, GError **error)
 {
-  return read_shift (arguments, WS_SHIFT_COLUMNS, 1, movement, error);
+  return apply_shift (target, arguments, WS_COLUMNS, 1, error);
 }
 
 static gboolean
-read_delete_columns (GVariant *arguments, WsMovement *movement, GError **error)
+apply_delete_columns (WsEditTarget *target, GVariant *arguments, GError **error)
 {
-  return read_shift (arguments, WS_SHIFT_COLUMNS, -1, movement, error);
+  return apply_shift (target, arguments, WS_COLUMNS, -1, error);
 }
 
 static gboolean
-read_drop_rows (GVariant *arguments, WsMovement *movement, GError **error)
+apply_drop_rows (WsEditTarget *target, GVariant *arguments, GError **error)
 {
-  *movement = (WsMovement){ WS_DROP_ROWS, .dropped = ws_row_mask_deserialize (arguments) };
-  return TRUE;
+  g_auto (WsTransform) transform = ws_transform_drop (ws_row_mask_deserialize (arguments));
+
+  return ws_edit_transform (target, &transform, error);
 }
 
 static gboolean
-read_reorder_rows (GVariant *arguments, WsMovement *movement, GError **error)
+apply_reorder_rows (WsEditTarget *target, GVariant *arguments, GError **error)
 {
-  *movement = (WsMovement){ .kind = WS_REORDER_ROWS };
-  g_variant_get (arguments, "(i@au)", &movement->at, &movement->order);
-  return TRUE;
-}
-
-static gboolean
-read_move_cells (GVariant *arguments, WsMovement *movement, GError **error)
-{
-  WsArea source, target;
-
-  g_variant_get (arguments, "((iiii)ii)", &source.first_column, &source.rows.first,
-                 &source.end_column, &source.rows.end, &target.first_column, &target.rows.first);
-  if (!check_area (source, error) ||
-      !check_span (target.first_column, target.first_column, WS_MAX_COLUMNS, error) ||
-      !check_span (target.rows.first, target.rows.first, WS_MAX_ROWS, error))
-    return FALSE;
-  target.end_column = target.first_column + (source.end_column - source.first_column);
-  target.rows.end = target.rows.first + ws_rows_count (source.rows);
-  *movement = (WsMovement){ WS_MOVE_CELLS, .source = source, .target = target };
-  return check_area (target, error);
-}
-
-static gboolean
-read_order (const WsSheet *sheet, WsRow first, GVariant *order, WsTransform *transform,
-            GError **error)
-{
+  g_autoptr (GVariant) order = NULL;
+  g_auto (WsTransform) transform = { 0 };
+  const guint32 *sources;
   gsize n_rows;
-  const guint32 *sources = g_variant_get_fixed_array (order, &n_rows, sizeof *sources);
+  WsRow first;
 
-  if (first < 0 || first + n_rows > (gsize) sheet->n_rows) {
+  g_variant_get (arguments, "(i@au)", &first, &order);
+  sources = g_variant_get_fixed_array (order, &n_rows, sizeof *sources);
+  if (first < 0 || first + n_rows > (gsize) target->sheet->n_rows) {
     g_set_error_literal (error, WS_ERROR, WS_FAILED_SYNTAX,
                          _ ("The rows to sort are not all in the sheet"));
     return FALSE;
   }
-  return ws_transform_init_reorder (transform, (WsRows){ first, first + (WsRow) n_rows }, sources,
-                                    error);
+  return ws_transform_init_reorder (&transform, (WsRows){ first, first + (WsRow) n_rows }, sources,
+                                    error) &&
+         ws_edit_transform (target, &transform, error);
 }
 
 static gboolean
-apply_movement (WsSheet *sheet, const WsMovement *movement, GError **error)
+apply_move_cells (WsEditTarget *target, GVariant *arguments, GError **error)
 {
-  g_auto (WsTransform) transform = { 0 };
+  WsTransform transform;
+  WsArea area;
+  WsPlace to;
 
-  switch (movement->kind) {
-  case WS_SHIFT_ROWS:
-  case WS_SHIFT_COLUMNS:
-    transform = ws_transform_shift (movement->kind == WS_SHIFT_ROWS ? WS_ROWS : WS_COLUMNS,
-                                    movement->at, movement->distance);
-    break;
-  case WS_DROP_ROWS:
-    transform = ws_transform_drop (ws_row_mask_ref (movement->dropped));
-    break;
-  case WS_REORDER_ROWS:
-    if (!read_order (sheet, movement->at, movement->order, &transform, error))
-      return FALSE;
-    break;
-  case WS_MOVE_CELLS:
-    transform = ws_transform_move (movement->source,
-                                   movement->target.first_column - movement->source.first_column,
-                                   movement->target.rows.first - movement->source.rows.first);
-    break;
-  }
-  return ws_edit_transform (sheet, &transform, error);
+  g_variant_get (arguments, "((iiii)ii)", &area.first_column, &area.rows.first, &area.end_column,
+                 &area.rows.end, &to.column, &to.row);
+  if (!check_area (area, error) ||
+      !check_span (to.column, (gint64) to.column + area.end_column - area.first_column,
+                   WS_MAX_COLUMNS, error) ||
+      !check_span (to.row, (gint64) to.row + ws_rows_count (area.rows), WS_MAX_ROWS, error))
+    return FALSE;
+  transform = ws_transform_move (area, to.column - area.first_column, to.row - area.rows.first);
+  return ws_edit_transform (target, &transform, error);
 }
 
 static gboolean
@@ -389,35 +364,39 @@ apply_clear_filter (WsSheet *sheet, GVariant *arguments, GError **error)
   return TRUE;
 }
 
-static gboolean apply_batch (WsSheet *sheet, GVariant *arguments, GError **error);
+static gboolean apply_batch (WsEditTarget *target, GVariant *arguments, GError **error);
 
-/* A command that moves cells has `read`, so that sliders and charts can follow; any other has
- * `apply`. */
+/* It has one of the two functions; the second is for those that need no view. */
 typedef struct {
   const char *name, *type;
-  gboolean (*apply) (WsSheet *sheet, GVariant *arguments, GError **error);
-  gboolean (*read) (GVariant *arguments, WsMovement *movement, GError **error);
+  gboolean (*apply) (WsEditTarget *target, GVariant *arguments, GError **error);
+  gboolean (*apply_to_cells) (WsSheet *sheet, GVariant *arguments, GError **error);
 } Kind;
 
 static const Kind kinds[] = {
   { "batch", "a(sv)", .apply = apply_batch },
-  { "set", "((iiii)s)", .apply = apply_set },
-  { "fill-down", "(iiii)", .apply = apply_fill_down },
-  { "fill", "((iiii)(iiii)u)", .apply = apply_fill },
-  { "put-values", "(iay)", .apply = apply_put_values },
-  { "insert-rows", "(ii)", .read = read_insert_rows },
-  { "delete-rows", "(ii)", .read = read_delete_rows },
-  { "drop-rows", "at", .read = read_drop_rows },
-  { "insert-columns", "(ii)", .read = read_insert_columns },
-  { "delete-columns", "(ii)", .read = read_delete_columns },
-  { "reorder-rows", "(iau)", .read = read_reorder_rows },
-  { "set-format", "(ia{sv})", .apply = apply_set_format },
-  { "reset-format", "i", .apply = apply_reset_format },
-  { "set-filter", "(ivat)", .apply = apply_set_filter },
-  { "clear-filter", "i", .apply = apply_clear_filter },
-  { "adopt-format", "(ia{sv})", .apply = apply_adopt_format },
-  { "set-number-formats", "(iasa(iiu))", .apply = ws_edit_set_number_formats },
-  { "move-cells", "((iiii)ii)", .read = read_move_cells },
+  { "set", "((iiii)s)", .apply_to_cells = apply_set },
+  { "fill-down", "(iiii)", .apply_to_cells = apply_fill_down },
+  { "fill", "((iiii)(iiii)u)", .apply_to_cells = apply_fill },
+  { "put-values", "(iay)", .apply_to_cells = apply_put_values },
+  { "insert-rows", "(ii)", .apply = apply_insert_rows },
+  { "delete-rows", "(ii)", .apply = apply_delete_rows },
+  { "drop-rows", "at", .apply = apply_drop_rows },
+  { "insert-columns", "(ii)", .apply = apply_insert_columns },
+  { "delete-columns", "(ii)", .apply = apply_delete_columns },
+  { "reorder-rows", "(iau)", .apply = apply_reorder_rows },
+  { "set-format", "(ia{sv})", .apply_to_cells = apply_set_format },
+  { "reset-format", "i", .apply_to_cells = apply_reset_format },
+  { "set-filter", "(ivat)", .apply_to_cells = apply_set_filter },
+  { "clear-filter", "i", .apply_to_cells = apply_clear_filter },
+  { "adopt-format", "(ia{sv})", .apply_to_cells = apply_adopt_format },
+  { "set-number-formats", "(iasa(iiu))", .apply_to_cells = ws_edit_set_number_formats },
+  { "move-cells", "((iiii)ii)", .apply = apply_move_cells },
+  { "set-widths", "(iai)", .apply = ws_edit_set_widths },
+  { "set-chart", "(us(ii)iai)", .apply = ws_edit_set_chart },
+  { "remove-chart", "u", .apply = ws_edit_remove_chart },
+  { "set-slider", "(iiddd)", .apply = ws_edit_set_slider },
+  { "remove-slider", "(ii)", .apply = ws_edit_remove_slider },
 };
 
 static const Kind *
@@ -437,66 +416,27 @@ find_kind (GVariant *command, GVariant **arguments)
   return NULL;
 }
 
-static void
-movement_clear (gpointer data)
-{
-  WsMovement *movement = data;
-
-  ws_row_mask_unref (movement->dropped);
-  g_clear_pointer (&movement->order, g_variant_unref);
-}
-
-G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC (WsMovement, movement_clear)
-
-static void
-add_movements (GVariant *command, GArray *movements)
-{
-  g_autoptr (GVariant) arguments = NULL;
-  const Kind *kind = find_kind (command, &arguments);
-  WsMovement movement;
-
-  if (kind == NULL)
-    return;
-  if (kind->read != NULL && kind->read (arguments, &movement, NULL))
-    g_array_append_val (movements, movement);
-  for (gsize i = 0; kind->apply == apply_batch && i < g_variant_n_children (arguments); i++) {
-    g_autoptr (GVariant) part = g_variant_get_child_value (arguments, i);
-
-    add_movements (part, movements);
-  }
-}
-
-GArray *
-ws_command_list_movements (GVariant *command)
-{
-  GArray *movements = g_array_new (FALSE, FALSE, sizeof (WsMovement));
-
-  g_array_set_clear_func (movements, movement_clear);
-  add_movements (command, movements);
-  return movements;
-}
-
 static gboolean
-apply_command (WsSheet *sheet, GVariant *command, GError **error)
+apply_command (WsEditTarget *target, GVariant *command, GError **error)
 {
   g_autoptr (GVariant) arguments = NULL;
   const Kind *kind = find_kind (command, &arguments);
-  g_auto (WsMovement) movement = { 0 };
 
   if (kind == NULL)
     return ws_edit_refuse_command (error);
   if (kind->apply != NULL)
-    return kind->apply (sheet, arguments, error);
-  return kind->read (arguments, &movement, error) && apply_movement (sheet, &movement, error);
+    return kind->apply (target, arguments, error);
+  target->sheet_changed = TRUE;
+  return kind->apply_to_cells (target->sheet, arguments, error);
 }
 
 static gboolean
-apply_batch (WsSheet *sheet, GVariant *arguments, GError **error)
+apply_batch (WsEditTarget *target, GVariant *arguments, GError **error)
 {
   for (gsize i = 0; i < g_variant_n_children (arguments); i++) {
     g_autoptr (GVariant) part = g_variant_get_child_value (arguments, i);
 
-    if (!apply_command (sheet, part, error))
+    if (!apply_command (target, part, error))
       return FALSE;
   }
   return TRUE;
@@ -506,8 +446,18 @@ WsWorkbook *
 ws_workbook_apply (WsWorkbook *workbook, GVariant *command, GError **error)
 {
   g_autoptr (GVariant) held = g_variant_ref_sink (command);
-  g_autoptr (WsSheet) edited = ws_sheet_copy (ws_workbook_get_sheet (workbook, WS_MAIN_SHEET));
+  WsSheet *sheet = ws_workbook_get_sheet (workbook, WS_MAIN_SHEET);
+  WsEditTarget target = { .sheet = ws_sheet_copy (sheet),
+                          .view =
+                              ws_sheet_view_copy (ws_workbook_get_view (workbook, WS_MAIN_SHEET)) };
+  WsWorkbook *edited = NULL;
 
-  return apply_command (edited, held, error) ? ws_workbook_replace (workbook, WS_MAIN_SHEET, edited)
-                                             : NULL;
+  if (apply_command (&target, held, error)) {
+    ws_edit_grow_sliders (&target);
+    edited = ws_workbook_replace (workbook, WS_MAIN_SHEET,
+                                  target.sheet_changed ? target.sheet : sheet, &target.view);
+  }
+  ws_sheet_unref (target.sheet);
+  ws_sheet_view_clear (&target.view);
+  return edited;
 }

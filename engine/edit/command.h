@@ -69,28 +69,22 @@ GVariant *ws_command_adopt_format (int column, const WsColumnFormat *format);
  * the cells that they replace become #REF!. Formats stay. */
 GVariant *ws_command_move_cells (WsArea area, int column, WsRow row);
 
+/* "set-widths", (iai): a column, and the widths from there on, as workbook/view.h has them. */
+GVariant *ws_command_set_widths (int first_column, const int *widths, int n_widths);
+
+/* "set-chart", (us(ii)iai): its id, the name of its kind, its rows, its X column and its columns.
+ * It replaces any chart of that id; "remove-chart", u, removes that. */
+GVariant *ws_command_set_chart (const WsChartSpec *chart);
+GVariant *ws_command_remove_chart (guint32 id);
+
+/* "set-slider", (iiddd): a column and row, whatever that cell holds, and the low end, high end and
+ * step of its slider. "remove-slider", (ii), removes that. */
+GVariant *ws_command_set_slider (WsPlace cell, WsSliderRange range);
+GVariant *ws_command_remove_slider (WsPlace cell);
+
 /* "batch", a(sv). The commands in order, as one step; if one fails, none has any effect. It
  * consumes floating ones. */
 GVariant *ws_command_batch (GVariant *const *commands, guint n_commands);
-
-typedef enum {
-  WS_SHIFT_ROWS,    /* `distance` are inserted before `at`; if it is negative, deleted from there */
-  WS_SHIFT_COLUMNS, /* likewise */
-  WS_DROP_ROWS,     /* those in `dropped` */
-  WS_REORDER_ROWS,  /* from `at` on, by `order`: the sources of "reorder-rows" */
-  WS_MOVE_CELLS,    /* from `source` to `target` */
-} WsMovementKind;
-
-typedef struct {
-  WsMovementKind kind;
-  int at, distance;
-  WsRowMask *dropped;
-  GVariant *order;
-  WsArea source, target;
-} WsMovement;
-
-/* How a command moves cells: a new array of WsMovement, in the order that they happen. */
-GArray *ws_command_list_movements (GVariant *command);
 
 /* The workbook after `command`, which is consumed if floating. NULL on failure: bad input, a limit,
  * or a command that is not one. */

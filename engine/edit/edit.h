@@ -7,6 +7,16 @@
 #include "edit/transform.h"
 #include "workbook/sheet-private.h"
 
+/* Copies of a sheet and of its view. */
+typedef struct {
+  WsSheet *sheet;
+  WsSheetView view;
+  gboolean sheet_changed; /* if not, the workbook keeps the original */
+} WsEditTarget;
+
+/* It consumes floating arguments. */
+GVariant *ws_command_new (const char *name, GVariant *arguments);
+
 gboolean ws_edit_set (WsSheet *sheet, WsArea area, const char *input, GError **error);
 gboolean ws_edit_fill (WsSheet *sheet, WsArea source, WsArea target, WsFillMode mode,
                        GError **error);
@@ -17,7 +27,7 @@ void ws_edit_set_format (WsSheet *sheet, int column, const WsColumnFormat *forma
 gboolean ws_edit_put (WsSheet *sheet, int column, const char *steps, gsize size, GError **error);
 
 /* Moves cells, with all that is anchored to them. A stretch is not for sheets. */
-gboolean ws_edit_transform (WsSheet *sheet, const WsTransform *transform, GError **error);
+gboolean ws_edit_transform (WsEditTarget *target, const WsTransform *transform, GError **error);
 
 /* Gives a column the style of the date or time that was typed into `rows`, unless it has other
  * numbers or a chosen format. */
@@ -32,8 +42,16 @@ gboolean ws_sheet_has_codes (const WsSheet *sheet, int column, WsRows ignored);
 
 void ws_edit_adopt_format (WsSheet *sheet, int column, const WsColumnFormat *format);
 
-/* It checks the arguments of the command itself. */
+/* These check the arguments of their commands themselves. */
 gboolean ws_edit_set_number_formats (WsSheet *sheet, GVariant *arguments, GError **error);
+gboolean ws_edit_set_widths (WsEditTarget *target, GVariant *arguments, GError **error);
+gboolean ws_edit_set_chart (WsEditTarget *target, GVariant *arguments, GError **error);
+gboolean ws_edit_remove_chart (WsEditTarget *target, GVariant *arguments, GError **error);
+gboolean ws_edit_set_slider (WsEditTarget *target, GVariant *arguments, GError **error);
+gboolean ws_edit_remove_slider (WsEditTarget *target, GVariant *arguments, GError **error);
+
+/* After any command: ranges take in the numbers that it put into their cells. */
+void ws_edit_grow_sliders (WsEditTarget *target);
 
 /* Both return FALSE. */
 gboolean ws_edit_refuse_command (GError **error);

@@ -1,9 +1,9 @@
 engine_sources += files(
   'change.c',
+  'command-view.c',
   'command.c',
   'fill.c',
   'filler.c',
-  'follow.c',
   'format.c',
   'formatting.c',
   'formula-column.c',

@@ -176,9 +176,54 @@ move_cells (const WsMover *mover, WsSheet *sheet, GError **error)
   return TRUE;
 }
 
-gboolean
-ws_edit_transform (WsSheet *sheet, const WsTransform *transform, GError **error)
+/* An X column that is deleted becomes -1, which stands for the row numbers. */
+static WsChartSpec
+move_chart (const WsTransform *transform, WsChartSpec chart)
 {
+  int n_columns = chart.n_columns;
+
+  chart.rows = ws_transform_range (transform, WS_ROWS, chart.rows);
+  chart.x_column = ws_transform_line (transform, WS_COLUMNS, chart.x_column);
+  chart.n_columns = 0;
+  for (int i = 0; i < n_columns; i++) {
+    int column = ws_transform_line (transform, WS_COLUMNS, chart.columns[i]);
+
+    if (column >= 0)
+      chart.columns[chart.n_columns++] = column;
+  }
+  return chart;
+}
+
+static void
+move_view (const WsTransform *transform, WsSheetView *view)
+{
+  g_auto (WsSheetView) old = *view;
+
+  *view = ws_sheet_view_new ();
+  for (int from = 0; from < (int) old.widths->len; from++) {
+    int to = ws_transform_line (transform, WS_COLUMNS, from);
+
+    g_array_set_size (view->widths, MAX ((int) view->widths->len, to + 1));
+    if (to >= 0)
+      g_array_index (view->widths, int, to) = g_array_index (old.widths, int, from);
+  }
+  for (guint i = 0; i < old.charts->len; i++) {
+    WsChartSpec chart = move_chart (transform, g_array_index (old.charts, WsChartSpec, i));
+
+    g_array_append_val (view->charts, chart);
+  }
+  for (guint i = 0; i < old.sliders->len; i++) {
+    WsSlider slider = g_array_index (old.sliders, WsSlider, i);
+
+    if (ws_transform_cell (transform, &slider.cell))
+      g_array_append_val (view->sliders, slider);
+  }
+}
+
+gboolean
+ws_edit_transform (WsEditTarget *target, const WsTransform *transform, GError **error)
+{
+  WsSheet *sheet = target->sheet;
   g_autoptr (WsSheet) before = ws_sheet_copy (sheet);
   g_autofree WsValue *scratch = NULL;
   WsMover mover = { transform, before, NULL };
@@ -192,5 +237,8 @@ ws_edit_transform (WsSheet *sheet, const WsTransform *transform, GError **error)
       return FALSE;
     mover.scratch = scratch = ws_memory_new_large (size);
   }
+  target->sheet_changed = TRUE;
+  sheet->header_row = ws_transform_line (transform, WS_ROWS, sheet->header_row);
+  move_view (transform, &target->view);
   return (transform->cells_only ? move_cells : move_lines) (&mover, sheet, error);
 }

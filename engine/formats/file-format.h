@@ -30,7 +30,6 @@ struct WsSource {
   GArray *notices;
   WsSheet *sheet;
   WsReadOptions options; /* it owns the encoding */
-  WsRow header_row;
   WsRowSet ragged;
 };
 

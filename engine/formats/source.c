@@ -86,12 +86,6 @@ ws_source_get_options (const WsSource *source)
   return &source->options;
 }
 
-WsRow
-ws_source_get_header_row (const WsSource *source)
-{
-  return source->header_row;
-}
-
 const WsRowSet *
 ws_source_get_ragged_rows (const WsSource *source)
 {

@@ -57,9 +57,6 @@ const WsNotice *ws_source_get_notices (const WsSource *source, guint *n_notices)
 /* The format's own options for the whole file, whether they were chosen or found. */
 const WsReadOptions *ws_source_get_options (const WsSource *source);
 
-/* The row that names the columns, or -1. */
-WsRow ws_source_get_header_row (const WsSource *source);
-
 /* Rows of the table with another number of cells than most have. */
 const WsRowSet *ws_source_get_ragged_rows (const WsSource *source);
 

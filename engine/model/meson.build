@@ -1,9 +1,7 @@
 engine_sources += files(
   'model-edit.c',
   'model-fetch.c',
-  'model-steady.c',
+  'model-slider.c',
   'model.c',
-  'slider.c',
-  'table.c',
   'watch.c',
 )

@@ -24,6 +24,8 @@ struct _WsModel {
   gboolean wants_full, wants_retry, stopped;
   GPtrArray *fetches; /* GTask */
 
+  gboolean is_dragging; /* the last step is of the slider at `dragged`, which is still held */
+  WsPlace dragged;
   guint64 last_steady_edit;
   GSource *patience; /* while results count as current */
 
@@ -54,6 +56,6 @@ void ws_model_glance_async (WsModel *self, const WsQuery *kind, gpointer questio
                             GCancellable *cancellable, GAsyncReadyCallback callback,
                             gpointer user_data);
 
-/* model-steady.c. The first follows the publishing of results. */
+/* model-slider.c. The first follows the publishing of results. */
 void ws_model_renew_steady (WsModel *self);
 void ws_model_stop_steady (WsModel *self);

@@ -224,6 +224,7 @@ ws_model_move_to (WsModel *self, WsWorkbook *workbook, GVariant *command)
   self->workbook = workbook;
   self->sheet = ws_workbook_get_sheet (workbook, WS_MAIN_SHEET);
   self->n_edits++;
+  self->is_dragging = FALSE;
   if (has_same_sheets) {
     if (self->last_steady_edit + 1 == self->n_edits)
       self->last_steady_edit++;
@@ -314,6 +315,19 @@ WsSheet *
 ws_model_get_sheet (WsModel *self)
 {
   return self->sheet;
+}
+
+const WsSheetView *
+ws_model_get_view (WsModel *self)
+{
+  return ws_workbook_get_view (self->workbook, WS_MAIN_SHEET);
+}
+
+WsTable
+ws_model_find_table (WsModel *self, int column)
+{
+  return ws_sheet_find_table (
+      self->sheet, self->results != NULL ? ws_results_get_spills (self->results) : NULL, column);
 }
 
 const WsResults *

@@ -29,9 +29,14 @@ G_DECLARE_FINAL_TYPE (WsModel, ws_model, WS, MODEL, GObject)
 /* Nothing is calculated before the main loop runs. */
 WsModel *ws_model_new (WsWorkbook *workbook);
 
-/* The present state, and its main sheet. */
+/* The present state, and its main sheet with its view. */
 WsWorkbook *ws_model_get_workbook (WsModel *self);
 WsSheet *ws_model_get_sheet (WsModel *self);
+const WsSheetView *ws_model_get_view (WsModel *self);
+
+/* As ws_sheet_find_table(), with the latest spills. */
+WsTable ws_model_find_table (WsModel *self, int column);
+
 WsCell ws_model_get_cell (WsModel *self, int column, WsRow row);
 
 /* The latest, perhaps of an earlier workbook; NULL before the first. */
@@ -101,9 +106,12 @@ void ws_model_recalculate (WsModel *self);
 void ws_model_cancel (WsModel *self);
 gboolean ws_model_is_cancelled (WsModel *self);
 
-/* The next edit is one of a quick series, as from a slider. While results keep up with those, the
- * model is steady: no cell is stale, and there is no progress worth showing. */
-void ws_model_hold_steady (WsModel *self);
+/* Sets the cell to its slider's step nearest to `value`. All calls up to the release are one step
+ * to undo, unless another edit comes between them. It does nothing during a slow edit. */
+gboolean ws_model_drag_slider (WsModel *self, WsPlace cell, double value, GError **error);
+void ws_model_release_slider (WsModel *self);
+
+/* While results keep up with a slider, no cell is stale, and there is no progress worth showing. */
 gboolean ws_model_is_steady (WsModel *self);
 
 /* WS_PHASE_DONE when no recalculation runs or waits. */

@@ -1,3 +1,5 @@
+/* Asks a watch's question again whenever the model's phase changes and its results are newer. */
+
 #include "config.h"
 
 #include "model/watch.h"

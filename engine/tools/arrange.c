@@ -5,7 +5,6 @@
 #include "edit/sort.h"
 #include "functions/order/walk.h"
 #include "index/identity.h"
-#include "model/table.h"
 #include "tools/matcher.h"
 #include "tools/tally.h"
 
@@ -28,10 +27,10 @@ is_row_of_totals (const WsSheet *sheet, WsArea body, WsRow row)
 }
 
 static WsRows
-find_records (const WsResults *results, WsRow header, int column)
+find_records (const WsResults *results, int column)
 {
   const WsSheet *sheet = ws_results_get_sheet (results);
-  WsArea body = ws_table_find (sheet, results, header, column).body;
+  WsArea body = ws_sheet_find_table (sheet, ws_results_get_spills (results), column).body;
   WsRow limit = MAX (body.rows.end - MAX_TOTAL_ROWS, body.rows.first);
 
   while (body.rows.end > limit && is_row_of_totals (sheet, body, body.rows.end - 1))
@@ -40,13 +39,13 @@ find_records (const WsResults *results, WsRow header, int column)
 }
 
 GVariant *
-ws_arrange_sort (const WsResults *results, WsRow header, const WsSortColumn *columns,
-                 guint n_columns, GCancellable *cancellable, GError **error)
+ws_arrange_sort (const WsResults *results, const WsSortColumn *columns, guint n_columns,
+                 GCancellable *cancellable, GError **error)
 {
   const WsSheet *sheet = ws_results_get_sheet (results);
   g_autofree WsSortKey *keys = g_new (WsSortKey, n_columns);
   WsSort sort = {
-    .rows = find_records (results, header, columns[0].column),
+    .rows = find_records (results, columns[0].column),
     .hidden = ws_sheet_get_hidden (sheet),
     .keys = keys,
     .n_keys = n_columns,
@@ -63,11 +62,11 @@ ws_arrange_sort (const WsResults *results, WsRow header, const WsSortColumn *col
 }
 
 GVariant *
-ws_arrange_filter (const WsResults *results, WsRow header, int column, GVariant *condition,
+ws_arrange_filter (const WsResults *results, int column, GVariant *condition,
                    GCancellable *cancellable, GError **error)
 {
   g_autoptr (GVariant) held = g_variant_ref_sink (condition);
-  WsMatch match = { results, column, find_records (results, header, column), held, NULL };
+  WsMatch match = { results, column, find_records (results, column), held, NULL };
   g_autoptr (WsRowMask) rejected = NULL;
 
   if (!ws_match_find_rejected (&match, &rejected, cancellable, error))
@@ -76,8 +75,7 @@ ws_arrange_filter (const WsResults *results, WsRow header, int column, GVariant 
 }
 
 GVariant *
-ws_arrange_reapply_filters (const WsResults *results, WsRow header, GCancellable *cancellable,
-                            GError **error)
+ws_arrange_reapply_filters (const WsResults *results, GCancellable *cancellable, GError **error)
 {
   g_autoptr (GPtrArray) commands =
       g_ptr_array_new_with_free_func ((GDestroyNotify) g_variant_unref);
@@ -85,8 +83,8 @@ ws_arrange_reapply_filters (const WsResults *results, WsRow header, GCancellable
   const WsFilter *filters = ws_sheet_get_filters (ws_results_get_sheet (results), &n_filters);
 
   for (guint i = 0; i < n_filters; i++) {
-    GVariant *command = ws_arrange_filter (results, header, filters[i].column, filters[i].condition,
-                                           cancellable, error);
+    GVariant *command =
+        ws_arrange_filter (results, filters[i].column, filters[i].condition, cancellable, error);
 
     if (command == NULL)
       return NULL;
@@ -151,13 +149,13 @@ make_choices (const WsResults *results, int column, const GArray *tally)
 }
 
 static GArray *
-tally_found (const WsResults *results, WsRow header, int column, const char *search,
-             GCancellable *cancellable, GError **error)
+tally_found (const WsResults *results, int column, const char *search, GCancellable *cancellable,
+             GError **error)
 {
   g_autoptr (WsRowMask) hidden =
       ws_sheet_find_hidden_by_others (ws_results_get_sheet (results), column);
   g_autoptr (GVariant) condition = g_variant_ref_sink (ws_condition_new_search (search, NULL));
-  WsMatch match = { results, column, find_records (results, header, column), condition, hidden };
+  WsMatch match = { results, column, find_records (results, column), condition, hidden };
   g_autoptr (WsRowMask) skipped = NULL;
 
   if (!ws_match_find_rejected (&match, &skipped, cancellable, error))
@@ -166,10 +164,10 @@ tally_found (const WsResults *results, WsRow header, int column, const char *sea
 }
 
 WsChoices *
-ws_arrange_list_choices (const WsResults *results, WsRow header, int column, const char *search,
-                         guint limit, GCancellable *cancellable, GError **error)
+ws_arrange_list_choices (const WsResults *results, int column, const char *search, guint limit,
+                         GCancellable *cancellable, GError **error)
 {
-  g_autoptr (GArray) tally = tally_found (results, header, column, search, cancellable, error);
+  g_autoptr (GArray) tally = tally_found (results, column, search, cancellable, error);
   g_autoptr (GArray) frequent = tally != NULL ? ws_tally_most_frequent (tally, limit) : NULL;
   g_autoptr (GArray) sorted =
       tally != NULL ? ws_tally_sorted (frequent, results, cancellable, error) : NULL;

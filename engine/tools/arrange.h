@@ -1,5 +1,5 @@
-/* Filtering and sorting the table at a column. `header` is the row that names its columns, or -1;
- * that row stays as it is, and so do rows of SUBTOTAL or AGGREGATE at the table's foot.
+/* Filtering and sorting the table at a column. Its header row stays as it is, and so do rows of
+ * SUBTOTAL or AGGREGATE at the table's foot.
  *
  * Commands are returned floating. Calls that read results take a while, so make them in a worker.
  */
@@ -18,16 +18,16 @@ typedef struct {
 } WsSortColumn;
 
 /* The first column decides, and the others break its ties. Hidden rows keep their places. */
-GVariant *ws_arrange_sort (const WsResults *results, WsRow header, const WsSortColumn *columns,
-                           guint n_columns, GCancellable *cancellable, GError **error);
+GVariant *ws_arrange_sort (const WsResults *results, const WsSortColumn *columns, guint n_columns,
+                           GCancellable *cancellable, GError **error);
 
 /* Replaces the column's filter. */
-GVariant *ws_arrange_filter (const WsResults *results, WsRow header, int column,
-                             GVariant *condition, GCancellable *cancellable, GError **error);
+GVariant *ws_arrange_filter (const WsResults *results, int column, GVariant *condition,
+                             GCancellable *cancellable, GError **error);
 
 /* Evaluates all filters again, or removes them. */
-GVariant *ws_arrange_reapply_filters (const WsResults *results, WsRow header,
-                                      GCancellable *cancellable, GError **error);
+GVariant *ws_arrange_reapply_filters (const WsResults *results, GCancellable *cancellable,
+                                      GError **error);
 GVariant *ws_arrange_clear_filters (const WsSheet *sheet);
 
 /* A value that a filter may keep or drop. */
@@ -43,9 +43,8 @@ typedef struct {
 } WsChoices;
 
 /* The column's values that contain `search`, in the rows that no other column's filter hides. */
-WsChoices *ws_arrange_list_choices (const WsResults *results, WsRow header, int column,
-                                    const char *search, guint limit, GCancellable *cancellable,
-                                    GError **error);
+WsChoices *ws_arrange_list_choices (const WsResults *results, int column, const char *search,
+                                    guint limit, GCancellable *cancellable, GError **error);
 void ws_choices_free (WsChoices *choices);
 
 G_DEFINE_AUTOPTR_CLEANUP_FUNC (WsChoices, ws_choices_free)

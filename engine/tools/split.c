@@ -143,7 +143,7 @@ put_parts (Splitter *self, WsRow header, GError **error)
   const WsSheet *sheet = ws_results_get_sheet (self->results);
   const WsColumnFormat *format = &ws_sheet_get_column (sheet, self->column)->format;
   guint64 n_cells = (guint64) self->typings->len * ws_rows_count (self->rows);
-  g_autofree char *whole = ws_table_name_column (sheet, header, self->column);
+  g_autofree char *whole = ws_sheet_name_column (sheet, self->column);
 
   if (!ws_memory_check (3 * (self->n_bytes + n_cells * sizeof (WsValue)), error))
     return FALSE;

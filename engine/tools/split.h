@@ -3,7 +3,7 @@
 #pragma once
 
 #include "formats/source.h"
-#include "model/table.h"
+#include "calc/results.h"
 
 #define WS_MAX_SPLIT_PARTS 100
 

@@ -46,10 +46,11 @@ name_range (int column, WsRow header)
 }
 
 static int
-find_free_column (const WsResults *results, WsRow header)
+find_free_column (const WsResults *results)
 {
-  WsTable last = ws_table_find (ws_results_get_sheet (results), results, header,
-                                ws_results_get_n_columns (results));
+  WsTable last =
+      ws_sheet_find_table (ws_results_get_sheet (results), ws_results_get_spills (results),
+                           ws_results_get_n_columns (results));
 
   return last.body.end_column + 1;
 }
@@ -62,10 +63,10 @@ ws_command_summarise (const WsResults *results, WsTable table, const WsGrouping 
   int value_column = grouping->total == WS_TOTAL_COUNT
                          ? find_longest_column (results, table, grouping->key_column)
                          : grouping->value_column;
-  int column = find_free_column (results, table.header);
+  int column = find_free_column (results);
   WsRows row = { MAX (table.header, 0), MAX (table.header, 0) + 1 };
-  g_autofree char *key_name = ws_table_name_column (sheet, table.header, grouping->key_column);
-  g_autofree char *value_name = ws_table_name_column (sheet, table.header, value_column);
+  g_autofree char *key_name = ws_sheet_name_column (sheet, grouping->key_column);
+  g_autofree char *value_name = ws_sheet_name_column (sheet, value_column);
   g_autofree char *keys = name_range (grouping->key_column, table.header);
   g_autofree char *values = name_range (value_column, table.header);
   g_autoptr (GString) key_heading = g_string_new (key_name);

@@ -2,7 +2,7 @@
 
 #pragma once
 
-#include "model/table.h"
+#include "calc/results.h"
 
 typedef enum {
   WS_TOTAL_COUNT, /* of rows */

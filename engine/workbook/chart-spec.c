@@ -1,6 +1,6 @@
-#include "workbook/chart-spec.h"
+/* Choosing a chart's columns, and the names of its kinds, which commands store. */
 
-#include <string.h>
+#include "workbook/chart-spec.h"
 
 static const char *const kind_names[] = {
   [WS_CHART_LINE] = "line",
@@ -49,45 +49,6 @@ ws_chart_spec_toggle_column (WsChartSpec *spec, int column)
   }
   if (to_add)
     spec->columns[spec->n_columns++] = column;
-}
-
-/* Where `index` goes. A deleted one goes to the first that follows. */
-static int
-shift_index (int index, int at, int distance, int limit)
-{
-  return index < at ? index : CLAMP (index + distance, at, limit);
-}
-
-static gboolean
-is_deleted (int index, int at, int distance)
-{
-  return index >= at && index < at - distance;
-}
-
-void
-ws_chart_spec_shift_rows (WsChartSpec *spec, WsRow at, WsRow distance)
-{
-  WsRows *rows = &spec->rows;
-
-  if (rows->first > 0 || rows->end < WS_MAX_ROWS)
-    rows->first = shift_index (rows->first, at, distance, WS_MAX_ROWS);
-  if (rows->end > at && rows->end < WS_MAX_ROWS)
-    rows->end = shift_index (rows->end, at, distance, WS_MAX_ROWS);
-}
-
-void
-ws_chart_spec_shift_columns (WsChartSpec *spec, int at, int distance)
-{
-  int n_kept = 0;
-
-  for (int i = 0; i < spec->n_columns; i++) {
-    if (!is_deleted (spec->columns[i], at, distance))
-      spec->columns[n_kept++] = shift_index (spec->columns[i], at, distance, WS_MAX_COLUMNS - 1);
-  }
-  spec->n_columns = n_kept;
-  spec->x_column = is_deleted (spec->x_column, at, distance)
-                       ? WS_CHART_X_ROW_NUMBERS
-                       : shift_index (spec->x_column, at, distance, WS_MAX_COLUMNS - 1);
 }
 
 const char *

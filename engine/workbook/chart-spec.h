@@ -1,4 +1,4 @@
-/* What a chart shows. Plain data. */
+/* What a chart shows. Plain data, which a sheet's view holds. */
 
 #pragma once
 
@@ -19,6 +19,7 @@ typedef enum {
 #define WS_CHART_X_ROW_NUMBERS (-1)
 
 typedef struct {
+  guint32 id; /* among the charts of its sheet */
   WsChartKind kind;
   WsRows rows; /* they may include the header, and go on past the data */
   int x_column;
@@ -31,11 +32,6 @@ WsChartSpec ws_chart_spec_for_area (WsChartKind kind, WsArea area);
 /* Adds the column in its place, or takes it out if it is there. */
 void ws_chart_spec_toggle_column (WsChartSpec *spec, int column);
 gboolean ws_chart_spec_has_column (const WsChartSpec *spec, int column);
-
-/* Follows its cells when `distance` rows or columns are inserted at `at`, or deleted from there if
- * it is negative. */
-void ws_chart_spec_shift_rows (WsChartSpec *spec, WsRow at, WsRow distance);
-void ws_chart_spec_shift_columns (WsChartSpec *spec, int at, int distance);
 
 /* "line", "scatter", "bar" and "histogram". */
 const char *ws_chart_kind_get_name (WsChartKind kind);

@@ -5,5 +5,8 @@ engine_sources += files(
   'format-spans.c',
   'number-format.c',
   'sheet.c',
+  'slider.c',
+  'table.c',
+  'view.c',
   'workbook.c',
 )

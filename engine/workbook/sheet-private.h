@@ -9,6 +9,7 @@ struct WsSheet {
   GPtrArray *columns;   /* of WsSheetColumn, each a reference-counted box that sheets share */
   WsSheetColumn *empty; /* what lies past the last column */
   WsRow n_rows, n_file_rows;
+  WsRow header_row;          /* the file's, as edits have moved it; or -1 */
   WsColumn *row_origins;     /* integers, and blank for a new row; NULL until rows move */
   GArray *filters;           /* of WsFilter, shared and so only ever replaced; or NULL */
   WsRowMask *hidden;         /* all that they reject */

@@ -1,3 +1,5 @@
+/* Sheets and their columns, which are reference-counted boxes that edits share. */
+
 #include "workbook/sheet-private.h"
 
 #include "base/memory.h"
@@ -46,6 +48,7 @@ ws_sheet_new (WsStrings *strings, const WsColumnFormat *format)
   WsSheet *sheet = g_atomic_rc_box_new0 (WsSheet);
 
   sheet->strings = ws_strings_ref (strings);
+  sheet->header_row = -1;
   sheet->columns = g_ptr_array_new_with_free_func (column_unref);
   sheet->empty = column_new (ws_column_new (0), ws_runs_new (), format, -1);
   return sheet;
@@ -55,6 +58,12 @@ void
 ws_sheet_set_file_rows (WsSheet *sheet, WsRow n_rows)
 {
   sheet->n_rows = sheet->n_file_rows = n_rows;
+}
+
+void
+ws_sheet_set_header_row (WsSheet *sheet, WsRow row)
+{
+  sheet->header_row = row;
 }
 
 void
@@ -172,6 +181,35 @@ WsStrings *
 ws_sheet_get_strings (const WsSheet *sheet)
 {
   return sheet->strings;
+}
+
+WsRow
+ws_sheet_column_get_used_rows (const WsSheetColumn *column)
+{
+  const GArray *runs = column->runs;
+  WsRow used = ws_column_get_used_rows (column->inputs);
+
+  return runs->len > 0 ? MAX (used, g_array_index (runs, WsRun, runs->len - 1).rows.end) : used;
+}
+
+WsRow
+ws_sheet_get_used_rows (const WsSheet *sheet)
+{
+  WsRow used = 0;
+
+  for (int i = 0; i < ws_sheet_get_n_columns (sheet); i++)
+    used = MAX (used, ws_sheet_column_get_used_rows (ws_sheet_get_column (sheet, i)));
+  return used;
+}
+
+gboolean
+ws_sheet_has_formulas (const WsSheet *sheet)
+{
+  for (int i = 0; i < ws_sheet_get_n_columns (sheet); i++) {
+    if (ws_sheet_get_column (sheet, i)->runs->len > 0)
+      return TRUE;
+  }
+  return FALSE;
 }
 
 gboolean

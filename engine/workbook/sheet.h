@@ -25,9 +25,10 @@ typedef struct {
 /* An empty sheet. Its new columns take `format`. */
 WsSheet *ws_sheet_new (WsStrings *strings, const WsColumnFormat *format);
 
-/* For a reader, before the sheet is shared: how many records the file has, and its next column.
- * The sheet takes `inputs` and `runs`. */
+/* For a reader, before the sheet is shared: how many records the file has, which of them names
+ * the columns, and its next column. The sheet takes `inputs` and `runs`. */
 void ws_sheet_set_file_rows (WsSheet *sheet, WsRow n_rows);
+void ws_sheet_set_header_row (WsSheet *sheet, WsRow row);
 void ws_sheet_append_file_column (WsSheet *sheet, WsColumn *inputs, GArray *runs,
                                   const WsColumnFormat *format);
 
@@ -41,6 +42,12 @@ WsRow ws_sheet_get_n_rows (const WsSheet *sheet);
 /* Past the last column, an empty one. */
 const WsSheetColumn *ws_sheet_get_column (const WsSheet *sheet, int column);
 WsStrings *ws_sheet_get_strings (const WsSheet *sheet);
+
+/* One past the last row with an input or a formula. */
+WsRow ws_sheet_column_get_used_rows (const WsSheetColumn *column);
+WsRow ws_sheet_get_used_rows (const WsSheet *sheet);
+
+gboolean ws_sheet_has_formulas (const WsSheet *sheet);
 
 /* The rows that filters hide; NULL if none. workbook/filter.h tells more about them. */
 WsRowMask *ws_sheet_get_hidden (const WsSheet *sheet);

@@ -7,6 +7,7 @@
 typedef struct {
   WsSheetId id;
   WsSheet *sheet;
+  WsSheetView view;
 } Entry;
 
 struct WsWorkbook {
@@ -31,19 +32,20 @@ ws_workbook_new (WsSheet *sheet)
 {
   WsWorkbook *self = allocate (ws_sheet_get_strings (sheet), 1);
 
-  self->entries[0] = (Entry){ WS_MAIN_SHEET, ws_sheet_ref (sheet) };
+  self->entries[0] = (Entry){ WS_MAIN_SHEET, ws_sheet_ref (sheet), ws_sheet_view_new () };
   return self;
 }
 
 WsWorkbook *
-ws_workbook_replace (const WsWorkbook *self, WsSheetId id, WsSheet *sheet)
+ws_workbook_replace (const WsWorkbook *self, WsSheetId id, WsSheet *sheet, const WsSheetView *view)
 {
   WsWorkbook *copy = allocate (self->strings, self->n_sheets);
 
   for (guint i = 0; i < self->n_sheets; i++) {
     const Entry *old = &self->entries[i];
 
-    copy->entries[i] = (Entry){ old->id, ws_sheet_ref (old->id == id ? sheet : old->sheet) };
+    copy->entries[i] = (Entry){ old->id, ws_sheet_ref (old->id == id ? sheet : old->sheet),
+                                ws_sheet_view_copy (old->id == id ? view : &old->view) };
   }
   return copy;
 }
@@ -61,6 +63,7 @@ workbook_clear (gpointer data)
 
   for (guint i = 0; i < self->n_sheets; i++) {
     ws_sheet_unref (self->entries[i].sheet);
+    ws_sheet_view_clear (&self->entries[i].view);
   }
   ws_strings_unref (self->strings);
 }
@@ -91,6 +94,12 @@ WsSheet *
 ws_workbook_get_sheet (const WsWorkbook *self, WsSheetId id)
 {
   return find_entry (self, id)->sheet;
+}
+
+const WsSheetView *
+ws_workbook_get_view (const WsWorkbook *self, WsSheetId id)
+{
+  return &find_entry (self, id)->view;
 }
 
 static gboolean

@@ -4,7 +4,8 @@
 
 #pragma once
 
-#include "workbook/sheet.h"
+#include "workbook/table.h"
+#include "workbook/view.h"
 
 typedef struct WsWorkbook WsWorkbook;
 
@@ -17,8 +18,9 @@ typedef guint32 WsSheetId;
 /* With `sheet` as its main one, whose string pool becomes the workbook's. */
 WsWorkbook *ws_workbook_new (WsSheet *sheet);
 
-/* A workbook that differs only in that sheet. */
-WsWorkbook *ws_workbook_replace (const WsWorkbook *self, WsSheetId id, WsSheet *sheet);
+/* A workbook that differs only in that sheet and its view. */
+WsWorkbook *ws_workbook_replace (const WsWorkbook *self, WsSheetId id, WsSheet *sheet,
+                                 const WsSheetView *view);
 
 WsWorkbook *ws_workbook_ref (WsWorkbook *self);
 void ws_workbook_unref (WsWorkbook *self);
@@ -26,8 +28,10 @@ void ws_workbook_unref (WsWorkbook *self);
 WsStrings *ws_workbook_get_strings (const WsWorkbook *self);
 
 WsSheet *ws_workbook_get_sheet (const WsWorkbook *self, WsSheetId id);
+const WsSheetView *ws_workbook_get_view (const WsWorkbook *self, WsSheetId id);
 
-/* Whether the results of one hold for the other. `b` may be NULL. */
+/* Whether they differ at most in their views, so that the results of one hold for the other.
+ * `b` may be NULL. */
 gboolean ws_workbook_has_same_sheets (const WsWorkbook *a, const WsWorkbook *b);
 
 /* Whether they differ at most in what nobody is asked to save: filters, widths, charts and

@@ -82,6 +82,44 @@ test_choices (WsWindow *window)
 }
 
 static void
+test_undo (WsWindow *window)
+{
+  open_sales (window);
+  go_to (window, "B3");
+  press ("ctrl+l");
+  wait_until (is_shown_in (window->slider_bar, "150"));
+  press ("Escape");
+  go_to (window, "C5");
+  press ("ctrl+l");
+  wait_until (is_shown_in (window->slider_bar, "C5"));
+  choose (window, "Line", "Bar");
+  expect_chart (window, "Bar chart: sales, unit_cost by day. 7 values", NULL);
+  g_assert_false (ws_document_get_modified (window->shell->document));
+
+  ws_shell_apply (window->shell, ws_command_insert_rows ((WsRows){ 0, 2 }));
+  wait_until (is_shown_in (window->slider_bar, "C7") && is_shown_in (window->slider_bar, "B5"));
+  expect_chart (window, "Bar chart: sales, unit_cost by day. 7 values", "chart-inserted");
+  press ("ctrl+z");
+  wait_until (is_shown_in (window->slider_bar, "C5") && is_shown_in (window->slider_bar, "B3"));
+  expect_chart (window, "Bar chart: sales, unit_cost by day. 7 values", "chart-undone");
+
+  press ("ctrl+z");
+  expect_chart (window, "Line chart: ", NULL);
+  press ("ctrl+z ctrl+z ctrl+z");
+  wait_until (!gtk_widget_get_visible (GTK_WIDGET (window->chart_pane)));
+  g_assert_false (gtk_widget_get_visible (GTK_WIDGET (window->slider_bar)));
+  press ("ctrl+shift+z");
+  wait_until (gtk_widget_get_mapped (GTK_WIDGET (window->chart_pane)));
+
+  /* The keyboard goes back to the grid from a slider that is undone. */
+  go_to (window, "B3");
+  press ("ctrl+l");
+  wait_until (is_shown_in (window->slider_bar, "150"));
+  press ("ctrl+z Down");
+  expect_selection (window, "B4");
+}
+
+static void
 test_many_points (WsWindow *window)
 {
   int n_rows = g_test_slow () ? 10000000 : 20000;
@@ -185,6 +223,7 @@ main (int argc, char **argv)
 {
   driver_init (&argc, &argv);
   add_window_test ("/charts/choices", test_choices);
+  add_window_test ("/charts/undo", test_undo);
   add_window_test ("/charts/many-points", test_many_points);
   add_window_test ("/charts/export", test_export);
   add_window_test ("/charts/summary", test_summary);

@@ -136,6 +136,32 @@ resize_first_column (WsWindow *window, int width)
 }
 
 static void
+test_resizing_is_one_step (WsWindow *window)
+{
+  const WsGeometry *geometry = window->grid->geometry;
+  WsModel *model;
+  int fitted;
+
+  open_sheet (window, "wide.csv", "a rather long name,n\nx,1\n");
+  model = ws_shell_get_model (window->shell);
+  fitted = ws_geometry_get_column_width (geometry, 0);
+  g_assert_false (ws_model_can_undo (model));
+
+  point_at (window->grid, ws_geometry_get_x (geometry, 1), 5, "mousedown 1");
+  point_at (window->grid, geometry->header_width + 300, 5, NULL);
+  wait_until (ws_geometry_get_column_width (geometry, 0) == 300);
+  point_at (window->grid, geometry->header_width + 250, 5, "mouseup 1");
+  wait_until (ws_sheet_view_get_width (ws_model_get_view (model), 0) == 250);
+  g_assert_false (ws_document_get_modified (window->shell->document));
+
+  press ("ctrl+z");
+  wait_until (ws_geometry_get_column_width (geometry, 0) == fitted);
+  g_assert_false (ws_model_can_undo (model));
+  press ("ctrl+shift+z");
+  wait_until (ws_geometry_get_column_width (geometry, 0) == 250);
+}
+
+static void
 test_narrow_numbers (WsWindow *window)
 {
   open_sheet (window, "numbers.csv", "n\n123456789012\n0.123456789012\n1.23456789012E-20\n7\n");
@@ -168,6 +194,7 @@ main (int argc, char **argv)
   add_window_test ("/grid/name-box", test_name_box);
   add_window_test ("/grid/pointer", test_pointer);
   add_window_test ("/grid/autoscroll", test_autoscroll);
+  add_window_test ("/grid/resizing-is-one-step", test_resizing_is_one_step);
   add_window_test ("/grid/narrow-numbers", test_narrow_numbers);
   ws_crash_guard_exit (g_test_run ());
 }

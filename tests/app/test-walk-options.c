@@ -31,6 +31,7 @@ test_walk (WsWindow *window)
 {
   WsRow n_rows = g_test_slow () ? 1000000 : 10000;
   WsModel *model;
+  guint step;
 
   screenshot ("options-start");
   open_option_example (window, g_test_slow () ? "1 million rows" : "10,000 rows");
@@ -41,6 +42,7 @@ test_walk (WsWindow *window)
   screenshot ("options-opened");
 
   chart_call_prices (window);
+  step = ws_model_get_step (model);
   g_assert_cmpuint (drag_volatility (window), >=, 5);
   g_assert_cmpfloat_with_epsilon (get_number (window, 'F', 2), price_first_call (window, 1), 1e-9);
   g_assert_cmpint (ws_report_find (ws_model_get_last_report (model), 'F' - 'A', 1)->placement, ==,
@@ -56,7 +58,7 @@ test_walk (WsWindow *window)
 
   press ("ctrl+z");
   wait_until (get_number (window, 'J', 2) == 0.3);
-  g_assert_false (ws_model_can_undo (model));
+  g_assert_cmpuint (ws_model_get_step (model), ==, step);
   press ("ctrl+w");
   wait_until (count_windows () == 0);
 }

@@ -63,10 +63,7 @@ shows_other_than (WsWindow *window, const char *price)
 guint
 drag_volatility (WsWindow *window)
 {
-  g_autoptr (WsSlider) slider =
-      g_list_model_get_item (ws_document_get_sliders (window->shell->document), 0);
-  GtkRange *scale =
-      find_widget (ws_slider_bar_find_row (window->slider_bar, slider), GTK_TYPE_SCALE);
+  GtkRange *scale = find_widget (window->slider_bar, GTK_TYPE_SCALE);
   guint n_refreshes = 0;
   int knob_start, knob_end;
   double stride;

@@ -60,6 +60,7 @@ make_sheet (int n_rows, GError **error)
   };
 
   ws_sheet_set_file_rows (sheet, n_rows + 1);
+  ws_sheet_set_header_row (sheet, 0);
   add_random_column (sheet, rand, 0, 1);
   add_random_column (sheet, rand, 5, 1);
   add_random_column (sheet, rand, 100000, 100);
@@ -78,7 +79,7 @@ static gboolean
 sort (const Scene *scene, const WsSortColumn *columns, guint n_columns, GError **error)
 {
   g_autoptr (WsSheet) sorted = apply (
-      scene, ws_arrange_sort (scene->runner->results, 0, columns, n_columns, NULL, error), error);
+      scene, ws_arrange_sort (scene->runner->results, columns, n_columns, NULL, error), error);
 
   return sorted != NULL;
 }
@@ -102,7 +103,7 @@ filter (const Scene *scene, int column, WsConditionTest test, double operand, GE
 
   g_ptr_array_add (operands, g_variant_new_double (operand));
   return apply (scene,
-                ws_arrange_filter (scene->runner->results, 0, column,
+                ws_arrange_filter (scene->runner->results, column,
                                    ws_condition_new (test, operands, NULL), NULL, error),
                 error);
 }
@@ -127,7 +128,7 @@ static gboolean
 list_values (const Scene *scene, int column, GError **error)
 {
   g_autoptr (WsChoices) choices =
-      ws_arrange_list_choices (scene->runner->results, 0, column, "", LISTED_VALUES, NULL, error);
+      ws_arrange_list_choices (scene->runner->results, column, "", LISTED_VALUES, NULL, error);
 
   return choices != NULL;
 }

@@ -23,7 +23,7 @@ chart_of (WsResults *results, WsChartKind kind, const char *range)
 {
   WsChartSpec spec = spec_of (kind, range);
 
-  return ws_chart_new (results, &spec, 0, NULL);
+  return ws_chart_new (results, &spec, NULL);
 }
 
 static void
@@ -121,7 +121,7 @@ test_many_bars (void)
 {
   g_autoptr (WsResults) results = calculate_saw (FALSE), even = calculate_saw (TRUE);
   WsChartSpec spec = spec_of (WS_CHART_BAR, "B:B");
-  g_autoptr (WsChart) by_row = ws_chart_new (even, &spec, 0, NULL), by_kind = NULL;
+  g_autoptr (WsChart) by_row = ws_chart_new (even, &spec, NULL), by_kind = NULL;
   g_autoptr (WsBars) means = ws_bars_new (by_row), sums = NULL;
 
   g_assert_cmpint (means->n_groups, ==, 100);
@@ -131,7 +131,7 @@ test_many_bars (void)
     g_assert_cmpfloat_with_epsilon (means->heights[i][0], 4, 1e-9);
 
   spec.x_column = 2;
-  by_kind = ws_chart_new (results, &spec, 0, NULL);
+  by_kind = ws_chart_new (results, &spec, NULL);
   sums = ws_bars_new (by_kind);
   g_assert_cmpint (sums->n_groups, ==, 2);
   g_assert_cmpstr (sums->labels[1], ==, "odd");
@@ -181,44 +181,45 @@ assert_cells (const WsChartSpec *spec, WsRow first, WsRow end, int x_column, con
   g_assert_cmpint (spec->x_column, ==, x_column);
 }
 
+static const WsChartSpec *
+get_chart (WsModel *model)
+{
+  return ws_sheet_view_find_chart (ws_model_get_view (model), 0);
+}
+
 static void
 test_tracking (void)
 {
   g_autoptr (WsSheet) sheet = sheet_from_csv (SALES);
   g_autoptr (WsModel) model = model_of_sheet (sheet);
-  g_autoptr (WsChartTracker) tracker = ws_chart_tracker_new (model);
-  WsChartSpec *spec = ws_chart_tracker_get_spec (tracker);
+  WsChartSpec spec = spec_of (WS_CHART_LINE, "D3:E5");
   GVariant *both[] = { ws_command_insert_columns (4, 6),
                        ws_command_insert_rows ((WsRows){ 3, 5 }) };
   g_autoptr (WsRowMask) scattered = ws_row_mask_new (g_memdup2 (&(guint64){ 0x12 }, 8), 1);
 
-  /* The chart comes after this edit, and still follows when it is undone. */
-  g_assert_true (ws_model_apply (model, ws_command_insert_columns (0, 1), NULL));
-  *spec = spec_of (WS_CHART_LINE, "D3:E5");
-  spec->x_column = 1;
-
+  spec.x_column = 1;
+  g_assert_true (ws_model_apply (model, ws_command_set_chart (&spec), NULL));
   g_assert_true (ws_model_apply (model, ws_command_batch (both, 2), NULL));
-  assert_cells (spec, 2, 7, 1, "DG");
+  assert_cells (get_chart (model), 2, 7, 1, "DG");
   g_assert_true (ws_model_apply (model, ws_command_drop_rows (scattered), NULL));
-  assert_cells (spec, 1, 5, 1, "DG");
+  assert_cells (get_chart (model), 1, 5, 1, "DG");
   g_assert_true (ws_model_apply (model, ws_command_delete_columns (1, 4), NULL));
-  assert_cells (spec, 1, 5, WS_CHART_X_ROW_NUMBERS, "D");
+  assert_cells (get_chart (model), 1, 5, WS_CHART_X_ROW_NUMBERS, "D");
 
-  spec->kind = WS_CHART_BAR;
   ws_model_undo (model);
-  assert_cells (spec, 1, 5, 1, "DG");
+  assert_cells (get_chart (model), 1, 5, 1, "DG");
   for (int i = 0; i < 3; i++)
     ws_model_undo (model);
-  assert_cells (spec, 2, 5, 0, "CD");
+  g_assert_null (get_chart (model));
   ws_model_redo (model);
-  assert_cells (spec, 2, 5, 1, "DE");
-  g_assert_cmpint (spec->kind, ==, WS_CHART_BAR);
+  assert_cells (get_chart (model), 2, 5, 1, "DE");
 
-  spec->rows = WS_ALL_ROWS;
+  spec.rows = WS_ALL_ROWS;
+  ws_chart_spec_toggle_column (&spec, 2);
+  ws_chart_spec_toggle_column (&spec, 3);
+  g_assert_true (ws_model_apply (model, ws_command_set_chart (&spec), NULL));
   g_assert_true (ws_model_apply (model, ws_command_insert_rows ((WsRows){ 0, 2 }), NULL));
-  ws_chart_spec_toggle_column (spec, 2);
-  ws_chart_spec_toggle_column (spec, 3);
-  assert_cells (spec, 0, WS_MAX_ROWS, 1, "CE");
+  assert_cells (get_chart (model), 0, WS_MAX_ROWS, 1, "CE");
 }
 
 int

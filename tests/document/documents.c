@@ -115,6 +115,12 @@ assert_saves_only_in_fields (WsDocument *document, const char *before, const cha
   assert_file ("a.csv", after);
 }
 
+const WsSheetView *
+get_view (WsDocument *document)
+{
+  return ws_model_get_view (ws_document_get_model (document));
+}
+
 void
 apply (WsDocument *document, GVariant *command)
 {

@@ -32,6 +32,8 @@ void save (WsDocument *document);
 /* With no sidecar to be had, a.csv stays as `before` until its formulas may go in the fields. */
 void assert_saves_only_in_fields (WsDocument *document, const char *before, const char *after);
 
+const WsSheetView *get_view (WsDocument *document);
+
 void apply (WsDocument *document, GVariant *command);
 void set (WsDocument *document, const char *range, const char *input);
 

@@ -19,6 +19,7 @@ document_tests = [
   'saving',
   'sidecar',
   'sliders',
+  'view',
 ]
 
 foreach name : document_tests

@@ -145,7 +145,7 @@ sort (GRand *rand, const Scene *scene)
 {
   WsSortColumn columns[] = { { scene->selection.first_column, BELOW (2) }, { 0, FALSE } };
 
-  return ws_arrange_sort (scene->results, scene->table.header, columns, 1 + BELOW (2), NULL, NULL);
+  return ws_arrange_sort (scene->results, columns, 1 + BELOW (2), NULL, NULL);
 }
 
 static GVariant *
@@ -194,8 +194,8 @@ filter (GRand *rand, const Scene *scene)
   if (BELOW (5) == 0)
     return ws_arrange_clear_filters (scene->sheet);
   if (BELOW (5) == 0)
-    return ws_arrange_reapply_filters (scene->results, scene->table.header, NULL, NULL);
-  return ws_arrange_filter (scene->results, scene->table.header, scene->selection.first_column,
+    return ws_arrange_reapply_filters (scene->results, NULL, NULL);
+  return ws_arrange_filter (scene->results, scene->selection.first_column,
                             ws_condition_new_search (PICK (searches), NULL), NULL, NULL);
 }
 
@@ -225,6 +225,22 @@ add_column (GRand *rand, const Scene *scene)
 }
 
 static GVariant *
+change_view (GRand *rand, const Scene *scene)
+{
+  WsChartSpec chart = ws_chart_spec_for_area (WS_CHART_BAR, scene->selection);
+  WsPlace cell = { scene->selection.first_column, scene->selection.rows.first };
+
+  switch (BELOW (3)) {
+  case 0:
+    return ws_command_set_widths (cell.column, (int[]){ 30 + BELOW (100) }, 1);
+  case 1:
+    return ws_command_set_chart (&chart);
+  default:
+    return ws_command_set_slider (cell, (WsSliderRange){ 0, 1, 0 });
+  }
+}
+
+static GVariant *
 batch (GRand *rand, const Scene *scene)
 {
   GVariant *parts[] = { insert_rows (rand, scene), type (rand, scene),
@@ -243,6 +259,7 @@ static const struct {
   { replace, TRUE },        { format, TRUE },      { remove_duplicates, TRUE },
   { shift_columns, FALSE }, { filter, FALSE },     { filter, FALSE },
   { split, FALSE },         { add_column, FALSE }, { batch, FALSE },
+  { change_view, TRUE },    { change_view, TRUE },
 };
 
 RandomEdit
@@ -257,9 +274,9 @@ random_edit (GRand *rand, WsDocument *document)
   /* The cursor is never on a hidden row. */
   while (ws_row_mask_count (ws_sheet_get_hidden (sheet), area.rows) == ws_rows_count (area.rows))
     area.rows.end++;
-  command =
-      tools[tool].make (rand, &(Scene){ document, results, sheet, area,
-                                        ws_document_get_table (document, area.first_column) });
+  command = tools[tool].make (
+      rand, &(Scene){ document, results, sheet, area,
+                      ws_model_find_table (ws_document_get_model (document), area.first_column) });
   return (RandomEdit){ command != NULL ? g_variant_take_ref (command) : NULL,
                        tools[tool].spares_hidden_rows };
 }

@@ -26,9 +26,11 @@ open_example (WsExampleKind kind, guint n_sliders)
   g_assert_null (ws_document_get_file (document));
   g_assert_false (ws_document_get_modified (document));
   g_assert_false (ws_model_can_undo (ws_document_get_model (document)));
-  g_assert_cmpint (ws_document_get_header_row (document), ==, 0);
-  g_assert_cmpint (ws_document_get_table (document, 0).body.rows.end, ==, N_ROWS + 1);
-  g_assert_cmpuint (g_list_model_get_n_items (ws_document_get_sliders (document)), ==, n_sliders);
+  g_assert_cmpint (ws_sheet_get_header_row (ws_model_get_sheet (ws_document_get_model (document))),
+                   ==, 0);
+  g_assert_cmpint (ws_model_find_table (ws_document_get_model (document), 0).body.rows.end, ==,
+                   N_ROWS + 1);
+  g_assert_cmpuint (get_view (document)->sliders->len, ==, n_sliders);
   ws_source_get_notices (ws_document_get_source (document), &n_notices);
   g_assert_cmpuint (n_notices, ==, 0);
   return document;

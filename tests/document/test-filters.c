@@ -13,7 +13,7 @@ filter (WsDocument *document, const char *search)
   g_autoptr (WsResults) results = fetch_results (document);
 
   apply (document,
-         ws_arrange_filter (results, 0, 0, ws_condition_new_search (search, NULL), NULL, NULL));
+         ws_arrange_filter (results, 0, ws_condition_new_search (search, NULL), NULL, NULL));
 }
 
 static gboolean

@@ -98,6 +98,42 @@ assert_same (WsDocument *document, const char *expected)
   g_assert_cmpstr (actual_lines[i], ==, expected_lines[i]);
 }
 
+/* The rows' origins tell on their own where the file's header has gone. */
+static void
+check_header (WsDocument *document)
+{
+  const WsSheet *file = ws_source_get_sheet (ws_document_get_source (document));
+  WsRow record = ws_sheet_get_header_row (file), row = ws_sheet_get_n_rows (get_sheet (document));
+
+  while (--row >= 0 &&
+         (record < 0 || ws_sheet_get_row_origin (get_sheet (document), row) != record))
+    continue;
+  if (ws_sheet_get_n_rows (file) > 1)
+    g_assert_cmpint (ws_sheet_get_header_row (get_sheet (document)), ==, row);
+}
+
+/* As the commands that would make it. */
+static char *
+describe_view (WsDocument *document)
+{
+  const WsSheetView *view = get_view (document);
+  GVariantBuilder builder = G_VARIANT_BUILDER_INIT (G_VARIANT_TYPE ("a(sv)"));
+  g_autoptr (GVariant) commands = NULL;
+
+  g_variant_builder_add_value (
+      &builder, ws_command_set_widths (0, (int *) view->widths->data, (int) view->widths->len));
+  for (guint i = 0; i < view->charts->len; i++)
+    g_variant_builder_add_value (
+        &builder, ws_command_set_chart (&g_array_index (view->charts, WsChartSpec, i)));
+  for (guint i = 0; i < view->sliders->len; i++) {
+    const WsSlider *slider = &g_array_index (view->sliders, WsSlider, i);
+
+    g_variant_builder_add_value (&builder, ws_command_set_slider (slider->cell, slider->range));
+  }
+  commands = g_variant_ref_sink (g_variant_builder_end (&builder));
+  return g_variant_print (commands, FALSE);
+}
+
 static void
 take_step (GRand *rand, WsDocument *document)
 {
@@ -120,6 +156,7 @@ take_step (GRand *rand, WsDocument *document)
     assert_text (describe_hidden_rows (document), hidden);
   expected = calculate_afresh (get_sheet (document));
   assert_same (document, expected);
+  check_header (document);
 }
 
 static WsDocument *
@@ -239,8 +276,10 @@ check_sequence (GRand *rand)
   check_history (document, file, flags, expected);
   if (ws_document_get_modified (document)) {
     g_autofree char *hidden = describe_hidden_rows (document);
+    g_autofree char *view = describe_view (document);
 
     document = crash_and_restore (document);
+    assert_text (describe_view (document), view);
     assert_same (document, expected);
     assert_text (describe_hidden_rows (document), hidden);
   }

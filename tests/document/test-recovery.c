@@ -339,22 +339,21 @@ test_dragged_example (void)
 {
   GAsyncResult *result = NULL;
   WsDocument *document;
-  WsSlider *slider;
+  WsPlace slider = { 9, 1 };
 
   ws_document_open_example_async (WS_EXAMPLE_OPTIONS, 50, NULL, NULL, keep_result, &result);
   document = wait_for_document (&result, NULL);
   g_assert_cmpuint (count_folders (), ==, 0);
-  slider = ws_document_add_slider (document, 9, 1, NULL);
 
   /* The main loop does not run meanwhile, so the journal gets no value from the middle. */
   for (int i = 70; i <= 175; i++)
-    ws_slider_drag (slider, i * 0.005, NULL);
+    ws_model_drag_slider (ws_document_get_model (document), slider, i * 0.005, NULL);
   while (!journal_holds ("0.875")) {
     g_main_context_iteration (NULL, FALSE);
     g_usleep (1000);
   }
   g_assert_false (journal_holds ("0.555"));
-  ws_slider_drag (slider, 0.9, NULL);
+  ws_model_drag_slider (ws_document_get_model (document), slider, 0.9, NULL);
   set (document, "L1", "undone");
   ws_model_undo (ws_document_get_model (document));
   abandon (document);
@@ -363,9 +362,8 @@ test_dragged_example (void)
   assert_text (input_at (document, "J2"), "0.9");
   assert_text (input_at (document, "L1"), "");
   assert_text (input_at (document, "E51"), "=D51-$J$2*SQRT(C51)");
-  slider = ws_document_add_slider (document, 9, 1, NULL);
-  ws_slider_drag (slider, 0.5, NULL);
-  ws_slider_drag (slider, 0.6, NULL);
+  ws_model_drag_slider (ws_document_get_model (document), slider, 0.5, NULL);
+  ws_model_drag_slider (ws_document_get_model (document), slider, 0.6, NULL);
   abandon (document);
 
   document = restore_only ();

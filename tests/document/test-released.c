@@ -58,7 +58,9 @@ describe_reading (WsDocument *document, GString *out)
     g_string_append (out, "no formulas\n");
   if (ws_document_get_formulas_in_fields (document))
     g_string_append (out, "formulas in fields\n");
-  g_string_append_printf (out, "header row %d\n", ws_document_get_header_row (document) + 1);
+  g_string_append_printf (
+      out, "header row %d\n",
+      ws_sheet_get_header_row (ws_model_get_sheet (ws_document_get_model (document))) + 1);
 }
 
 /* A line for each cell that has anything: its input, and what it shows if that differs. */
@@ -67,7 +69,7 @@ describe_cells (WsDocument *document, GString *out)
 {
   ws_results_unref (fetch_results (document));
   for (int column = 0; column < N_COLUMNS; column++) {
-    int width = ws_document_get_column_width (document, column);
+    int width = ws_sheet_view_get_width (get_view (document), column);
 
     if (width != 0)
       g_string_append_printf (out, "width %c\t%d\n", 'A' + column, width);

@@ -16,7 +16,7 @@ save_with_formulas (void)
 
   set (document, "C1", "twice");
   set (document, "C2:C", "=B2*2");
-  ws_document_set_column_width (document, 0, 140);
+  apply (document, ws_command_set_widths (0, (int[]){ 140 }, 1));
   save (document);
 }
 
@@ -35,14 +35,14 @@ test_formulas_come_back (void)
   document = open_document ("a.csv");
   g_assert_cmpint (ws_document_get_sidecar_state (document), ==, WS_SIDECAR_APPLIED);
   g_assert_false (ws_document_get_modified (document));
-  g_assert_cmpint (ws_document_get_column_width (document, 0), ==, 140);
+  g_assert_cmpint (ws_sheet_view_get_width (get_view (document), 0), ==, 140);
   assert_text (input_at (document, "C3"), "=B3*2");
   save (document);
   assert_file ("a.csv", WITH_VALUES);
   assert_file ("a.csv.warpsheet", sidecar);
 
   apply (document, ws_command_insert_columns (0, 1));
-  g_assert_cmpint (ws_document_get_column_width (document, 1), ==, 140);
+  g_assert_cmpint (ws_sheet_view_get_width (get_view (document), 1), ==, 140);
 }
 
 static void
@@ -222,7 +222,7 @@ test_version_1 (void)
   write_file ("a.csv.warpsheet", sidecar);
   document = open_text (csv);
   g_assert_cmpint (ws_document_get_sidecar_state (document), ==, WS_SIDECAR_APPLIED);
-  g_assert_cmpint (ws_document_get_column_width (document, 1), ==, 90);
+  g_assert_cmpint (ws_sheet_view_get_width (get_view (document), 1), ==, 90);
   assert_text (shown_at (document, "B1"), "Café");
   assert_text (input_at (document, "D3"), "=C3*$F$2");
   assert_text (shown_at (document, "E2"), "03/05/2024");

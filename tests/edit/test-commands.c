@@ -163,9 +163,7 @@ test_stored_commands (void)
 
   for (gsize i = 0; i < G_N_ELEMENTS (stored); i++) {
     g_autoptr (GVariant) command = g_variant_parse (WS_COMMAND_TYPE, stored[i], NULL, NULL, NULL);
-    g_autoptr (GArray) movements = ws_command_list_movements (command);
 
-    g_assert_cmpuint (movements->len, ==, i >= 2 && i <= 6);
     apply (&sheet, command);
   }
   assert_cells (sheet, "A1:C4", "||\n3||=A2*2\n1||=A3*2\n2||=A4*2");

@@ -290,6 +290,7 @@ test_sheets (void)
     g_autoptr (WsSheet) file = NULL;
     g_autoptr (WsSheet) sheet = NULL;
     g_auto (Case) c = { 0 };
+    WsEditTarget target;
     int offset;
 
     case_init (&c, n_rows, round % N_KINDS, rand);
@@ -297,7 +298,9 @@ test_sheets (void)
     file = numbered_sheet (n_rows, offset);
     sheet = ws_sheet_copy (file);
     mark_rows (sheet, marked);
-    g_assert_true (ws_edit_transform (sheet, &c.transform, NULL));
+    target = (WsEditTarget){ .sheet = sheet, .view = ws_sheet_view_new () };
+    g_assert_true (ws_edit_transform (&target, &c.transform, NULL));
+    ws_sheet_view_clear (&target.view);
     check_contents (&c, sheet, offset);
     check_rows (&c, sheet, marked);
   }

@@ -25,8 +25,8 @@ filter (WsSheet **sheet, int column, WsConditionTest test, const char *inputs)
   for (char **part = parts; *part != NULL; part++)
     g_ptr_array_add (operands,
                      ws_condition_read_input (test, *part, &(WsColumnFormat){ 0 }, FALSE, NULL));
-  apply (sheet, ws_arrange_filter (results, 0, column, ws_condition_new (test, operands, NULL),
-                                   NULL, NULL));
+  apply (sheet,
+         ws_arrange_filter (results, column, ws_condition_new (test, operands, NULL), NULL, NULL));
 }
 
 /* The cells of a column in the visible rows below the header. */
@@ -113,7 +113,7 @@ test_follows_edits (void)
   sheet_set (&sheet, "B6", "y");
   assert_visible (sheet, 0, "3 5 6");
   results = calculate (sheet, NULL);
-  apply (&sheet, ws_arrange_reapply_filters (results, 0, NULL, NULL));
+  apply (&sheet, ws_arrange_reapply_filters (results, NULL, NULL));
   assert_visible (sheet, 0, "3 6");
 
   apply (&sheet, ws_command_insert_rows ((WsRows){ 2, 102 }));
@@ -142,7 +142,7 @@ test_damaged (void)
   apply (&sheet,
          ws_command_set_filter (0, g_variant_new_parsed ("('between', [<1.0>], @av [])"), NULL));
   results = calculate (sheet, NULL);
-  g_assert_null (ws_arrange_reapply_filters (results, 0, NULL, &error));
+  g_assert_null (ws_arrange_reapply_filters (results, NULL, &error));
   g_assert_error (error, WS_ERROR, WS_FAILED_SYNTAX);
 }
 
@@ -157,7 +157,7 @@ test_sort (void)
 
   filter (&sheet, 0, WS_CONDITION_ONE_OF, "1|2|4|5");
   results = calculate (sheet, NULL);
-  apply (&sheet, ws_arrange_sort (results, 0, columns, 2, NULL, NULL));
+  apply (&sheet, ws_arrange_sort (results, columns, 2, NULL, NULL));
   assert_visible (sheet, 2, "-4 -2 -5 -1 -12");
   apply (&sheet, ws_arrange_clear_filters (sheet));
   assert_visible (sheet, 2, "-4 -2 -3 -5 -1 -15");
@@ -166,8 +166,7 @@ test_sort (void)
 static void
 assert_choices (WsResults *results, const char *search, guint limit, const char *expected)
 {
-  g_autoptr (WsChoices) choices =
-      ws_arrange_list_choices (results, 0, 0, search, limit, NULL, NULL);
+  g_autoptr (WsChoices) choices = ws_arrange_list_choices (results, 0, search, limit, NULL, NULL);
   g_autoptr (GString) text = g_string_new (NULL);
 
   for (guint i = 0; i < choices->listed->len; i++) {

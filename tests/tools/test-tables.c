@@ -9,7 +9,8 @@ remove_duplicates (WsDocument *document, const int *keys, guint n_keys)
   g_autoptr (GError) error = NULL;
   WsDuplicates found;
   GVariant *command = ws_command_remove_duplicates (
-      results, ws_document_get_table (document, 0).body, keys, n_keys, &found, NULL, &error);
+      results, ws_model_find_table (ws_document_get_model (document), 0).body, keys, n_keys, &found,
+      NULL, &error);
 
   g_assert_no_error (error);
   g_assert_cmpint (command != NULL, ==, found.n_rows > 0);
@@ -54,7 +55,8 @@ split (WsDocument *document, int column, const char *separator, int most_parts)
   g_autoptr (GError) error = NULL;
   int n_columns;
   GVariant *command = ws_command_split_column (
-      results, ws_document_get_source (document), ws_document_get_table (document, column), column,
+      results, ws_document_get_source (document),
+      ws_model_find_table (ws_document_get_model (document), column), column,
       &(WsSplit){ separator, most_parts }, &n_columns, NULL, &error);
 
   g_assert_no_error (error);
@@ -121,7 +123,8 @@ summarise (WsDocument *document, WsGrouping grouping, const char *headings)
   WsArea area;
 
   apply (document,
-         ws_command_summarise (results, ws_document_get_table (document, 0), &grouping, &area));
+         ws_command_summarise (results, ws_model_find_table (ws_document_get_model (document), 0),
+                               &grouping, &area));
   name = ws_area_name (area);
   g_assert_cmpstr (name, ==, headings);
 }

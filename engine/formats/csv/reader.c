@@ -56,12 +56,12 @@ read_cells (WsCsvSource *csv, WsCellsRequest *request, GError **error)
   WsRow top = header.row >= 0 ? header.row : header.first_data_row;
   g_auto (WsFileCells) cells = { 0 };
 
-  source->header_row = header.row;
   csv->quotes = ws_dialect_find_quoting (&csv->text, ws_csv_get_start (csv, top));
   request->first_data_row = header.first_data_row;
   if (!ws_file_cells_read (request, &cells, error))
     return FALSE;
   source->sheet = ws_sheet_ref (cells.sheet);
+  ws_sheet_set_header_row (source->sheet, header.row);
   ws_notices_add_columns (source->notices, &cells, header.row);
   find_ragged_rows (source, &cells, top);
   ws_notices_add_oddities (source->notices, request, &cells);

@@ -18,7 +18,7 @@ inspect (WsRowPrinter *self)
 
     self->ends_open = line_end.start == line_end.end;
   }
-  for (WsRow record = MAX (csv->source.header_row, 0);
+  for (WsRow record = MAX (ws_sheet_get_header_row (csv->source.sheet), 0);
        record < csv->index.n_records && self->usual_fields == 0; record++) {
     if (!ws_row_set_contains (&csv->source.ragged, record)) {
       ws_csv_get_fields (csv, record, fields);

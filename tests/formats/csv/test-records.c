@@ -175,9 +175,9 @@ test_header (void)
   for (gsize i = 0; i < G_N_ELEMENTS (cases); i++) {
     g_autoptr (WsSource) source = read_text (cases[i].text, NULL);
 
-    if (ws_source_get_header_row (source) != cases[i].row)
-      g_error ("Row %d is not the header of [%s]", ws_source_get_header_row (source),
-               cases[i].text);
+    if (ws_sheet_get_header_row (ws_source_get_sheet (source)) != cases[i].row)
+      g_error ("Row %d is not the header of [%s]",
+               ws_sheet_get_header_row (ws_source_get_sheet (source)), cases[i].text);
   }
 }
 

@@ -1,4 +1,4 @@
-/* During a stream of edits results are always a moment behind. To mark them as stale would only
+/* Dragging a slider. Results are then always a moment behind, but to mark them as stale would only
  * make them flicker, so long as they keep coming. */
 
 #include "model/model-private.h"
@@ -30,8 +30,9 @@ start_steady (WsModel *self)
   g_source_attach (self->patience, self->context);
 }
 
-void
-ws_model_hold_steady (WsModel *self)
+/* Before each edit of a drag. */
+static void
+hold_steady (WsModel *self)
 {
   if (ws_model_get_phase (self) == WS_PHASE_DONE && !self->stopped)
     start_steady (self);
@@ -54,4 +55,30 @@ gboolean
 ws_model_is_steady (WsModel *self)
 {
   return self->patience != NULL && self->last_steady_edit == self->n_edits && !self->stopped;
+}
+
+gboolean
+ws_model_drag_slider (WsModel *self, WsPlace cell, double value, GError **error)
+{
+  const WsSlider *slider = ws_sheet_view_find_slider (ws_model_get_view (self), cell);
+  g_autofree char *input =
+      slider != NULL ? ws_slider_make_input (slider, self->sheet, value) : NULL;
+  gboolean goes_on = self->is_dragging && ws_area_holds (ws_place_area (cell), self->dragged);
+
+  /* A slow edit that is under way may yet move the cell. */
+  if (input == NULL || ws_model_is_editing (self))
+    return TRUE;
+  hold_steady (self);
+  if (!(goes_on ? ws_model_amend
+                : ws_model_apply) (self, ws_command_set (ws_place_area (cell), input), error))
+    return FALSE;
+  self->is_dragging = TRUE;
+  self->dragged = cell;
+  return TRUE;
+}
+
+void
+ws_model_release_slider (WsModel *self)
+{
+  self->is_dragging = FALSE;
 }
