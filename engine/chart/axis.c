@@ -1,3 +1,5 @@
+/* Chooses round steps for numbers, and steps of the calendar for dates and times. */
+
 #include "chart/axis.h"
 
 #include <math.h>

@@ -1,3 +1,5 @@
+/* Makes bars by averaging rows, by totalling them for each label, or by counting them into bins. */
+
 #include "config.h"
 
 #include "chart/bars.h"

@@ -1,3 +1,5 @@
+/* Chooses a chart's heading, X column and series, and walks their points. */
+
 #include "config.h"
 
 #include "chart/chart.h"

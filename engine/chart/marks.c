@@ -1,3 +1,5 @@
+/* Reduces points to strokes, spots or a grid of densities. */
+
 #include "chart/marks.h"
 
 /* ws_axis_place() without its division. */

@@ -1,3 +1,5 @@
+/* Each example's recipe, and the CSV and commands that are made from it. */
+
 #include "config.h"
 
 #include "document/examples.h"

@@ -1,3 +1,5 @@
+/* Chooses the .warpsheet file that has the CSV's checksum, and reads the CSV as that says. */
+
 #include "config.h"
 
 #include "document/load.h"

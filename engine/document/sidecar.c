@@ -1,3 +1,5 @@
+/* A sidecar's columns and the user's choices, in memory. Its text is in sidecar-format.c. */
+
 #include "document/sidecar.h"
 
 static void
