@@ -60,12 +60,6 @@ ws_intercept (ws_summary pairs)
 }
 
 WS_FN ws_value
-ws_point_on_line (ws_real x, ws_real slope, ws_real intercept)
-{
-  return ws_number (intercept + slope * x);
-}
-
-WS_FN ws_value
 ws_steyx (ws_summary pairs)
 {
   ws_value slope = ws_slope (pairs);

@@ -1,3 +1,5 @@
+/* Follows an error from cell to cell, and puts the fault of the first into words. */
+
 #include "config.h"
 
 #include "calc/cause.h"
@@ -6,7 +8,7 @@
 
 #include "calc/fault.h"
 #include "formula/address.h"
-#include "plan/lowering.h"
+#include "plan/range.h"
 
 #define MAX_STEPS 100
 #define MAX_QUOTED_CHARACTERS 40
@@ -38,17 +40,15 @@ ws_error_describe (WsValue error)
   }
 }
 
-/* The cell or range, if the node is one. */
+/* NULL for an empty area. */
 static char *
-name_reference (const WsNode *node, WsPlace place)
+name_area (const WsResults *results, WsArea area)
 {
-  WsArea area;
   GString *name;
 
-  if (node == NULL || (node->kind != WS_NODE_CELL && node->kind != WS_NODE_RANGE))
+  if (ws_area_size (area) == 0)
     return NULL;
-  area = ws_reference_area (&node->reference, place.column, ws_place_area (place).rows);
-  if (ws_rows_count (area.rows) < WS_MAX_ROWS)
+  if (area.rows.first > 0 || area.rows.end != ws_whole_column_rows (ws_results_get_cells (results)))
     return ws_area_name (area);
   name = g_string_new (NULL);
   ws_column_print (area.first_column, name);
@@ -57,14 +57,15 @@ name_reference (const WsNode *node, WsPlace place)
 }
 
 static char *
-quote_value (const WsFault *fault)
+quote_value (const WsResults *results, const WsFault *fault)
 {
   g_autoptr (GString) text = g_string_new (NULL);
 
   if (fault->value == WS_BLANK)
     /* Translators: stands for the value of a blank cell. */
     return g_strdup (_ ("empty"));
-  ws_field_show (text, &(WsColumnFormat){ 0 }, fault->value, fault->text);
+  ws_field_show (text, &(WsColumnFormat){ 0 }, fault->value,
+                 ws_results_get_text (results, fault->value));
   if (!ws_is_text (fault->value))
     return g_strdup (text->str);
   if (g_utf8_strlen (text->str, -1) > MAX_QUOTED_CHARACTERS) {
@@ -77,10 +78,10 @@ quote_value (const WsFault *fault)
 
 /* Such as: B2 (“n/a”). NULL if nothing is known of it. */
 static char *
-name_operand (const WsFault *fault, WsPlace place)
+name_operand (const WsResults *results, const WsFault *fault)
 {
-  g_autofree char *cell = name_reference (fault->operand, place);
-  g_autofree char *value = fault->has_value ? quote_value (fault) : NULL;
+  g_autofree char *cell = name_area (results, fault->operand);
+  g_autofree char *value = fault->has_value ? quote_value (results, fault) : NULL;
 
   if (cell == NULL || value == NULL)
     return g_strdup (cell != NULL ? cell : value);
@@ -89,22 +90,22 @@ name_operand (const WsFault *fault, WsPlace place)
 }
 
 static char *
-describe_no_match (const WsFault *fault, WsPlace place, const char *operand)
+describe_no_match (const WsResults *results, const WsFault *fault, const char *operand)
 {
-  g_autofree char *range = name_reference (ws_node_ungroup (fault->node->children[1]), place);
+  g_autofree char *range = name_area (results, fault->searched);
 
   if (operand == NULL)
-    return g_strdup_printf (_ ("%s finds no match."), fault->function);
+    return g_strdup_printf (_ ("%s finds no match."), fault->node->text);
   if (range == NULL)
-    return g_strdup_printf (_ ("%s finds no match for %s."), fault->function, operand);
+    return g_strdup_printf (_ ("%s finds no match for %s."), fault->node->text, operand);
   /* Translators: a function's name, the value that it looks for, and a range. */
-  return g_strdup_printf (_ ("%s finds no match for %s in %s."), fault->function, operand, range);
+  return g_strdup_printf (_ ("%s finds no match for %s in %s."), fault->node->text, operand, range);
 }
 
 static char *
-describe_fault (const WsFault *fault, WsPlace place, WsValue error)
+describe_fault (const WsResults *results, const WsFault *fault, WsValue error)
 {
-  g_autofree char *operand = name_operand (fault, place);
+  g_autofree char *operand = name_operand (results, fault);
 
   switch (fault->kind) {
   case WS_FAULT_WRITTEN:
@@ -121,30 +122,29 @@ describe_fault (const WsFault *fault, WsPlace place, WsValue error)
     /* Translators: %s is a value, or a cell and its value: B2 (“n/a”). */
     return g_strdup_printf (_ ("%s is text, where a number is needed."), operand);
   case WS_FAULT_DIVISOR:
-    if (operand == NULL || fault->operand->kind != WS_NODE_CELL)
+    if (ws_area_size (fault->operand) != 1)
       return g_strdup (_ ("The divisor comes to 0."));
     return g_strdup_printf (_ ("The formula divides by %s."), operand);
   case WS_FAULT_ARGUMENTS:
-    if (!g_ascii_isalpha (fault->function[0]))
-      break;
     if (fault->node->n_children == 1)
       /* Translators: a function's name, and its argument. */
-      return g_strdup_printf (_ ("%s has no result for %s."), fault->function, operand);
-    return g_strdup_printf (_ ("%s has no result for these arguments."), fault->function);
+      return g_strdup_printf (_ ("%s has no result for %s."), fault->node->text, operand);
+    return g_strdup_printf (_ ("%s has no result for these arguments."), fault->node->text);
   case WS_FAULT_NO_MATCH:
-    return describe_no_match (fault, place, operand);
+    return describe_no_match (results, fault, operand);
   case WS_FAULT_NO_NUMBERS:
-    return g_strdup_printf (_ ("%s has too few numbers to work on."), fault->function);
+    return g_strdup_printf (_ ("%s has too few numbers to work on."), fault->node->text);
   case WS_FAULT_UNREADABLE:
     if (operand == NULL)
-      return g_strdup_printf (_ ("%s cannot read its text."), fault->function);
+      return g_strdup_printf (_ ("%s cannot read its text."), fault->node->text);
     /* Translators: a function's name, and the text that it was given. */
-    return g_strdup_printf (_ ("%s cannot read %s."), fault->function, operand);
+    return g_strdup_printf (_ ("%s cannot read %s."), fault->node->text, operand);
   case WS_FAULT_OUTSIDE:
-    return g_strdup_printf (_ ("%s asks for a row or column outside its range."), fault->function);
+    return g_strdup_printf (_ ("%s asks for a row or column outside its range."),
+                            fault->node->text);
   case WS_FAULT_FUNCTION:
     /* Translators: a function's name, and a sentence on what its error means. */
-    return g_strdup_printf (_ ("%s gives this error. %s"), fault->function,
+    return g_strdup_printf (_ ("%s gives this error. %s"), fault->node->text,
                             ws_error_describe (error));
   default:
     break;
@@ -194,9 +194,9 @@ trace (const WsResults *results, WsPlace *place, WsValue error, GCancellable *ca
       return g_strdup (_ ("The error was typed in, or read from the file."));
     if (run == NULL)
       break;
-    fault = ws_fault_find (results, run->formula, *place);
+    fault = ws_fault_find (results, run->formula, *place, cancellable);
     if (fault.kind != WS_FAULT_CELL)
-      return describe_fault (&fault, *place, error);
+      return describe_fault (results, &fault, error);
 
     path[step] = *place;
     for (int i = 0; i <= step; i++) {

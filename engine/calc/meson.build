@@ -14,6 +14,7 @@ engine_sources += files(
   'results.c',
   'revision.c',
   'spills.c',
+  'styles.c',
   'visible.c',
   'workspace.c',
 )

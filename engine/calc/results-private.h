@@ -1,7 +1,9 @@
+/* How a calculator makes results. */
+
 #pragma once
 
 #include "calc/results.h"
 #include "calc/workspace.h"
 
-/* A snapshot of a settled workspace. */
+/* A snapshot of a clean workspace. */
 WsResults *ws_results_new (const WsWorkspace *workspace, guint64 generation, WsReport *report);

@@ -1,16 +1,22 @@
+/* A snapshot of a workspace's cells, which shares their chunks. */
+
 #include "calc/results-private.h"
+
+#include "calc/styles.h"
+
+/* So many cells of a run whose styles differ are looked at in one go. */
+#define STYLED_ROWS 256
 
 struct WsResults {
   WsWorkbook *workbook;
   WsSheet *sheet; /* its main one */
-  WsTexts *texts;
   WsReport *report;
   guint64 generation;
-  int n_columns;
-  WsRow n_rows;
-  GPtrArray *spilled;
-  WsColumn **columns;
+  WsCells cells;
   WsRowSet *missing; /* by column */
+
+  GMutex lock;
+  WsStyles *styles; /* or NULL */
 };
 
 WsResults *
@@ -22,17 +28,21 @@ ws_results_new (const WsWorkspace *workspace, guint64 generation, WsReport *repo
   *results = (WsResults){
     .workbook = ws_workbook_ref (workspace->workbook),
     .sheet = workspace->sheet,
-    .texts = ws_texts_ref (cells->texts),
     .report = ws_report_ref (report),
     .generation = generation,
-    .n_columns = cells->n_columns,
-    .n_rows = cells->n_rows,
-    .spilled = g_ptr_array_ref (workspace->spilled),
-    .columns = g_new (WsColumn *, cells->n_columns),
+    .cells = *cells,
     .missing = g_new0 (WsRowSet, cells->n_columns),
   };
+  g_mutex_init (&results->lock);
+  ws_texts_ref (cells->texts);
+  g_ptr_array_ref (cells->spilled);
+  results->cells.dynamics = NULL;
+  results->cells.matrix_device = NULL;
+  results->cells.columns = g_new (WsColumn *, cells->n_columns);
+  results->cells.runs = g_new (GArray *, cells->n_columns);
   for (int column = 0; column < cells->n_columns; column++) {
-    results->columns[column] = ws_column_ref (cells->columns[column]);
+    results->cells.columns[column] = ws_column_ref (cells->columns[column]);
+    results->cells.runs[column] = g_array_ref (cells->runs[column]);
     if (workspace->launcher != NULL)
       results->missing[column] =
           ws_row_set_copy (ws_mirror_get_only_here (workspace->launcher->mirror, column));
@@ -51,15 +61,19 @@ results_clear (gpointer data)
 {
   WsResults *results = data;
 
-  for (int column = 0; column < results->n_columns; column++) {
-    ws_column_unref (results->columns[column]);
+  g_clear_pointer (&results->styles, ws_styles_free);
+  g_mutex_clear (&results->lock);
+  for (int column = 0; column < results->cells.n_columns; column++) {
+    ws_column_unref (results->cells.columns[column]);
+    g_array_unref (results->cells.runs[column]);
     ws_row_set_clear (&results->missing[column]);
   }
-  g_ptr_array_unref (results->spilled);
-  g_free (results->columns);
+  g_ptr_array_unref (results->cells.spilled);
+  g_free (results->cells.columns);
+  g_free (results->cells.runs);
   g_free (results->missing);
   ws_report_unref (results->report);
-  ws_texts_unref (results->texts);
+  ws_texts_unref (results->cells.texts);
   ws_workbook_unref (results->workbook);
 }
 
@@ -96,53 +110,68 @@ ws_results_get_report (const WsResults *results)
 int
 ws_results_get_n_columns (const WsResults *results)
 {
-  return results->n_columns;
+  return results->cells.n_columns;
 }
 
 WsRow
 ws_results_get_n_rows (const WsResults *results)
 {
-  return results->n_rows;
+  return results->cells.n_rows;
 }
 
 const GPtrArray *
 ws_results_get_spills (const WsResults *results)
 {
-  return results->spilled;
+  return results->cells.spilled;
 }
 
 const GArray *
 ws_results_get_spilled (const WsResults *results, int column)
 {
-  return (guint) column < results->spilled->len
-             ? results->spilled->pdata[column]
+  return (guint) column < results->cells.spilled->len
+             ? results->cells.spilled->pdata[column]
              : ws_sheet_get_column (results->sheet, WS_MAX_COLUMNS)->runs;
+}
+
+WsColumnFormat
+ws_results_find_format (const WsResults *results, int column, WsRows *rows)
+{
+  WsResults *self = (WsResults *) results; /* it only remembers what follows from the rest */
+  g_autoptr (GMutexLocker) locker G_GNUC_UNUSED = g_mutex_locker_new (&self->lock);
+  WsNumberStyle style;
+
+  if (self->styles == NULL)
+    self->styles = ws_styles_new (self->sheet, &self->cells, G_MAXUINT);
+  if (!ws_styles_foresee (self->styles, column, rows->first, &style) &&
+      ws_results_has_rows (self, WS_ALL_ROWS)) {
+    WsRow end = rows->first + 1;
+
+    style = ws_styles_find (self->styles, column, rows->first);
+    while (end < MIN (rows->end, rows->first + STYLED_ROWS) &&
+           ws_styles_find (self->styles, column, end) == style)
+      end++;
+    rows->end = end;
+  }
+  return ws_column_format_with_style (&ws_sheet_get_column (self->sheet, column)->format, style);
 }
 
 WsColumnFormat
 ws_results_get_format (const WsResults *results, int column, WsRow row)
 {
-  const WsRun *spilled = ws_runs_find (ws_results_get_spilled (results, column), row);
-  WsArea anchor;
-
-  if (spilled == NULL)
-    return ws_sheet_get_format (results->sheet, column, row);
-  anchor = ws_reference_area (&ws_formula_get_root (spilled->formula)->reference, column,
-                              (WsRows){ row, row + 1 });
-  return ws_sheet_get_spilled_format (results->sheet, anchor.first_column, anchor.rows.first,
-                                      column);
+  return ws_results_find_format (results, column, &(WsRows){ row, row + 1 });
 }
 
 gboolean
 ws_results_has_cell (const WsResults *results, int column, WsRow row)
 {
-  return column >= results->n_columns || !ws_row_set_contains (&results->missing[column], row);
+  return column >= results->cells.n_columns ||
+         !ws_row_set_contains (&results->missing[column], row);
 }
 
 gboolean
 ws_results_has_rows (const WsResults *results, WsRows rows)
 {
-  for (int column = 0; column < results->n_columns; column++) {
+  for (int column = 0; column < results->cells.n_columns; column++) {
     if (ws_row_set_overlaps (&results->missing[column], rows))
       return FALSE;
   }
@@ -152,18 +181,24 @@ ws_results_has_rows (const WsResults *results, WsRows rows)
 const WsColumn *
 ws_results_get_column (const WsResults *results, int column)
 {
-  return column < results->n_columns ? results->columns[column]
-                                     : ws_sheet_get_column (results->sheet, column)->inputs;
+  return column < results->cells.n_columns ? results->cells.columns[column]
+                                           : ws_sheet_get_column (results->sheet, column)->inputs;
 }
 
 WsText
 ws_results_get_text (const WsResults *results, WsValue value)
 {
-  return ws_texts_get (results->texts, value);
+  return ws_texts_get (results->cells.texts, value);
 }
 
 WsTexts *
 ws_results_get_texts (const WsResults *results)
 {
-  return results->texts;
+  return results->cells.texts;
+}
+
+const WsCells *
+ws_results_get_cells (const WsResults *results)
+{
+  return &results->cells;
 }

@@ -3,8 +3,8 @@
 
 #pragma once
 
+#include "functions/cells.h"
 #include "plan/report.h"
-#include "text/texts.h"
 #include "workbook/workbook.h"
 
 typedef struct WsResults WsResults;
@@ -32,8 +32,13 @@ const GArray *ws_results_get_spilled (const WsResults *results, int column);
 /* Those of all columns, as far as there are any. */
 const GPtrArray *ws_results_get_spills (const WsResults *results);
 
-/* As ws_sheet_get_format(), also for spilled cells. */
+/* How the cell's value is spelled: as its column does, but as a date or time if its formula gives
+ * one. Where values decide that, it takes results with every row and a while, so ask in a worker.
+ *
+ * The second is for the first of `rows`, which lie in one run, and ends them where that may change.
+ */
 WsColumnFormat ws_results_get_format (const WsResults *results, int column, WsRow row);
+WsColumnFormat ws_results_find_format (const WsResults *results, int column, WsRows *rows);
 
 /* Whether these rows have come from the device yet: in one column, or in all. */
 gboolean ws_results_has_cell (const WsResults *results, int column, WsRow row);
@@ -45,5 +50,8 @@ const WsColumn *ws_results_get_column (const WsResults *results, int column);
 /* The text of a value of these results or their sheet; empty if it is not text. */
 WsText ws_results_get_text (const WsResults *results, WsValue value);
 WsTexts *ws_results_get_texts (const WsResults *results);
+
+/* For the evaluator to read. */
+const WsCells *ws_results_get_cells (const WsResults *results);
 
 G_DEFINE_AUTOPTR_CLEANUP_FUNC (WsResults, ws_results_unref)

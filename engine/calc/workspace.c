@@ -4,8 +4,9 @@
 
 #include "base/memory.h"
 #include "calc/spills.h"
+#include "calc/styles.h"
 #include "functions/order/walk.h"
-#include "plan/lower.h"
+#include "plan/range.h"
 #include "plan/precision.h"
 
 /* Computed strings are reclaimed by recalculating everything with a new pool. Waiting until they
@@ -22,7 +23,7 @@ ws_workspace_init (WsWorkspace *workspace)
 {
   *workspace = (WsWorkspace){
     .cells.dynamics = ws_dynamics_new (),
-    .spilled = g_ptr_array_new (),
+    .cells.spilled = g_ptr_array_new (),
     .chunks = ws_chunk_cache_new (),
   };
 }
@@ -37,7 +38,7 @@ ws_workspace_clear (WsWorkspace *workspace)
     ws_row_set_clear (&workspace->dirty[column]);
   }
   ws_dynamics_free (workspace->cells.dynamics);
-  g_ptr_array_unref (workspace->spilled);
+  g_ptr_array_unref (workspace->cells.spilled);
   g_free (workspace->cells.columns);
   g_free (workspace->cells.runs);
   g_free (workspace->dirty);
@@ -185,13 +186,13 @@ set_size (WsWorkspace *workspace, int n_columns, WsRow n_rows)
 void
 ws_workspace_lay_out_spills (WsWorkspace *workspace)
 {
-  g_autoptr (GPtrArray) old = workspace->spilled;
+  g_autoptr (GPtrArray) old = workspace->cells.spilled;
   g_autoptr (GArray) none = ws_runs_new ();
   GPtrArray *new =
       ws_spills_lay_out (workspace->cells.dynamics, workspace->sheet, workspace->dirty);
   WsRow n_rows = ws_sheet_get_n_rows (workspace->sheet);
 
-  workspace->spilled = new;
+  workspace->cells.spilled = new;
   add_slots (workspace, (int) new->len);
   for (guint column = 0; column < MAX (old->len, new->len); column++) {
     const GArray *runs = column < new->len ? new->pdata[column] : none;
@@ -285,16 +286,18 @@ ws_workspace_set_precision (WsWorkspace *workspace, WsPrecision precision)
 }
 
 static gboolean
-holds_date (gconstpointer sheet, int column, WsRow row)
+holds_date (gpointer styles, int column, WsRow row)
 {
-  return column < ws_sheet_get_n_columns (sheet) &&
-         ws_sheet_get_format (sheet, column, row).style != WS_STYLE_GENERAL;
+  WsNumberStyle style;
+
+  return !ws_styles_foresee (styles, column, row, &style) || style != WS_STYLE_GENERAL;
 }
 
 void
 ws_workspace_build_graph (WsWorkspace *workspace, GCancellable *cancellable, GError **error)
 {
-  WsNarrowing narrowing = { holds_date, workspace->sheet };
+  g_autoptr (WsStyles) styles = ws_styles_new (workspace->sheet, &workspace->cells, G_MAXUINT);
+  WsNarrowing narrowing = { holds_date, styles };
   WsGraph *graph = ws_graph_new (&workspace->cells,
                                  workspace->precision == WS_PRECISION_SINGLE ? &narrowing : NULL,
                                  cancellable, error);

@@ -16,8 +16,6 @@ typedef struct {
   /* By column: rows that changed or are not computed, until all that depends on them is. */
   WsRowSet *dirty;
 
-  GPtrArray *spilled; /* by column, as far as there are any: the runs of spilled cells */
-
   WsGraph *graph; /* NULL when the formulas have changed */
   WsChunkCache *chunks;
   guint64 live_text_bytes; /* after the last full recalculation */

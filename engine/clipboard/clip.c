@@ -143,8 +143,10 @@ find_segment (const WsClip *clip, int column, WsRow row)
   WsRow end = clip->area.rows.end;
   const WsRun *run = find_run (ws_sheet_get_column (clip->sheet, column)->runs, row, &end);
   const WsRun *spill = find_run (ws_results_get_spilled (clip->results, column), row, &end);
+  WsRows alike = { row, end };
+  WsColumnFormat format = ws_results_find_format (clip->results, column, &alike);
 
-  return (Segment){ end, ws_results_get_format (clip->results, column, row),
+  return (Segment){ alike.end, format,
                     run != NULL || (spill != NULL && has_anchor (clip, spill, column, row)) };
 }
 

@@ -84,6 +84,10 @@ ws_printer_move (const WsPrinter *self, WsPrintCursor *cursor, int column, WsRow
   cursor->run = run_until (in->cells->runs, row, &cursor->end);
   cursor->format = in->cells->format;
   if (in->spilled != NULL &&
-      (run_until (in->spilled, row, &cursor->end) != NULL || cursor->run != NULL))
-    cursor->format = ws_results_get_format (self->request.results, column, row);
+      (run_until (in->spilled, row, &cursor->end) != NULL || cursor->run != NULL)) {
+    WsRows alike = { row, cursor->end };
+
+    cursor->format = ws_results_find_format (self->request.results, column, &alike);
+    cursor->end = alike.end;
+  }
 }

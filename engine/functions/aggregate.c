@@ -1,4 +1,5 @@
-/* Aggregates of computed arrays, and of ranges whose shapes no tree over rows can follow. */
+/* Aggregates of computed arrays, and of ranges whose shapes no tree over rows can follow. Like
+ * the trees they go by columns, and so meet the same error first. */
 
 #include "functions/kernels.h"
 #include "functions/running.h"
@@ -10,15 +11,14 @@ add_argument (const WsCall *call, WsRunning *running, const WsFunction *element,
   WsSize used = ws_argument_get_used (call, argument);
   char letter = ws_function_get_letter (call->function, index);
 
-  for (WsRow row = 0; row < used.height; row++) {
-    for (int column = 0; column < used.width; column++) {
-      WsValue value = argument->omitted ? 0 : ws_argument_at (call, argument, row, column);
+  for (int column = 0; column < used.width; column++) {
+    for (WsRow row = 0; row < used.height; row++) {
+      WsValue value = ws_argument_at (call, argument, row, column);
 
       if (!argument->is_range && letter == 'b')
-        value =
-            ws_direct_condition (value, ws_texts_coerce (call->cells->texts, WS_TO_LOGICAL, value));
-      else if (!argument->is_range && letter != 'v')
-        value = ws_texts_coerce (call->cells->texts, WS_TO_NUMBER, value);
+        value = ws_direct_condition (value, ws_coerce_argument (call->cells->texts, letter, value));
+      else if (!argument->is_range)
+        value = ws_coerce_argument (call->cells->texts, letter, value);
       ws_running_add (running, element != NULL ? element->scalar (&value) : value);
     }
   }
@@ -58,15 +58,17 @@ add_together (const WsCall *call, WsRunning *running, const WsFunction *element)
     n_used = MAX (n_used, (gint64) ws_argument_get_used (call, &call->arguments[i]).height *
                               ws_argument_width (&call->arguments[i]));
 
-  for (gint64 position = 0; position < n_used; position++) {
-    WsValue pair[2] = { cell_at (call, 0, position), WS_BLANK };
+  for (int column = 0; column < ws_argument_width (first); column++) {
+    for (gint64 position = column; position < n_used; position += ws_argument_width (first)) {
+      WsValue pair[2] = { cell_at (call, 0, position), WS_BLANK };
 
-    for (guint i = 1; i < call->n_arguments; i++) {
-      pair[1] = cell_at (call, i, position);
-      if (element != NULL)
-        pair[0] = element->scalar (pair);
+      for (guint i = 1; i < call->n_arguments; i++) {
+        pair[1] = cell_at (call, i, position);
+        if (element != NULL)
+          pair[0] = element->scalar (pair);
+      }
+      ws_running_add_pair (running, pair[0], pair[1]);
     }
-    ws_running_add_pair (running, pair[0], pair[1]);
   }
   return TRUE;
 }

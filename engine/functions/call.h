@@ -60,7 +60,7 @@ typedef struct {
   WsIndexes *indexes;
   WsRow row; /* of the formula */
   int column;
-  guint32 n_draws;            /* tells apart the random numbers of one cell */
+  guint32 draw;               /* tells apart the random numbers of one cell */
   WsRow n_rows;               /* how many rows make this call */
   WsIndex *last_index;        /* spares most rows a search among the indexes */
   GString *scratch;           /* empty at each call */
@@ -165,7 +165,7 @@ WsText ws_call_spell (const WsCall *call, WsValue value, char *digits);
 
 /* See ws_random(). */
 static inline WsValue
-ws_random_site (int column, guint32 draw)
+ws_random_stream (int column, guint32 draw)
 {
   return (WsValue) column << 32 | draw;
 }

@@ -1,3 +1,5 @@
+/* Gathers the tables of functions into one catalogue, by name and in alphabetical order. */
+
 #include "functions/catalog.h"
 
 #include <glib/gi18n.h>
@@ -23,27 +25,12 @@ static const struct {
   { ws_reshape_functions, WS_CATEGORY_ARRAYS },
   { ws_matrix_functions, WS_CATEGORY_ARRAYS },
   { ws_conditional_functions, WS_CATEGORY_STATISTICS },
-  { ws_special_functions, WS_CATEGORY_LOGIC },
+  { ws_random_functions, WS_CATEGORY_MATH },
   { ws_join_functions, WS_CATEGORY_TEXT },
   { ws_search_functions, WS_CATEGORY_TEXT },
   { ws_regex_functions, WS_CATEGORY_TEXT },
   { ws_conversion_functions, WS_CATEGORY_TEXT },
   { ws_order_functions, WS_CATEGORY_STATISTICS },
-};
-
-/* The tables go by how functions are computed, so these belong elsewhere than their neighbours. */
-static const struct {
-  const char *name;
-  WsCategory category;
-} strays[] = {
-  { "RAND", WS_CATEGORY_MATH },          { "RANDBETWEEN", WS_CATEGORY_MATH },
-  { "AVEDEV", WS_CATEGORY_STATISTICS },  { "FORECAST", WS_CATEGORY_STATISTICS },
-  { "RANK", WS_CATEGORY_STATISTICS },    { "RANK.AVG", WS_CATEGORY_STATISTICS },
-  { "RANK.EQ", WS_CATEGORY_STATISTICS }, { "AND", WS_CATEGORY_LOGIC },
-  { "OR", WS_CATEGORY_LOGIC },           { "XOR", WS_CATEGORY_LOGIC },
-  { "LET", WS_CATEGORY_LOGIC },          { "TYPE", WS_CATEGORY_LOGIC },
-  { "ADDRESS", WS_CATEGORY_LOOKUP },     { "ROW", WS_CATEGORY_LOOKUP },
-  { "DATEVALUE", WS_CATEGORY_DATES },    { "TIMEVALUE", WS_CATEGORY_DATES },
 };
 
 static const char *const category_names[WS_N_CATEGORIES] = {
@@ -82,17 +69,12 @@ build_catalog (gpointer unused)
   for (gsize i = 0; i < G_N_ELEMENTS (tables); i++) {
     for (const WsFunction *function = tables[i].rows; function->info.name != NULL; function++) {
       g_hash_table_insert (catalog->by_name, (gpointer) function->info.name, (gpointer) function);
-      g_hash_table_insert (catalog->categories, (gpointer) &function->info,
-                           (gpointer) &tables[i].category);
+      g_hash_table_insert (
+          catalog->categories, (gpointer) &function->info,
+          (gpointer) (function->has_category ? &function->category : &tables[i].category));
       if (function->info.summary != NULL)
         g_ptr_array_add (catalog->offered, (gpointer) &function->info);
     }
-  }
-  for (gsize i = 0; i < G_N_ELEMENTS (strays); i++) {
-    const WsFunction *function = g_hash_table_lookup (catalog->by_name, strays[i].name);
-
-    g_hash_table_insert (catalog->categories, (gpointer) &function->info,
-                         (gpointer) &strays[i].category);
   }
   g_ptr_array_sort (catalog->offered, compare_names);
   return catalog;
@@ -113,15 +95,27 @@ ws_function_find (const char *name)
 }
 
 char
-ws_function_get_letter (const WsFunction *function, guint argument)
+ws_letters_get (const char *letters, guint argument)
 {
-  const char *letters = function->signature + strlen ("n:");
   gsize n_single = strcspn (letters, "*");
   const char *repeated = letters + n_single + 1;
 
   if (argument < n_single)
     return letters[argument];
   return repeated[(argument - n_single) % strlen (repeated)];
+}
+
+char
+ws_function_get_letter (const WsFunction *function, guint argument)
+{
+  return ws_letters_get (function->signature + strlen ("n:"), argument);
+}
+
+gboolean
+ws_function_takes_whole (const WsFunction *function, guint argument)
+{
+  return function->form == WS_FORM_AGGREGATE ||
+         strchr ("rmca", ws_function_get_letter (function, argument)) != NULL;
 }
 
 const WsFunctionInfo *

@@ -15,7 +15,8 @@ typedef struct {
   WsRow n_rows;
   WsColumn **columns;   /* inputs and results together */
   GArray **runs;        /* of formulas, and of spilled cells */
-  WsDynamics *dynamics; /* see plan/dynamic.h */
+  WsDynamics *dynamics; /* see plan/dynamic.h; NULL if all is calculated */
+  GPtrArray *spilled;   /* by column, as far as there are any: the runs of spilled cells */
   WsTexts *texts;
   const WsRowMask *hidden;       /* by filters */
   WsMatrixDevice *matrix_device; /* or NULL */

@@ -189,18 +189,6 @@ evaluate (WsCall *call)
   return query.height > 0 && query.width > 0 ? answer (&query) : search (&query);
 }
 
-static WsValue
-countblank (WsCall *call)
-{
-  WsArgument arguments[] = { call->arguments[0],
-                             { .value = ws_texts_intern (call->cells->texts, "", 0) } };
-  WsCall countif = *call;
-
-  countif.arguments = arguments;
-  countif.n_arguments = G_N_ELEMENTS (arguments);
-  return evaluate (&countif);
-}
-
 /* With no aggregate for its values, a function counts. */
 #define CONDITIONAL .work = WS_WORK_GROUP, .info.in_kernels = TRUE
 #define IFS_ARGUMENTS "values, range, criterion, …"
@@ -215,27 +203,30 @@ const WsFunction ws_conditional_functions[] = {
   WS_HOST_FUNCTION ("SUMIF", evaluate, 2, 3, "n:rvr", "range, criterion, [values]",
                     N_ ("Adds the values whose cells meet a criterion"),
                     "=SUMIF(A1:A4,\"pear\",B1:B4)", "6", CONDITIONAL, .aggregate_name = "SUM",
-                    .last_range_follows_first = TRUE),
+                    .last_range_follows_first = TRUE, .kind = { WS_KIND_SERIAL, "l.s" }),
   WS_HOST_FUNCTION ("AVERAGEIF", evaluate, 2, 3, "n:rvr", "range, criterion, [values]",
                     N_ ("The mean of the values whose cells meet a criterion"),
                     "=AVERAGEIF(A1:A4,\"pear\",B1:B4)", "3", CONDITIONAL,
-                    .aggregate_name = "AVERAGE", .last_range_follows_first = TRUE),
+                    .aggregate_name = "AVERAGE", .last_range_follows_first = TRUE,
+                    .kind = { WS_KIND_PICKED, "l.s" }),
   WS_HOST_FUNCTION ("SUMIFS", evaluate, 3, WS_MAX_ARGUMENTS, "n:r*rv", IFS_ARGUMENTS,
                     N_ ("Adds the values whose rows meet all the criteria"),
                     "=SUMIFS(B1:B4,A1:A4,\"p*\",B1:B4,\">2\")", "7", CONDITIONAL,
-                    .aggregate_name = "SUM"),
+                    .aggregate_name = "SUM", .kind = { WS_KIND_SERIAL, "s*." }),
   WS_HOST_FUNCTION ("AVERAGEIFS", evaluate, 3, WS_MAX_ARGUMENTS, "n:r*rv", IFS_ARGUMENTS,
                     N_ ("The mean of the values whose rows meet all the criteria"),
                     "=AVERAGEIFS(B1:B4,A1:A4,\"p*\")", "3", CONDITIONAL,
-                    .aggregate_name = "AVERAGE"),
+                    .aggregate_name = "AVERAGE", .kind = { WS_KIND_PICKED, "s*." }),
   WS_HOST_FUNCTION ("MAXIFS", evaluate, 3, WS_MAX_ARGUMENTS, "n:r*rv", IFS_ARGUMENTS,
                     N_ ("The largest of the values whose rows meet all the criteria"),
-                    "=MAXIFS(B1:B4,A1:A4,\"<>pear\")", "3", CONDITIONAL, .aggregate_name = "MAX"),
+                    "=MAXIFS(B1:B4,A1:A4,\"<>pear\")", "3", CONDITIONAL, .aggregate_name = "MAX",
+                    .kind = { WS_KIND_PICKED, "s*." }),
   WS_HOST_FUNCTION ("MINIFS", evaluate, 3, WS_MAX_ARGUMENTS, "n:r*rv", IFS_ARGUMENTS,
                     N_ ("The smallest of the values whose rows meet all the criteria"),
-                    "=MINIFS(B1:B4,A1:A4,\"pear\")", "2", CONDITIONAL, .aggregate_name = "MIN"),
-  WS_HOST_FUNCTION ("COUNTBLANK", countblank, 1, 1, "n:r", "range",
+                    "=MINIFS(B1:B4,A1:A4,\"pear\")", "2", CONDITIONAL, .aggregate_name = "MIN",
+                    .kind = { WS_KIND_PICKED, "s*." }),
+  WS_HOST_FUNCTION ("COUNTBLANK", NULL, 1, 1, "n:r", "range",
                     N_ ("Counts the cells that are blank or hold empty text"), "=COUNTBLANK(A1:A6)",
-                    "2", CONDITIONAL),
+                    "2", CONDITIONAL, .expansion = "=COUNTIF(range,\"\")"),
   { .info.name = NULL },
 };

@@ -1,9 +1,11 @@
-/* The function table, as the planner and the executors see it. */
+/* The function table, as the binder and the executors see it. A row holds all that is known of its
+ * function: nothing else goes by a function's name. */
 
 #pragma once
 
 #include "functions/call.h"
 #include "functions/catalog.h"
+#include "functions/properties.h"
 
 #include "kernels/summary.cl"
 
@@ -58,6 +60,24 @@ struct WsFunction {
    * A result "v" is one of the "v" arguments, and "r" is any value. An error in an n, b, t or k
    * argument is the result, the leftmost first, unless the function `takes_values`. */
   const char *signature;
+  WsOperation operation;
+
+  /* A formula that the binder puts in its place, in which `info.arguments` are names. */
+  const char *expansion;
+
+  gboolean is_interpreted;  /* no instruction can call it */
+  gboolean gives_reference; /* to cells, rather than their values */
+  guint n_places;           /* of so many first arguments it needs the place, and not the cells */
+
+  WsKindRule kind;
+  WsFaultKind fault; /* why it mostly fails, if its form and its work do not tell */
+  WsSingleForm single;
+
+  /* The function that an argument's value names, as 9 does SUM; or NULL. */
+  const WsFunction *(*find_delegate) (WsTexts *texts, WsValue name);
+
+  gboolean has_category; /* else it is listed with the others of its table */
+  WsCategory category;
 
   const char *symbol; /* its name in kernels/ */
   gboolean takes_values;
@@ -73,6 +93,7 @@ struct WsFunction {
 
   const char *element; /* the helper that each cell passes through first, or NULL */
   WsFinishFunc finish;
+  gboolean only_counts; /* so it is exact as far as a float counts */
 
   /* If its arguments go together cell by cell, the error for unequal sizes. `element` then takes
    * two cells, and joins them from the left. */
@@ -90,7 +111,64 @@ struct WsFunction {
  */
 const WsFunction *ws_function_find (const char *name);
 
+/* An argument's letter in a pattern whose letters after a "*" repeat; and in the signature. */
+char ws_letters_get (const char *letters, guint argument);
 char ws_function_get_letter (const WsFunction *function, guint argument);
+
+/* Whether the function takes a range or an array there as a whole, rather than value by value. */
+gboolean ws_function_takes_whole (const WsFunction *function, guint argument);
+
+/* What a single value goes through as an argument with that letter. */
+typedef struct {
+  gboolean refuses_booleans;
+  int coercion; /* of kernels/coerce.cl, or WS_NO_COERCION */
+} WsArgumentRule;
+
+#define WS_NO_COERCION (-1)
+
+static inline WsArgumentRule
+ws_argument_rule (char letter)
+{
+  switch (letter) {
+  case 'c':
+  case 's':
+    return (WsArgumentRule){ TRUE, WS_TO_NUMBER };
+  case 'm':
+  case 'n':
+    return (WsArgumentRule){ FALSE, WS_TO_NUMBER };
+  case 'b':
+    return (WsArgumentRule){ FALSE, WS_TO_LOGICAL };
+  case 'w':
+    return (WsArgumentRule){ FALSE, WS_TO_WORD };
+  default:
+    return (WsArgumentRule){ FALSE, WS_NO_COERCION };
+  }
+}
+
+static inline WsValue
+ws_coerce_argument (WsTexts *texts, char letter, WsValue value)
+{
+  WsArgumentRule rule = ws_argument_rule (letter);
+
+  if (ws_is_number (value) || rule.coercion == WS_NO_COERCION)
+    return value;
+  return ws_texts_coerce (texts, rule.coercion,
+                          rule.refuses_booleans && ws_is_boolean (value) ? WS_ERROR_VALUE : value);
+}
+
+/* COUNTIF and its family. */
+static inline gboolean
+ws_function_takes_criteria (const WsFunction *function)
+{
+  return function->work == WS_WORK_GROUP && function->info.in_kernels;
+}
+
+/* An aggregate of a list of cells and values, rather than of pairs. */
+static inline gboolean
+ws_function_totals_list (const WsFunction *function)
+{
+  return function->form == WS_FORM_AGGREGATE && function->mismatch == 0;
+}
 
 static inline gboolean
 ws_function_gives_array (const WsFunction *function, guint n_arguments)
@@ -102,8 +180,8 @@ ws_function_gives_array (const WsFunction *function, guint n_arguments)
 static inline gboolean
 ws_function_fails_with (const WsFunction *function, char letter, WsValue value)
 {
-  return ws_is_error (value) &&
-         ((letter != 'v' && letter != 'a' && !function->takes_values) || value == WS_ERROR_CYCLE);
+  return ws_is_error (value) && ((letter != 'v' && letter != 'a' && !function->takes_values) ||
+                                 (value == WS_ERROR_CYCLE && function->form != WS_FORM_AGGREGATE));
 }
 
 /* Calls a host function whose n and b arguments are already coerced. */
@@ -127,6 +205,8 @@ WsValue ws_call_aggregate (WsCall *call);
     .host = (function), __VA_ARGS__                                                                \
   }
 
+#define WS_LISTED_UNDER(category_) .has_category = TRUE, .category = (category_)
+
 /* The tables; each ends with a row that has no name. */
 extern const WsFunction ws_aggregate_functions[];
 extern const WsFunction ws_conditional_functions[];
@@ -145,6 +225,6 @@ extern const WsFunction ws_place_functions[];
 extern const WsFunction ws_regex_functions[];
 extern const WsFunction ws_reshape_functions[];
 extern const WsFunction ws_search_functions[];
-extern const WsFunction ws_special_functions[];
+extern const WsFunction ws_random_functions[];
 extern const WsFunction ws_text_functions[];
 extern const WsFunction ws_workday_functions[];

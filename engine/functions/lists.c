@@ -53,7 +53,7 @@ ws_call_with_lists (WsCall *call)
       for (int column = 0; column < size.width; column++, next++) {
         *next = ws_argument_at (call, &call->arguments[i], row, column);
         if (coerces && *next != WS_BLANK)
-          *next = ws_texts_coerce (call->cells->texts, WS_TO_NUMBER, ws_refuse_boolean (*next));
+          *next = ws_coerce_argument (call->cells->texts, 'c', *next);
       }
     }
   }

@@ -268,6 +268,15 @@ match (WsCall *call)
   return position != NOT_FOUND ? ws_number (position + 1) : WS_ERROR_NA;
 }
 
+/* As a part of the range, so that a trace can tell which cell it was. */
+static inline WsValue
+return_cell (WsCall *call, const WsArgument *range, WsRow row, int column)
+{
+  return call->result == NULL
+             ? ws_argument_at (call, range, row, column)
+             : ws_call_return_part (call, range, (WsArea){ column, column + 1, { row, row + 1 } });
+}
+
 static WsValue
 look_up_in_table (WsCall *call, gboolean across)
 {
@@ -283,8 +292,7 @@ look_up_in_table (WsCall *call, gboolean across)
   position = find_match (&keys, call->arguments[0].value, ws_call_number (call, 3, 1) != 0);
   if (position == NOT_FOUND)
     return WS_ERROR_NA;
-  return ws_argument_at (call, table, across ? (int) line : position,
-                         across ? position : (int) line);
+  return return_cell (call, table, across ? (int) line : position, across ? position : (int) line);
 }
 
 static WsValue
@@ -348,12 +356,13 @@ lookup (WsCall *call)
   if (position == NOT_FOUND)
     return WS_ERROR_NA;
   if (call->n_arguments == 2)
-    return ws_argument_at (call, table, keys.across ? height - 1 : position,
-                           keys.across ? position : width - 1);
+    return return_cell (call, table, keys.across ? height - 1 : position,
+                        keys.across ? position : width - 1);
   if (!get_vector (call, &call->arguments[2], &results) ||
       position >= ws_argument_height (&results.range) * ws_argument_width (&results.range))
     return WS_ERROR_NA;
-  return vector_at (&results, position);
+  return return_cell (call, &results.range, results.across ? 0 : position,
+                      results.across ? position : 0);
 }
 
 /* The evaluator has already chosen among a union's areas. */
@@ -431,33 +440,39 @@ rank_average (WsCall *call)
 const WsFunction ws_lookup_functions[] = {
   INDEXED_LOOKUP ("MATCH", match, 2, 3, "n:krn", "wanted, range, [order]",
                   N_ ("The position of a value in a row or column"), "=MATCH(\"plum\",A1:A4,0)",
-                  "3"),
+                  "3", .operation = WS_DO_MATCH),
   INDEXED_LOOKUP ("VLOOKUP", vlookup, 3, 4, "r:krnb", "wanted, table, column, [sorted]",
                   N_ ("Finds a row by its first cell, and gives another of its cells"),
-                  "=VLOOKUP(\"plum\",A1:B4,2,FALSE)", "3"),
+                  "=VLOOKUP(\"plum\",A1:B4,2,FALSE)", "3", .operation = WS_DO_VLOOKUP,
+                  .kind = { WS_KIND_PICKED, ".sc." }),
   INDEXED_LOOKUP (
       "XLOOKUP", xlookup, 3, 6, "r:krrann",
       "wanted, keys, results, [if_missing], [match_mode], [search_mode]",
       N_ ("Finds a value in one range, and gives the same cell, row or column of another"),
-      "=XLOOKUP(3,B1:B4,A1:A4)", "plum"),
+      "=XLOOKUP(3,B1:B4,A1:A4)", "plum", .operation = WS_DO_XLOOKUP, .gives_reference = TRUE,
+      .kind = { WS_KIND_PICKED, ".kss.." }),
   INDEXED_LOOKUP ("INDEX", index_part, 2, 4, "r:rnnn", "range, row, [column], [area]",
                   N_ ("The cell at a position in a range; 0 takes a whole row or column"),
-                  "=INDEX(A1:B4,3,1)", "plum"),
+                  "=INDEX(A1:B4,3,1)", "plum", .operation = WS_DO_INDEX, .gives_reference = TRUE,
+                  .n_places = 1, .kind = { WS_KIND_PICKED, "src." }),
   LOOKUP ("HLOOKUP", hlookup, 3, 4, "r:krnb", "wanted, table, row, [sorted]",
           N_ ("Finds a column by its first cell, and gives another of its cells"),
-          "=HLOOKUP(\"apple\",A1:B4,3,FALSE)", "plum"),
+          "=HLOOKUP(\"apple\",A1:B4,3,FALSE)", "plum", .kind = { WS_KIND_PICKED, ".sr." }),
   LOOKUP ("LOOKUP", lookup, 2, 3, "r:krr", "wanted, sorted_keys, [results]",
           N_ ("The result for the last key that is not above a value"), "=LOOKUP(3.5,B1:B4,A1:A4)",
-          "plum"),
+          "plum", .kind = { WS_KIND_PICKED, ".es" }),
   LOOKUP ("XMATCH", xmatch, 2, 4, "n:krnn", "wanted, range, [match_mode], [search_mode]",
           N_ ("The position of a value, or of the nearest one"), "=XMATCH(\"pear\",A1:A4,0,-1)",
           "4"),
   LOOKUP ("RANK", rank, 2, 3, "n:nrn", "number, range, [ascending]",
-          N_ ("The place of a number among others, the largest first"), "=RANK(3,B1:B4)", "2"),
+          N_ ("The place of a number among others, the largest first"), "=RANK(3,B1:B4)", "2",
+          .operation = WS_DO_RANK, WS_LISTED_UNDER (WS_CATEGORY_STATISTICS)),
   LOOKUP ("RANK.EQ", rank, 2, 3, "n:nrn", "number, range, [ascending]",
-          N_ ("The place of a number among others, the largest first"), "=RANK.EQ(3,B1:B4)", "2"),
+          N_ ("The place of a number among others, the largest first"), "=RANK.EQ(3,B1:B4)", "2",
+          .operation = WS_DO_RANK, WS_LISTED_UNDER (WS_CATEGORY_STATISTICS)),
   LOOKUP ("RANK.AVG", rank_average, 2, 3, "n:nrn", "number, range, [ascending]",
           N_ ("The place of a number among others; equal ones share the mean of theirs"),
-          "=RANK.AVG(2,{1,2,2,3})", "2.5"),
+          "=RANK.AVG(2,{1,2,2,3})", "2.5", .operation = WS_DO_RANK,
+          WS_LISTED_UNDER (WS_CATEGORY_STATISTICS)),
   { .info.name = NULL },
 };

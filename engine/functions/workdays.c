@@ -50,7 +50,7 @@ sort_without_repeats (GArray *numbers)
 static WsValue
 add_holiday (const WsCall *call, GArray *weekdays, WsValue value)
 {
-  WsValue date = ws_texts_coerce (call->cells->texts, WS_TO_NUMBER, ws_refuse_boolean (value));
+  WsValue date = ws_coerce_argument (call->cells->texts, 's', value);
   int serial, weekday;
 
   if (!ws_is_date (ws_real_of (date)))

@@ -2,42 +2,25 @@
  * as large as the largest of them: a single row or column repeats, and what is missing is #N/A. */
 
 #include "host/evaluation.h"
-#include "plan/lowering.h"
 
 #define BLOCK_VALUES 128
 
 /* So many calls repay copying their arrays to be indexed. */
 #define MIN_STAGED_CALLS 16
 
+/* Puts the random numbers of an array's values far apart: 2^32 over the golden ratio. */
+#define DRAW_SPACING 0x9E3779B9U
+
 typedef struct {
   WsEvaluator *evaluator;
-  const WsNode *node;
+  const WsExpr *expr;
+  WsExprState *state;
   const WsFunction *function;
   WsArgument *arguments;
   guint n_arguments;
   WsSize size;
   WsRow n_own_rows; /* the others are like the last of these */
 } Application;
-
-WsValue
-ws_coerce_argument (WsTexts *texts, char letter, WsValue value)
-{
-  if (ws_is_number (value))
-    return value;
-  switch (letter) {
-  case 's':
-    return ws_texts_coerce (texts, WS_TO_NUMBER, ws_refuse_boolean (value));
-  case 'm':
-  case 'n':
-    return ws_texts_coerce (texts, WS_TO_NUMBER, value);
-  case 'b':
-    return ws_texts_coerce (texts, WS_TO_LOGICAL, value);
-  case 'w':
-    return ws_texts_coerce (texts, WS_TO_WORD, value);
-  default:
-    return value;
-  }
-}
 
 static gboolean
 is_spread (const Application *application, guint argument)
@@ -88,17 +71,11 @@ static void
 gather (const Application *application, guint index, int first, int count, WsValue *out)
 {
   const WsEvaluator *evaluator = application->evaluator;
-  const WsFunction *function = application->function;
-  char letter = ws_function_get_letter (function, index);
+  char letter = ws_expr_get_letter (application->expr, index);
   WsRow row = first / application->size.width;
   int column = first % application->size.width;
 
   for (int i = 0; i < count; i++) {
-    if (index >= application->n_arguments) {
-      out[i] = function->takes_values ? function->defaults[index]
-                                      : ws_number (function->default_numbers[index]);
-      continue;
-    }
     out[i] =
         ws_coerce_argument (evaluator->cells->texts, letter,
                             value_for (evaluator, &application->arguments[index], row, column));
@@ -111,9 +88,9 @@ gather (const Application *application, guint index, int first, int count, WsVal
 
 /* Two texts in order become two numbers in the same order. */
 static void
-make_comparable (WsTexts *texts, WsOperator op, WsValue *left, WsValue *right)
+make_comparable (WsTexts *texts, WsOperation operation, WsValue *left, WsValue *right)
 {
-  if (op > WS_OP_NOT_EQUAL && ws_is_text (*left) && ws_is_text (*right)) {
+  if (operation == WS_DO_ORDERING && ws_is_text (*left) && ws_is_text (*right)) {
     *left = ws_number (ws_texts_compare (texts, *left, *right));
     *right = ws_number (0);
   }
@@ -127,9 +104,8 @@ static void
 run_kernel (const Application *application, int first, int count, WsValue *out)
 {
   const WsFunction *function = application->function;
-  const WsNode *node = application->node;
   gboolean compares =
-      node->kind == WS_NODE_OPERATOR && node->op >= WS_OP_EQUAL && node->op <= WS_OP_GREATER_EQUAL;
+      function->operation == WS_DO_EQUALITY || function->operation == WS_DO_ORDERING;
   WsValue values[WS_MAX_KERNEL_ARGUMENTS][BLOCK_VALUES], in_turn[WS_MAX_KERNEL_ARGUMENTS];
   const WsValue *blocks[WS_MAX_KERNEL_ARGUMENTS];
 
@@ -138,7 +114,8 @@ run_kernel (const Application *application, int first, int count, WsValue *out)
     blocks[i] = values[i];
   }
   for (int i = 0; compares && function->info.max_arguments == 2 && i < count; i++)
-    make_comparable (application->evaluator->cells->texts, node->op, &values[0][i], &values[1][i]);
+    make_comparable (application->evaluator->cells->texts, function->operation, &values[0][i],
+                     &values[1][i]);
   if (function->block != NULL)
     function->block (out, blocks, count);
   for (int i = 0; function->block == NULL && i < count; i++) {
@@ -157,7 +134,7 @@ follow_first_range (const Application *application)
   WsArea *area = &last->area;
 
   if (!ws_function_takes_whole (application->function, application->n_arguments - 1) ||
-      !ws_argument_is_cells (last) ||
+      !first->is_range || !ws_argument_is_cells (last) ||
       (ws_argument_height (last) == ws_argument_height (first) &&
        ws_argument_width (last) == ws_argument_width (first)))
     return;
@@ -165,7 +142,7 @@ follow_first_range (const Application *application)
   area->rows.end = area->rows.first + ws_argument_height (first);
   last->varies |= first->varies;
   last->extent = last->varies ? (WsRows){ 0, 0 } : area->rows;
-  if (!ws_evaluator_claim (application->evaluator, application->node, *area))
+  if (!ws_evaluator_claim (application->evaluator, application->expr, *area))
     *last = ws_argument_from_value (WS_ERROR_CYCLE);
 }
 
@@ -173,16 +150,16 @@ static WsCall *
 prepare_call (const Application *application)
 {
   WsEvaluator *evaluator = application->evaluator;
-  WsNodeState *state = ws_evaluator_state (evaluator, application->node);
+  WsExprState *state = application->state;
   gint64 n_calls = (gint64) application->n_own_rows * application->size.width;
 
   if (state->call == NULL)
-    state->call = ws_host_make_call (evaluator->frame->host, application->n_arguments);
-  if (ws_evaluator_traits (evaluator, application->node)->varies)
-    n_calls *= ws_rows_count (evaluator->frame->rows);
+    state->call = ws_host_make_call (evaluator->host, application->n_arguments);
+  if (application->expr->varies)
+    n_calls *= ws_rows_count (evaluator->rows);
   state->call->n_rows = (WsRow) MIN (n_calls, WS_MAX_ROWS);
   state->call->row = evaluator->row;
-  state->call->column = evaluator->column;
+  state->call->column = evaluator->bound->column;
   state->call->budget = &evaluator->budget;
   if (application->function->last_range_follows_first)
     follow_first_range (application);
@@ -190,7 +167,7 @@ prepare_call (const Application *application)
     WsArgument *argument = &state->call->arguments[i];
 
     *argument = application->arguments[i];
-    argument->varies |= is_spread (application, i) || application->node->kind != WS_NODE_CALL;
+    argument->varies |= is_spread (application, i);
     if (!ws_function_takes_whole (application->function, i)) {
       argument->is_range = FALSE;
       argument->array = NULL;
@@ -203,12 +180,12 @@ prepare_call (const Application *application)
 static WsStage *
 find_stage (const Application *application, const WsCall *call)
 {
-  WsNodeState *state = ws_evaluator_state (application->evaluator, application->node);
+  WsExprState *state = application->state;
   WsWork work = application->function->work;
   gboolean has_array = FALSE, moves = FALSE;
 
   if ((work != WS_WORK_LOOKUP && work != WS_WORK_GROUP) || application->function->reads_formulas ||
-      ws_evaluator_traits (application->evaluator, application->node)->special == WS_SPECIAL_INDEX)
+      application->function->operation == WS_DO_INDEX)
     return NULL;
   for (guint i = 0; i < call->n_arguments; i++) {
     has_array |= call->arguments[i].array != NULL;
@@ -223,32 +200,41 @@ find_stage (const Application *application, const WsCall *call)
   return state->stage;
 }
 
+/* An aggregate coerces its arguments itself, as it skips some that it cannot. */
 static WsArgument
 call_once (const Application *application, WsCall *call, WsStage *stage, WsRow row, int column)
 {
   WsEvaluator *evaluator = application->evaluator;
+  const WsFunction *function = application->function;
+  gboolean gives_range = function->gives_array || function->gives_reference;
   WsArgument result = { 0 };
   WsValue value;
 
   for (guint i = 0; i < call->n_arguments; i++) {
-    if (!call->arguments[i].is_range)
-      call->arguments[i].value = ws_coerce_argument (
-          evaluator->cells->texts, ws_function_get_letter (application->function, i),
-          value_for (evaluator, &application->arguments[i], row, column));
+    if (call->arguments[i].is_range)
+      continue;
+    value = value_for (evaluator, &application->arguments[i], row, column);
+    call->arguments[i].value =
+        function->form == WS_FORM_AGGREGATE
+            ? value
+            : ws_coerce_argument (evaluator->cells->texts, ws_function_get_letter (function, i),
+                                  value);
   }
-  call->result = &result;
-  call->n_draws = evaluator->n_draws;
+  call->result = gives_range || evaluator->traces ? &result : NULL;
+  call->draw =
+      application->expr->draw + (guint32) (row * application->size.width + column) * DRAW_SPACING;
   if (stage != NULL)
     ws_stage_enter (stage, call);
-  value = ws_evaluator_traits (evaluator, application->node)->special == WS_SPECIAL_INDIRECT
-              ? ws_evaluate_indirect (evaluator, call)
-              : ws_function_call (application->function, call);
+  value = function->operation == WS_DO_INDIRECT ? ws_evaluate_indirect (evaluator, call)
+                                                : ws_function_call (function, call);
   if (stage != NULL)
     ws_stage_leave (stage, call);
   call->result = NULL;
-  evaluator->n_draws = call->n_draws;
-  if (result.is_range && !ws_is_error (value))
+  if (result.is_range && !ws_is_error (value) && gives_range)
     return result;
+  application->state->source = ws_argument_is_cells (&result) ? result.area : (WsArea){ 0 };
+  if (result.is_range && !ws_is_error (value))
+    value = ws_evaluator_at (evaluator, &result, 0, 0);
   ws_argument_clear (&result);
   return ws_argument_from_value (value);
 }
@@ -264,7 +250,7 @@ count_rows_before_repeats (const Application *application, const WsCall *call, W
 
   if (!is_aggregate &&
       (function->work == WS_WORK_LOOKUP || function->gives_array || call->n_rows > 1 ||
-       ws_evaluator_traits (application->evaluator, application->node)->special != WS_SPECIAL_NONE))
+       function->operation != WS_DO_CALL || function->is_interpreted))
     return 0;
   for (guint i = 0; i < call->n_arguments; i++) {
     const WsArgument *argument = &call->arguments[i];
@@ -325,7 +311,7 @@ apply_once (const Application *application)
   call = prepare_call (application);
   if (call_without_repeats (application, call, &result))
     return result;
-  return ws_evaluator_settle (application->evaluator, application->node,
+  return ws_evaluator_settle (application->evaluator, application->expr,
                               call_once (application, call, find_stage (application, call), 0, 0));
 }
 
@@ -334,7 +320,6 @@ static void
 call_for_each (const Application *application, WsArray *array)
 {
   WsEvaluator *evaluator = application->evaluator;
-  gboolean is_site = ws_evaluator_traits (evaluator, application->node)->is_site;
   WsCall *call = prepare_call (application);
   WsStage *stage = find_stage (application, call);
 
@@ -344,8 +329,8 @@ call_for_each (const Application *application, WsArray *array)
             ? call_once (application, call, stage, i / array->width, i % array->width)
             : ws_argument_from_value (WS_ERROR_NUM);
 
-    array->values[i] = is_site && ws_argument_is_cells (&result) &&
-                               !ws_evaluator_claim (evaluator, application->node, result.area)
+    array->values[i] = application->expr->is_dynamic && ws_argument_is_cells (&result) &&
+                               !ws_evaluator_claim (evaluator, application->expr, result.area)
                            ? WS_ERROR_CYCLE
                            : ws_evaluator_at (evaluator, &result, 0, 0);
   }
@@ -379,24 +364,30 @@ apply_to_each (const Application *application)
 }
 
 WsArgument
-ws_apply (WsEvaluator *evaluator, const WsNode *node, WsArgument *arguments, guint n_arguments)
+ws_apply (WsEvaluator *evaluator, const WsExpr *call, WsArgument *arguments)
 {
+  const WsFunction *function = call->function;
   Application application = {
     .evaluator = evaluator,
-    .node = node,
-    .function = ws_evaluator_traits (evaluator, node)->function,
+    .expr = call,
+    .state = &evaluator->states[call->index],
+    .function = function,
     .arguments = arguments,
-    .n_arguments = n_arguments,
+    .n_arguments = call->n_arguments,
     .size = { 1, 1 },
     .n_own_rows = 1,
   };
   WsArgument result;
 
   measure (&application);
-  result = application.size.height == 1 && application.size.width == 1
-               ? apply_once (&application)
-               : apply_to_each (&application);
-  for (guint i = 0; i < n_arguments; i++)
+  if (function->host == NULL && function->form == WS_FORM_HOST &&
+      function->operation != WS_DO_INDIRECT)
+    result = ws_evaluate_places (evaluator, call, arguments);
+  else if (application.size.height == 1 && application.size.width == 1)
+    result = apply_once (&application);
+  else
+    result = apply_to_each (&application);
+  for (guint i = 0; i < call->n_arguments; i++)
     ws_argument_clear (&arguments[i]);
   return result;
 }

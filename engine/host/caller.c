@@ -90,7 +90,7 @@ needs_ids (const WsCode *code, guint index)
 
     for (guint j = 0; j < reader->n_operands; j++) {
       if (ws_operand_is_value (&operands[j]) && operands[j].value == index &&
-          (reader->opcode != WS_CODE_CALL || reader->node != NULL ||
+          (reader->opcode != WS_CODE_CALL || reader->formula != NULL ||
            ws_function_get_letter (reader->function, j) != 't'))
         return TRUE;
     }
@@ -144,7 +144,7 @@ caller_new (const WsFrame *frame, guint index)
   WsCaller *caller = g_malloc0 (sizeof (WsCaller) + instruction->n_operands * sizeof (Input));
 
   caller->call = call_new (frame, instruction);
-  if (instruction->node != NULL)
+  if (instruction->formula != NULL)
     return caller;
   caller->call->function = instruction->function;
   for (guint i = 0; i < instruction->n_operands; i++)
@@ -245,7 +245,7 @@ ws_frame_call (WsFrame *frame, guint index, WsRows rows, WsValue *out)
     frame->calls = g_new0 (WsCaller *, frame->code->instructions->len);
   if (frame->calls[index] == NULL)
     frame->calls[index] = caller_new (frame, index);
-  if (instruction->node != NULL)
+  if (instruction->formula != NULL)
     ws_frame_evaluate (frame, instruction, frame->calls[index]->call, rows, out);
   else
     call_for_rows (frame, index, rows, out);

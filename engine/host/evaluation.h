@@ -8,51 +8,50 @@
 typedef struct WsStage WsStage;
 
 typedef struct {
-  WsArgument kept, bound; /* its result for all rows, and for the names that stand for it */
+  WsArgument kept; /* its result in `kept_row`, and in all rows if it does not vary */
+  WsRow kept_row;
   gboolean has_kept;
-  WsArea before; /* what it read in this row last time */
+  WsArgument *arguments; /* room for those of its call */
+  WsArea before;         /* what it read in this row last time */
+  WsArea source;         /* see ws_evaluator_recall_source() */
   WsCall *call;
   WsStage *stage;
-} WsNodeState;
+} WsExprState;
 
-typedef struct {
-  const WsFrame *frame;
+struct WsEvaluator {
+  WsHost *host;
   const WsCells *cells;
-  const WsNode *root;
-  WsOutline *outline;
-  WsNodeState *states; /* by node */
-  WsDynamic *dynamic;  /* NULL if the run has no sites or anchors */
-  WsMemoryBudget budget;
-  GPtrArray *waiting; /* operators whose left side is being evaluated */
-  int column;
+  const WsBound *bound;
+  WsRows rows; /* all that it may be asked for */
   WsRow row;
-  guint32 n_draws;
-} WsEvaluator;
+  gboolean traces;     /* it keeps every result */
+  WsExprState *states; /* by expression */
+  WsMemoryBudget budget;
+  GPtrArray *waiting; /* calls whose first argument is being evaluated */
+
+  /* During a recalculation. */
+  const WsExpr *root;
+  WsDynamic *dynamic; /* NULL if the run has no dynamic references or anchors */
+};
 
 /* walk.c */
-WsArgument ws_evaluate (WsEvaluator *evaluator, const WsNode *node);
+WsArgument ws_evaluate (WsEvaluator *evaluator, const WsExpr *expr);
 
-/* apply.c: calls the node's function, once for each value where it is given several for one. It
- * takes the arguments. */
-WsArgument ws_apply (WsEvaluator *evaluator, const WsNode *node, WsArgument *arguments,
-                     guint n_arguments);
+/* apply.c: calls the function, once for each value where it is given several for one. It takes the
+ * arguments. */
+WsArgument ws_apply (WsEvaluator *evaluator, const WsExpr *call, WsArgument *arguments);
 
-/* What any value becomes as an argument with that letter of a signature. */
-WsValue ws_coerce_argument (WsTexts *texts, char letter, WsValue value);
-
-/* references.c: each takes its operands. */
-WsArgument ws_evaluate_range_operator (WsEvaluator *evaluator, const WsNode *node, WsArgument left,
-                                       WsArgument right);
-WsArgument ws_evaluate_single (WsEvaluator *evaluator, const WsNode *node, WsArgument operand);
-WsArgument ws_evaluate_position (WsEvaluator *evaluator, const WsNode *node);
-WsArgument ws_evaluate_spill (WsEvaluator *evaluator, const WsNode *node);
+/* references.c: a call whose function has no `host` entry, as it works on references themselves. */
+WsArgument ws_evaluate_places (WsEvaluator *evaluator, const WsExpr *call,
+                               const WsArgument *arguments);
+WsArgument ws_evaluate_spill (WsEvaluator *evaluator, const WsExpr *spill);
 WsValue ws_evaluate_indirect (const WsEvaluator *evaluator, WsCall *call);
 
-/* Whether the site may read those cells now. */
-gboolean ws_evaluator_claim (WsEvaluator *evaluator, const WsNode *site, WsArea area);
+/* Whether a dynamic reference may read those cells now. */
+gboolean ws_evaluator_claim (WsEvaluator *evaluator, const WsExpr *expr, WsArea area);
 
-/* A site's result, or #CYCLE! if its cells are needed and not ready. */
-WsArgument ws_evaluator_settle (WsEvaluator *evaluator, const WsNode *site, WsArgument result);
+/* Its result, or #CYCLE! if those cells are needed and not ready. */
+WsArgument ws_evaluator_settle (WsEvaluator *evaluator, const WsExpr *expr, WsArgument result);
 
 /* stage.c: copies of a call's ranges and arrays as cells, so that they can be indexed. NULL if they
  * are too small or too large. */
@@ -62,18 +61,6 @@ void ws_stage_free (WsStage *stage);
 /* Points the call at the copies, and back. A result that is part of a copy follows. */
 void ws_stage_enter (WsStage *stage, WsCall *call);
 void ws_stage_leave (WsStage *stage, WsCall *call);
-
-static inline const WsTraits *
-ws_evaluator_traits (const WsEvaluator *evaluator, const WsNode *node)
-{
-  return ws_traits_of (evaluator->outline, node);
-}
-
-static inline WsNodeState *
-ws_evaluator_state (const WsEvaluator *evaluator, const WsNode *node)
-{
-  return &evaluator->states[ws_outline_index (evaluator->outline, node)];
-}
 
 static inline WsValue
 ws_evaluator_at (const WsEvaluator *evaluator, const WsArgument *argument, WsRow row, int column)

@@ -1,8 +1,13 @@
-#include "host/evaluation.h"
-#include "plan/lower.h"
+/* An evaluator's life, and its work as an instruction: one value for each row, or an anchor. */
 
-/* Puts the random numbers of a formula's parts far apart: 2^32 over the golden ratio. */
-#define DRAW_SPACING 0x9E3779B9U
+#include "host/evaluation.h"
+
+/* What an instruction keeps on one thread. */
+typedef struct {
+  WsBound *bound;
+  WsEvaluator *evaluator;
+  GPtrArray *exprs; /* those that it interprets */
+} Interpreter;
 
 /* As an array of its own, with no blanks. */
 static WsArray *
@@ -41,85 +46,122 @@ store_anchor (WsEvaluator *evaluator, const WsArgument *result)
 }
 
 static WsValue
-evaluate_row (WsEvaluator *evaluator)
+evaluate_row (const Interpreter *interpreter)
 {
+  WsEvaluator *evaluator = interpreter->evaluator;
   WsDynamic *dynamic = evaluator->dynamic;
-  const WsTraits *traits = ws_evaluator_traits (evaluator, evaluator->root);
   g_auto (WsArgument) result = { 0 };
 
   if (dynamic != NULL && dynamic->refusal != 0)
     return dynamic->refusal;
-  for (guint i = traits->first;
-       dynamic != NULL && i <= ws_outline_index (evaluator->outline, evaluator->root); i++) {
-    if (dynamic->sites[i].areas != NULL && dynamic->sites[i].varies) {
-      WsArea *area = &dynamic->sites[i].areas[evaluator->row - dynamic->rows.first];
+  for (guint i = 0; dynamic != NULL && i < interpreter->exprs->len; i++) {
+    const WsExpr *expr = interpreter->exprs->pdata[i];
 
-      evaluator->states[i].before = *area;
+    if (expr->is_dynamic && expr->varies) {
+      WsArea *area = &dynamic->references[expr->index].areas[evaluator->row - dynamic->rows.first];
+
+      evaluator->states[expr->index].before = *area;
       *area = (WsArea){ 0 };
     }
   }
-  evaluator->n_draws = (ws_outline_index (evaluator->outline, evaluator->root) + 1) * DRAW_SPACING;
   result = ws_evaluate (evaluator, evaluator->root);
-  if (traits->is_many)
+  if (evaluator->root->is_many)
     return store_anchor (evaluator, &result);
   return ws_argument_is_single (&result) ? ws_evaluator_at (evaluator, &result, 0, 0)
                                          : WS_ERROR_VALUE;
 }
 
-static void
-evaluator_free (gpointer data)
+WsEvaluator *
+ws_evaluator_new (WsHost *host, const WsBound *bound, WsRows rows)
 {
-  WsEvaluator *evaluator = data;
+  WsEvaluator *evaluator = g_new (WsEvaluator, 1);
 
-  for (guint i = 0; i < evaluator->outline->n_nodes; i++) {
-    WsNodeState *state = &evaluator->states[i];
+  *evaluator = (WsEvaluator){
+    .host = host,
+    .cells = host->cells,
+    .bound = bound,
+    .rows = rows,
+    .traces = TRUE,
+    .states = g_new0 (WsExprState, bound->exprs->len),
+    .budget = { .cancellable = host->cancellable },
+    .waiting = g_ptr_array_new (),
+  };
+  return evaluator;
+}
+
+void
+ws_evaluator_free (WsEvaluator *evaluator)
+{
+  for (guint i = 0; i < evaluator->bound->exprs->len; i++) {
+    WsExprState *state = &evaluator->states[i];
 
     ws_argument_clear (&state->kept);
+    g_free (state->arguments);
     g_clear_pointer (&state->call, ws_call_free);
     g_clear_pointer (&state->stage, ws_stage_free);
   }
   g_clear_error (&evaluator->budget.failure);
   g_ptr_array_unref (evaluator->waiting);
   g_free (evaluator->states);
-  g_free (evaluator->outline);
   g_free (evaluator);
 }
 
+const WsArgument *
+ws_evaluator_run (WsEvaluator *evaluator, const WsExpr *expr, WsRow row)
+{
+  g_auto (WsArgument) result = { 0 };
+
+  evaluator->row = row;
+  result = ws_evaluate (evaluator, expr);
+  return ws_evaluator_recall (evaluator, expr);
+}
+
+WsArea
+ws_evaluator_recall_source (const WsEvaluator *evaluator, const WsExpr *expr)
+{
+  return evaluator->states[expr->index].source;
+}
+
 static void
-evaluator_init (WsEvaluator *evaluator, const WsFrame *frame, const WsInstruction *instruction,
-                WsRow row)
+interpreter_free (gpointer data)
+{
+  Interpreter *interpreter = data;
+
+  ws_evaluator_free (interpreter->evaluator);
+  g_ptr_array_unref (interpreter->exprs);
+  ws_bound_free (interpreter->bound);
+  g_free (interpreter);
+}
+
+static void
+interpreter_init (Interpreter *self, const WsFrame *frame, const WsInstruction *instruction,
+                  WsRow row)
 {
   const WsCells *cells = frame->host->cells;
   WsDynamic *dynamic = ws_dynamics_find (cells->dynamics, instruction->column, row);
-  WsOutline *outline = ws_outline_new (instruction->formula, instruction->column, cells);
 
-  *evaluator = (WsEvaluator){
-    .frame = frame,
-    .cells = cells,
-    .root = instruction->node,
-    .outline = outline,
-    .states = g_new0 (WsNodeState, outline->n_nodes),
-    .dynamic = dynamic != NULL && dynamic->formula == instruction->formula ? dynamic : NULL,
-    .budget = { .cancellable = frame->host->cancellable },
-    .waiting = g_ptr_array_new (),
-    .column = instruction->column,
-  };
+  self->bound = ws_bind (instruction->formula, instruction->column, cells);
+  self->evaluator = ws_evaluator_new (frame->host, self->bound, frame->rows);
+  self->evaluator->traces = FALSE;
+  self->evaluator->root = ws_bound_get (self->bound, instruction->expr);
+  if (dynamic != NULL && dynamic->formula == instruction->formula)
+    self->evaluator->dynamic = dynamic;
+  self->exprs = ws_bound_list (self->bound, self->evaluator->root);
 }
 
 /* Until the next pass, the array may have another size than the cells laid out for it. */
 static WsValue
-read_spilled (const WsCells *cells, const WsReference *marker, int column, WsRow row)
+read_spilled (const WsCells *cells, const WsFormula *marker, int column, WsRow row)
 {
-  WsArea place = ws_reference_area (marker, column, (WsRows){ row, row + 1 });
-  const WsDynamic *dynamic =
-      ws_dynamics_find (cells->dynamics, place.first_column, place.rows.first);
-  const WsArray *array = ws_dynamic_anchor (dynamic, place.rows.first)->array;
+  WsPlace anchor = ws_marker_get_anchor (marker, row);
+  const WsDynamic *dynamic = ws_dynamics_find (cells->dynamics, anchor.column, anchor.row);
+  const WsArray *array = ws_dynamic_anchor (dynamic, anchor.row)->array;
 
-  if (ws_cells_get (cells, place.first_column, place.rows.first) == WS_ERROR_CYCLE)
+  if (ws_cells_get (cells, anchor.column, anchor.row) == WS_ERROR_CYCLE)
     return WS_ERROR_CYCLE;
-  if (array == NULL || column - place.first_column >= array->width)
+  if (array == NULL || column - anchor.column >= array->width)
     return WS_BLANK;
-  return ws_array_at (array, row - place.rows.first, column - place.first_column);
+  return ws_array_at (array, row - anchor.row, column - anchor.column);
 }
 
 void
@@ -127,23 +169,25 @@ ws_frame_evaluate (WsFrame *frame, const WsInstruction *instruction, WsCall *cal
                    WsValue *out)
 {
   const WsCells *cells = frame->host->cells;
+  Interpreter *interpreter;
   WsEvaluator *evaluator;
   gboolean had_failed;
 
-  if (instruction->formula == NULL) {
+  if (ws_dynamics_is_marker (cells->dynamics, instruction->formula)) {
     for (WsRow row = rows.first; row < rows.end; row++)
-      *out++ = read_spilled (cells, &instruction->node->reference, instruction->column, row);
+      *out++ = read_spilled (cells, instruction->formula, instruction->column, row);
     return;
   }
-  evaluator = ws_call_get_memo (call, sizeof (WsEvaluator), evaluator_free);
-  if (evaluator->outline == NULL)
-    evaluator_init (evaluator, frame, instruction, rows.first);
-  had_failed = evaluator->budget.failure != NULL;
+  interpreter = ws_call_get_memo (call, sizeof (Interpreter), interpreter_free);
+  if (interpreter->bound == NULL)
+    interpreter_init (interpreter, frame, instruction, rows.first);
+  evaluator = interpreter->evaluator;
+  had_failed = evaluator->budget.failure != NULL || cells->dynamics == NULL;
   for (evaluator->row = rows.first; evaluator->row < rows.end; evaluator->row++) {
     *out++ =
-        ws_memory_budget_take (&evaluator->budget, 0) ? evaluate_row (evaluator) : WS_ERROR_NUM;
+        ws_memory_budget_take (&evaluator->budget, 0) ? evaluate_row (interpreter) : WS_ERROR_NUM;
     if (!had_failed && evaluator->budget.failure != NULL) {
-      ws_dynamics_fail (cells->dynamics, evaluator->column, evaluator->row,
+      ws_dynamics_fail (cells->dynamics, instruction->column, evaluator->row,
                         g_error_copy (evaluator->budget.failure));
       had_failed = TRUE;
     }

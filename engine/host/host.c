@@ -1,9 +1,12 @@
+/* Divides a step's rows into blocks for the threads. */
+
 #include "host/host.h"
 
 #include "base/workers.h"
 #include "host/lookups.h"
 #include "host/machine.h"
 #include "host/tree.h"
+#include "plan/lower.h"
 
 /* Long tasks read memory in order, and many of them end together. */
 #define MAX_TASK_BLOCKS (WS_CHUNK_ROWS / WS_BLOCK_ROWS)
@@ -117,4 +120,23 @@ ws_host_run_code (WsHost *host, WsCode *code, WsRows rows)
   }
   for (guint task = 0; task < n_tasks; task++)
     run_task (&job, task, 0);
+}
+
+/* They are stored past the last column, where no formula reads. */
+WsColumn *
+ws_host_compute (WsHost *host, const WsBound *bound, const WsExpr *expr, WsRows rows)
+{
+  WsCells *cells = host->cells;
+  WsColumn **own = cells->columns;
+  g_autofree WsColumn **columns = g_new (WsColumn *, cells->n_columns + 1);
+  g_autoptr (WsCode) code = ws_code_new ();
+  WsStore store = { cells->n_columns, ws_lower_expr (code, bound, expr, cells) };
+
+  g_array_append_val (code->stores, store);
+  memcpy (columns, own, cells->n_columns * sizeof (WsColumn *));
+  columns[store.column] = ws_column_new (rows.end);
+  cells->columns = columns;
+  ws_host_run_code (host, code, rows);
+  cells->columns = own;
+  return columns[store.column];
 }

@@ -28,7 +28,7 @@ describe (const WsHost *host, const WsCode *code, guint index, WsRows rows, WsLo
   const WsInstruction *call = ws_code_at (code, index);
 
   return ws_rows_count (rows) >= MIN_ROWS && call->opcode == WS_CODE_CALL && call->varies &&
-         call->node == NULL && call->function->info.in_kernels &&
+         call->formula == NULL && call->function->info.in_kernels &&
          ws_lookup_describe (code, call, host->cells->texts, lookup);
 }
 

@@ -53,17 +53,13 @@ struct WsRecurrence {
   GArray *ops;
 };
 
-static const struct {
-  const char *name;
-  OpKind kind;
-} shortcuts[] = {
-  { "+", OP_ADD },           { "-", OP_SUBTRACT },
-  { ".last+", OP_ADD_LAST }, { ".last-", OP_SUBTRACT_LAST },
-  { "*", OP_MULTIPLY },      { "/", OP_DIVIDE },
-  { "=", OP_COMPARE },       { "<>", OP_COMPARE },
-  { "<", OP_COMPARE },       { "<=", OP_COMPARE },
-  { ">", OP_COMPARE },       { ">=", OP_COMPARE },
-  { "IF", OP_IF },           { ".result", OP_PASS },
+static const OpKind shortcuts[] = {
+  [WS_DO_ADD] = OP_ADD,           [WS_DO_SUBTRACT] = OP_SUBTRACT,
+  [WS_DO_ADD_LAST] = OP_ADD_LAST, [WS_DO_SUBTRACT_LAST] = OP_SUBTRACT_LAST,
+  [WS_DO_MULTIPLY] = OP_MULTIPLY, [WS_DO_DIVIDE] = OP_DIVIDE,
+  [WS_DO_EQUALITY] = OP_COMPARE,  [WS_DO_ORDERING] = OP_COMPARE,
+  [WS_DO_RESULT] = OP_PASS,       [WS_DO_IF] = OP_IF,
+  [WS_DO_CASE] = OP_IF,
 };
 
 static gboolean
@@ -95,7 +91,7 @@ may_read_results (const WsHost *host, const WsCode *code, const WsInstruction *i
         return TRUE;
     }
   }
-  return instruction->node != NULL;
+  return instruction->formula != NULL;
 }
 
 static Time
@@ -123,10 +119,9 @@ find_shortcut (const WsInstruction *instruction)
 {
   if (instruction->opcode == WS_CODE_COERCE)
     return OP_PASS;
-  for (gsize i = 0; instruction->opcode == WS_CODE_KERNEL && i < G_N_ELEMENTS (shortcuts); i++) {
-    if (g_str_equal (instruction->function->info.name, shortcuts[i].name))
-      return shortcuts[i].kind;
-  }
+  if (instruction->opcode == WS_CODE_KERNEL &&
+      instruction->function->operation < G_N_ELEMENTS (shortcuts))
+    return shortcuts[instruction->function->operation];
   return OP_GENERAL;
 }
 

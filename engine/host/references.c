@@ -3,7 +3,6 @@
 #include "base/cursor.h"
 #include "formula/address.h"
 #include "host/evaluation.h"
-#include "plan/lowering.h"
 
 /* A row or column that an address leaves out. */
 #define OPEN (-1)
@@ -14,20 +13,19 @@ typedef struct {
 } Corner;
 
 gboolean
-ws_evaluator_claim (WsEvaluator *evaluator, const WsNode *site, WsArea area)
+ws_evaluator_claim (WsEvaluator *evaluator, const WsExpr *expr, WsArea area)
 {
-  return ws_dynamic_claim (evaluator->dynamic, evaluator->cells,
-                           &evaluator->dynamic->sites[ws_outline_index (evaluator->outline, site)],
-                           evaluator->row, area, ws_evaluator_state (evaluator, site)->before);
+  return evaluator->cells->dynamics == NULL ||
+         ws_dynamic_claim (evaluator->dynamic, evaluator->cells,
+                           &evaluator->dynamic->references[expr->index], evaluator->row, area,
+                           evaluator->states[expr->index].before);
 }
 
 WsArgument
-ws_evaluator_settle (WsEvaluator *evaluator, const WsNode *site, WsArgument result)
+ws_evaluator_settle (WsEvaluator *evaluator, const WsExpr *expr, WsArgument result)
 {
-  const WsTraits *traits = ws_evaluator_traits (evaluator, site);
-
-  if (!traits->is_site || (traits->is_place && site != evaluator->root) ||
-      !ws_argument_is_cells (&result) || ws_evaluator_claim (evaluator, site, result.area))
+  if (!expr->is_dynamic || (!expr->is_read && expr != evaluator->root) ||
+      !ws_argument_is_cells (&result) || ws_evaluator_claim (evaluator, expr, result.area))
     return result;
   return ws_argument_from_value (WS_ERROR_CYCLE);
 }
@@ -38,24 +36,20 @@ refuse_as_reference (const WsArgument *operand, WsValue otherwise)
   return operand->is_range ? otherwise : ws_error_or (operand->value, otherwise);
 }
 
-WsArgument
-ws_evaluate_range_operator (WsEvaluator *evaluator, const WsNode *node, WsArgument left,
-                            WsArgument right)
+static WsArgument
+combine (const WsExpr *call, const WsArgument *a, const WsArgument *b)
 {
-  g_auto (WsArgument) a = left;
-  g_auto (WsArgument) b = right;
-  WsArea area = { MAX (a.area.first_column, b.area.first_column),
-                  MIN (a.area.end_column, b.area.end_column),
-                  ws_rows_intersect (a.area.rows, b.area.rows) };
+  WsArea area = { MAX (a->area.first_column, b->area.first_column),
+                  MIN (a->area.end_column, b->area.end_column),
+                  ws_rows_intersect (a->area.rows, b->area.rows) };
 
-  if (node->op == WS_OP_UNION || !ws_argument_is_cells (&a) || !ws_argument_is_cells (&b))
+  if (!ws_argument_is_cells (a) || !ws_argument_is_cells (b))
     return ws_argument_from_value (
-        refuse_as_reference (&a, refuse_as_reference (&b, WS_ERROR_VALUE)));
-  if (node->op == WS_OP_RANGE)
-    area = ws_area_span (a.area, b.area);
-  if (ws_area_size (area) <= 0)
-    return ws_argument_from_value (WS_ERROR_NULL);
-  return ws_evaluator_settle (evaluator, node, ws_argument_from_area (area));
+        refuse_as_reference (a, refuse_as_reference (b, WS_ERROR_VALUE)));
+  if (ws_expr_does (call, WS_DO_SPAN))
+    area = ws_area_span (a->area, b->area);
+  return ws_area_size (area) > 0 ? ws_argument_from_area (area)
+                                 : ws_argument_from_value (WS_ERROR_NULL);
 }
 
 static gboolean
@@ -70,33 +64,28 @@ narrow_to (int own, int *first, int *end)
   return TRUE;
 }
 
-WsArgument
-ws_evaluate_single (WsEvaluator *evaluator, const WsNode *node, WsArgument operand)
+static WsArgument
+take_single (const WsEvaluator *evaluator, const WsArgument *range)
 {
-  g_auto (WsArgument) owned = operand;
-  WsArea area = owned.area;
+  WsArea area = range->area;
 
-  if (!ws_argument_is_cells (&owned))
-    return ws_argument_from_value (ws_evaluator_at (evaluator, &owned, 0, 0));
+  if (!ws_argument_is_cells (range))
+    return ws_argument_from_value (ws_evaluator_at (evaluator, range, 0, 0));
   if (!narrow_to (evaluator->row, &area.rows.first, &area.rows.end) ||
-      !narrow_to (evaluator->column, &area.first_column, &area.end_column))
+      !narrow_to (evaluator->bound->column, &area.first_column, &area.end_column))
     return ws_argument_from_value (WS_ERROR_VALUE);
-  return ws_evaluator_settle (evaluator, node, ws_argument_from_area (area));
+  return ws_argument_from_area (area);
 }
 
-WsArgument
-ws_evaluate_position (WsEvaluator *evaluator, const WsNode *node)
+static WsArgument
+number_lines (WsEvaluator *evaluator, const WsArgument *range, gboolean across)
 {
-  gboolean across = ws_evaluator_traits (evaluator, node)->special == WS_SPECIAL_COLUMN;
-  WsArea own = { evaluator->column, evaluator->column + 1, { evaluator->row, evaluator->row + 1 } };
-  g_auto (WsArgument) range = node->n_children > 0 ? ws_evaluate (evaluator, node->children[0])
-                                                   : ws_argument_from_area (own);
-  int first = across ? range.area.first_column : range.area.rows.first;
-  int count = across ? ws_argument_width (&range) : ws_argument_height (&range);
+  int first = across ? range->area.first_column : range->area.rows.first;
+  int count = across ? ws_argument_width (range) : ws_argument_height (range);
   WsArray *array;
 
-  if (!ws_argument_is_cells (&range))
-    return ws_argument_from_value (refuse_as_reference (&range, WS_ERROR_VALUE));
+  if (!ws_argument_is_cells (range))
+    return ws_argument_from_value (refuse_as_reference (range, WS_ERROR_VALUE));
   if (count == 1)
     return ws_argument_from_value (ws_number (first + 1));
   array = ws_array_new (&evaluator->budget, across ? 1 : count, across ? count : 1);
@@ -107,25 +96,56 @@ ws_evaluate_position (WsEvaluator *evaluator, const WsNode *node)
   return ws_argument_from_array (array, array->height);
 }
 
+WsArgument
+ws_evaluate_places (WsEvaluator *evaluator, const WsExpr *call, const WsArgument *arguments)
+{
+  WsArgument own =
+      ws_argument_from_area (ws_place_area ((WsPlace){ evaluator->bound->column, evaluator->row }));
+
+  if (!call->function->gives_reference)
+    return number_lines (evaluator, call->n_arguments > 0 ? arguments : &own,
+                         ws_expr_does (call, WS_DO_COLUMN));
+  return ws_evaluator_settle (evaluator, call,
+                              ws_expr_does (call, WS_DO_SINGLE)
+                                  ? take_single (evaluator, arguments)
+                                  : combine (call, &arguments[0], &arguments[1]));
+}
+
+/* Whether the cell holds a formula, and one that may give several values. */
+static gboolean
+may_spill (const WsCells *cells, WsPlace place)
+{
+  const WsRun *run =
+      place.column < cells->n_columns ? ws_runs_find (cells->runs[place.column], place.row) : NULL;
+  g_autoptr (WsBound) bound = NULL;
+
+  if (run == NULL || ws_cells_find_spilled (cells, place) != NULL)
+    return FALSE;
+  bound = ws_bind (run->formula, place.column, cells);
+  return bound->root->is_many;
+}
+
 /* The anchor's array is there before its cells are, so it serves unless their place is wanted. */
 WsArgument
-ws_evaluate_spill (WsEvaluator *evaluator, const WsNode *node)
+ws_evaluate_spill (WsEvaluator *evaluator, const WsExpr *spill)
 {
-  WsArea area = ws_reference_area (&node->reference, evaluator->column,
-                                   (WsRows){ evaluator->row, evaluator->row + 1 });
-  const WsDynamic *dynamic =
-      ws_dynamics_find (evaluator->cells->dynamics, area.first_column, area.rows.first);
-  WsValue value = ws_cells_get (evaluator->cells, area.first_column, area.rows.first);
+  const WsCells *cells = evaluator->cells;
+  WsArea area = ws_range_area (&spill->range, evaluator->row);
+  const WsDynamic *dynamic = ws_dynamics_find (cells->dynamics, area.first_column, area.rows.first);
+  WsValue value = ws_cells_get (cells, area.first_column, area.rows.first);
+  WsPlace place = { area.first_column, area.rows.first };
   const WsAnchor *anchor;
 
   if (value == WS_ERROR_CYCLE)
     return ws_argument_from_value (value);
+  if (cells->dynamics == NULL && value != WS_ERROR_SPILL && may_spill (cells, place))
+    return ws_argument_from_area (ws_cells_find_spill (cells, place));
   if (dynamic == NULL || dynamic->anchors == NULL || value == WS_ERROR_SPILL)
     return ws_argument_from_value (WS_ERROR_REF);
   anchor = ws_dynamic_anchor (dynamic, area.rows.first);
   if (anchor->array == NULL)
     return ws_argument_from_area (area);
-  if (!ws_evaluator_traits (evaluator, node)->is_place)
+  if (spill->is_read)
     return ws_argument_from_array (ws_array_ref (anchor->array), anchor->height);
   area.end_column = area.first_column + anchor->array->width;
   area.rows.end = area.rows.first + anchor->height;
@@ -174,7 +194,7 @@ scan_corner (const WsEvaluator *evaluator, gboolean is_a1, WsCursor *text, Corne
   if (is_a1)
     return scan_a1 (text, corner);
   return scan_r1c1_part (text, 'R', evaluator->row, WS_MAX_ROWS, &corner->row) &&
-         scan_r1c1_part (text, 'C', evaluator->column, WS_MAX_COLUMNS, &corner->column) &&
+         scan_r1c1_part (text, 'C', evaluator->bound->column, WS_MAX_COLUMNS, &corner->column) &&
          (corner->row != OPEN || corner->column != OPEN);
 }
 

@@ -1,3 +1,5 @@
+/* Copies of a call's arrays and moving ranges as cells of their own, which an index can cover. */
+
 #include "host/evaluation.h"
 
 #define MAX_COLUMNS 256
@@ -109,10 +111,13 @@ ws_stage_enter (WsStage *stage, WsCall *call)
 void
 ws_stage_leave (WsStage *stage, WsCall *call)
 {
-  WsArea part = call->result->area;
+  WsArea part;
 
   swap (stage, call);
-  for (guint i = 0; call->result->is_range && i < call->n_arguments; i++) {
+  if (call->result == NULL || !call->result->is_range)
+    return;
+  part = call->result->area;
+  for (guint i = 0; i < call->n_arguments; i++) {
     WsArea copy = stage->arguments[i].area;
 
     if (call->arguments[i].is_range && part.first_column < copy.end_column) {

@@ -2,7 +2,18 @@
 
 #pragma once
 
+#include "calc/styles.h"
 #include "model/model.h"
+
+/* See model-format.c. Each is made when it is first needed. */
+typedef struct {
+  WsStyles *styles; /* of the model's results */
+  GHashTable *found;
+  GArray *wanted;
+  gboolean is_asking;
+} WsModelFormats;
+
+void ws_model_formats_clear (WsModelFormats *formats);
 
 struct _WsModel {
   GObject parent_instance;
@@ -32,6 +43,7 @@ struct _WsModel {
   GSource *start;
   struct Job *job;
   WsResults *results;
+  WsModelFormats formats;
 };
 
 /* model.c */

@@ -118,6 +118,7 @@ on_calculated (GObject *source, GAsyncResult *result, gpointer user_data)
   WsResults *results = g_task_propagate_pointer (G_TASK (result), &error);
 
   if (results != NULL) {
+    g_clear_pointer (&self->formats.styles, ws_styles_free);
     g_clear_pointer (&self->results, ws_results_unref);
     self->results = results;
     ws_model_renew_steady (self);
@@ -257,6 +258,7 @@ ws_model_finalize (GObject *object)
   g_task_run_in_thread (task, free_calculator_in_thread);
   unschedule (self);
   ws_model_stop_steady (self);
+  ws_model_formats_clear (&self->formats);
   g_clear_pointer (&self->results, ws_results_unref);
   g_clear_pointer (&self->device, ws_device_unref);
   g_ptr_array_unref (self->fetches);
@@ -360,13 +362,6 @@ is_spilled (WsModel *self, int column, WsRow row)
          ws_runs_find (ws_results_get_spilled (self->results, column), row) != NULL &&
          ws_runs_find (stored->runs, row) == NULL &&
          ws_column_get (stored->inputs, row) == WS_BLANK;
-}
-
-WsColumnFormat
-ws_model_get_format (WsModel *self, int column, WsRow row)
-{
-  return is_spilled (self, column, row) ? ws_results_get_format (self->results, column, row)
-                                        : ws_sheet_get_format (self->sheet, column, row);
 }
 
 WsCell

@@ -2,7 +2,6 @@
 
 #include "opencl/library.h"
 #include "plan/folds.h"
-#include "plan/precision.h"
 
 guint
 ws_generator_add_parameter (WsGenerator *generator, WsValue value)
@@ -49,14 +48,20 @@ ws_generator_find_table (WsGenerator *generator, int coercion)
 const char *
 ws_generator_get_fit (const WsGenerator *generator, const WsFunction *function, guint argument)
 {
-  const WsSingleForm *form;
+  static const char *const checks[] = {
+    [WS_SINGLE_EXACT] = "",
+    [WS_SINGLE_ANY] = "ws_fit",
+    [WS_SINGLE_TERM] = "ws_fit_term",
+    [WS_SINGLE_MODERATE] = "ws_fit_moderate",
+    [WS_SINGLE_COUNTABLE] = "ws_fit_countable",
+    [WS_SINGLE_ANGLE] = "ws_fit_angle",
+    [WS_SINGLE_PROBABILITY] = "ws_fit_probability",
+  };
 
   if (generator->kernel->precision == WS_PRECISION_DOUBLE)
     return "";
-  form = ws_function_get_single_form (function);
-  if (argument == 0 && form->first_fit != NULL)
-    return form->first_fit;
-  return form->fit != NULL ? form->fit : "";
+  return checks[function->single == WS_SINGLE_PROBABILITY && argument > 0 ? WS_SINGLE_MODERATE
+                                                                          : function->single];
 }
 
 /* "v1", or "ws_fit (v1)". */
@@ -213,7 +218,7 @@ print_aggregate (WsGenerator *generator, guint index)
     ws_print (generator, ");\n");
   }
   ws_print (generator, "    const ws_value v%u = ws_error_or (s%u.error, ", index, index);
-  if (generator->kernel->precision == WS_PRECISION_SINGLE && ws_aggregate_only_counts (function))
+  if (generator->kernel->precision == WS_PRECISION_SINGLE && function->only_counts)
     ws_print (generator, "ws_counted (s%u, %s (s%u)));\n", index, function->symbol, index);
   else
     ws_print (generator, "%s (s%u));\n", function->symbol, index);

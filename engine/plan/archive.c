@@ -81,7 +81,7 @@ is_lasting (const WsCode *code, guint max_texts)
     if (element != NULL && !is_lasting (element, 0))
       return FALSE;
   }
-  return n_texts <= max_texts && !code->is_volatile && !code->has_sites && !code->may_spill;
+  return n_texts <= max_texts && !code->is_volatile && !code->is_dynamic;
 }
 
 /* The id of a folded text is never that of one which a formula spells. */

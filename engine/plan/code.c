@@ -1,3 +1,5 @@
+/* Building code. An instruction that is there already is found rather than added. */
+
 #include "plan/code.h"
 
 /* How far back an equal instruction is looked for. */
@@ -82,7 +84,7 @@ instructions_equal (const WsCode *code_a, const WsInstruction *a, const WsCode *
 {
   if (a->opcode != b->opcode || a->function != b->function || a->column != b->column ||
       a->constant != b->constant || a->coercion != b->coercion || a->n_operands != b->n_operands ||
-      a->node != b->node || !coordinates_equal (a->row, b->row))
+      a->formula != b->formula || a->expr != b->expr || !coordinates_equal (a->row, b->row))
     return FALSE;
   for (guint i = 0; i < a->n_operands; i++) {
     if (!operands_equal (ws_code_operands (code_a, a) + i, ws_code_operands (code_b, b) + i))

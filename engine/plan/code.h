@@ -3,15 +3,8 @@
 
 #pragma once
 
-#include "formula/formula.h"
-#include "functions/function.h"
+#include "plan/expr.h"
 #include "plan/report.h"
-
-/* A range as one column's run sees it: only its rows can move. */
-typedef struct {
-  int first_column, end_column;
-  WsCoordinate rows[2];
-} WsRange;
 
 typedef struct WsCode WsCode;
 
@@ -53,10 +46,10 @@ typedef struct {
   int coercion;
   const WsFunction *function;
 
-  /* A call of the evaluator, for that part of a formula in `column`. Without a formula, the node is
-   * the marker of spilled cells. The graph keeps both alive. */
+  /* A call of the evaluator, for that expression of a formula in `column`. The graph keeps the
+   * formula alive. */
   const WsFormula *formula;
-  const WsNode *node;
+  guint expr;
 } WsInstruction;
 
 typedef struct {
@@ -73,9 +66,9 @@ typedef struct {
 struct WsCode {
   GArray *instructions, *operands, *stores, *reads;
   WsStepKind kind;
-  gboolean is_for_host;          /* so its shape may depend on its numbers, unlike a kernel's */
-  gboolean is_volatile;          /* every recalculation computes it again */
-  gboolean has_sites, may_spill; /* see plan/dynamic.h */
+  gboolean is_for_host; /* so its shape may depend on its numbers, unlike a kernel's */
+  gboolean is_volatile; /* every recalculation computes it again */
+  gboolean is_dynamic;  /* see plan/dynamic.h */
 };
 
 WsCode *ws_code_new (void);
@@ -118,49 +111,10 @@ ws_code_get_result (const WsCode *element, guint which)
   return g_array_index (element->stores, WsStore, MIN (which, element->stores->len - 1)).value;
 }
 
-static inline int
-ws_range_width (const WsRange *range)
-{
-  return range->end_column - range->first_column;
-}
-
 static inline gboolean
-ws_range_is_fixed (const WsRange *range)
+ws_instruction_does (const WsInstruction *instruction, WsOperation operation)
 {
-  return range->rows[0].absolute && range->rows[1].absolute;
-}
-
-static inline gboolean
-ws_range_is_one_row (const WsRange *range)
-{
-  return range->rows[0].absolute == range->rows[1].absolute &&
-         range->rows[0].index == range->rows[1].index;
-}
-
-static inline gboolean
-ws_range_is_one_cell (const WsRange *range)
-{
-  return ws_range_width (range) == 1 && ws_range_is_one_row (range);
-}
-
-/* Whether the two are of one size in every row of a run. */
-static inline gboolean
-ws_ranges_have_one_shape (const WsRange *a, const WsRange *b)
-{
-  return ws_range_width (a) == ws_range_width (b) && a->rows[0].absolute == b->rows[0].absolute &&
-         a->rows[1].absolute == b->rows[1].absolute &&
-         a->rows[1].index - a->rows[0].index == b->rows[1].index - b->rows[0].index;
-}
-
-/* All the rows that the range reaches from `rows`. */
-static inline WsRows
-ws_range_reach (const WsRange *range, WsRows rows)
-{
-  return (WsRows){ MIN (ws_coordinate_at (range->rows[0], rows.first),
-                        ws_coordinate_at (range->rows[1], rows.first)),
-                   MAX (ws_coordinate_at (range->rows[0], rows.end - 1),
-                        ws_coordinate_at (range->rows[1], rows.end - 1)) +
-                       1 };
+  return instruction->function != NULL && instruction->function->operation == operation;
 }
 
 /* The row from which a source, as `rows` read it, adds nothing, in a sheet of `n_rows`. */

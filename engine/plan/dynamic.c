@@ -1,3 +1,5 @@
+/* Keeps what each dynamic reference read and each anchor gave, and fits ranges to those reads. */
+
 #include "config.h"
 
 #include "plan/dynamic.h"
@@ -8,11 +10,11 @@
 #include "formula/runs.h"
 
 static WsRow
-count_areas (const WsDynamic *dynamic, const WsSite *site)
+count_areas (const WsDynamic *dynamic, const WsDynamicReference *reference)
 {
-  if (site->areas == NULL)
+  if (reference->areas == NULL)
     return 0;
-  return site->varies ? ws_rows_count (dynamic->rows) : 1;
+  return reference->varies ? ws_rows_count (dynamic->rows) : 1;
 }
 
 static void
@@ -21,9 +23,9 @@ dynamic_free (gpointer data)
   WsDynamic *dynamic = data;
 
   ws_dynamic_forget (dynamic, FALSE);
-  for (guint i = 0; i < dynamic->n_nodes; i++)
-    g_free (dynamic->sites[i].areas);
-  g_free (dynamic->sites);
+  for (guint i = 0; i < dynamic->n_exprs; i++)
+    g_free (dynamic->references[i].areas);
+  g_free (dynamic->references);
   g_free (dynamic->anchors);
   ws_formula_unref (dynamic->formula);
   g_mutex_clear (&dynamic->lock);
@@ -33,24 +35,26 @@ dynamic_free (gpointer data)
 static WsDynamic *
 dynamic_new (const WsCells *cells, int column, WsRows rows, WsFormula *formula)
 {
-  g_autofree WsOutline *outline = ws_outline_new (formula, column, cells);
+  g_autoptr (WsBound) bound = ws_bind (formula, column, cells);
   WsDynamic *dynamic = g_new (WsDynamic, 1);
 
   *dynamic = (WsDynamic){
     .column = column,
     .rows = rows,
     .formula = ws_formula_ref (formula),
-    .sites = g_new0 (WsSite, outline->n_nodes),
-    .n_nodes = outline->n_nodes,
+    .references = g_new0 (WsDynamicReference, bound->exprs->len),
+    .n_exprs = bound->exprs->len,
     .findings = WS_FOUND_UNREADY,
   };
   g_mutex_init (&dynamic->lock);
-  for (guint i = 0; i < outline->n_nodes; i++) {
-    dynamic->sites[i].varies = outline->at[i].varies;
-    if (outline->at[i].is_site)
-      dynamic->sites[i].areas = g_new0 (WsArea, outline->at[i].varies ? ws_rows_count (rows) : 1);
+  for (guint i = 0; i < bound->exprs->len; i++) {
+    const WsExpr *expr = ws_bound_get (bound, i);
+
+    dynamic->references[i].varies = expr->varies;
+    if (expr->is_dynamic)
+      dynamic->references[i].areas = g_new0 (WsArea, expr->varies ? ws_rows_count (rows) : 1);
   }
-  if (outline->at[outline->n_nodes - 1].is_many)
+  if (bound->root->is_many)
     dynamic->anchors = g_new0 (WsAnchor, ws_rows_count (rows));
   return dynamic;
 }
@@ -95,9 +99,13 @@ count_before (const WsDynamics *dynamics, int column, WsRow row)
 WsDynamic *
 ws_dynamics_find (const WsDynamics *dynamics, int column, WsRow row)
 {
-  guint index = count_before (dynamics, column, row);
-  WsDynamic *run = index < dynamics->runs->len ? dynamics->runs->pdata[index] : NULL;
+  guint index;
+  WsDynamic *run;
 
+  if (dynamics == NULL)
+    return NULL;
+  index = count_before (dynamics, column, row);
+  run = index < dynamics->runs->len ? dynamics->runs->pdata[index] : NULL;
   return run != NULL && run->column == column && run->rows.first <= row ? run : NULL;
 }
 
@@ -148,17 +156,50 @@ ws_dynamics_fail (WsDynamics *dynamics, int column, WsRow row, GError *error)
 gboolean
 ws_dynamics_is_marker (const WsDynamics *dynamics, const WsFormula *formula)
 {
-  return dynamics->markers != NULL && g_hash_table_lookup (dynamics->markers, formula) == formula;
+  return ws_formula_get_root (formula)->kind == WS_NODE_SPILL && dynamics != NULL &&
+         dynamics->markers != NULL && g_hash_table_lookup (dynamics->markers, formula) == formula;
+}
+
+const WsRun *
+ws_cells_find_spilled (const WsCells *cells, WsPlace place)
+{
+  return (guint) place.column < cells->spilled->len
+             ? ws_runs_find (cells->spilled->pdata[place.column], place.row)
+             : NULL;
+}
+
+/* The same, if they are those of `anchor`. */
+static const WsRun *
+find_spilled (const WsCells *cells, WsPlace anchor, int column, WsRow row)
+{
+  const WsRun *run = ws_cells_find_spilled (cells, (WsPlace){ column, row });
+  WsPlace own = run != NULL ? ws_marker_get_anchor (run->formula, row) : anchor;
+
+  return own.column == anchor.column && own.row == anchor.row ? run : NULL;
+}
+
+WsArea
+ws_cells_find_spill (const WsCells *cells, WsPlace anchor)
+{
+  WsArea area = ws_place_area (anchor);
+  const WsRun *below = find_spilled (cells, anchor, anchor.column, anchor.row + 1);
+
+  while (find_spilled (cells, anchor, area.end_column, anchor.row) != NULL)
+    area.end_column++;
+  if (below != NULL)
+    area.rows.end = below->rows.end;
+  return area;
 }
 
 void
 ws_dynamic_add_reads (const WsDynamic *dynamic, GArray *reads)
 {
-  for (guint i = 0; i < dynamic->n_nodes; i++) {
-    const WsSite *site = &dynamic->sites[i];
-    WsRead read = { .range = site->reach, .areas = site->varies ? site->areas : NULL };
+  for (guint i = 0; i < dynamic->n_exprs; i++) {
+    const WsDynamicReference *reference = &dynamic->references[i];
+    WsRead read = { .range = reference->reach,
+                    .areas = reference->varies ? reference->areas : NULL };
 
-    if (site->reach.end_column > 0)
+    if (reference->reach.end_column > 0)
       g_array_append_val (reads, read);
   }
 }
@@ -185,14 +226,14 @@ moves (Spread rows, Spread offsets, int side)
 }
 
 static WsRange
-find_reach (const WsDynamic *dynamic, const WsSite *site)
+find_reach (const WsDynamic *dynamic, const WsDynamicReference *reference)
 {
   const Spread none = { G_MAXINT32, G_MININT32 };
   Spread firsts = none, lasts = none, first_offsets = none, last_offsets = none;
   WsArea all = { 0 };
 
-  for (WsRow i = 0; i < count_areas (dynamic, site); i++) {
-    WsArea area = site->areas[i];
+  for (WsRow i = 0; i < count_areas (dynamic, reference); i++) {
+    WsArea area = reference->areas[i];
 
     if (ws_area_size (area) == 0)
       continue;
@@ -215,8 +256,8 @@ find_reach (const WsDynamic *dynamic, const WsSite *site)
 void
 ws_dynamic_learn (WsDynamic *dynamic)
 {
-  for (guint i = 0; i < dynamic->n_nodes; i++)
-    dynamic->sites[i].reach = find_reach (dynamic, &dynamic->sites[i]);
+  for (guint i = 0; i < dynamic->n_exprs; i++)
+    dynamic->references[i].reach = find_reach (dynamic, &dynamic->references[i]);
 }
 
 gboolean
@@ -224,13 +265,13 @@ ws_dynamic_forget (WsDynamic *dynamic, gboolean keep_blocked)
 {
   gboolean knew = FALSE;
 
-  for (guint i = 0; i < dynamic->n_nodes; i++) {
-    WsSite *site = &dynamic->sites[i];
+  for (guint i = 0; i < dynamic->n_exprs; i++) {
+    WsDynamicReference *reference = &dynamic->references[i];
 
-    if (site->reach.end_column == 0)
+    if (reference->reach.end_column == 0)
       continue;
-    memset (site->areas, 0, count_areas (dynamic, site) * sizeof (WsArea));
-    site->reach = (WsRange){ 0 };
+    memset (reference->areas, 0, count_areas (dynamic, reference) * sizeof (WsArea));
+    reference->reach = (WsRange){ 0 };
     knew = TRUE;
   }
   for (WsRow row = dynamic->rows.first; dynamic->anchors != NULL && row < dynamic->rows.end;
@@ -274,20 +315,20 @@ note (WsDynamic *dynamic, guint findings)
 }
 
 gboolean
-ws_dynamic_claim (WsDynamic *dynamic, const WsCells *cells, WsSite *site, WsRow row, WsArea area,
-                  WsArea before)
+ws_dynamic_claim (WsDynamic *dynamic, const WsCells *cells, WsDynamicReference *reference,
+                  WsRow row, WsArea area, WsArea before)
 {
-  WsArea *known = &site->areas[site->varies ? row - dynamic->rows.first : 0];
+  WsArea *known = &reference->areas[reference->varies ? row - dynamic->rows.first : 0];
 
-  if (!site->varies)
+  if (!reference->varies)
     g_mutex_lock (&dynamic->lock);
   *known = ws_area_span (*known, area);
-  if (!site->varies)
+  if (!reference->varies)
     g_mutex_unlock (&dynamic->lock);
 
-  if (!contains (ws_range_area (&site->reach, row), area))
+  if (!contains (ws_range_area (&reference->reach, row), area))
     note (dynamic, WS_FOUND_NEW_READS);
-  else if (!dynamic->is_listed || !site->varies || contains (before, area))
+  else if (!dynamic->is_listed || !reference->varies || contains (before, area))
     return TRUE;
   if (has_only_inputs (cells, area))
     return TRUE;

@@ -6,15 +6,17 @@
 
 #pragma once
 
+#include "formula/runs.h"
 #include "functions/array.h"
-#include "plan/outline.h"
+#include "plan/code.h"
+#include "store/place.h"
 
-/* A node that reads cells known only at run time. */
+/* An expression that reads cells known only at run time. */
 typedef struct {
-  WsArea *areas; /* what it read, in each row of the run if it varies; NULL for other nodes */
+  WsArea *areas; /* what it read, in each row of the run if it varies; NULL for others */
   gboolean varies;
   WsRange reach; /* what the graph takes it to read; at first it has no columns */
-} WsSite;
+} WsDynamicReference;
 
 /* A cell whose formula may spill. */
 typedef struct {
@@ -24,23 +26,24 @@ typedef struct {
 } WsAnchor;
 
 typedef enum {
-  WS_FOUND_NEW_READS = 1 << 0, /* beyond a site's reach */
+  WS_FOUND_NEW_READS = 1 << 0, /* beyond a reference's reach */
   WS_FOUND_UNREADY = 1 << 1,   /* so the run must be computed again */
   WS_FOUND_NEW_SIZE = 1 << 2,
 } WsFindings;
 
-/* A run that has sites or anchors. Threads may compute different rows of it at once. */
+/* A run that has dynamic references or anchors. Threads may compute different rows of it at once.
+ */
 typedef struct {
   int column;
   WsRows rows;
   WsFormula *formula;
-  WsSite *sites; /* by node */
-  guint n_nodes;
+  WsDynamicReference *references; /* by expression */
+  guint n_exprs;
   WsAnchor *anchors; /* by row, or NULL */
 
   gboolean is_listed; /* the graph goes by each row's own areas */
   guint findings;
-  GMutex lock;     /* for the sites that do not vary */
+  GMutex lock;     /* for the references that do not vary */
   WsValue refusal; /* the error of a run that would not settle; else 0 */
 } WsDynamic;
 
@@ -68,18 +71,32 @@ void ws_dynamics_fail (WsDynamics *dynamics, int column, WsRow row, GError *erro
 /* A marker is a reference to the anchor, as in =$D$2#, but not one that a user typed. */
 gboolean ws_dynamics_is_marker (const WsDynamics *dynamics, const WsFormula *formula);
 
+static inline WsPlace
+ws_marker_get_anchor (const WsFormula *marker, WsRow row)
+{
+  const WsReference *anchor = &ws_formula_get_root (marker)->reference;
+
+  return (WsPlace){ anchor->columns[0].index, ws_coordinate_at (anchor->rows[0], row) };
+}
+
+/* The run of spilled cells at that place, or NULL. */
+const WsRun *ws_cells_find_spilled (const WsCells *cells, WsPlace place);
+
+/* A cell and all that it spills into, once all is calculated. */
+WsArea ws_cells_find_spill (const WsCells *cells, WsPlace anchor);
+
 void ws_dynamic_add_reads (const WsDynamic *dynamic, GArray *reads);
 
-/* Fits each site's reach to its areas. */
+/* Fits each reference's reach to its areas. */
 void ws_dynamic_learn (WsDynamic *dynamic);
 
 /* Returns whether it knew anything. Which anchors were blocked may stay, as a first guess. */
 gboolean ws_dynamic_forget (WsDynamic *dynamic, gboolean keep_blocked);
 
-/* Notes that `site` reads `area` in `row`, where it read `before` in the last pass. Returns whether
- * those cells are ready. */
-gboolean ws_dynamic_claim (WsDynamic *dynamic, const WsCells *cells, WsSite *site, WsRow row,
-                           WsArea area, WsArea before);
+/* Notes that `reference` reads `area` in `row`, where it read `before` in the last pass. Returns
+ * whether those cells are ready. */
+gboolean ws_dynamic_claim (WsDynamic *dynamic, const WsCells *cells, WsDynamicReference *reference,
+                           WsRow row, WsArea area, WsArea before);
 
 /* It takes the array, which may be NULL. */
 void ws_dynamic_set_array (WsDynamic *dynamic, WsRow row, WsArray *array, WsRow height);
@@ -88,21 +105,4 @@ static inline WsAnchor *
 ws_dynamic_anchor (const WsDynamic *dynamic, WsRow row)
 {
   return &dynamic->anchors[row - dynamic->rows.first];
-}
-
-static inline WsArea
-ws_area_span (WsArea a, WsArea b)
-{
-  if (ws_area_size (a) == 0)
-    return b;
-  return (WsArea){ MIN (a.first_column, b.first_column),
-                   MAX (a.end_column, b.end_column),
-                   { MIN (a.rows.first, b.rows.first), MAX (a.rows.end, b.rows.end) } };
-}
-
-static inline WsArea
-ws_range_area (const WsRange *range, WsRow row)
-{
-  return (WsArea){ range->first_column, range->end_column,
-                   ws_range_reach (range, (WsRows){ row, row + 1 }) };
 }

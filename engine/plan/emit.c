@@ -75,18 +75,16 @@ emit_coerce (WsLowering *lowering, int coercion, WsTypes types, guint value, gui
 guint
 ws_emit_coercion (WsLowering *lowering, char letter, guint value)
 {
-  if (letter == 'w' && types_of (lowering, value) & WS_MAY_BE_TEXT)
+  WsArgumentRule rule = ws_argument_rule (letter);
+
+  if (rule.refuses_booleans && types_of (lowering, value) & WS_MAY_BE_BOOLEAN)
+    value = ws_emit_helper (lowering, ".no-boolean", &value);
+  if (rule.coercion == WS_TO_WORD && types_of (lowering, value) & WS_MAY_BE_TEXT)
     return emit_coerce (lowering, WS_TO_WORD, types_of (lowering, value), value, value);
-  if (letter == 'c')
-    letter = 's';
-  if (letter == 's' && types_of (lowering, value) & WS_MAY_BE_BOOLEAN)
-    value = ws_emit_helper (lowering, ".no-boolean", value);
-  if (letter == 's' || letter == 'm')
-    letter = 'n';
-  if ((letter != 'n' && letter != 'b') || (types_of (lowering, value) & ~WS_MAY_BE_NUMBER) == 0)
+  if (rule.coercion == WS_NO_COERCION || rule.coercion == WS_TO_WORD ||
+      (types_of (lowering, value) & ~WS_MAY_BE_NUMBER) == 0)
     return value;
-  return emit_coerce (lowering, letter == 'n' ? WS_TO_NUMBER : WS_TO_LOGICAL, WS_MAY_BE_NUMBER,
-                      value, value);
+  return emit_coerce (lowering, rule.coercion, WS_MAY_BE_NUMBER, value, value);
 }
 
 guint
@@ -148,7 +146,7 @@ ws_emit_host_call (WsLowering *lowering, const WsFunction *function, const WsOpe
 static gboolean
 is_square (const WsCode *code, const WsFunction *function, const WsOperand *operands)
 {
-  return g_str_equal (function->info.name, "POWER") &&
+  return function->operation == WS_DO_POWER &&
          ws_code_at (code, operands[1].value)->opcode == WS_CODE_CONSTANT &&
          ws_code_at (code, operands[1].value)->constant == ws_number (2);
 }
@@ -163,27 +161,32 @@ ws_emit_call (WsLowering *lowering, const WsFunction *function, const WsOperand 
     return emit_function (lowering, WS_CODE_AGGREGATE, function, operands, n_operands);
 
   /* So that FALSE() and -1 serve where a kernel's shape needs a constant. */
-  if (n_operands == 1 && g_str_equal (function->info.name, ".negate") &&
+  if (function->operation == WS_DO_NEGATE &&
       ws_code_at (lowering->code, operands[0].value)->opcode == WS_CODE_CONSTANT)
     return ws_emit_constant (
         lowering, function->scalar (&ws_code_at (lowering->code, operands[0].value)->constant));
   /* The same bits, at a twentieth of the cost. */
   if (lowering->code->is_for_host && is_square (lowering->code, function, operands))
-    return ws_emit_named (lowering, "*", (guint[]){ operands[0].value, operands[0].value });
+    return ws_emit_helper (lowering, "*", (guint[]){ operands[0].value, operands[0].value });
   if (n_operands == 0)
     return ws_emit_constant (lowering, function->scalar (NULL));
   return emit_function (lowering, WS_CODE_KERNEL, function, operands, n_operands);
 }
 
 guint
-ws_emit_named (WsLowering *lowering, const char *name, const guint *values)
+ws_emit_kernel (WsLowering *lowering, const WsFunction *function, const guint *values)
 {
-  const WsFunction *function = ws_function_find (name);
   WsOperand operands[WS_MAX_KERNEL_ARGUMENTS];
 
   for (guint i = 0; i < function->info.max_arguments; i++)
     operands[i] = ws_value_operand (values[i]);
   return ws_emit_call (lowering, function, operands, function->info.max_arguments);
+}
+
+guint
+ws_emit_helper (WsLowering *lowering, const char *name, const guint *values)
+{
+  return ws_emit_kernel (lowering, ws_function_find (name), values);
 }
 
 guint
@@ -204,10 +207,4 @@ ws_emit_filter (WsLowering *lowering, guint cell, guint criterion, guint value)
   WsInstruction filter = { .opcode = WS_CODE_FILTER, .types = WS_MAY_BE_ANYTHING };
 
   return ws_code_emit (lowering->code, filter, operands, G_N_ELEMENTS (operands));
-}
-
-guint
-ws_emit_helper (WsLowering *lowering, const char *name, guint value)
-{
-  return ws_emit_named (lowering, name, &value);
 }

@@ -51,7 +51,7 @@ add_run (Builder *builder, const WsCells *cells, int column, const WsRun *run)
     node.shared_cost = MIN (node.run_cost, builder->run_cost);
   builder->run_cost = MAX (node.run_cost, builder->run_cost);
   g_array_append_vals (graph->reads, code->reads->data, code->reads->len);
-  if (code->has_sites || code->may_spill) {
+  if (code->is_dynamic) {
     node.dynamic = ws_dynamics_ensure (cells, column, run->rows, run->formula);
     node.dynamic->is_listed = FALSE;
     ws_dynamic_add_reads (node.dynamic, graph->reads);

@@ -1,47 +1,20 @@
+/* Finds the one shape of an expression's ranges, and lowers it for each column of that. */
+
 #include "plan/lanes.h"
 
 #include <string.h>
 
-/* Of a call or an operator that works on single values, and so on each cell of a range. */
+/* Whether it works on single values, and so on each cell of a range. One condition picks a whole
+ * branch, so that the other branches have no say in the size. */
 static gboolean
-works_by_cell (const WsNode *node)
+works_by_cell (const WsExpr *call)
 {
-  const WsFunction *function = ws_node_find_function (node);
+  const WsFunction *function = call->function;
+  const char *letters = function->signature + strlen ("n:");
 
-  if (node->kind != WS_NODE_CALL)
-    return node->kind == WS_NODE_GROUP ||
-           (node->kind == WS_NODE_OPERATOR && node->op < WS_OP_RANGE);
-  return function != NULL && function->form != WS_FORM_AGGREGATE && !function->is_volatile &&
-         !function->gives_array && strchr ("nbtv", function->signature[0]) != NULL &&
-         strspn (function->signature + strlen ("n:"), "nbstvk*") ==
-             strlen (function->signature + strlen ("n:"));
-}
-
-/* Whether a call gives one value whatever its arguments are, and a range among them is no lane. */
-static gboolean
-is_total (const WsNode *node)
-{
-  const WsFunction *function = ws_node_find_function (node);
-
-  return function != NULL && function->form == WS_FORM_AGGREGATE;
-}
-
-static gboolean
-may_vary (const WsNode *node)
-{
-  const WsFunction *function = ws_node_find_function (node);
-
-  if (node->kind == WS_NODE_CELL || node->kind == WS_NODE_RANGE || node->kind == WS_NODE_SPILL)
-    return !node->reference.rows[0].absolute || !node->reference.rows[1].absolute;
-  if (node->kind == WS_NODE_NAME ||
-      (function != NULL &&
-       (function->is_volatile || (node->n_children == 0 && function->form == WS_FORM_HOST))))
-    return TRUE;
-  for (guint i = 0; i < node->n_children; i++) {
-    if (may_vary (node->children[i]))
-      return TRUE;
-  }
-  return FALSE;
+  return !function->is_volatile && !function->gives_array && function->signature[0] != 'r' &&
+         letters[strspn (letters, "nbstvk*")] == '\0' &&
+         !(call->is_many && ws_expr_is_choice (call) && !call->arguments[0]->is_many);
 }
 
 gboolean
@@ -68,38 +41,25 @@ ws_shape_add_range (WsShape *shape, const WsLowering *lowering, const WsRange *r
            MIN (range->end_column, lowering->cells->n_columns) - range->first_column);
 }
 
-/* One condition picks a whole branch, so the other branches have no say in the size. */
-static gboolean
-picks_whole_branch (const WsLowering *lowering, const WsNode *node)
-{
-  const WsTraits *traits = ws_lowering_get_traits (lowering, node);
-
-  return traits != NULL && traits->is_many && traits->special >= WS_SPECIAL_IF &&
-         traits->special <= WS_SPECIAL_FALLBACK &&
-         !ws_lowering_get_traits (lowering, node->children[0])->is_many;
-}
-
 gboolean
-ws_shape_add (WsShape *shape, const WsLowering *lowering, const WsNode *node)
+ws_shape_add (WsShape *shape, const WsLowering *lowering, const WsExpr *expr)
 {
-  WsRange range;
-
-  if (ws_resolve_range (lowering, node, &range) && !ws_range_is_one_cell (&range)) {
-    if (range.first_column == range.end_column || !ws_shape_fits (shape, &range))
+  if (expr->kind == WS_EXPR_RANGE && expr->is_many) {
+    if (!ws_shape_fits (shape, &expr->range))
       return FALSE;
-    ws_shape_add_range (shape, lowering, &range);
+    ws_shape_add_range (shape, lowering, &expr->range);
     return TRUE;
   }
-  if (picks_whole_branch (lowering, node))
-    return FALSE;
-  if (!works_by_cell (node)) {
-    shape->has_varying |= may_vary (node);
-    return node->kind <= WS_NODE_RANGE || ws_resolve_range (lowering, node, &range) ||
-           (is_total (node) && !ws_traits_of (lowering->outline, node)->is_tied);
+
+  /* A total gives one value whatever its arguments are, and a range among them is no lane. */
+  if (expr->kind != WS_EXPR_CALL || expr->function->form == WS_FORM_AGGREGATE) {
+    shape->has_varying |= expr->varies;
+    return !expr->is_many && !expr->is_tied;
   }
-  shape->has_varying |= node->n_children == 0 && may_vary (node);
-  for (guint i = 0; i < node->n_children; i++) {
-    if (!ws_shape_add (shape, lowering, node->children[i]))
+  if (expr->is_named || !works_by_cell (expr))
+    return FALSE;
+  for (guint i = 0; i < expr->n_arguments; i++) {
+    if (!ws_shape_add (shape, lowering, expr->arguments[i]))
       return FALSE;
   }
   return TRUE;
@@ -123,11 +83,12 @@ ws_lane_open (WsLane *lane, WsLowering *lowering, const WsShape *shape, int offs
   int n_outer_lanes = lowering->n_outer_lanes;
 
   lowering->n_outer_lanes = MAX (n_outer_lanes, 1) * MAX (shape->n_used_lanes, offset + 1);
-  *lane = (WsLane){ lowering, lowering, *lowering, shape, offset, n_outer_lanes };
+  *lane = (WsLane){ lowering, lowering, *lowering, lowering->lane, shape, offset, n_outer_lanes };
   if (has_element (lane)) {
     lane->inner.code = ws_code_new ();
     lane->lowering = &lane->inner;
   }
+  lane->lowering->lane = lane;
 }
 
 /* An element's rows are the model's. */
@@ -144,43 +105,6 @@ ws_lane_load (WsLane *lane, const WsRange *range)
 {
   return ws_emit_load (lane->lowering, range->first_column + lane->offset,
                        row_in_lane (lane, range));
-}
-
-static gpointer
-keep (GPtrArray *memory, gconstpointer data, gsize size)
-{
-  g_ptr_array_add (memory, g_memdup2 (data, size));
-  return memory->pdata[memory->len - 1];
-}
-
-static WsNode *
-put_cells_for_ranges (const WsLane *lane, const WsNode *node, GPtrArray *memory)
-{
-  WsRange range;
-  WsNode *copy;
-
-  if (ws_resolve_range (lane->outer, node, &range) && !ws_range_is_one_cell (&range)) {
-    WsCoordinate row = row_in_lane (lane, &range),
-                 column = { range.first_column + lane->offset, TRUE };
-    WsNode cell = { .kind = WS_NODE_CELL, .reference = { { row, row }, { column, column } } };
-
-    return keep (memory, &cell, sizeof cell);
-  }
-  if (!works_by_cell (node))
-    return (WsNode *) node;
-  copy = keep (memory, node, sizeof *node);
-  copy->children = keep (memory, node->children, node->n_children * sizeof (WsNode *));
-  for (guint i = 0; i < node->n_children; i++)
-    copy->children[i] = put_cells_for_ranges (lane, node->children[i], memory);
-  return copy;
-}
-
-guint
-ws_lane_lower (WsLane *lane, const WsNode *node)
-{
-  g_autoptr (GPtrArray) memory = g_ptr_array_new_with_free_func (g_free);
-
-  return ws_lower_value (lane->lowering, put_cells_for_ranges (lane, node, memory));
 }
 
 /* What an element reads in its own row, the formula reads in all the rows of the shape. */
@@ -212,6 +136,7 @@ ws_lane_close (WsLane *lane, const guint *results, guint n_results, gboolean cou
     .counts_blanks = counts_blanks || lane->shape->is_staggered,
   };
 
+  lane->outer->lane = lane->outer_lane;
   lane->outer->n_outer_lanes = lane->n_outer_lanes;
   for (guint i = 0; i < n_results; i++) {
     WsOperand value = ws_value_operand (results[i]);

@@ -16,7 +16,7 @@ typedef struct {
 
 /* Adds an expression. Fails if it has a range of another shape, or anything that lanes cannot do.
  */
-gboolean ws_shape_add (WsShape *shape, const WsLowering *lowering, const WsNode *node);
+gboolean ws_shape_add (WsShape *shape, const WsLowering *lowering, const WsExpr *expr);
 void ws_shape_add_range (WsShape *shape, const WsLowering *lowering, const WsRange *range);
 gboolean ws_shape_fits (const WsShape *shape, const WsRange *range);
 
@@ -25,14 +25,14 @@ gboolean ws_shape_is_summable (const WsShape *shape);
 
 /* Where one lane is lowered: into the formula's own code if the shape is one row high, else into an
  * element's. */
-typedef struct {
+struct WsLane {
   WsLowering *outer, *lowering, inner;
+  WsLane *outer_lane;
   const WsShape *shape;
   int offset, n_outer_lanes;
-} WsLane;
+};
 
 void ws_lane_open (WsLane *lane, WsLowering *lowering, const WsShape *shape, int offset);
-guint ws_lane_lower (WsLane *lane, const WsNode *node);
 guint ws_lane_load (WsLane *lane, const WsRange *range);
 
 /* Appends the operands of an aggregate for the lane's one or two results. */

@@ -1,3 +1,5 @@
+/* Reads the operands of a call, and tells whether and how an index answers it. */
+
 #include "plan/lookup.h"
 
 #include "functions/conditional.h"
@@ -139,7 +141,7 @@ find_ordering (const Call *call, WsTexts *texts, guint *value)
   gsize length;
   int test;
 
-  if (joined->function != ws_function_find ("CONCATENATE") || joined->n_operands != 2)
+  if (!ws_instruction_does (joined, WS_DO_JOIN) || joined->n_operands != 2)
     return WS_TEST_EQUAL;
   prefix = ws_code_at (call->code, parts[0].value);
   text = ws_texts_get (texts, prefix->opcode == WS_CODE_CONSTANT ? prefix->constant : WS_BLANK);
@@ -208,20 +210,18 @@ ws_lookup_describe (const WsCode *code, const WsInstruction *instruction, WsText
 {
   const Call call = { code, ws_code_operands (code, instruction), instruction->n_operands };
   const WsFunction *function = instruction->function;
-  const char *name = function->info.name;
   gboolean described = FALSE;
 
   *lookup = (WsLookup){ .row = WS_NO_VALUE, .column = WS_NO_VALUE, .if_missing = WS_NO_VALUE };
-  if (function->form == WS_FORM_HOST && function->work == WS_WORK_GROUP &&
-      function->info.in_kernels)
+  if (ws_function_takes_criteria (function))
     described = describe_group (&call, function, texts, lookup);
-  else if (g_str_equal (name, "MATCH"))
+  else if (function->operation == WS_DO_MATCH)
     described = describe_match (&call, lookup);
-  else if (g_str_equal (name, "VLOOKUP"))
+  else if (function->operation == WS_DO_VLOOKUP)
     described = describe_vlookup (&call, lookup);
-  else if (g_str_equal (name, "XLOOKUP"))
+  else if (function->operation == WS_DO_XLOOKUP)
     described = describe_xlookup (&call, lookup);
-  else if (g_str_equal (name, "INDEX"))
+  else if (function->operation == WS_DO_INDEX)
     described = describe_index (&call, lookup);
   return described && ws_range_width (&lookup->results) <= MAX_RESULT_COLUMNS;
 }

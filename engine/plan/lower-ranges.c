@@ -1,7 +1,5 @@
 /* Aggregates, and COUNTIF's family where the criteria are the same for all rows, as summaries. */
 
-#include <string.h>
-
 #include "functions/conditional.h"
 #include "functions/criterion.h"
 #include "plan/lanes.h"
@@ -12,14 +10,6 @@
 
 /* Each lane has its own copy of the totals inside it, so nesting them multiplies the code. */
 #define MAX_NESTED_LANES 256
-
-static gboolean
-is_range (const WsLowering *lowering, const WsNode *node)
-{
-  WsRange range;
-
-  return ws_resolve_range (lowering, node, &range);
-}
 
 /* Lanes outside the sheet are left out if they add nothing; but what is typed there later counts.
  */
@@ -54,35 +44,26 @@ read_unused_lanes (WsLowering *lowering, WsRange range, int n_lanes)
 static guint
 as_element (WsLowering *lowering, const WsFunction *aggregate, guint value)
 {
-  return aggregate->element != NULL ? ws_emit_helper (lowering, aggregate->element, value) : value;
+  return aggregate->element != NULL ? ws_emit_helper (lowering, aggregate->element, &value) : value;
 }
 
 /* Arguments that go together cell by cell; or a single one. */
 typedef struct {
-  WsNode *const *nodes;
-  guint n_nodes;
+  WsExpr *const *exprs;
+  guint n_exprs;
   WsShape shape;
   gboolean counts_blanks;
 } Bundle;
 
-static gboolean
-holds_range (const WsLowering *lowering, const WsNode *node)
-{
-  WsShape shape = { 0 };
-
-  return ws_shape_add (&shape, lowering, node) && shape.has_range;
-}
-
 /* Fails if lanes cannot compute it; as when one of several arguments is a single value. */
 static gboolean
-measure_bundle (const WsLowering *lowering, WsNode *const *nodes, guint n_nodes, Bundle *bundle)
+measure_bundle (const WsLowering *lowering, WsExpr *const *exprs, guint n_exprs, Bundle *bundle)
 {
-  *bundle = (Bundle){ .nodes = nodes, .n_nodes = n_nodes };
-  for (guint i = 0; i < n_nodes; i++) {
-    if (!ws_shape_add (&bundle->shape, lowering, nodes[i]) ||
-        (n_nodes > 1 && !holds_range (lowering, nodes[i])))
+  *bundle = (Bundle){ .exprs = exprs, .n_exprs = n_exprs };
+  for (guint i = 0; i < n_exprs; i++) {
+    if (!ws_shape_add (&bundle->shape, lowering, exprs[i]) || (n_exprs > 1 && !exprs[i]->is_many))
       return FALSE;
-    bundle->counts_blanks |= !is_range (lowering, nodes[i]);
+    bundle->counts_blanks |= exprs[i]->kind != WS_EXPR_RANGE;
   }
   return ws_shape_is_summable (&bundle->shape) &&
          !is_too_wide (lowering, &bundle->shape, bundle->counts_blanks, bundle->counts_blanks);
@@ -93,41 +74,27 @@ add_bundle (WsLowering *lowering, const WsFunction *aggregate, const Bundle *bun
             GArray *operands)
 {
   int n_lanes = count_lanes (&bundle->shape, bundle->counts_blanks);
-  WsRange range;
 
   for (int offset = 0; offset < n_lanes; offset++) {
     guint results[2];
     WsLane lane;
 
     ws_lane_open (&lane, lowering, &bundle->shape, offset);
-    results[0] = ws_lane_lower (&lane, bundle->nodes[0]);
+    results[0] = ws_lower_value (lane.lowering, bundle->exprs[0]);
     if (aggregate->mismatch == 0)
       results[0] = as_element (lane.lowering, aggregate, results[0]);
-    for (guint i = 1; i < bundle->n_nodes; i++) {
-      results[1] = ws_lane_lower (&lane, bundle->nodes[i]);
+    for (guint i = 1; i < bundle->n_exprs; i++) {
+      results[1] = ws_lower_value (lane.lowering, bundle->exprs[i]);
       if (aggregate->element != NULL)
-        results[0] = ws_emit_named (lane.lowering, aggregate->element, results);
+        results[0] = ws_emit_helper (lane.lowering, aggregate->element, results);
     }
     ws_lane_close (&lane, results, aggregate->summary == WS_SUMMARY_PAIRS ? 2 : 1,
                    bundle->counts_blanks, operands);
   }
-  for (guint i = 0; i < bundle->n_nodes; i++) {
-    if (ws_resolve_range (lowering, bundle->nodes[i], &range))
-      read_unused_lanes (lowering, range, n_lanes);
+  for (guint i = 0; i < bundle->n_exprs; i++) {
+    if (bundle->exprs[i]->kind == WS_EXPR_RANGE)
+      read_unused_lanes (lowering, bundle->exprs[i]->range, n_lanes);
   }
-}
-
-/* The parts of unions count one by one. */
-static void
-list_parts (const WsNode *node, GPtrArray *parts)
-{
-  node = ws_node_ungroup (node);
-  if (!ws_node_is_operator (node, WS_OP_UNION)) {
-    g_ptr_array_add (parts, (gpointer) node);
-    return;
-  }
-  for (guint i = 0; i < node->n_children; i++)
-    list_parts (node->children[i], parts);
 }
 
 static void
@@ -138,61 +105,82 @@ add_value (WsLowering *lowering, const WsFunction *aggregate, guint value, GArra
   g_array_append_val (operands, operand);
 }
 
+/* Text and booleans count where they are given directly, but not in cells or arrays; and a choice
+ * may give either. */
 static guint
-lower_direct (WsLowering *lowering, const WsFunction *aggregate, const WsNode *node)
+lower_single (WsLowering *lowering, char letter, const WsExpr *expr)
 {
-  char letter = ws_function_get_letter (aggregate, 0);
-  guint values[2] = { ws_lower_value (lowering, node) };
+  guint values[2];
 
+  if (expr->may_be_range && ws_expr_is_choice (expr)) {
+    g_autofree WsOperand *operands = g_new (WsOperand, expr->n_arguments);
+
+    for (guint i = 0; i < expr->n_arguments; i++)
+      operands[i] = ws_value_operand (ws_function_get_letter (expr->function, i) == 'v'
+                                          ? lower_single (lowering, letter, expr->arguments[i])
+                                          : ws_lower_argument (lowering, expr, i));
+    return ws_emit_call (lowering, expr->function, operands, expr->n_arguments);
+  }
+  values[0] = ws_lower_value (lowering, expr);
+  if (expr->may_be_range)
+    return values[0];
   values[1] = ws_emit_coercion (lowering, letter, values[0]);
   if (letter == 'b' && ws_code_at (lowering->code, values[0])->types & WS_MAY_BE_TEXT)
-    return ws_emit_named (lowering, ".direct-condition", values);
+    return ws_emit_helper (lowering, ".direct-condition", values);
   return values[1];
 }
 
-/* Text and booleans count where they are given directly, but not in cells or arrays. */
-static void
-add_part (WsLowering *lowering, const WsFunction *aggregate, WsNode *const *part, GArray *operands)
+/* Of an aggregate that the binder found too much for instructions: whether lanes make up for it. */
+static gboolean
+fits_lanes (const WsLowering *lowering, const WsExpr *call)
 {
-  const WsNode *node = *part;
   Bundle bundle;
 
-  if (node->kind == WS_NODE_ARRAY) {
-    for (guint i = 0; i < node->n_children; i++)
-      add_value (lowering, aggregate, ws_lower_value (lowering, node->children[i]), operands);
-  } else if (node->kind == WS_NODE_OMITTED) {
-    add_value (lowering, aggregate, ws_emit_constant (lowering, ws_number (0)), operands);
-  } else if (measure_bundle (lowering, part, 1, &bundle) &&
-             (bundle.shape.has_range || !bundle.counts_blanks)) {
+  for (guint i = 0; i < call->n_arguments; i++) {
+    if (call->arguments[i]->kind != WS_EXPR_ARRAY &&
+        !measure_bundle (lowering, &call->arguments[i], 1, &bundle))
+      return FALSE;
+  }
+  return TRUE;
+}
+
+static void
+add_part (WsLowering *lowering, const WsFunction *aggregate, WsExpr *const *part, GArray *operands)
+{
+  const WsExpr *expr = *part;
+  Bundle bundle;
+
+  if (expr->kind == WS_EXPR_ARRAY) {
+    for (int column = 0; column < expr->size.width; column++) {
+      for (guint i = column; i < expr->n_arguments; i += expr->size.width)
+        add_value (lowering, aggregate, ws_lower_value (lowering, expr->arguments[i]), operands);
+    }
+  } else if (expr->is_many) {
+    measure_bundle (lowering, part, 1, &bundle);
     add_bundle (lowering, aggregate, &bundle, operands);
   } else {
-    add_value (lowering, aggregate, lower_direct (lowering, aggregate, node), operands);
+    add_value (lowering, aggregate,
+               lower_single (lowering, ws_function_get_letter (aggregate, 0), expr), operands);
   }
 }
 
 static gboolean
-lower_aggregate (WsLowering *lowering, const WsFunction *function, WsNode *const *arguments,
-                 guint n_arguments, gboolean all_scalar, guint *value)
+lower_aggregate (WsLowering *lowering, const WsExpr *call, guint *value)
 {
+  const WsFunction *function = call->function;
   g_autoptr (GArray) operands = g_array_new (FALSE, FALSE, sizeof (WsOperand));
-  g_autoptr (GPtrArray) parts = g_ptr_array_new ();
   Bundle bundle;
 
   if (function->mismatch != 0) {
-    if (!measure_bundle (lowering, arguments, n_arguments, &bundle))
+    if (!measure_bundle (lowering, call->arguments, call->n_arguments, &bundle) ||
+        (call->is_interpreted && !bundle.shape.has_range))
       return FALSE;
     add_bundle (lowering, function, &bundle, operands);
   } else {
-    for (guint i = 0; i < n_arguments; i++)
-      list_parts (arguments[i], parts);
-    for (guint i = 0; i < parts->len && !all_scalar; i++) {
-      WsNode **part = (WsNode **) parts->pdata + i;
-
-      if ((*part)->kind != WS_NODE_ARRAY && !measure_bundle (lowering, part, 1, &bundle))
-        return FALSE;
-    }
-    for (guint i = 0; i < parts->len; i++)
-      add_part (lowering, function, (WsNode **) parts->pdata + i, operands);
+    if (call->is_interpreted && !fits_lanes (lowering, call))
+      return FALSE;
+    for (guint i = 0; i < call->n_arguments; i++)
+      add_part (lowering, function, &call->arguments[i], operands);
   }
   *value = ws_emit_call (lowering, function, (WsOperand *) operands->data, operands->len);
   return TRUE;
@@ -205,27 +193,21 @@ typedef struct {
   gboolean counts_blanks;
 } Conditions;
 
-/* Unless its text tells otherwise, a criterion may take a blank. */
+/* Unless it is written out, a criterion may take a blank. */
 static gboolean
-may_take_blank (const WsLowering *lowering, const WsNode *criterion)
+may_take_blank (WsTexts *texts, const WsExpr *criterion)
 {
-  WsTexts *texts = lowering->cells->texts;
-
-  if (criterion->kind == WS_NODE_TEXT)
-    return ws_criterion_matches (
-        texts,
-        ws_criterion_parse (texts,
-                            ws_texts_intern (texts, criterion->text, strlen (criterion->text))),
-        WS_BLANK);
-  return criterion->kind != WS_NODE_VALUE;
+  return criterion->kind != WS_EXPR_CONSTANT ||
+         ws_criterion_matches (texts, ws_criterion_parse (texts, criterion->value), WS_BLANK);
 }
 
 static gboolean
-add_condition_range (const WsLowering *lowering, const WsFunction *function, const WsNode *node,
+add_condition_range (const WsLowering *lowering, const WsFunction *function, const WsExpr *expr,
                      Conditions *conditions, WsRange *range)
 {
-  if (!ws_resolve_range (lowering, node, range) || range->first_column == range->end_column)
+  if (expr->kind != WS_EXPR_RANGE)
     return FALSE;
+  *range = expr->range;
   if (function->last_range_follows_first && conditions->shape.has_range)
     ws_range_resize_like (range, &conditions->shape.model);
   if (!ws_shape_fits (&conditions->shape, range))
@@ -236,7 +218,7 @@ add_condition_range (const WsLowering *lowering, const WsFunction *function, con
 
 static gboolean
 measure_conditions (const WsLowering *lowering, const WsFunction *function,
-                    WsNode *const *arguments, Conditions *conditions)
+                    WsExpr *const *arguments, Conditions *conditions)
 {
   WsConditionalLayout layout = conditions->layout;
 
@@ -251,7 +233,7 @@ measure_conditions (const WsLowering *lowering, const WsFunction *function,
         !ws_shape_add (&criterion, lowering, arguments[i + 1]) || criterion.has_range ||
         criterion.has_varying)
       return FALSE;
-    conditions->counts_blanks &= may_take_blank (lowering, arguments[i + 1]);
+    conditions->counts_blanks &= may_take_blank (lowering->cells->texts, arguments[i + 1]);
   }
   return (layout.values < 0 ||
           add_condition_range (lowering, function, arguments[layout.values], conditions,
@@ -260,14 +242,16 @@ measure_conditions (const WsLowering *lowering, const WsFunction *function,
 }
 
 static gboolean
-lower_conditional (WsLowering *lowering, const WsFunction *function, WsNode *const *arguments,
-                   guint n_arguments, guint *value)
+lower_conditional (WsLowering *lowering, const WsExpr *call, guint *value)
 {
+  const WsFunction *function = call->function;
+  WsExpr *const *arguments = call->arguments;
+  guint n_arguments = call->n_arguments;
   g_autoptr (GArray) operands = g_array_new (FALSE, FALSE, sizeof (WsOperand));
   g_autofree WsRange *ranges = g_new0 (WsRange, n_arguments);
   g_autofree guint *criteria = g_new0 (guint, n_arguments);
-  gboolean has_third = n_arguments > 2 && arguments[2]->kind != WS_NODE_OMITTED;
-  Conditions conditions = { .layout = ws_conditional_get_layout (function, n_arguments, has_third),
+  Conditions conditions = { .layout = ws_conditional_get_layout (function, n_arguments,
+                                                                 ws_expr_has (call, 2)),
                             .ranges = ranges };
   WsConditionalLayout layout = conditions.layout;
   int n_lanes;
@@ -294,42 +278,23 @@ lower_conditional (WsLowering *lowering, const WsFunction *function, WsNode *con
   }
   for (guint i = 0; i < n_arguments; i++)
     read_unused_lanes (lowering, ranges[i], n_lanes);
-  *value = ws_emit_call (lowering,
-                         ws_function_find (layout.values >= 0 ? function->aggregate_name : "SUM"),
-                         (WsOperand *) operands->data, operands->len);
+  *value = ws_emit_call (
+      lowering, ws_function_find (layout.values >= 0 ? function->aggregate_name : ".total"),
+      (WsOperand *) operands->data, operands->len);
+
+  /* A filter takes any error for a criterion, but nothing may hide a cycle. */
+  for (guint i = layout.first_pair + 1; i < layout.end_pair; i += 2) {
+    if (arguments[i]->kind != WS_EXPR_CONSTANT)
+      *value = ws_emit_helper (lowering, ".cycle-or",
+                               (guint[]){ ws_lower_value (lowering, arguments[i]), *value });
+  }
   return TRUE;
 }
 
-static gboolean
-lower (WsLowering *lowering, const WsFunction *function, WsNode *const *arguments,
-       guint n_arguments, gboolean all_scalar, guint *value)
-{
-  WsNode empty_text = { .kind = WS_NODE_TEXT, .text = (char *) "" };
-
-  if (function->form == WS_FORM_AGGREGATE)
-    return lower_aggregate (lowering, function, arguments, n_arguments, all_scalar, value);
-  if (function->form != WS_FORM_HOST || function->work != WS_WORK_GROUP ||
-      !function->info.in_kernels)
-    return FALSE;
-  if (n_arguments == 1)
-    return lower_conditional (lowering, function, (WsNode *[]){ arguments[0], &empty_text }, 2,
-                              value);
-  return lower_conditional (lowering, function, arguments, n_arguments, value);
-}
-
 gboolean
-ws_lower_summary (WsLowering *lowering, const WsFunction *function, WsNode *const *arguments,
-                  guint n_arguments, guint *value)
+ws_lower_summary (WsLowering *lowering, const WsExpr *call, guint *value)
 {
-  return lower (lowering, function, arguments, n_arguments, TRUE, value);
-}
-
-gboolean
-ws_lower_over_ranges (WsLowering *lowering, const WsNode *call, guint *value)
-{
-  const WsFunction *function = ws_node_find_function (call);
-
-  return function != NULL && call->n_children >= function->info.min_arguments &&
-         call->n_children <= function->info.max_arguments &&
-         lower (lowering, function, call->children, call->n_children, FALSE, value);
+  if (call->function->form == WS_FORM_AGGREGATE)
+    return lower_aggregate (lowering, call, value);
+  return ws_function_takes_criteria (call->function) && lower_conditional (lowering, call, value);
 }

@@ -1,170 +1,164 @@
-#include "plan/lowering.h"
+/* Lowers an expression by its kind, and a call with its arguments coerced as its signature says. */
 
 #include <string.h>
 
 #include "plan/dynamic.h"
+#include "plan/lanes.h"
 
-static guint
-lower_reference (WsLowering *lowering, const WsNode *node)
+guint
+ws_lower_argument (WsLowering *lowering, const WsExpr *call, guint index)
 {
-  WsRange range;
-
-  if (!ws_resolve_range (lowering, node, &range))
-    return ws_emit_constant (lowering, WS_ERROR_VALUE);
-  if (range.end_column == range.first_column)
-    return ws_emit_constant (lowering, WS_ERROR_NULL);
-  if (!ws_range_is_one_cell (&range))
-    return ws_emit_constant (lowering, WS_ERROR_VALUE);
-  return ws_emit_load (lowering, range.first_column, range.rows[0]);
+  return ws_emit_coercion (lowering, ws_expr_get_letter (call, index),
+                           ws_lower_value (lowering, call->arguments[index]));
 }
 
-static guint
-lower_comparison (WsLowering *lowering, const WsNode *node)
+/* Operands are large, so they stay out of the frames of a recursion that may be 8,000 deep. */
+G_GNUC_NO_INLINE static guint
+emit_kernel_call (WsLowering *lowering, const WsFunction *function, guint *values)
 {
-  int coercion = node->op <= WS_OP_NOT_EQUAL ? WS_TO_FOLDED : WS_TO_RANKED;
-  guint left = ws_lower_value (lowering, node->children[0]);
-  guint right = ws_lower_value (lowering, node->children[1]);
-  WsOperand operands[2];
+  if (function->operation == WS_DO_EQUALITY || function->operation == WS_DO_ORDERING) {
+    int coercion = function->operation == WS_DO_EQUALITY ? WS_TO_FOLDED : WS_TO_RANKED;
+    guint left = values[0];
 
-  operands[0] = ws_value_operand (ws_emit_comparable (lowering, coercion, left, right));
-  operands[1] = ws_value_operand (ws_emit_comparable (lowering, coercion, right, left));
-  return ws_emit_call (lowering, ws_operator_get_function (node->op), operands, 2);
-}
-
-/* A chain of & is one call, so that no string is made for the parts of it. */
-static guint
-lower_concatenation (WsLowering *lowering, const WsNode *node)
-{
-  g_autoptr (GPtrArray) parts = g_ptr_array_new ();
-
-  for (; node->kind == WS_NODE_OPERATOR && node->op == WS_OP_CONCATENATE; node = node->children[0])
-    g_ptr_array_insert (parts, 0, node->children[1]);
-  g_ptr_array_insert (parts, 0, (gpointer) node);
-  return ws_lower_call (lowering, ws_operator_get_function (WS_OP_CONCATENATE),
-                        (WsNode *const *) parts->pdata, parts->len);
-}
-
-static guint
-lower_operator (WsLowering *lowering, const WsNode *node)
-{
-  if (node->op >= WS_OP_RANGE)
-    return lower_reference (lowering, node);
-  if (node->op == WS_OP_PLUS)
-    return ws_lower_value (lowering, node->children[0]);
-  if (node->op == WS_OP_CONCATENATE)
-    return lower_concatenation (lowering, node);
-  if (node->op >= WS_OP_EQUAL && node->op <= WS_OP_GREATER_EQUAL)
-    return lower_comparison (lowering, node);
-  return ws_lower_call (lowering, ws_operator_get_function (node->op), node->children,
-                        node->n_children);
-}
-
-/* A name for a range needs no value: it is resolved where it is used. */
-static guint
-lower_let (WsLowering *lowering, const WsNode *node)
-{
-  for (guint i = 1; i < node->n_children; i += 2) {
-    const WsNode *value = node->children[i];
-
-    if (!ws_traits_of (lowering->outline, value)->is_static)
-      lowering->bound[ws_outline_index (lowering->outline, value)] =
-          ws_lower_value (lowering, value);
+    values[0] = ws_emit_comparable (lowering, coercion, left, values[1]);
+    values[1] = ws_emit_comparable (lowering, coercion, values[1], left);
   }
-  return ws_lower_value (lowering, node->children[node->n_children - 1]);
+  return ws_emit_kernel (lowering, function, values);
 }
 
 static guint
-lower_name (WsLowering *lowering, const WsNode *node)
+lower_kernel_call (WsLowering *lowering, const WsExpr *call)
 {
-  const WsTraits *traits = ws_traits_of (lowering->outline, node);
+  guint values[WS_MAX_KERNEL_ARGUMENTS] = { 0 };
 
-  if (traits->binding == NULL)
-    return ws_emit_constant (lowering, WS_ERROR_NAME);
-  if (traits->is_static)
-    return lower_reference (lowering, node);
-  return lowering->bound[ws_outline_index (lowering->outline, traits->binding)];
+  for (guint i = 0; i < call->n_arguments; i++)
+    values[i] = ws_lower_argument (lowering, call, i);
+  return emit_kernel_call (lowering, call->function, values);
 }
 
 static guint
-lower_named_call (WsLowering *lowering, const WsNode *node)
+lower_host_call (WsLowering *lowering, const WsExpr *call)
 {
-  const WsFunctionInfo *info = ws_catalog_find (node->text);
-  const WsTraits *traits = ws_lowering_get_traits (lowering, node);
+  g_autofree WsOperand *operands = g_new0 (WsOperand, call->n_arguments);
+
+  for (guint i = 0; i < call->n_arguments; i++) {
+    const WsExpr *argument = call->arguments[i];
+    WsOperand *operand = &operands[i];
+
+    if (argument->kind != WS_EXPR_RANGE ||
+        strchr ("rmc", ws_function_get_letter (call->function, i)) == NULL) {
+      operand->kind = argument->is_omitted ? WS_OPERAND_OMITTED : WS_OPERAND_VALUE;
+      operand->value = ws_lower_argument (lowering, call, i);
+      continue;
+    }
+    *operand = (WsOperand){ WS_OPERAND_RANGE, .range = argument->range };
+    if (call->function->last_range_follows_first && i > 0 && operands[0].kind == WS_OPERAND_RANGE)
+      ws_range_resize_like (&operand->range, &operands[0].range);
+    ws_emit_read (lowering, &operand->range);
+  }
+  return ws_emit_host_call (lowering, call->function, operands, call->n_arguments);
+}
+
+static guint
+lower_random (WsLowering *lowering, const WsExpr *call)
+{
+  guint words[4], bounds[3];
+
+  for (guint i = 0; i < call->n_arguments; i++)
+    bounds[i] = ws_lower_argument (lowering, call, i);
+  words[0] = ws_emit_constant (lowering, (WsValue) lowering->cells->seed);
+  words[1] = ws_emit_constant (lowering, (WsValue) lowering->cells->recalculation);
+  words[2] = ws_emit_constant (lowering, ws_random_stream (lowering->bound->column, call->draw));
+  words[3] = ws_emit_row (lowering, (WsCoordinate){ 0 });
+  bounds[2] = ws_emit_helper (lowering, ".random", words);
+  return call->n_arguments > 0 ? ws_emit_helper (lowering, ".random-between", bounds) : bounds[2];
+}
+
+static guint
+lower_height (WsLowering *lowering, const WsExpr *range)
+{
+  guint values[2];
+
+  if (range->size.height > 0)
+    return ws_emit_constant (lowering, ws_number (range->size.height));
+  for (int corner = 0; corner < 2; corner++)
+    values[corner] = ws_emit_row (lowering, range->range.rows[corner]);
+  values[0] = ws_emit_helper (lowering, "-", values);
+  values[0] = ws_emit_helper (lowering, ".abs", values);
+  values[1] = ws_emit_constant (lowering, ws_number (1));
+  return ws_emit_helper (lowering, "+", values);
+}
+
+static guint
+lower_call (WsLowering *lowering, const WsExpr *call)
+{
+  const WsRange *place = call->n_arguments > 0 ? &call->arguments[0]->range : NULL;
   guint value;
 
-  if (info == NULL)
-    return ws_emit_constant (lowering, WS_ERROR_NAME);
-  if (node->n_children < info->min_arguments || node->n_children > info->max_arguments ||
-      (traits != NULL && traits->function == NULL))
-    return ws_emit_constant (lowering, WS_ERROR_VALUE);
-  if (traits != NULL && traits->is_handed)
-    return ws_lower_over_ranges (lowering, node, &value) ? value : ws_lower_handed (lowering, node);
-  if (traits != NULL && traits->special == WS_SPECIAL_LET)
-    return lower_let (lowering, node);
-  return ws_lower_call (lowering, ws_function_find (node->text), node->children, node->n_children);
+  if (ws_lower_summary (lowering, call, &value))
+    return value;
+  if (call->is_interpreted)
+    return ws_lower_interpreted (lowering, call);
+  switch (call->function->operation) {
+  case WS_DO_PLUS:
+    return ws_lower_value (lowering, call->arguments[0]);
+  case WS_DO_RAND:
+  case WS_DO_RANDBETWEEN:
+    return lower_random (lowering, call);
+  case WS_DO_ROW:
+    return ws_emit_row (lowering, place != NULL ? place->rows[0] : (WsCoordinate){ 0 });
+  case WS_DO_COLUMN:
+    return ws_emit_constant (
+        lowering, ws_number ((place != NULL ? place->first_column : lowering->bound->column) + 1));
+  case WS_DO_ROWS:
+    return lower_height (lowering, call->arguments[0]);
+  case WS_DO_COLUMNS:
+    return ws_emit_constant (lowering, ws_number (call->arguments[0]->size.width));
+  default:
+    return call->function->form == WS_FORM_KERNEL ? lower_kernel_call (lowering, call)
+                                                  : lower_host_call (lowering, call);
+  }
 }
 
 guint
-ws_lower_value (WsLowering *lowering, const WsNode *node)
+ws_lower_value (WsLowering *lowering, const WsExpr *expr)
 {
-  switch (node->kind) {
-  case WS_NODE_VALUE:
-    return ws_emit_constant (lowering, node->value);
-  case WS_NODE_TEXT:
-    return ws_emit_constant (
-        lowering, ws_texts_intern (lowering->cells->texts, node->text, strlen (node->text)));
-  case WS_NODE_OMITTED:
-    return ws_emit_constant (lowering, WS_BLANK);
-  case WS_NODE_CELL:
-  case WS_NODE_RANGE:
-    return lower_reference (lowering, node);
-  case WS_NODE_GROUP:
-    return ws_lower_value (lowering, node->children[0]);
-  case WS_NODE_OPERATOR:
-    return lower_operator (lowering, node);
-  case WS_NODE_CALL:
-    return lower_named_call (lowering, node);
-  case WS_NODE_NAME:
-    return lower_name (lowering, node);
-  default:
-    return ws_emit_constant (lowering, WS_ERROR_VALUE);
-  }
+  guint *known;
+
+  if (expr->kind == WS_EXPR_CONSTANT)
+    return ws_emit_constant (lowering, expr->value);
+  if (expr->kind == WS_EXPR_RANGE)
+    return expr->is_many ? ws_lane_load (lowering->lane, &expr->range)
+                         : ws_emit_load (lowering, expr->range.first_column, expr->range.rows[0]);
+  if (!expr->is_named)
+    return lower_call (lowering, expr);
+  if (lowering->named == NULL)
+    lowering->named = g_new0 (guint, lowering->bound->exprs->len);
+  known = &lowering->named[expr->index];
+  if (*known == 0)
+    *known = lower_call (lowering, expr) + 1;
+  return *known - 1;
 }
 
-gboolean
-ws_formula_has_whole_column (const WsFormula *formula)
+guint
+ws_lower_expr (WsCode *code, const WsBound *bound, const WsExpr *expr, const WsCells *cells)
 {
-  guint n_references;
-  const WsReference *references = ws_formula_get_references (formula, &n_references);
+  WsLowering lowering = { .code = code, .bound = bound, .cells = cells };
+  guint value =
+      expr->is_many ? ws_lower_interpreted (&lowering, expr) : ws_lower_value (&lowering, expr);
 
-  for (guint i = 0; i < n_references; i++) {
-    if (references[i].rows[1].index == WS_MAX_ROWS - 1)
-      return TRUE;
-  }
-  return FALSE;
+  g_free (lowering.named);
+  return value;
 }
 
 void
 ws_lower_formula (WsCode *code, const WsFormula *formula, int column, const WsCells *cells)
 {
-  g_autofree WsOutline *outline = ws_outline_new (formula, column, cells);
-  g_autofree guint *bound = g_new (guint, outline->n_nodes);
-  WsLowering lowering = {
-    .code = code, .column = column, .cells = cells, .outline = outline, .bound = bound
-  };
-  const WsNode *root = ws_formula_get_root (formula);
-  WsStore store = { .column = column };
+  g_autoptr (WsBound) bound = ws_bind (formula, column, cells);
+  WsStore store = { column, ws_lower_expr (code, bound, bound->root, cells) };
 
-  if (root->kind == WS_NODE_SPILL && ws_dynamics_is_marker (cells->dynamics, formula))
-    store.value = ws_lower_spilled (&lowering, root);
-  else if (ws_traits_of (outline, root)->is_many)
-    store.value = ws_lower_handed (&lowering, root);
-  else if (root->kind == WS_NODE_OPERATOR && root->op <= WS_OP_SUBTRACT)
-    store.value =
-        ws_lower_call (&lowering, ws_traits_of (outline, root)->function, root->children, 2);
-  else
-    store.value = ws_lower_value (&lowering, root);
   if (ws_code_at (code, store.value)->types & WS_MAY_BE_BLANK)
-    store.value = ws_emit_helper (&lowering, ".result", store.value);
+    store.value = ws_emit_helper (&(WsLowering){ .code = code, .bound = bound, .cells = cells },
+                                  ".result", &store.value);
   g_array_append_val (code->stores, store);
 }

@@ -1,71 +1,8 @@
+/* Follows dates and keys back through a run's code, and then through the graph. */
+
 #include "plan/precision.h"
 
-#include <string.h>
-
 #include "functions/conditional.h"
-
-#define ANY "ws_fit"
-#define TERM "ws_fit_term"
-#define MODERATE "ws_fit_moderate"
-#define COUNTABLE "ws_fit_countable"
-#define ANGLE "ws_fit_angle"
-#define PROBABILITY "ws_fit_probability"
-
-/* A function that is not here stays on the host. */
-static const struct {
-  const char *symbols;
-  WsSingleForm form;
-} forms[] = {
-  { " equal not_equal less less_equal greater greater_equal refuse_boolean blank_to_zero"
-    " one_if_number one_if_filled truth_of direct_condition anything_as_number random if iferror"
-    " ifna ifs choose isblank isnumber istext iserror iserr isna islogical isnontext n error_type"
-    " true false na pi and or xor ",
-    { NULL, NULL } },
-  { " divide not sign square_root exponential ln common_logarithm logarithm square_of_cell"
-    " log_of_cell normsdist norm_s_dist phi erfc_function total average geomean harmean"
-    " total_of_pairs arctangent hyperbolic_sine hyperbolic_cosine hyperbolic_tangent area_sine ",
-    { ANY, NULL } },
-  { " add subtract add_last subtract_last multiply negate abs power round rounddown roundup"
-    " whole_below ",
-    { TERM, NULL } },
-  { " percent degrees radians sqrtpi arcsine arccosine arccotangent angle_of_point gauss"
-    " reciprocal_of_cell product_of_cells difference_of_squares sum_of_squares"
-    " square_of_difference point_on_line stdev_s stdev_p var_s var_p devsq correl rsq"
-    " covariance_p covariance_s slope intercept standardize norm_dist lognormdist future_value"
-    " present_value pmt ipmt ppmt ispmt nper effect nominal pduration rri npv sln syd ",
-    { MODERATE, NULL } },
-  { " mod quotient even odd iseven isodd ceiling floor ceiling_math floor_math mround ",
-    { COUNTABLE, NULL } },
-  { " sine cosine tangent ", { ANGLE, NULL } },
-  { " norm_s_inv norm_inv ", { MODERATE, PROBABILITY } },
-};
-
-const WsSingleForm *
-ws_function_get_single_form (const WsFunction *function)
-{
-  static const WsSingleForm extreme = { TERM, NULL };
-  char word[64];
-
-  /* A long product leaves a float's range unnoticed. */
-  if (function->symbol == NULL ||
-      (function->form == WS_FORM_AGGREGATE && function->summary == WS_SUMMARY_PRODUCT))
-    return NULL;
-  if (function->form == WS_FORM_AGGREGATE &&
-      (function->summary == WS_SUMMARY_MAX || function->summary == WS_SUMMARY_MIN))
-    return &extreme;
-  g_snprintf (word, sizeof word, " %s ", function->symbol + strlen ("ws_"));
-  for (gsize i = 0; i < G_N_ELEMENTS (forms); i++) {
-    if (strstr (forms[i].symbols, word) != NULL)
-      return &forms[i].form;
-  }
-  return NULL;
-}
-
-gboolean
-ws_aggregate_only_counts (const WsFunction *aggregate)
-{
-  return aggregate->signature[0] == 'b' || g_str_has_prefix (aggregate->info.name, "COUNT");
-}
 
 /* One look at a run's code, and at that of its elements. */
 typedef struct {
@@ -87,9 +24,8 @@ static gboolean
 is_equality (const WsCode *code, const WsInstruction *instruction)
 {
   const WsOperand *operands = ws_code_operands (code, instruction);
-  const char *name = instruction->function->info.name;
 
-  return (g_str_equal (name, "=") || g_str_equal (name, "<>")) &&
+  return instruction->function->operation == WS_DO_EQUALITY &&
          (ws_code_at (code, operands[0].value)->types & (WS_MAY_BE_NUMBER | WS_MAY_BE_BLANK)) &&
          (ws_code_at (code, operands[1].value)->types & (WS_MAY_BE_NUMBER | WS_MAY_BE_BLANK));
 }
@@ -100,13 +36,10 @@ is_about_dates (const WsFunction *function)
   return ws_catalog_get_category (&function->info) == WS_CATEGORY_DATES;
 }
 
-/* MEDIAN and its kin share their kind of work with the criteria, but have no keys. */
 static gboolean
 searches (const WsFunction *function)
 {
-  return function->form == WS_FORM_HOST &&
-         (function->work == WS_WORK_LOOKUP ||
-          (function->work == WS_WORK_GROUP && function->info.in_kernels));
+  return function->work == WS_WORK_LOOKUP || ws_function_takes_criteria (function);
 }
 
 /* Whether the least change in the operand could give quite another result. */
@@ -132,20 +65,17 @@ static void
 survey_function (Survey *survey, const WsInstruction *instruction, gboolean is_exact)
 {
   const WsFunction *function = instruction->function;
-  const WsSingleForm *form;
   gboolean rounds;
 
-  if (instruction->node != NULL) {
+  if (instruction->formula != NULL) {
     survey->reads_anything = TRUE;
     return;
   }
   /* The host supplies it, from whatever the cells hold. */
   if (instruction->opcode == WS_CODE_CALL && function->of_lists == NULL && !instruction->varies)
     return;
-  form = ws_function_get_single_form (function);
-  rounds = form == NULL || (form->fit != NULL && !(instruction->opcode == WS_CODE_AGGREGATE &&
-                                                   ws_aggregate_only_counts (function)));
-  survey->lacks_form |= form == NULL;
+  rounds = function->single != WS_SINGLE_EXACT && !function->only_counts;
+  survey->lacks_form |= function->single == WS_SINGLE_NEVER;
   survey->rounds |= rounds;
   survey->needs_exact |= (rounds && is_exact) || searches (function) || is_about_dates (function);
 }

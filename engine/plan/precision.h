@@ -4,23 +4,10 @@
 
 #include "plan/graph.h"
 
-typedef struct {
-  /* The function of kernels/single.cl that checks each argument, or each cell of an aggregate. NULL
-   * if the function does no arithmetic, and so is exact. */
-  const char *fit;
-  const char *first_fit; /* for the first argument, if that has another */
-} WsSingleForm;
-
-/* NULL if floats would not give trustworthy results. */
-const WsSingleForm *ws_function_get_single_form (const WsFunction *function);
-
-/* Whether the aggregate only counts, so that it is exact as far as a float counts. */
-gboolean ws_aggregate_only_counts (const WsFunction *aggregate);
-
 /* How a graph for single precision learns which cells hold dates or times. */
 struct WsNarrowing {
-  gboolean (*holds_date) (gconstpointer data, int column, WsRow row);
-  gconstpointer data;
+  gboolean (*holds_date) (gpointer data, int column, WsRow row);
+  gpointer data;
 };
 
 /* Sets the run's obstacle if its code needs doubles, and appends to `keys` a WsArea for each range

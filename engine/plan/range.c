@@ -1,6 +1,6 @@
 /* References, and the operators on them, as ranges. */
 
-#include "plan/lowering.h"
+#include "plan/range.h"
 
 /* The upper row first, if that is the same one in every row of a run. */
 static void
@@ -14,10 +14,10 @@ order_rows (WsRange *range)
   }
 }
 
-static WsRange
-from_reference (const WsLowering *lowering, const WsReference *reference)
+WsRange
+ws_range_from_reference (const WsReference *reference, int column, const WsCells *cells)
 {
-  WsArea area = ws_reference_area (reference, lowering->column, (WsRows){ 0, 1 });
+  WsArea area = ws_reference_area (reference, column, (WsRows){ 0, 1 });
   WsRange range = { area.first_column,
                     area.end_column,
                     { reference->rows[0], reference->rows[1] } };
@@ -25,7 +25,7 @@ from_reference (const WsLowering *lowering, const WsReference *reference)
   order_rows (&range);
   if (ws_range_is_fixed (&range) && range.rows[0].index == 0 &&
       range.rows[1].index == WS_MAX_ROWS - 1)
-    range.rows[1].index = ws_whole_column_rows (lowering->cells) - 1;
+    range.rows[1].index = ws_whole_column_rows (cells) - 1;
   return range;
 }
 
@@ -38,52 +38,43 @@ moves_as_one (const WsRange *a, const WsRange *b)
          b->rows[1].absolute == absolute;
 }
 
-static void
-span (WsRange *range, const WsRange *other)
+gboolean
+ws_range_span (WsRange *range, const WsRange *other)
 {
+  if (!moves_as_one (range, other))
+    return FALSE;
   range->first_column = MIN (range->first_column, other->first_column);
   range->end_column = MAX (range->end_column, other->end_column);
   range->rows[0].index = MIN (range->rows[0].index, other->rows[0].index);
   range->rows[1].index = MAX (range->rows[1].index, other->rows[1].index);
+  return TRUE;
 }
 
-static void
-intersect (WsRange *range, const WsRange *other)
+gboolean
+ws_range_intersect (WsRange *range, const WsRange *other)
 {
+  if (!moves_as_one (range, other))
+    return FALSE;
   range->first_column = MAX (range->first_column, other->first_column);
   range->end_column = MIN (range->end_column, other->end_column);
   range->rows[0].index = MAX (range->rows[0].index, other->rows[0].index);
   range->rows[1].index = MIN (range->rows[1].index, other->rows[1].index);
   if (range->end_column < range->first_column || range->rows[1].index < range->rows[0].index)
     range->end_column = range->first_column;
+  return TRUE;
 }
 
 gboolean
-ws_resolve_range (const WsLowering *lowering, const WsNode *node, WsRange *range)
+ws_formula_has_whole_column (const WsFormula *formula)
 {
-  WsRange other;
+  guint n_references;
+  const WsReference *references = ws_formula_get_references (formula, &n_references);
 
-  node = ws_node_ungroup (node);
-  if (node->kind == WS_NODE_NAME) {
-    *range = ws_traits_of (lowering->outline, node)->range;
-    return ws_traits_of (lowering->outline, node)->is_static;
+  for (guint i = 0; i < n_references; i++) {
+    if (references[i].rows[1].index == WS_MAX_ROWS - 1)
+      return TRUE;
   }
-  if (node->kind == WS_NODE_CELL || node->kind == WS_NODE_RANGE) {
-    *range = from_reference (lowering, &node->reference);
-    return TRUE;
-  }
-  if (node->kind != WS_NODE_OPERATOR || (node->op != WS_OP_RANGE && node->op != WS_OP_INTERSECT) ||
-      !ws_resolve_range (lowering, node->children[0], range) ||
-      !ws_resolve_range (lowering, node->children[1], &other) || !moves_as_one (range, &other))
-    return FALSE;
-
-  if (range->first_column == range->end_column || other.first_column == other.end_column)
-    range->end_column = range->first_column;
-  else if (node->op == WS_OP_RANGE)
-    span (range, &other);
-  else
-    intersect (range, &other);
-  return TRUE;
+  return FALSE;
 }
 
 void

@@ -32,7 +32,7 @@ shape_of (const WsLowering *lowering, guint value, gboolean starts_text)
       return SHAPE_UNINDEXED;
     return starts_text && (text[0] == '<' || text[0] == '>') ? SHAPE_ORDERING : SHAPE_PLAIN;
   }
-  if (instruction->function != ws_function_find ("CONCATENATE"))
+  if (!ws_instruction_does (instruction, WS_DO_JOIN))
     return SHAPE_PLAIN;
   for (guint i = 0; i < instruction->n_operands; i++) {
     Shape part = shape_of (lowering, ws_code_operands (lowering->code, instruction)[i].value,
@@ -49,7 +49,7 @@ kind_of_search (const WsLowering *lowering, const WsInstruction *call)
   const WsOperand *operands = ws_code_operands (lowering->code, call);
   gboolean is_group = call->function->work == WS_WORK_GROUP, ranges_move = FALSE;
   WsStepKind kind = is_group ? WS_STEP_GROUP : WS_STEP_LOOKUP;
-  guint n_orderings = g_str_has_prefix (call->function->info.name, "RANK");
+  guint n_orderings = call->function->operation == WS_DO_RANK;
 
   for (guint i = 0; i < call->n_operands; i++) {
     if (!ws_operand_is_value (&operands[i])) {

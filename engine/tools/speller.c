@@ -60,7 +60,7 @@ ws_stretch_find (const WsResults *results, int column, WsRows rows)
   stretch.computed = cut_at_runs (stretch.cells->runs, &stretch.rows) ||
                      cut_at_runs (ws_results_get_spilled (results, column), &stretch.rows);
   if (stretch.computed)
-    stretch.format = ws_results_get_format (results, column, rows.first);
+    stretch.format = ws_results_find_format (results, column, &stretch.rows);
   return stretch;
 }
 

@@ -60,12 +60,4 @@ gboolean ws_sheet_has_same_cells (const WsSheet *a, const WsSheet *b);
  * records come in any order, the last one too, and some not at all. */
 WsRow ws_sheet_get_row_origin (const WsSheet *sheet, WsRow row);
 
-/* How the cell's value is spelled: as its column does, but in a run with the date or time style
- * of the formula's function or operand. It is the same for all cells of a run. */
-WsColumnFormat ws_sheet_get_format (const WsSheet *sheet, int column, WsRow row);
-
-/* The same for what the formula of that cell spills into `target`, a column from its own on. */
-WsColumnFormat ws_sheet_get_spilled_format (const WsSheet *sheet, int column, WsRow row,
-                                            int target);
-
 G_DEFINE_AUTOPTR_CLEANUP_FUNC (WsSheet, ws_sheet_unref)

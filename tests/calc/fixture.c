@@ -217,3 +217,25 @@ assert_cases (const char *csv, const Case *cases, gsize n_cases, double toleranc
     }
   }
 }
+
+GStrv
+split_list (const char *text)
+{
+  g_autoptr (GStrvBuilder) parts = g_strv_builder_new ();
+  const char *start = text;
+  gboolean quoted = FALSE;
+
+  for (int depth = 0; depth >= 0; text++) {
+    quoted ^= *text == '"';
+    if (!quoted)
+      depth += (*text == '(' || *text == '{') - (*text == ')' || *text == '}');
+    if (!quoted && (depth < 0 || (depth == 0 && (*text == ',' || *text == ';')))) {
+      g_autofree char *part = g_strndup (start, text - start);
+
+      if (*part != '\0' || depth == 0)
+        g_strv_builder_add (parts, part);
+      start = text + 1;
+    }
+  }
+  return g_strv_builder_end (parts);
+}

@@ -40,3 +40,6 @@ typedef struct {
 /* Each formula, alone in a cell beside `csv`, shows what is expected; numbers within `tolerance`,
  * which is relative. */
 void assert_cases (const char *csv, const Case *cases, gsize n_cases, double tolerance);
+
+/* The parts of a list of arguments or constants, which starts after its opening bracket. */
+GStrv split_list (const char *text);

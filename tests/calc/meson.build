@@ -18,6 +18,7 @@ calc_tests = [
   'slides',
   'spills',
   'steps',
+  'styles',
 ]
 
 foreach name : calc_tests

@@ -1,6 +1,6 @@
 sheet_fixture = static_library('sheet-fixture', 'fixture.c', dependencies: engine)
 
-foreach name : ['commands', 'drop', 'fill', 'naive', 'put', 'sort', 'transform']
+foreach name : ['commands', 'drop', 'fill', 'format', 'naive', 'put', 'sort', 'transform']
   test(
     'edit-' + name,
     executable('test-' + name, 'test-' + name + '.c', dependencies: engine, link_with: sheet_fixture),

@@ -84,29 +84,6 @@ is_sample (void)
   return g_getenv ("WARPSHEET_SAMPLE") != NULL;
 }
 
-/* The parts of a list that starts after its opening bracket. */
-static GStrv
-split_list (const char *text)
-{
-  g_autoptr (GStrvBuilder) parts = g_strv_builder_new ();
-  const char *start = text;
-  gboolean quoted = FALSE;
-
-  for (int depth = 0; depth >= 0; text++) {
-    quoted ^= *text == '"';
-    if (!quoted)
-      depth += (*text == '(' || *text == '{') - (*text == ')' || *text == '}');
-    if (!quoted && (depth < 0 || (depth == 0 && (*text == ',' || *text == ';')))) {
-      g_autofree char *part = g_strndup (start, text - start);
-
-      if (*part != '\0' || depth == 0)
-        g_strv_builder_add (parts, part);
-      start = text + 1;
-    }
-  }
-  return g_strv_builder_end (parts);
-}
-
 /* A criterion with an operator or a wildcard would send its run to the host. */
 static void
 add_usual (Trial *trial, const char *expression)

@@ -200,7 +200,7 @@ add_functions (Trial *trial)
     const WsFunction *function = ws_function_find (ws_catalog_get (i)->name);
 
     /* Several names share a kernel. */
-    if (ws_function_get_single_form (function) == NULL ||
+    if (function->single == WS_SINGLE_NEVER ||
         !g_hash_table_add (seen,
                            g_strdup_printf ("%s %d %s", function->symbol, function->summary,
                                             function->element != NULL ? function->element : "")))

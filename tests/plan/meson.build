@@ -1,1 +1,1 @@
-test('plan-style', executable('test-style', 'test-style.c', dependencies: engine, link_with: sheet_fixture), kwargs: test_options)
+test('plan-agreement', executable('test-agreement', 'test-agreement.c', dependencies: calc_fixture), kwargs: test_options)

@@ -65,21 +65,30 @@ text_of (const Grouping *self, const char *text)
   return ws_call_return_text (self->call, text, strlen (text));
 }
 
+const WsFunction *
+ws_group_by_find_function (WsTexts *texts, WsValue name)
+{
+  WsText text = ws_texts_get (texts, name);
+  g_autofree char *capitals = g_ascii_strup (text.bytes, (gssize) text.length);
+
+  return ws_catalog_find (capitals) != NULL ? ws_function_find (capitals) : NULL;
+}
+
 static WsValue
 find_aggregate (Grouping *self)
 {
-  WsText text = self->call->arguments[FUNCTION].text;
-  g_autofree char *name = g_ascii_strup (text.bytes, (gssize) text.length);
+  const WsFunction *function =
+      ws_group_by_find_function (self->call->cells->texts, self->call->arguments[FUNCTION].value);
 
-  if (g_str_equal (name, "ROWS"))
-    return WS_BLANK;
-  if (ws_catalog_find (name) == NULL)
+  if (function == NULL)
     return WS_ERROR_NAME;
-  self->aggregate = ws_function_find (name);
-  if (self->aggregate->form != WS_FORM_AGGREGATE || self->aggregate->mismatch != 0)
+  if (function->operation == WS_DO_ROWS)
+    return WS_BLANK;
+  if (!ws_function_totals_list (function))
     return WS_ERROR_VALUE;
-  if (self->aggregate->element != NULL)
-    self->element = ws_function_find (self->aggregate->element)->scalar;
+  self->aggregate = function;
+  if (function->element != NULL)
+    self->element = ws_function_find (function->element)->scalar;
   return WS_BLANK;
 }
 

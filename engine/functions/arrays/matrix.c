@@ -233,6 +233,7 @@ const WsFunction ws_matrix_functions[] = {
                      N_ ("The inverse of a square matrix"), "=SUM(MINVERSE({2,0;0,4}))", "0.75",
                      .info.in_kernels = TRUE),
   WS_HOST_FUNCTION ("MDETERM", mdeterm, 1, 1, "n:r", "matrix",
-                    N_ ("The determinant of a square matrix"), "=MDETERM({4,2;1,3})", "10"),
+                    N_ ("The determinant of a square matrix"), "=MDETERM({4,2;1,3})", "10",
+                    .is_interpreted = TRUE),
   { .info.name = NULL },
 };

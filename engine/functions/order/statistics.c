@@ -9,9 +9,15 @@
 #include "functions/running.h"
 
 /* In the order of their numbers, from 1. AGGREGATE goes on with MEDIAN, MODE and `selections`. */
-static const char *const totals[] = { "AVERAGE", "COUNT",  "COUNTA", "MAX", "MIN", "PRODUCT",
-                                      "STDEV",   "STDEVP", "SUM",    "VAR", "VARP" };
-#define N_TOTALS ((int) G_N_ELEMENTS (totals))
+static const char *const totals[] = {
+  "AVERAGE",    "COUNT",    "COUNTA",         "MAX",         "MIN",
+  "PRODUCT",    "STDEV",    "STDEVP",         "SUM",         "VAR",
+  "VARP",       "MEDIAN",   "MODE",           "LARGE",       "SMALL",
+  "PERCENTILE", "QUARTILE", "PERCENTILE.EXC", "QUARTILE.EXC"
+};
+
+/* So many of them are aggregates, which SUBTOTAL has too. */
+#define N_TOTALS 11
 
 typedef struct {
   WsValue value;
@@ -331,27 +337,45 @@ mode (WsCall *call)
   return find_mode (ws_inputs_of (call, 0, call->n_arguments, 0));
 }
 
+static const WsFunction *
+find_aggregate (WsTexts *texts, WsValue name)
+{
+  double number = trunc (ws_real_of (ws_coerce_argument (texts, 'n', name)));
+
+  return number >= 1 && number < G_N_ELEMENTS (totals) + 1.0
+             ? ws_function_find (totals[(int) number - 1])
+             : NULL;
+}
+
+/* Only filters hide rows, so the numbers from 101 mean the same as those from 1. */
+static const WsFunction *
+find_subtotal (WsTexts *texts, WsValue name)
+{
+  double number = trunc (ws_real_of (ws_coerce_argument (texts, 'n', name)));
+
+  number -= number > 100 ? 100 : 0;
+  return number <= N_TOTALS ? find_aggregate (texts, ws_number (number)) : NULL;
+}
+
 static WsValue
-find_total (WsInputs inputs, int number)
+find_total (WsInputs inputs, const WsFunction *total)
 {
   Memo *memo = get_memo (inputs.call);
 
   if (memo->totals == NULL)
     memo->totals = ws_totals_new ();
-  return ws_totals_get (memo->totals, &inputs, ws_function_find (totals[number - 1]));
+  return ws_totals_get (memo->totals, &inputs, total);
 }
 
-/* Only filters hide rows, so the numbers from 101 mean the same as those from 1. */
 static WsValue
 subtotal (WsCall *call)
 {
-  double number = trunc (ws_call_number (call, 0, 0));
+  const WsFunction *total = find_subtotal (call->cells->texts, call->arguments[0].value);
 
-  number -= number > 100 ? 100 : 0;
-  if (number < 1 || number > N_TOTALS)
+  if (total == NULL)
     return WS_ERROR_VALUE;
   return find_total (ws_inputs_of (call, 1, call->n_arguments, WS_SKIP_TOTALS | WS_SKIP_HIDDEN),
-                     (int) number);
+                     total);
 }
 
 static WsValue
@@ -381,7 +405,7 @@ aggregate (WsCall *call)
     return WS_ERROR_VALUE;
   inputs.skips = ws_skips_of_options ((int) options);
   if (number <= N_TOTALS)
-    return find_total (inputs, (int) number);
+    return find_total (inputs, find_aggregate (call->cells->texts, call->arguments[0].value));
   if (number >= first_selection)
     return aggregate_selection (call, selections[(int) number - first_selection], inputs.skips);
   return number == N_TOTALS + 1 ? select_from (inputs, select_median, 0) : find_mode (inputs);
@@ -391,45 +415,50 @@ aggregate (WsCall *call)
 
 const WsFunction ws_order_functions[] = {
   STATISTIC ("LARGE", large, 2, 2, "n:rn", "range, k", N_ ("The k-th largest number"),
-             "=LARGE(B1:B4,2)", "3"),
+             "=LARGE(B1:B4,2)", "3", .kind = { WS_KIND_PICKED, "s*." }),
   STATISTIC ("SMALL", small, 2, 2, "n:rn", "range, k", N_ ("The k-th smallest number"),
-             "=SMALL(B1:B4,2)", "2"),
+             "=SMALL(B1:B4,2)", "2", .kind = { WS_KIND_PICKED, "s*." }),
   STATISTIC ("MEDIAN", median, 1, WS_MAX_ARGUMENTS, "n:*r", "number, …",
-             N_ ("The middle one of the numbers"), "=MEDIAN(1,9,4)", "4"),
+             N_ ("The middle one of the numbers"), "=MEDIAN(1,9,4)", "4",
+             .kind = { WS_KIND_PICKED }, .fault = WS_FAULT_NO_NUMBERS),
   STATISTIC ("MODE", mode, 1, WS_MAX_ARGUMENTS, "n:*r", "number, …",
-             N_ ("The most frequent of the numbers"), "=MODE(1,4,4)", "4"),
+             N_ ("The most frequent of the numbers"), "=MODE(1,4,4)", "4",
+             .kind = { WS_KIND_PICKED }),
   STATISTIC ("MODE.SNGL", mode, 1, WS_MAX_ARGUMENTS, "n:*r", "number, …",
-             N_ ("The most frequent of the numbers"), "=MODE.SNGL(1,4,4)", "4"),
+             N_ ("The most frequent of the numbers"), "=MODE.SNGL(1,4,4)", "4",
+             .kind = { WS_KIND_PICKED }),
   STATISTIC ("PERCENTILE", percentile, 2, 2, "n:rn", "range, fraction",
              N_ ("The value a fraction of the way from the smallest number to the largest"),
-             "=PERCENTILE(B1:B4,0.5)", "2.5"),
+             "=PERCENTILE(B1:B4,0.5)", "2.5", .kind = { WS_KIND_PICKED, "s*." }),
   STATISTIC ("PERCENTILE.INC", percentile, 2, 2, "n:rn", "range, fraction",
              N_ ("The value a fraction of the way from the smallest number to the largest"),
-             "=PERCENTILE.INC(B1:B4,0.25)", "1.75"),
+             "=PERCENTILE.INC(B1:B4,0.25)", "1.75", .kind = { WS_KIND_PICKED, "s*." }),
   STATISTIC ("PERCENTILE.EXC", percentile_exc, 2, 2, "n:rn", "range, fraction",
              N_ ("A percentile, where 0 and 1 lie beyond the smallest and largest number"),
-             "=PERCENTILE.EXC(B1:B4,0.25)", "1.25"),
+             "=PERCENTILE.EXC(B1:B4,0.25)", "1.25", .kind = { WS_KIND_PICKED, "s*." }),
   STATISTIC ("QUARTILE", quartile, 2, 2, "n:rn", "range, quarters",
              N_ ("A quartile, from 0 for the smallest number to 4 for the largest"),
-             "=QUARTILE(B1:B4,3)", "3.25"),
+             "=QUARTILE(B1:B4,3)", "3.25", .kind = { WS_KIND_PICKED, "s*." }),
   STATISTIC ("QUARTILE.INC", quartile, 2, 2, "n:rn", "range, quarters",
              N_ ("A quartile, from 0 for the smallest number to 4 for the largest"),
-             "=QUARTILE.INC(B1:B4,1)", "1.75"),
+             "=QUARTILE.INC(B1:B4,1)", "1.75", .kind = { WS_KIND_PICKED, "s*." }),
   STATISTIC ("QUARTILE.EXC", quartile_exc, 2, 2, "n:rn", "range, quarters",
              N_ ("A quartile from 1 to 3, as PERCENTILE.EXC finds it"), "=QUARTILE.EXC(B1:B4,3)",
-             "3.75"),
+             "3.75", .kind = { WS_KIND_PICKED, "s*." }),
   STATISTIC ("PERCENTRANK", percentrank, 2, 3, "n:rnn", "range, number, [digits]",
              N_ ("Where a number ranks in a range, from 0 to 1"), "=PERCENTRANK(B1:B4,3)", "0.666"),
   STATISTIC ("TRIMMEAN", trimmean, 2, 2, "n:rn", "range, fraction",
              N_ ("The mean, without a fraction of the numbers at the two ends"),
-             "=TRIMMEAN(B1:B4,0.5)", "2.5"),
+             "=TRIMMEAN(B1:B4,0.5)", "2.5", .kind = { WS_KIND_PICKED, "s*." }),
   STATISTIC ("SUBTOTAL", subtotal, 2, WS_MAX_ARGUMENTS, "n:n*r", "function, range, …",
              N_ ("A total that leaves out filtered rows and other subtotals: 1 mean, 2 count, "
                  "4 largest, 5 smallest, 9 sum, and others"),
-             "=SUBTOTAL(9,B1:B4)", "10", .reads_formulas = TRUE),
+             "=SUBTOTAL(9,B1:B4)", "10", .reads_formulas = TRUE, .kind = { WS_KIND_DELEGATED, "f" },
+             .find_delegate = find_subtotal),
   STATISTIC ("AGGREGATE", aggregate, 3, WS_MAX_ARGUMENTS, "n:nn*r", "function, options, range, …",
              N_ ("Like SUBTOTAL, with order statistics too; option 5 leaves out filtered rows, "
                  "6 errors, and 7 both"),
-             "=AGGREGATE(14,6,B1:B4,2)", "3", .reads_formulas = TRUE),
+             "=AGGREGATE(14,6,B1:B4,2)", "3", .reads_formulas = TRUE,
+             .kind = { WS_KIND_DELEGATED, "f." }, .find_delegate = find_aggregate),
   { .info.name = NULL },
 };

@@ -1,3 +1,5 @@
+/* Which cells SUBTOTAL and AGGREGATE leave out, and walks that go on where the last row's ended. */
+
 #include "functions/order/walk.h"
 
 #include "formula/runs.h"
@@ -5,8 +7,9 @@
 static gboolean
 is_total (const WsNode *node)
 {
-  return node->kind == WS_NODE_CALL &&
-         (g_str_equal (node->text, "SUBTOTAL") || g_str_equal (node->text, "AGGREGATE"));
+  const WsFunction *function = node->kind == WS_NODE_CALL ? ws_function_find (node->text) : NULL;
+
+  return function != NULL && function->reads_formulas;
 }
 
 static gboolean
@@ -16,8 +19,8 @@ heeds_filters (const WsNode *node)
 
   if (!is_total (node))
     return FALSE;
-  if (g_str_equal (node->text, "SUBTOTAL") || options == NULL || options->kind != WS_NODE_VALUE ||
-      !ws_is_number (options->value))
+  if (options == NULL || ws_function_takes_whole (ws_function_find (node->text), 1) ||
+      options->kind != WS_NODE_VALUE || !ws_is_number (options->value))
     return TRUE;
   return (ws_skips_of_options ((int) fmod (ws_real_of (options->value), 2)) & WS_SKIP_HIDDEN) != 0;
 }

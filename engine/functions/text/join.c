@@ -120,7 +120,10 @@ rept (WsCall *call)
 
 const WsFunction ws_join_functions[] = {
   WS_HOST_FUNCTION ("CONCATENATE", concatenate, 1, WS_MAX_ARGUMENTS, "t:*t", "text, …",
-                    N_ ("Joins texts"), "=CONCATENATE(\"a\",1,TRUE)", "a1TRUE"),
+                    N_ ("Joins texts"), "=CONCATENATE(\"a\",1,TRUE)", "a1TRUE",
+                    .operation = WS_DO_JOIN),
+  WS_HOST_FUNCTION ("&", concatenate, 2, 2, "t:*t", NULL, NULL, NULL, NULL,
+                    .operation = WS_DO_JOIN),
   WS_HOST_FUNCTION ("CONCAT", concat, 1, WS_MAX_ARGUMENTS, "t:*r", "text, …",
                     N_ ("Joins texts and the cells of ranges"), "=CONCAT(A1:B2)", "apple1pear2"),
   WS_HOST_FUNCTION ("TEXTJOIN", textjoin, 3, WS_MAX_ARGUMENTS, "t:rb*r",

@@ -301,11 +301,11 @@ textbefore (WsCall *call)
 
 const WsFunction ws_search_functions[] = {
   WS_HOST_FUNCTION ("FIND", find, 2, 3, "n:ttn", "wanted, text, [start]",
-                    N_ ("Where one text is in another, minding case"), "=FIND(\"-\",\"ab-c\")",
-                    "3"),
+                    N_ ("Where one text is in another, minding case"), "=FIND(\"-\",\"ab-c\")", "3",
+                    .fault = WS_FAULT_NO_MATCH),
   WS_HOST_FUNCTION ("SEARCH", search, 2, 3, "n:ttn", "wanted, text, [start]",
                     N_ ("Where one text is in another, ignoring case and with wildcards"),
-                    "=SEARCH(\"R?A\",\"spread\")", "3"),
+                    "=SEARCH(\"R?A\",\"spread\")", "3", .fault = WS_FAULT_NO_MATCH),
   WS_HOST_FUNCTION ("SUBSTITUTE", substitute, 3, 4, "t:tttn", "text, old, new, [instance]",
                     N_ ("Puts new text wherever the old is, or in one such place"),
                     "=SUBSTITUTE(\"a-b-c\",\"-\",\"+\")", "a+b+c"),

@@ -1,0 +1,407 @@
+/* plan/kinds.h knows one formula; this follows kinds from run to run. Most runs are of one kind,
+ * which their formulas tell. Only the cells of the others are looked at one by one.
+ *
+ * References may lead through a million runs or cells, so nothing here recurses through them: a
+ * question that meets an unanswered one puts that on a stack, and is asked again after it. */
+
+#include "calc/styles.h"
+
+#include "host/evaluator.h"
+#include "plan/dynamic.h"
+#include "plan/kinds.h"
+
+/* A range with more runs than this counts as its whole column. */
+#define MAX_RANGE_RUNS 16
+
+/* Longer stretches of inputs are taken to have numbers. */
+#define MAX_SCANNED_INPUTS 64
+
+/* The values that all the cells of a run may search, for those that their functions picked. */
+#define SEARCHED_IN_RUN (1 << 26)
+#define MIN_SEARCHED 64
+
+/* Runs that read each other settle in a few rounds. */
+#define MAX_ROUNDS 16
+
+/* Beside the kinds of one cell. */
+#define ASKED (WS_ANY_KIND + 1)
+
+typedef enum {
+  NEW,
+  OPEN,
+  KNOWN,
+} State;
+
+/* What is known of a run; or, without one, of all the runs of a column. */
+typedef struct {
+  const WsRun *run;
+  int column;
+  State state;
+  WsKinds kinds;
+  WsBound *bound; /* or NULL */
+
+  /* Made when one of its cells is asked for. */
+  guint8 *cells;
+  WsEvaluator *evaluator;
+  WsColumn **values; /* by expression */
+} Entry;
+
+typedef struct {
+  Entry *entry;
+  WsRow row;
+} Question;
+
+struct WsStyles {
+  WsKindQuery query; /* first, so that its callbacks find the rest */
+  const WsSheet *sheet;
+  WsCells cells;
+  guint max_runs, n_spare_runs;
+  GHashTable *entries;
+  GArray *stack; /* Question; of runs on top of those of cells */
+  gboolean met_cycle;
+  Entry *formula; /* whose cell is being looked at */
+  WsHost *host;   /* or NULL */
+};
+
+static void
+entry_free (gpointer data)
+{
+  Entry *entry = data;
+
+  for (guint i = 0; entry->values != NULL && i < entry->bound->exprs->len; i++)
+    g_clear_pointer (&entry->values[i], ws_column_unref);
+  g_clear_pointer (&entry->evaluator, ws_evaluator_free);
+  g_clear_pointer (&entry->bound, ws_bound_free);
+  g_free (entry->values);
+  g_free (entry->cells);
+  g_free (entry);
+}
+
+static guint
+hash_entry (gconstpointer entry)
+{
+  return g_direct_hash (((const Entry *) entry)->run) * 31 + ((const Entry *) entry)->column;
+}
+
+static gboolean
+entries_equal (gconstpointer a, gconstpointer b)
+{
+  const Entry *one = a, *other = b;
+
+  return one->run == other->run && one->column == other->column;
+}
+
+WsStyles *
+ws_styles_new (const WsSheet *sheet, const WsCells *cells, guint max_runs)
+{
+  WsStyles *self = g_new (WsStyles, 1);
+
+  *self = (WsStyles){
+    .sheet = sheet,
+    .cells = *cells,
+    .max_runs = max_runs,
+    .entries = g_hash_table_new_full (hash_entry, entries_equal, entry_free, NULL),
+    .stack = g_array_new (FALSE, FALSE, sizeof (Question)),
+  };
+  return self;
+}
+
+void
+ws_styles_free (WsStyles *self)
+{
+  g_hash_table_unref (self->entries);
+  g_array_unref (self->stack);
+  g_clear_pointer (&self->host, ws_host_free);
+  g_free (self);
+}
+
+static Entry *
+get_entry (WsStyles *self, int column, const WsRun *run)
+{
+  Entry key = { .run = run, .column = column }, *entry = g_hash_table_lookup (self->entries, &key);
+
+  if (entry == NULL)
+    g_hash_table_add (self->entries, entry = g_memdup2 (&key, sizeof key));
+  return entry;
+}
+
+static const WsBound *
+get_bound (WsStyles *self, Entry *entry)
+{
+  if (entry->bound == NULL)
+    entry->bound = ws_bind (entry->run->formula, entry->column, &self->cells);
+  return entry->bound;
+}
+
+static void
+ask (WsStyles *self, Entry *entry, WsRow row)
+{
+  g_array_append_val (self->stack, ((Question){ entry, row }));
+}
+
+static WsKinds
+of_run (WsStyles *self, Entry *entry)
+{
+  if (entry->state == NEW && self->n_spare_runs == 0)
+    return WS_ANY_KIND;
+  if (entry->state == NEW) {
+    self->n_spare_runs--;
+    ask (self, entry, -1);
+  }
+  self->met_cycle |= entry->state == OPEN;
+  return entry->kinds;
+}
+
+static WsKinds
+of_cell (WsStyles *self, Entry *entry, WsRow row)
+{
+  WsValue value = ws_cells_get (&self->cells, entry->column, row);
+
+  if (!ws_is_number (value))
+    return ws_value_find_kinds (self->cells.texts, value);
+  if (ws_kinds_are_alike (entry->kinds))
+    return entry->kinds;
+  if (entry->cells == NULL)
+    entry->cells = g_new0 (guint8, ws_rows_count (entry->run->rows));
+  if (entry->cells[row - entry->run->rows.first] == 0)
+    ask (self, entry, row);
+  return entry->cells[row - entry->run->rows.first] & WS_ANY_KIND;
+}
+
+static WsKinds
+of_inputs (const WsStyles *self, const WsSheetColumn *column, WsRows rows, gboolean skips_blanks)
+{
+  WsRow end = MIN (rows.end, ws_column_get_n_rows (column->inputs));
+  WsKinds own = 1 << column->format.style;
+  WsKinds kinds = rows.end > MAX (rows.first, end) && !skips_blanks ? own : 0;
+
+  for (WsRow row = rows.first; row < end; row++) {
+    WsValue value = ws_column_get (column->inputs, row);
+
+    if (ws_is_number (value) || (value == WS_BLANK && !skips_blanks) ||
+        row - rows.first == MAX_SCANNED_INPUTS)
+      return kinds | own;
+    kinds |= ws_value_find_kinds (self->cells.texts, value);
+  }
+  return kinds;
+}
+
+static WsKinds
+of_rows (WsStyles *self, int index, WsRows rows, gboolean skips_blanks, guint max_runs)
+{
+  const WsSheetColumn *column = ws_sheet_get_column (self->sheet, index);
+  const GArray *runs = index < self->cells.n_columns ? self->cells.runs[index] : column->runs;
+  guint first = ws_runs_search (runs, rows.first);
+  WsKinds kinds = 0;
+
+  if (column->format_chosen)
+    return 1 << column->format.style;
+  if (ws_runs_search (runs, rows.end) - first > max_runs)
+    return of_run (self, get_entry (self, index, NULL)) |
+           (skips_blanks ? 0 : 1 << column->format.style);
+  for (guint i = first; i < runs->len && g_array_index (runs, WsRun, i).rows.first < rows.end;
+       i++) {
+    const WsRun *run = &g_array_index (runs, WsRun, i);
+    Entry *entry = get_entry (self, index, run);
+
+    if (self->query.evaluate != NULL && ws_rows_count (rows) == 1 && entry->state == KNOWN)
+      return of_cell (self, entry, rows.first);
+    kinds |= of_inputs (self, column, (WsRows){ rows.first, run->rows.first }, skips_blanks) |
+             of_run (self, entry);
+    rows.first = run->rows.end;
+  }
+  return kinds | of_inputs (self, column, rows, skips_blanks);
+}
+
+static WsKinds
+of_cells (WsKindQuery *query, WsArea area, gboolean skips_blanks)
+{
+  WsStyles *self = (WsStyles *) query;
+  int end = MIN (area.end_column, MAX (area.first_column, self->cells.n_columns) + 1);
+  WsKinds kinds = 0;
+
+  for (int column = area.first_column; column < end; column++)
+    kinds |= of_rows (self, column, area.rows, skips_blanks, MAX_RANGE_RUNS);
+  return kinds;
+}
+
+/* Single values come from lowered code for the whole run, as the evaluator would take too long over
+ * a running total. */
+static WsArgument
+evaluate (WsKindQuery *query, const WsExpr *expr)
+{
+  WsStyles *self = (WsStyles *) query;
+  Entry *entry = self->formula;
+
+  if (self->host == NULL)
+    self->host = ws_host_new (&self->cells, NULL);
+  if (entry->evaluator == NULL) {
+    entry->evaluator = ws_evaluator_new (self->host, entry->bound, entry->run->rows);
+    entry->values = g_new0 (WsColumn *, entry->bound->exprs->len);
+  }
+  if (expr->kind != WS_EXPR_CALL || expr->is_many || expr->function->is_interpreted)
+    return *ws_evaluator_run (entry->evaluator, expr, query->rows.first);
+  if (entry->values[expr->index] == NULL)
+    entry->values[expr->index] = ws_host_compute (self->host, entry->bound, expr, entry->run->rows);
+  return ws_argument_from_value (ws_column_get (entry->values[expr->index], query->rows.first));
+}
+
+/* For one of its cells, or if `row` is -1 for all. A spilled cell is a part of its anchor's result.
+ */
+static WsKinds
+work_out (WsStyles *self, Entry *entry, WsRow row)
+{
+  WsRows rows = row >= 0 ? (WsRows){ row, row + 1 } : entry->run->rows;
+  WsArea part = { 0, 1, { 0, 1 } };
+
+  self->formula = entry;
+  if (ws_cells_find_spilled (&self->cells, (WsPlace){ entry->column, rows.first }) != NULL) {
+    WsPlace first = ws_marker_get_anchor (entry->run->formula, rows.first);
+    WsPlace last = ws_marker_get_anchor (entry->run->formula, rows.end - 1);
+    const WsRun *anchors = ws_runs_find (self->cells.runs[first.column], first.row);
+
+    if (last.row >= anchors->rows.end)
+      return WS_ANY_KIND;
+    self->formula = get_entry (self, first.column, anchors);
+    part = (WsArea){ entry->column - first.column,
+                     entry->column - first.column + 1,
+                     { rows.first - first.row, rows.end - last.row } };
+    rows = (WsRows){ first.row, last.row + 1 };
+  }
+  self->query = (WsKindQuery){
+    .cells = &self->cells,
+    .rows = rows,
+    .of_cells = of_cells,
+    .evaluate = row >= 0 ? evaluate : NULL,
+    .max_searched = MAX (MIN_SEARCHED, SEARCHED_IN_RUN / ws_rows_count (entry->run->rows)),
+  };
+  return ws_expr_find_kinds (&self->query, get_bound (self, self->formula)->root, part);
+}
+
+static WsKinds
+work_out_run (WsStyles *self, Entry *entry)
+{
+  self->query.evaluate = NULL;
+  return entry->run != NULL ? work_out (self, entry, -1)
+                            : of_rows (self, entry->column, WS_ALL_ROWS, TRUE, G_MAXUINT);
+}
+
+/* Runs that read each other have started from no kind at all, and gain kinds until none does. */
+static void
+settle (WsStyles *self, const GPtrArray *entries)
+{
+  gboolean changed = self->met_cycle;
+
+  self->n_spare_runs = 0;
+  for (int round = 0; changed; round++) {
+    changed = FALSE;
+    for (guint i = 0; i < entries->len; i++) {
+      Entry *entry = entries->pdata[i];
+      WsKinds before = entry->kinds;
+
+      entry->kinds |= round < MAX_ROUNDS ? work_out_run (self, entry) : WS_ANY_KIND;
+      changed |= entry->kinds != before;
+    }
+  }
+  for (guint i = 0; i < entries->len; i++) {
+    Entry *entry = entries->pdata[i];
+
+    if (entry->evaluator == NULL)
+      g_clear_pointer (&entry->bound, ws_bound_free);
+  }
+}
+
+static Question
+peek (const WsStyles *self)
+{
+  return g_array_index (self->stack, Question, self->stack->len - 1);
+}
+
+/* Makes a run known, and all that it reads. */
+static Entry *
+answer_run (WsStyles *self, Entry *root)
+{
+  g_autoptr (GPtrArray) answered = NULL;
+  guint bottom = self->stack->len;
+
+  if (root->state == KNOWN)
+    return root;
+  answered = g_ptr_array_new ();
+  self->n_spare_runs = self->max_runs;
+  self->met_cycle = FALSE;
+  for (ask (self, root, -1); self->stack->len > bottom;) {
+    guint depth = self->stack->len;
+    Entry *entry = peek (self).entry;
+
+    if (entry->state != KNOWN) {
+      WsKinds kinds;
+
+      entry->state = OPEN;
+      kinds = work_out_run (self, entry);
+      if (self->stack->len > depth)
+        continue;
+      entry->kinds = kinds;
+      entry->state = KNOWN;
+      g_ptr_array_add (answered, entry);
+    }
+    g_array_set_size (self->stack, depth - 1);
+  }
+  settle (self, answered);
+  return root;
+}
+
+static void
+answer_cells (WsStyles *self)
+{
+  while (self->stack->len > 0) {
+    guint depth = self->stack->len;
+    Question question = peek (self);
+    Entry *entry = answer_run (self, question.entry);
+
+    if (question.row >= 0) {
+      guint8 *cell = &entry->cells[question.row - entry->run->rows.first];
+
+      *cell |= ASKED;
+      self->n_spare_runs = self->max_runs;
+      *cell = ASKED | work_out (self, entry, question.row);
+    }
+    if (self->stack->len == depth)
+      g_array_set_size (self->stack, depth - 1);
+  }
+}
+
+/* NULL if the cell has its column's style. */
+static Entry *
+find_entry (WsStyles *self, int column, WsRow row)
+{
+  const WsRun *run =
+      column < self->cells.n_columns ? ws_runs_find (self->cells.runs[column], row) : NULL;
+
+  if (run == NULL || ws_sheet_get_column (self->sheet, column)->format_chosen)
+    return NULL;
+  return answer_run (self, get_entry (self, column, run));
+}
+
+gboolean
+ws_styles_foresee (WsStyles *self, int column, WsRow row, WsNumberStyle *style)
+{
+  const Entry *entry = find_entry (self, column, row);
+
+  *style = ws_sheet_get_column (self->sheet, column)->format.style;
+  return entry == NULL || ws_kinds_get_style (entry->kinds, style);
+}
+
+WsNumberStyle
+ws_styles_find (WsStyles *self, int column, WsRow row)
+{
+  WsNumberStyle style;
+
+  if (!ws_styles_foresee (self, column, row, &style)) {
+    Entry *entry = find_entry (self, column, row);
+
+    of_cell (self, entry, row);
+    answer_cells (self);
+    ws_kinds_get_style (of_cell (self, entry, row), &style);
+  }
+  return style;
+}

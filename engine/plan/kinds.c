@@ -1,0 +1,546 @@
+/* The rules of functions/properties.h. A part of a call's result is traced to the parts of its
+ * arguments that it may come from, down to cells. What is not known takes in all that it may be. */
+
+#include "plan/kinds.h"
+
+#include <string.h>
+
+#include "plan/dynamic.h"
+
+#define DATES (WS_KIND_DATE | WS_KIND_DATE_TIME)
+#define DAYS (DATES | WS_KIND_DAY_NUMBER | WS_KIND_DATE_TEXT)
+
+/* Names that use each other twice double the work with each step. */
+#define MAX_NAMES 1024
+
+/* Nobody takes 27 years from a date by counting days, so such a number is a date's own. */
+#define MIN_DAY_NUMBER 10000
+
+typedef struct {
+  WsArea area;
+  gboolean skips_blanks;
+} Part;
+
+#define WHOLE ((WsArea){ 0, WS_MAX_COLUMNS, { 0, WS_MAX_ROWS } })
+
+/* A call, or a function that another one names and the arguments that it gets. */
+typedef struct {
+  const WsFunction *function;
+  WsExpr *const *arguments;
+  guint n_arguments;
+} Call;
+
+static WsKinds of_expr (WsKindQuery *query, const WsExpr *expr, Part part);
+
+WsKinds
+ws_value_find_kinds (WsTexts *texts, WsValue value)
+{
+  WsText text = ws_texts_get (texts, value);
+
+  if (!ws_is_text (value))
+    return ws_is_boolean (value) ? WS_KIND_OTHER : 0;
+  if (ws_is_error (ws_text_to_number (text.bytes, text.length)))
+    return 0;
+  return 1 << ws_field_get_style (&(WsColumnFormat){ .date_order = WS_DATES_MDY }, text.bytes,
+                                  text.length) &
+                 DATES
+             ? WS_KIND_DATE_TEXT
+             : WS_KIND_OTHER;
+}
+
+gboolean
+ws_kinds_get_style (WsKinds kinds, WsNumberStyle *style)
+{
+  guint shown =
+      (kinds & (WS_KIND_DAY_NUMBER - 1)) | (kinds & WS_KIND_DAY_NUMBER ? WS_KIND_NUMBER : 0);
+  gboolean is_one = (shown & (shown - 1)) == 0;
+
+  *style = is_one && shown != 0 ? (WsNumberStyle) g_bit_nth_lsf (shown, -1) : WS_STYLE_GENERAL;
+  return is_one;
+}
+
+static WsArea
+with_columns (WsArea area, WsArea columns)
+{
+  return (WsArea){ columns.first_column, columns.end_column, area.rows };
+}
+
+static WsArea
+transpose (WsArea area)
+{
+  return (WsArea){ area.rows.first, area.rows.end, { area.first_column, area.end_column } };
+}
+
+/* What lies within a result of that size, of which a single row or column repeats. */
+static WsArea
+fit (WsArea part, WsSize size)
+{
+  if (size.width > 0)
+    part = (WsArea){ size.width > 1 ? part.first_column : 0, MIN (part.end_column, size.width),
+                     part.rows };
+  if (size.height > 0)
+    part.rows = (WsRows){ size.height > 1 ? part.rows.first : 0, MIN (part.rows.end, size.height) };
+  return part;
+}
+
+static WsSize
+size_of (const WsArgument *result)
+{
+  return (WsSize){ ws_argument_height (result), ws_argument_width (result) };
+}
+
+G_GNUC_NO_INLINE static WsSize
+find_size (WsKindQuery *query, const WsExpr *expr)
+{
+  WsArgument result;
+
+  if (query->evaluate == NULL || (expr->size.height > 0 && expr->size.width > 0))
+    return expr->size;
+  result = query->evaluate (query, expr);
+  return size_of (&result);
+}
+
+/* Fails unless that part is one value, and it is to be had. */
+G_GNUC_NO_INLINE static gboolean
+find_value (WsKindQuery *query, const WsExpr *expr, WsArea part, WsValue *value)
+{
+  WsArgument result = { .value = expr->value };
+
+  if (expr->kind != WS_EXPR_CONSTANT && query->evaluate == NULL)
+    return FALSE;
+  if (expr->kind != WS_EXPR_CONSTANT)
+    result = query->evaluate (query, expr);
+  part = fit (part, size_of (&result));
+  if (ws_area_width (part) != 1 || ws_rows_count (part.rows) != 1)
+    return FALSE;
+  *value = ws_argument_at (&(WsCall){ .cells = query->cells }, &result, part.rows.first,
+                           part.first_column);
+  return TRUE;
+}
+
+/* The cells of that part of a range, which lies at `first` in the formula's first row and at `last`
+ * in its last. */
+static WsKinds
+of_area (WsKindQuery *query, WsArea first, WsArea last, Part part)
+{
+  WsArea area = ws_area_span (first, last);
+
+  part.area = fit (part.area, (WsSize){ MAX (ws_rows_count (first.rows), ws_rows_count (last.rows)),
+                                        ws_area_width (area) });
+  area = (WsArea){ area.first_column + part.area.first_column,
+                   area.first_column + part.area.end_column,
+                   { area.rows.first + part.area.rows.first,
+                     MIN (area.rows.end, last.rows.first + part.area.rows.end) } };
+  return ws_area_width (area) > 0 && ws_rows_count (area.rows) > 0
+             ? query->of_cells (query, area, part.skips_blanks)
+             : 0;
+}
+
+/* All the cells that a reference may reach; else FALSE. */
+static gboolean
+find_reach (const WsKindQuery *query, const WsExpr *expr, int depth, WsArea *reach)
+{
+  WsExpr *const *arguments = expr->arguments;
+  WsArea other;
+
+  if (expr->kind == WS_EXPR_RANGE || expr->kind == WS_EXPR_SPILL) {
+    *reach = with_columns ((WsArea){ .rows = ws_range_reach (&expr->range, query->rows) },
+                           ws_range_area (&expr->range, 0));
+    if (expr->kind == WS_EXPR_RANGE || ws_rows_count (reach->rows) > 1)
+      return expr->kind == WS_EXPR_RANGE;
+    *reach =
+        ws_cells_find_spill (query->cells, (WsPlace){ reach->first_column, reach->rows.first });
+    return TRUE;
+  }
+  if (expr->kind != WS_EXPR_CALL || expr->function->n_places == 0 || depth == 0 ||
+      !find_reach (query, arguments[0], depth - 1, reach))
+    return FALSE;
+  if (expr->function->n_places > 1) {
+    if (!find_reach (query, arguments[1], depth - 1, &other))
+      return FALSE;
+    *reach = ws_area_span (*reach, other);
+  } else if (ws_expr_does (expr, WS_DO_OFFSET)) {
+    double shift =
+        ws_expr_is_number (arguments[2]) ? trunc (ws_real_of (arguments[2]->value)) : NAN;
+    double n_more =
+        ws_expr_has (expr, 4) ? ws_real_of (arguments[4]->value) - 1 : 0; /* -1 if computed */
+
+    if (!(reach->first_column + shift >= 0 && shift < WS_MAX_COLUMNS && n_more >= 0 &&
+          n_more < WS_MAX_COLUMNS))
+      return FALSE;
+    *reach = (WsArea){ reach->first_column + (int) shift,
+                       reach->end_column + (int) (shift + n_more), WHOLE.rows };
+  }
+  return TRUE;
+}
+
+G_GNUC_NO_INLINE static WsKinds
+of_reference (WsKindQuery *query, const WsExpr *expr, Part part)
+{
+  WsArgument result;
+  WsArea reach;
+
+  if (expr->kind == WS_EXPR_RANGE)
+    return of_area (query, ws_range_area (&expr->range, query->rows.first),
+                    ws_range_area (&expr->range, query->rows.end - 1), part);
+  if (query->evaluate == NULL)
+    return find_reach (query, expr, 4, &reach) ? query->of_cells (query, reach, part.skips_blanks)
+                                               : WS_ANY_KIND;
+  result = query->evaluate (query, expr);
+  return ws_argument_is_cells (&result) ? of_area (query, result.area, result.area, part) : 0;
+}
+
+static WsKinds
+add_kinds (WsKinds left, WsKinds right, gboolean subtracts)
+{
+  if (subtracts && right & DAYS)
+    return WS_KIND_NUMBER;
+  if (left & DATES && right & DATES)
+    return WS_KIND_DAY_NUMBER;
+  if ((left | right) & DATES)
+    return (left | right) & WS_KIND_TIME ? WS_KIND_DATE_TIME : (left | right) & DATES;
+  if ((left | right) & DAYS)
+    return WS_KIND_DAY_NUMBER;
+  return (left | right) & WS_KIND_TIME ? WS_KIND_TIME : WS_KIND_NUMBER;
+}
+
+static WsKinds
+of_sum (WsKindQuery *query, const WsExpr *call, Part part)
+{
+  gboolean subtracts = call->function->kind.rule == WS_KIND_DIFFERENCE;
+  const WsExpr *second = call->arguments[1];
+  WsKinds lefts = of_expr (query, call->arguments[0], part), rights = of_expr (query, second, part),
+          kinds = 0;
+
+  if (subtracts && ws_expr_is_number (second) && ws_real_of (second->value) >= MIN_DAY_NUMBER)
+    rights = WS_KIND_DAY_NUMBER;
+  for (; lefts != 0; lefts &= lefts - 1) {
+    for (WsKinds rest = rights; rest != 0; rest &= rest - 1)
+      kinds |= add_kinds (lefts & -lefts, rest & -rest, subtracts);
+  }
+  return kinds;
+}
+
+static WsKinds
+of_choice (WsKindQuery *query, const WsExpr *call, Part part)
+{
+  int branch = WS_NEXT_TEST;
+  WsKinds kinds = 0;
+  WsValue value;
+
+  for (guint test = 0;
+       branch == WS_NEXT_TEST && find_value (query, call->arguments[test], part.area, &value);
+       test += 2)
+    branch = ws_expr_find_branch (call, query->cells->texts, test, value);
+  if (branch != WS_NEXT_TEST)
+    return branch >= 0 ? of_expr (query, call->arguments[branch], part) : 0;
+  for (guint i = 0; i < call->n_arguments; i++) {
+    if (ws_function_get_letter (call->function, i) == 'v')
+      kinds |= of_expr (query, call->arguments[i], part);
+  }
+  return kinds;
+}
+
+static char
+get_role (const Call *call, guint argument)
+{
+  const char *roles = call->function->kind.roles;
+  char role = roles != NULL ? ws_letters_get (roles, argument) : 's';
+
+  if (call->arguments[argument]->is_omitted)
+    return '.';
+  if ((role == 'l' || role == 'e') && !call->arguments[call->n_arguments - 1]->is_omitted &&
+      ws_letters_get (roles, call->n_arguments - 1) == 's')
+    return '.';
+  return role;
+}
+
+static gboolean
+is_source (const Call *call, guint argument)
+{
+  return strchr ("sle", get_role (call, argument)) != NULL;
+}
+
+/* The argument that has a role, or NULL. */
+static const WsExpr *
+find_role (const Call *call, char role)
+{
+  for (guint i = 0; i < call->n_arguments; i++) {
+    if (get_role (call, i) == role)
+      return call->arguments[i];
+  }
+  return NULL;
+}
+
+/* The rows that a number picks, counting from 1. Without one, or with 0, they are `kept`. */
+static WsRows
+pick_lines (WsKindQuery *query, const WsExpr *number, WsArea part, WsRows kept)
+{
+  WsValue value = 0;
+  double line;
+
+  if (number != NULL && !find_value (query, number, part, &value))
+    return WHOLE.rows;
+  line = trunc (ws_real_of (ws_coerce_argument (query->cells->texts, 'n', value)));
+  if (line == 0)
+    return kept;
+  return line >= 1 && line <= WS_MAX_ROWS ? (WsRows){ (WsRow) line - 1, (WsRow) line } : WHOLE.rows;
+}
+
+/* Where in a source that part of the result lies. */
+G_GNUC_NO_INLINE static WsArea
+find_source_area (WsKindQuery *query, const Call *call, guint source, WsArea part)
+{
+  const char *roles = call->function->kind.roles != NULL ? call->function->kind.roles : "";
+  const WsExpr *keys = find_role (call, 'k'), *flag = find_role (call, 'b');
+  const WsExpr *row = find_role (call, 'r'), *column = find_role (call, 'c');
+  WsArea area = WHOLE, same_columns = with_columns (WHOLE, part),
+         same_rows = with_columns (part, WHOLE);
+  WsValue across = 0;
+  WsSize size;
+
+  if (ws_function_get_letter (call->function, source) == 'a')
+    return part;
+  if (keys != NULL) {
+    size = find_size (query, keys);
+    if (size.width == 1)
+      return size.height == 1 ? WHOLE : same_columns;
+    return size.height == 1 ? same_rows : WHOLE;
+  }
+  if (strchr (roles, 'b') != NULL && (flag == NULL || find_value (query, flag, WHOLE, &across)))
+    return ws_coerce_argument (query->cells->texts, 'b', across) != 0 ? same_rows : same_columns;
+  if (get_role (call, source) == 'e') {
+    size = find_size (query, call->arguments[source]);
+    if (size.height == 0 || size.width == 0)
+      return WHOLE;
+    return size.width > size.height ? (WsArea){ 0, size.width, { size.height - 1, size.height } }
+                                    : (WsArea){ size.width - 1, size.width, WHOLE.rows };
+  }
+
+  /* A lone number counts along a source of one row. */
+  if (strstr (roles, "rc") != NULL && call->n_arguments == 2) {
+    size = find_size (query, call->arguments[source]);
+    if (size.height == 0)
+      return WHOLE;
+    if (size.height == 1)
+      column = g_steal_pointer (&row);
+  }
+  if (strchr (roles, 'c') != NULL)
+    area = transpose (
+        (WsArea){ 0, WS_MAX_ROWS, pick_lines (query, column, part, transpose (part).rows) });
+  if (strchr (roles, 'r') != NULL)
+    area.rows = pick_lines (query, row, part, part.rows);
+  return area;
+}
+
+/* Adds the kinds of the values in that part of a source that equal `wanted`; or, if there are too
+ * many to look at, the kinds of all. */
+G_GNUC_NO_INLINE static void
+search_source (WsKindQuery *query, const WsExpr *source, Part part, WsValue wanted, WsKinds *found,
+               WsKinds *unsearched)
+{
+  WsCall reader = { .cells = query->cells };
+  WsArgument values = query->evaluate (query, source);
+  WsArea area = fit (part.area, size_of (&values));
+
+  area.end_column = MIN (area.end_column, ws_argument_get_used (&reader, &values).width);
+  area.rows.end = MIN (area.rows.end, ws_argument_count_own_rows (&reader, &values));
+  if (ws_area_size (area) > query->max_searched) {
+    *unsearched |= of_expr (query, source, part);
+    return;
+  }
+  for (WsRow row = area.rows.first; row < area.rows.end; row++) {
+    for (int column = area.first_column; column < area.end_column; column++) {
+      if (ws_argument_at (&reader, &values, row, column) == wanted)
+        *found |=
+            of_expr (query, source, (Part){ .area = ws_place_area ((WsPlace){ column, row }) });
+    }
+  }
+}
+
+/* `area` is that of the sources, if it is known already. */
+static Part
+get_source_part (WsKindQuery *query, const Call *call, guint source, WsArea part,
+                 const WsArea *area)
+{
+  return (Part){ area != NULL ? *area : find_source_area (query, call, source, part),
+                 call->function->work != WS_WORK_LOOKUP && !call->function->gives_array };
+}
+
+/* Where its sources differ, a value is of the kind of those that equal it. */
+G_GNUC_NO_INLINE static WsKinds
+of_picked (WsKindQuery *query, const WsExpr *expr, const Call *call, WsArea part,
+           const WsArea *area)
+{
+  WsKinds kinds = 0, found = 0, unsearched = 0;
+  WsValue value;
+
+  for (guint i = 0; i < call->n_arguments; i++) {
+    if (is_source (call, i))
+      kinds |= of_expr (query, call->arguments[i], get_source_part (query, call, i, part, area));
+  }
+  if (ws_kinds_are_alike (kinds) || !find_value (query, expr, part, &value))
+    return kinds != 0 ? kinds : WS_KIND_NUMBER;
+  for (guint i = 0; i < call->n_arguments; i++) {
+    if (is_source (call, i))
+      search_source (query, call->arguments[i], get_source_part (query, call, i, part, area), value,
+                     &found, &unsearched);
+  }
+  if (found != 0)
+    return found;
+  return unsearched != 0 ? unsearched : kinds;
+}
+
+static WsKinds
+of_serial (WsKindQuery *query, const Call *call, Part part)
+{
+  for (guint i = 0; i < call->n_arguments; i++) {
+    if (is_source (call, i) &&
+        of_expr (query, call->arguments[i],
+                 ws_function_takes_whole (call->function, i) ? (Part){ WHOLE, TRUE } : part) &
+            DAYS)
+      return WS_KIND_DAY_NUMBER;
+  }
+  return WS_KIND_NUMBER;
+}
+
+/* Of a function that the call names, for `n_arguments` of its arguments from `first` on. */
+G_GNUC_NO_INLINE static WsKinds
+of_delegate (WsKindQuery *query, const WsExpr *expr, guint first, guint n_arguments, WsArea part,
+             const WsArea *area)
+{
+  const char *roles = expr->function->kind.roles;
+  Call call = { NULL, expr->arguments + first, n_arguments };
+  WsValue name;
+
+  if (!find_value (query, expr->arguments[strcspn (roles, "f")], part, &name))
+    return WS_ANY_KIND;
+  call.function = expr->function->find_delegate (query->cells->texts, name);
+  if (call.function != NULL && call.function->kind.rule == WS_KIND_SERIAL)
+    return of_serial (query, &call, (Part){ WHOLE, TRUE });
+  if (call.function == NULL || call.function->kind.rule != WS_KIND_PICKED)
+    return WS_KIND_NUMBER;
+  return of_picked (query, expr, &call, part, area);
+}
+
+G_GNUC_NO_INLINE static WsKinds
+of_groups (WsKindQuery *query, const WsExpr *call, Part part)
+{
+  int n_keys = find_size (query, call->arguments[0]).width;
+  WsArea keys = n_keys > 0 ? with_columns (WHOLE, part.area) : WHOLE;
+  WsArea values = { MAX (keys.first_column - n_keys, 0), keys.end_column - n_keys, WHOLE.rows };
+  WsKinds kinds = values.end_column > 0 ? of_delegate (query, call, 1, 1, part.area, &values) : 0;
+
+  return n_keys > 0 && keys.first_column >= n_keys
+             ? kinds
+             : kinds | of_expr (query, call->arguments[0], (Part){ keys, TRUE });
+}
+
+/* Past an argument of unknown length, the part may lie anywhere in the others. */
+G_GNUC_NO_INLINE static WsKinds
+of_stack (WsKindQuery *query, const WsExpr *call, Part part, gboolean across)
+{
+  WsArea rest = across ? transpose (part.area) : part.area;
+  WsKinds kinds = 0;
+
+  for (guint i = 0; i < call->n_arguments && rest.rows.end > 0; i++) {
+    WsSize size = find_size (query, call->arguments[i]);
+    int length = across ? size.width : size.height;
+
+    part.area = across ? transpose (rest) : rest;
+    if (length == 0 || rest.rows.first < length)
+      kinds |= of_expr (query, call->arguments[i], part);
+    rest.rows = length == 0 ? WHOLE.rows
+                            : (WsRows){ MAX (rest.rows.first - length, 0), rest.rows.end - length };
+  }
+  return kinds;
+}
+
+static WsKinds
+of_own (WsKindQuery *query, const WsExpr *call, WsArea part)
+{
+  WsValue text;
+
+  if (call->function->signature[0] == 'b')
+    return WS_KIND_OTHER;
+  if (call->function->signature[0] != 't')
+    return 1 << call->function->info.style;
+  return find_value (query, call, part, &text) ? ws_value_find_kinds (query->cells->texts, text)
+                                               : WS_KIND_DATE_TEXT | WS_KIND_OTHER;
+}
+
+static WsKinds
+of_call (WsKindQuery *query, const WsExpr *expr, Part part)
+{
+  const Call call = { expr->function, expr->arguments, expr->n_arguments };
+  const char *roles = call.function->kind.roles;
+  WsKinds kinds;
+
+  part.skips_blanks &= ws_expr_is_choice (expr);
+  switch (call.function->kind.rule) {
+  case WS_KIND_SERIAL:
+    return of_serial (query, &call, part);
+  case WS_KIND_SUM:
+  case WS_KIND_DIFFERENCE:
+    return of_sum (query, expr, part);
+  case WS_KIND_ROUNDED:
+    kinds = of_expr (query, call.arguments[0], part);
+    return (kinds & DATES ? WS_KIND_DATE : 0) | (kinds & DAYS & ~DATES ? WS_KIND_DAY_NUMBER : 0) |
+           (kinds & ~DAYS ? WS_KIND_NUMBER : 0);
+  case WS_KIND_KEPT:
+    return of_expr (query, call.arguments[0], part);
+  case WS_KIND_CHOSEN:
+    return of_choice (query, expr, part);
+  case WS_KIND_PICKED:
+    return of_picked (query, expr, &call, part.area, NULL);
+  case WS_KIND_OF_CELLS:
+    return of_reference (query, expr, part);
+  case WS_KIND_TRANSPOSED:
+    return of_expr (query, call.arguments[0], (Part){ .area = transpose (part.area) });
+  case WS_KIND_BELOW:
+  case WS_KIND_BESIDE:
+    return of_stack (query, expr, part, call.function->kind.rule == WS_KIND_BESIDE);
+  case WS_KIND_DELEGATED:
+    return of_delegate (query, expr, strlen (roles), call.n_arguments - strlen (roles), part.area,
+                        NULL);
+  case WS_KIND_GROUPED:
+    return of_groups (query, expr, part);
+  default:
+    return of_own (query, expr, part.area);
+  }
+}
+
+static WsKinds
+of_constant (const WsKindQuery *query, WsValue value)
+{
+  return ws_is_number (value) || value == WS_BLANK
+             ? WS_KIND_NUMBER
+             : ws_value_find_kinds (query->cells->texts, value);
+}
+
+static WsKinds
+of_expr (WsKindQuery *query, const WsExpr *expr, Part part)
+{
+  WsKinds kinds = 0;
+
+  switch (expr->kind) {
+  case WS_EXPR_CONSTANT:
+    return of_constant (query, expr->value);
+  case WS_EXPR_ARRAY:
+    for (guint i = 0; i < expr->n_arguments; i++)
+      kinds |= of_constant (query, expr->arguments[i]->value);
+    return kinds;
+  case WS_EXPR_CALL:
+    return expr->is_named && query->n_names++ > MAX_NAMES ? WS_KIND_DAY_NUMBER
+                                                          : of_call (query, expr, part);
+  default:
+    return of_reference (query, expr, part);
+  }
+}
+
+WsKinds
+ws_expr_find_kinds (WsKindQuery *query, const WsExpr *expr, WsArea part)
+{
+  query->n_names = 0;
+  return of_expr (query, expr, (Part){ .area = part });
+}

@@ -1,0 +1,53 @@
+/* Whether a bound expression gives plain numbers, dates or times. Each function's row has its rule.
+ *
+ * Asked about a whole run, the answer is all that its cells may be. Asked about one cell, with the
+ * values that decide, it is what that cell is. */
+
+#pragma once
+
+#include "plan/expr.h"
+
+typedef enum {
+  /* Numbers: a bit for each WsNumberStyle. */
+  WS_KIND_NUMBER = 1 << WS_STYLE_GENERAL,
+  WS_KIND_DATE = 1 << WS_STYLE_DATE,
+  WS_KIND_TIME = 1 << WS_STYLE_TIME,
+  WS_KIND_DATE_TIME = 1 << WS_STYLE_DATE_TIME,
+  WS_KIND_DAY_NUMBER = 1 << 4, /* shown plain, but a date less this is no date */
+
+  /* What only arithmetic makes a number of. Errors, and other text, have no kind. */
+  WS_KIND_DATE_TEXT = 1 << 5,
+  WS_KIND_OTHER = 1 << 6,
+
+  WS_ANY_KIND = (1 << 7) - 1,
+} WsKinds;
+
+typedef struct WsKindQuery WsKindQuery;
+
+struct WsKindQuery {
+  const WsCells *cells;
+  WsRows rows; /* of the formula */
+  WsKinds (*of_cells) (WsKindQuery *query, WsArea area, gboolean skips_blanks);
+
+  /* For one row; else NULL. The result is borrowed. */
+  WsArgument (*evaluate) (WsKindQuery *query, const WsExpr *expr);
+  gint64 max_searched; /* values of one argument, for the one that a function picked */
+
+  guint n_names; /* visited so far */
+};
+
+/* Of that part of the result, counted from its first corner. */
+WsKinds ws_expr_find_kinds (WsKindQuery *query, const WsExpr *expr, WsArea part);
+
+/* Of a value that is no number. */
+WsKinds ws_value_find_kinds (WsTexts *texts, WsValue value);
+
+/* Whether cells of those kinds are all alike, also to formulas that read them. */
+static inline gboolean
+ws_kinds_are_alike (WsKinds kinds)
+{
+  return (kinds & (kinds - 1)) == 0 || kinds == (WS_KIND_NUMBER | WS_KIND_OTHER);
+}
+
+/* How their numbers are shown. Fails, and gives the general style, if not in one way. */
+gboolean ws_kinds_get_style (WsKinds kinds, WsNumberStyle *style);
