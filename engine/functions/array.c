@@ -1,3 +1,5 @@
+/* Arrays are counted references, and each takes its memory from the evaluator's budget. */
+
 #include "config.h"
 
 #include "functions/array.h"

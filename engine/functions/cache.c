@@ -1,3 +1,5 @@
+/* The first thread to ask for an entry makes it, and the others wait for that entry alone. */
+
 #include "functions/cache.h"
 
 typedef struct {

@@ -1,3 +1,5 @@
+/* Calling a host function, and the texts that go in and come out. */
+
 #include "functions/call.h"
 
 #include <string.h>

@@ -1,3 +1,5 @@
+/* What the planner has to know of COUNTIF and its family. */
+
 #pragma once
 
 #include "functions/function.h"

@@ -1,3 +1,5 @@
+/* Reads criteria and wildcards, and turns cells into the keys that an index is searched by. */
+
 #include "functions/criterion.h"
 
 #include <string.h>

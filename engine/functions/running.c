@@ -1,3 +1,5 @@
+/* Each level of the tree keeps one open summary, which moves up when it is full. */
+
 #include "functions/running.h"
 
 #define BLOCK (16 * WS_FAN)

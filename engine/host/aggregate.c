@@ -1,3 +1,5 @@
+/* One row goes through the trees alone; a block of rows goes in strips, which vectorise. */
+
 #include "host/aggregate.h"
 
 #include "functions/running.h"

@@ -1,3 +1,5 @@
+/* Calls a host function row by row, and fetches and interns its texts a block at a time. */
+
 #include "host/caller.h"
 
 #include "functions/kernels.h"

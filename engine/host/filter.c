@@ -1,3 +1,5 @@
+/* Numbers are tested in one vector loop, and only the other cells one by one. */
+
 #include "host/filter.h"
 
 #include <string.h>

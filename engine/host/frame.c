@@ -1,3 +1,5 @@
+/* Computes one instruction for a block of rows: coercions and kernels here, the rest elsewhere. */
+
 #include "host/frame.h"
 
 #include "host/aggregate.h"

@@ -1,3 +1,5 @@
+/* Builds a call's index before the threads start, and then searches it a block at a time. */
+
 #include "host/lookups.h"
 
 #include "functions/criterion.h"

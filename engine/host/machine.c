@@ -1,3 +1,5 @@
+/* Gives each instruction a register of one block, and loads, computes and stores through those. */
+
 #include "host/machine.h"
 
 #include <string.h>

@@ -1,3 +1,6 @@
+/* Computes ahead what does not wait for the step's own results, and the rest as a short list of
+ * operations for each row. */
+
 #include "host/recurrence.h"
 
 #include "functions/kernels.h"

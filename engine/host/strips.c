@@ -1,3 +1,5 @@
+/* Dealing rows into strips and back, and the vector loops that merge summaries along them. */
+
 #include "host/strips.h"
 
 #include "functions/running.h"

@@ -1,3 +1,5 @@
+/* Fills a tree's nodes on all cores as ranges come to need them, and joins them for a range. */
+
 #include "host/tree.h"
 
 #include <string.h>

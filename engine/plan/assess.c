@@ -1,3 +1,5 @@
+/* Counts a run's instructions, buffers and totalled rows. */
+
 #include "plan/assess.h"
 
 #include "plan/folds.h"

@@ -1,3 +1,6 @@
+/* Finds like terms by comparing their instructions, and counts the lines that a kernel still
+ * needs. */
+
 #include "plan/folds.h"
 
 #include "functions/kernels.h"

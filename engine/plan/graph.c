@@ -1,3 +1,5 @@
+/* Lowers each run for what it reads, orders the runs by that, and fuses neighbours. */
+
 #include "plan/graph.h"
 
 #include <string.h>

@@ -144,8 +144,8 @@ find_reach (const WsKindQuery *query, const WsExpr *expr, int depth, WsArea *rea
   WsArea other;
 
   if (expr->kind == WS_EXPR_RANGE || expr->kind == WS_EXPR_SPILL) {
-    *reach = with_columns ((WsArea){ .rows = ws_range_reach (&expr->range, query->rows) },
-                           ws_range_area (&expr->range, 0));
+    *reach = (WsArea){ expr->range.first_column, expr->range.end_column,
+                       ws_range_reach (&expr->range, query->rows) };
     if (expr->kind == WS_EXPR_RANGE || ws_rows_count (reach->rows) > 1)
       return expr->kind == WS_EXPR_RANGE;
     *reach =

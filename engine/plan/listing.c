@@ -1,3 +1,5 @@
+/* A listing's memory, which reports and kernels share. */
+
 #include "plan/listing.h"
 
 WsListing *

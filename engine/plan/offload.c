@@ -1,3 +1,5 @@
+/* Gives each instruction its role, from the stores back to what they need. */
+
 #include "plan/offload.h"
 
 /* Whether the call is of a list kernel, and its lists have a small size that never changes. */

@@ -1,3 +1,5 @@
+/* Spreads dirty rows through the graph's groups, in their order. */
+
 #include "plan/plan.h"
 
 #include "plan/lower.h"

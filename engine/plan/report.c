@@ -1,3 +1,5 @@
+/* A report's memory and passes, and the words for its steps and placements. */
+
 #include "config.h"
 
 #include "plan/report.h"

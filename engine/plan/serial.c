@@ -1,3 +1,5 @@
+/* Tries a sweep down and one up the rows, and failing both orders the cells one by one. */
+
 #include "plan/serial.h"
 
 #include <stdlib.h>

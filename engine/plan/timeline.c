@@ -1,3 +1,5 @@
+/* Keeps a bounded number of spans, by merging neighbours when there are too many. */
+
 #include "config.h"
 
 #include "plan/timeline.h"

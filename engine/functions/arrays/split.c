@@ -1,3 +1,5 @@
+/* Cuts a text at its delimiters, first into rows and then each row into columns. */
+
 #include "functions/arrays/split.h"
 
 #include <string.h>

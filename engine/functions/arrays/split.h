@@ -1,3 +1,5 @@
+/* TEXTSPLIT, for the table of functions that make arrays. */
+
 #pragma once
 
 #include "functions/call.h"

@@ -1,3 +1,5 @@
+/* Picks the k-th number of a shared ranking and a few sorted others, without merging them. */
+
 #include "functions/order/sample.h"
 
 #include <stdlib.h>

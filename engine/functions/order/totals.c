@@ -1,3 +1,5 @@
+/* A range is cut into aligned blocks, whose summaries are kept, and the cells at its two ends. */
+
 #include "functions/order/totals.h"
 
 #include <string.h>

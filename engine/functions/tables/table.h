@@ -4,9 +4,9 @@
  *   KERNEL (name, symbol, min, max, signature, arguments, summary, example, result, members...)
  *   VALUE_KERNEL (the same), for a function that takes values rather than reals
  *   LARGE_KERNEL (the same), like KERNEL for one that cannot vectorise: it gets no loop of its own
- *   BRANCHLESS_KERNEL and BRANCHLESS_VALUE_KERNEL (the same), for one that ends with `branchless`;
- * see decimal.cl LIST_KERNEL (the same), for one that takes a ws_list for each letter of its
- * signature AGGREGATE (name, symbol, kind, element, min, max, and the same from there)
+ *   BRANCHLESS_KERNEL and BRANCHLESS_VALUE_KERNEL (the same), for one that ends with `branchless`
+ *   LIST_KERNEL (the same), for one that takes a ws_list for each letter of its signature
+ *   AGGREGATE (name, symbol, kind, element, min, max, and the same from there)
  *
  * A row with no summary is an operator or a helper. */
 
