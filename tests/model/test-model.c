@@ -250,6 +250,26 @@ test_watch (void)
   wait_for_log (log, "The calculation was stopped;40;");
 }
 
+/* The main thread computes no condition, so the style of such a cell comes from a worker. */
+static void
+test_styles_that_values_decide (void)
+{
+  g_autoptr (WsSheet) sheet = sheet_from_csv ("1,2024-01-31,\"=IF(A1>3,B1,A1)\",=B1+A1\n");
+  g_autoptr (WsModel) model = model_of_sheet (sheet);
+
+  settle (model);
+  g_assert_cmpint (ws_model_get_format (model, 3, 0).style, ==, WS_STYLE_DATE);
+  g_assert_cmpint (ws_model_get_format (model, 2, 0).style, ==, WS_STYLE_GENERAL);
+  type (model, 0, "4");
+  while (ws_model_get_format (model, 2, 0).style != WS_STYLE_DATE)
+    g_main_context_iteration (NULL, TRUE);
+  assert_cell (model, 2, 45322, FALSE);
+  type (model, 0, "3");
+  while (ws_model_get_format (model, 2, 0).style != WS_STYLE_GENERAL)
+    g_main_context_iteration (NULL, TRUE);
+  assert_cell (model, 2, 3, FALSE);
+}
+
 int
 main (int argc, char **argv)
 {
@@ -260,6 +280,7 @@ main (int argc, char **argv)
   g_test_add_func ("/model/queue-keeps-order", test_queue_keeps_order);
   g_test_add_func ("/model/cancelled-edit", test_cancelled_edit);
   g_test_add_func ("/model/batch-is-one-step", test_batch_is_one_step);
+  g_test_add_func ("/model/styles-that-values-decide", test_styles_that_values_decide);
   g_test_add_func ("/model/watch", test_watch);
   return g_test_run ();
 }
