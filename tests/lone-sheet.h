@@ -3,6 +3,7 @@
 #pragma once
 
 #include "model/model.h"
+#include "workbook/workbook-private.h"
 
 static inline WsSheet *
 apply_to_sheet (WsSheet *sheet, GVariant *command, GError **error)

@@ -98,7 +98,6 @@ mark_up (const char *name, const char *value)
   return g_markup_printf_escaped ("<span alpha='70%%'>%s</span> %s", name, value);
 }
 
-/* A copy has all its digits, and is spelled as its column would read it. */
 static void
 show_number (WsStatusBar *self, WsFigure figure, const char *name, const WsColumnFormat *format,
              double number)
@@ -106,10 +105,9 @@ show_number (WsStatusBar *self, WsFigure figure, const char *name, const WsColum
   g_autofree char *value = ws_figure_print_as (
       format, number, figure == WS_FIGURE_MEAN ? MEAN_DIGITS : WS_FIGURE_DIGITS);
   g_autofree char *markup = mark_up (name, value);
-  g_autoptr (GString) copied = g_string_new (NULL);
+  g_autofree char *copied = ws_figure_print_for_copy (format, number);
 
-  ws_field_show (copied, format, ws_number (number), (WsText){ "", 0 });
-  show_figure (self, figure, markup, copied->str);
+  show_figure (self, figure, markup, copied);
 }
 
 static void

@@ -11,11 +11,10 @@ static void
 append_run (GString *out, const WsRunReport *run)
 {
   g_autofree char *range = ws_area_name ((WsArea){ run->column, run->column + 1, run->rows });
-  g_autoptr (GString) formula = g_string_new (NULL);
+  g_autofree char *formula = ws_run_report_dup_formula (run);
 
-  ws_formula_print (run->formula, run->column, run->rows.first, formula);
   cli_append_field (out, range, '\t');
-  cli_append_field (out, formula->str, '\t');
+  cli_append_field (out, formula, '\t');
   cli_append_field (out, ws_step_kind_id (run->step), '\t');
   cli_append_field (out, run->placement == WS_ON_DEVICE ? "device" : "host", '\t');
   cli_append_field (out, ws_placement_id (run->placement), '\t');

@@ -153,33 +153,15 @@ cli_input_parse (CliInput *input, GOptionContext *context, char **arguments, GEr
 }
 
 static WsLoaded *
-load_standard_input (const CliInput *input, const WsSidecar *formulas, GError **error)
-{
-  g_autoptr (GInputStream) stream = g_unix_input_stream_new (STDIN_FILENO, FALSE);
-  g_autoptr (GBytes) bytes = ws_read_stream (stream, NULL, error);
-  WsLoaded *loaded =
-      bytes != NULL ? ws_load_bytes (bytes, &input->options, formulas, NULL, NULL, error) : NULL;
-
-  if (loaded == NULL)
-    g_prefix_error (error, _ ("Cannot read standard input: "));
-  return loaded;
-}
-
-static WsLoaded *
 load (const CliInput *input, GError **error)
 {
   g_autoptr (GFile) file = g_file_new_for_path (input->file);
-  g_autoptr (WsSidecar) formulas = NULL;
+  g_autoptr (GInputStream) stream = g_unix_input_stream_new (STDIN_FILENO, FALSE);
+  g_autoptr (GFile) formulas =
+      input->formulas_from != NULL ? g_file_new_for_path (input->formulas_from) : NULL;
 
-  if (input->formulas_from != NULL) {
-    g_autoptr (GFile) formulas_file = g_file_new_for_path (input->formulas_from);
-
-    formulas = ws_read_sidecar (formulas_file, NULL, error);
-    if (formulas == NULL)
-      return NULL;
-  }
   if (g_str_equal (input->file, "-"))
-    return load_standard_input (input, formulas, error);
+    return ws_load_standard_input (stream, &input->options, formulas, error);
   return ws_load_file (file, &input->options, formulas, NULL, NULL, error);
 }
 

@@ -249,24 +249,6 @@ ws_editor_check_input (const char *input, int *position)
   return g_strdup_printf (_ ("At character %u: %s"), offset + 1, error->message);
 }
 
-/* `text` as it reads in the first cell of `area`, which need not be the cursor's. */
-static char *
-move_text (WsEditor *self, const char *text, WsArea area)
-{
-  WsPlace cursor = ws_selection_get_cursor (self->selection);
-  g_autoptr (WsFormula) formula = NULL;
-  GString *moved;
-
-  if (text[0] == '=' && (cursor.column != area.first_column || cursor.row != area.rows.first))
-    formula = ws_formula_parse (text, -1, cursor.column, cursor.row, NULL, NULL);
-  if (formula == NULL)
-    return g_strdup (text);
-
-  moved = g_string_new (NULL);
-  ws_formula_print (formula, area.first_column, area.rows.first, moved);
-  return g_string_free (moved, FALSE);
-}
-
 static gboolean
 is_quick (WsArea area)
 {
@@ -313,7 +295,7 @@ commit (WsEditor *self, WsArea area)
 
   if (problem != NULL)
     return refuse (self, problem, position);
-  input = move_text (self, closed, area);
+  input = ws_typing_move (closed, ws_selection_get_cursor (self->selection), area);
   if (!is_quick (area))
     ws_editor_apply (self, area, ws_command_set (area, input));
   else if (!ws_model_apply (ws_document_get_model (self->document), ws_command_set (area, input),

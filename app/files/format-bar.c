@@ -113,11 +113,11 @@ describe_type (const WsColumnFormat *format)
 static void
 show_column (WsFormatBar *self, WsSheet *sheet, int column)
 {
-  const WsSheetColumn *data = ws_sheet_get_column (sheet, column);
   g_autofree char *name = ws_column_name (column);
   g_autofree char *label =
       /* Translators: a column's letter, and its type. */
-      g_strdup_printf (_ ("Column %s: %s"), name, describe_type (&data->format));
+      g_strdup_printf (_ ("Column %s: %s"), name,
+                       describe_type (ws_sheet_get_column_format (sheet, column)));
 
   gtk_menu_button_set_label (self->column_button, label);
 }
@@ -130,7 +130,7 @@ show_buttons (WsFormatBar *self, WsDocument *document, int column)
   const WsReadOptions *dialect = source != NULL ? ws_source_get_options (source) : NULL;
   const char *encoding = dialect != NULL ? dialect->encoding : NULL;
   /* Columns that have no numbers or dates of their own follow the file. */
-  const WsColumnFormat *format = &ws_sheet_get_column (sheet, column)->format;
+  const WsColumnFormat *format = ws_sheet_get_column_format (sheet, column);
 
   show_column (self, sheet, column);
   gtk_menu_button_set_label (self->delimiter_button,
@@ -163,16 +163,11 @@ choose_for_file (GSimpleAction *action, GVariant *parameter, gpointer user_data)
   ws_files_reopen (self->files, &options);
 }
 
-static const WsSheetColumn *
-get_column (WsFormatBar *self, int column)
-{
-  return ws_sheet_get_column (ws_shell_get_sheet (self->shell), column);
-}
-
 static void
 retype (WsFormatBar *self, int column, const char *type)
 {
-  WsColumnFormat format = get_column (self, column)->format;
+  const WsSheet *sheet = ws_shell_get_sheet (self->shell);
+  WsColumnFormat format = *ws_sheet_get_column_format (sheet, column);
 
   format.type = g_str_equal (type, "text") ? WS_COLUMN_TEXT : WS_COLUMN_GENERAL;
   if (ws_date_order_parse (type, &format.date_order)) {
@@ -184,7 +179,7 @@ retype (WsFormatBar *self, int column, const char *type)
   }
 
   /* A column that is not from the file has nothing to read again. */
-  if (get_column (self, column)->origin < 0)
+  if (ws_sheet_get_column_origin (sheet, column) < 0)
     ws_shell_apply (self->shell, g_str_equal (type, AUTO)
                                      ? ws_command_reset_format (column)
                                      : ws_command_set_format (column, &format));
@@ -205,13 +200,12 @@ static void
 read_as_numbers (GSimpleAction *action, GVariant *origin, gpointer user_data)
 {
   WsFormatBar *self = user_data;
+  const WsSheet *sheet = ws_shell_get_sheet (self->shell);
 
-  for (int column = 0; column < ws_sheet_get_n_columns (ws_shell_get_sheet (self->shell));
-       column++) {
-    const WsSheetColumn *data = get_column (self, column);
-
-    if (data->origin == g_variant_get_int32 (origin)) {
-      retype (self, column, data->format.decimal_comma ? "comma" : "point");
+  for (int column = 0; column < ws_sheet_get_n_columns (sheet); column++) {
+    if (ws_sheet_get_column_origin (sheet, column) == g_variant_get_int32 (origin)) {
+      retype (self, column,
+              ws_sheet_get_column_format (sheet, column)->decimal_comma ? "comma" : "point");
       return;
     }
   }

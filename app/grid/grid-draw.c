@@ -104,20 +104,19 @@ draw_row (const WsPainter *painter, WsRow row)
 static void
 draw_runs (const WsPainter *painter, int column)
 {
-  const GArray *runs =
-      ws_sheet_get_column (ws_model_get_sheet (painter->grid->model), column)->runs;
+  const WsSheet *sheet = ws_model_get_sheet (painter->grid->model);
 
   for (WsRow row = painter->visible.rows.first; row < painter->visible.rows.end;) {
-    const WsRun *run = ws_runs_find (runs, row);
+    WsRows run = ws_sheet_find_run (sheet, column, row);
     graphene_rect_t bounds;
     gboolean is_current;
 
     /* By rows, as a filter may hide millions of runs between two that show. */
-    row = ws_geometry_next_row (painter->geometry, run != NULL ? run->rows.end - 1 : row);
-    if (run == NULL)
+    row = ws_geometry_next_row (painter->geometry, MAX (run.end - 1, row));
+    if (ws_rows_count (run) == 0)
       continue;
-    bounds = ws_geometry_get_bounds (painter->geometry, (WsArea){ column, column + 1, run->rows });
-    is_current = ws_area_holds ((WsArea){ column, column + 1, run->rows }, painter->cursor);
+    bounds = ws_geometry_get_bounds (painter->geometry, (WsArea){ column, column + 1, run });
+    is_current = ws_area_holds ((WsArea){ column, column + 1, run }, painter->cursor);
     ws_painter_fill (painter, bounds, ws_color_fade (painter->run, is_current ? 0.11F : 0.055F));
     ws_painter_fill (painter,
                      GRAPHENE_RECT_INIT (bounds.origin.x, bounds.origin.y + RUN_MARK_GAP,

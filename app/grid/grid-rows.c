@@ -2,14 +2,6 @@
 
 #include "app/grid/grid-private.h"
 
-static WsRow
-find_record (WsGrid *self, WsRow row)
-{
-  if (ws_document_get_source (self->document) == NULL)
-    return -1;
-  return ws_sheet_get_row_origin (ws_model_get_sheet (self->model), row);
-}
-
 gboolean
 ws_grid_is_header_row (WsGrid *self, WsRow row)
 {
@@ -19,11 +11,9 @@ ws_grid_is_header_row (WsGrid *self, WsRow row)
 gboolean
 ws_grid_is_ragged_row (WsGrid *self, WsRow row)
 {
-  WsRow record = find_record (self, row);
+  const WsSource *source = ws_document_get_source (self->document);
 
-  return record >= 0 &&
-         ws_row_set_contains (ws_source_get_ragged_rows (ws_document_get_source (self->document)),
-                              record);
+  return source != NULL && ws_is_ragged_row (ws_model_get_sheet (self->model), source, row);
 }
 
 /* The top row stays, unless what the filter leaves would then be mostly above the view. */

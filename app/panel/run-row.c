@@ -62,7 +62,7 @@ static void
 show_run (WsRunRow *self)
 {
   const WsRunReport *run = ws_run_list_get_run (self->runs, self->position);
-  g_autoptr (GString) formula = g_string_new (NULL);
+  g_autofree char *formula = NULL;
   g_autofree char *range = NULL;
   g_autofree char *detail = NULL;
 
@@ -71,10 +71,10 @@ show_run (WsRunRow *self)
 
   range = ws_area_name ((WsArea){ run->column, run->column + 1, run->rows });
   detail = describe_step (run);
-  ws_formula_print (run->formula, run->column, run->rows.first, formula);
+  formula = ws_run_report_dup_formula (run);
   ws_label_update (self->range, range);
   ws_label_update (self->state, ws_run_list_describe_state (self->runs, run));
-  ws_label_update (self->formula, formula->str);
+  ws_label_update (self->formula, formula);
   ws_label_update (self->detail, detail);
   ws_widget_set_css_class (self->state, "on-device", run->placement == WS_ON_DEVICE);
 }

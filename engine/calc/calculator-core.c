@@ -8,6 +8,7 @@
 #include "calc/job.h"
 #include "calc/results-private.h"
 #include "calc/revision.h"
+#include "workbook/workbook-private.h"
 
 struct WsCore {
   guint n_threads;

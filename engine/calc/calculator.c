@@ -6,6 +6,7 @@
 #include "calc/calculator-core.h"
 #include "calc/workspace.h"
 #include "opencl/watchdog.h"
+#include "workbook/workbook-private.h"
 
 /* What volatile functions depend on. */
 typedef struct {

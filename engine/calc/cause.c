@@ -9,6 +9,7 @@
 #include "calc/fault.h"
 #include "formula/address.h"
 #include "plan/range.h"
+#include "calc/result-cells.h"
 
 #define MAX_STEPS 100
 #define MAX_QUOTED_CHARACTERS 40

@@ -5,6 +5,7 @@
 #include <string.h>
 
 #include "calc/workspace.h"
+#include "calc/result-cells.h"
 
 #define SCREENFUL_ROWS 100
 #define MAX_ROUNDS 9

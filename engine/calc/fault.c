@@ -5,6 +5,7 @@
 
 #include "host/evaluator.h"
 #include "plan/dynamic.h"
+#include "calc/result-cells.h"
 
 typedef struct {
   WsEvaluator *evaluator;

@@ -7,6 +7,7 @@
 #include "calc/results.h"
 #include "functions/properties.h"
 #include "store/place.h"
+#include "formula/formula.h"
 
 typedef struct {
   WsFaultKind kind;

@@ -2,7 +2,7 @@
 
 #pragma once
 
-#include "calc/results.h"
+#include "calc/result-cells.h"
 #include "calc/workspace.h"
 
 /* A snapshot of a clean workspace. */

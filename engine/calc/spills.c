@@ -1,6 +1,7 @@
 #include "calc/spills.h"
 
 #include "formula/address.h"
+#include "workbook/sheet-column.h"
 
 typedef struct {
   GArray *runs; /* in any order; the table of markers owns their formulas */

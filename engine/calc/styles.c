@@ -9,6 +9,7 @@
 #include "host/evaluator.h"
 #include "plan/dynamic.h"
 #include "plan/kinds.h"
+#include "workbook/sheet-column.h"
 
 /* A range with more runs than this counts as its whole column. */
 #define MAX_RANGE_RUNS 16

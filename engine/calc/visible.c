@@ -4,6 +4,8 @@
 
 #include <string.h>
 
+#include "store/row-mask-private.h"
+
 void
 ws_visible_init (WsVisible *self, const WsResults *results, int column)
 {

@@ -2,8 +2,7 @@
 
 #pragma once
 
-#include "calc/results.h"
-#include "store/row-mask.h"
+#include "calc/result-cells.h"
 
 #define WS_VISIBLE_BLOCK_ROWS 2048
 

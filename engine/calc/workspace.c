@@ -8,6 +8,9 @@
 #include "functions/order/walk.h"
 #include "plan/range.h"
 #include "plan/precision.h"
+#include "store/row-mask-private.h"
+#include "workbook/sheet-column.h"
+#include "workbook/workbook-private.h"
 
 /* Computed strings are reclaimed by recalculating everything with a new pool. Waiting until they
  * have doubled makes that cost no more than the edits that led to it. */

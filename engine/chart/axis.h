@@ -2,7 +2,7 @@
 
 #pragma once
 
-#include "text/field.h"
+#include "text/column-format.h"
 
 /* With fewer, a round step could be longer than the axis. */
 #define WS_AXIS_FEWEST_STEPS 3

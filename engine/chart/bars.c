@@ -8,6 +8,7 @@
 #include <math.h>
 
 #include "text/figure.h"
+#include "chart/points.h"
 
 #define FEWEST_BINS 8
 #define MOST_BINS 100

@@ -8,6 +8,7 @@
 #include <math.h>
 
 #include "text/figure.h"
+#include "chart/points.h"
 
 /* So many filled cells tell what a column holds. */
 #define SAMPLE_CELLS 1000

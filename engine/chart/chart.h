@@ -5,7 +5,7 @@
 
 #include <gio/gio.h>
 
-#include "calc/visible.h"
+#include "calc/results.h"
 #include "chart/axis.h"
 #include "workbook/chart-spec.h"
 
@@ -68,18 +68,5 @@ char *ws_chart_name_row (const WsChart *chart, WsRow row);
 
 /* For a line or scatter chart. */
 WsAxis *ws_chart_make_x_axis (const WsChart *chart, int n_steps);
-
-/* Walks the points of one series, some at a time. */
-typedef struct {
-  int count;
-  double x[WS_VISIBLE_BLOCK_ROWS], y[WS_VISIBLE_BLOCK_ROWS];
-
-  const WsChart *chart;
-  WsRow next;
-  WsVisible x_cells, y_cells;
-} WsPoints;
-
-void ws_points_init (WsPoints *points, const WsChart *chart, int column);
-gboolean ws_points_next (WsPoints *points);
 
 G_DEFINE_AUTOPTR_CLEANUP_FUNC (WsChart, ws_chart_free)

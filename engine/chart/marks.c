@@ -2,6 +2,8 @@
 
 #include "chart/marks.h"
 
+#include "chart/points.h"
+
 /* ws_axis_place() without its division. */
 typedef struct {
   double half_low, factor;

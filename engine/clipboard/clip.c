@@ -10,6 +10,7 @@
 #include "base/error.h"
 #include "base/memory.h"
 #include "text/field-scan.h"
+#include "calc/result-cells.h"
 
 #define TEXT_BLOCK_BYTES (1 << 20)
 

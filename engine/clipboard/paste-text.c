@@ -10,6 +10,7 @@
 
 #include "base/error.h"
 #include "text/field-scan.h"
+#include "workbook/sheet-column.h"
 
 #define FIELD_ENDS "\t\r\n"
 #define BYTE_ORDER_MARK "\uFEFF"

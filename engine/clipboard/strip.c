@@ -5,6 +5,8 @@
 #include "edit/edit.h"
 #include "edit/formatting.h"
 #include "edit/put.h"
+#include "calc/result-cells.h"
+#include "store/row-mask-private.h"
 
 #define DATE_STYLES (1U << WS_STYLE_DATE | 1U << WS_STYLE_DATE_TIME)
 

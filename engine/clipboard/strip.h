@@ -8,6 +8,7 @@
 #include "calc/results.h"
 #include "edit/batch.h"
 #include "workbook/format-spans.h"
+#include "store/strings.h"
 
 typedef struct {
   WsRow height;

@@ -6,6 +6,7 @@
 #include <glib/gi18n-lib.h>
 
 #include "document/document-private.h"
+#include "document/load-private.h"
 
 typedef struct {
   WsDraft draft;

@@ -1,6 +1,7 @@
 /* A document made of the start of a file. */
 
 #include "document/document-private.h"
+#include "document/load-private.h"
 
 /* A smaller file opens about as soon as its preview would. */
 #define MIN_FILE_BYTES (2 << 20)

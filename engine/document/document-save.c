@@ -7,6 +7,7 @@
 
 #include "document/document-private.h"
 #include "document/save.h"
+#include "calc/result-cells.h"
 
 typedef struct {
   GFile *file;

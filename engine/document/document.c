@@ -2,6 +2,9 @@
 
 #include "document/document-private.h"
 
+#include "document/load-private.h"
+#include "workbook/workbook-private.h"
+
 G_DEFINE_FINAL_TYPE (WsDocument, ws_document, G_TYPE_OBJECT)
 
 enum {

@@ -9,6 +9,7 @@
 #include <string.h>
 
 #include "edit/command.h"
+#include "document/sidecar.h"
 
 #define SIGNATURE "Warpsheet journal "
 #define DIGEST_SIZE 16

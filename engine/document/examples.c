@@ -12,6 +12,9 @@
 #include "base/memory.h"
 #include "text/number-text.h"
 #include "edit/formatting.h"
+#include "edit/command.h"
+#include "store/column.h"
+#include "workbook/format-spans.h"
 
 #define SEED 1973
 #define N_PRODUCTS ((int) G_N_ELEMENTS (products))

@@ -6,7 +6,7 @@
 #include <gio/gio.h>
 
 #include "base/progress.h"
-#include "edit/command.h"
+#include "store/value.h"
 
 typedef enum {
   WS_EXAMPLE_OPTIONS,

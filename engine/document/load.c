@@ -2,11 +2,12 @@
 
 #include "config.h"
 
-#include "document/load.h"
+#include "document/load-private.h"
 
 #include <glib/gi18n-lib.h>
 
 #include "base/error.h"
+#include "base/file-bytes.h"
 
 #define BYTES_BETWEEN_CANCELLATIONS ((gsize) 16 << 20)
 
@@ -210,15 +211,19 @@ load_with_beside (GFile *file, GBytes *bytes, const WsReadOptions *options, WsPr
 }
 
 WsLoaded *
-ws_load_file (GFile *file, const WsReadOptions *options, const WsSidecar *formulas,
-              WsProgress *progress, GCancellable *cancellable, GError **error)
+ws_load_file (GFile *file, const WsReadOptions *options, GFile *formulas, WsProgress *progress,
+              GCancellable *cancellable, GError **error)
 {
   g_autofree char *stamp = ws_file_get_stamp (file);
-  g_autoptr (GBytes) bytes = ws_read_file (file, cancellable, error);
+  g_autoptr (WsSidecar) sidecar = NULL;
+  g_autoptr (GBytes) bytes = NULL;
   WsLoaded *loaded = NULL;
 
-  if (bytes != NULL && formulas != NULL)
-    loaded = ws_load_bytes (bytes, options, formulas, progress, cancellable, error);
+  if (formulas != NULL && (sidecar = ws_read_sidecar (formulas, cancellable, error)) == NULL)
+    return NULL;
+  bytes = ws_read_file (file, cancellable, error);
+  if (bytes != NULL && sidecar != NULL)
+    loaded = ws_load_bytes (bytes, options, sidecar, progress, cancellable, error);
   else if (bytes != NULL)
     loaded = load_with_beside (file, bytes, options, progress, cancellable, error);
   if (loaded == NULL) {
@@ -227,5 +232,22 @@ ws_load_file (GFile *file, const WsReadOptions *options, const WsSidecar *formul
     return NULL;
   }
   loaded->stamp = g_steal_pointer (&stamp);
+  return loaded;
+}
+
+WsLoaded *
+ws_load_standard_input (GInputStream *stream, const WsReadOptions *options, GFile *formulas,
+                        GError **error)
+{
+  g_autoptr (WsSidecar) sidecar = NULL;
+  g_autoptr (GBytes) bytes = NULL;
+  WsLoaded *loaded;
+
+  if (formulas != NULL && (sidecar = ws_read_sidecar (formulas, NULL, error)) == NULL)
+    return NULL;
+  bytes = ws_read_stream (stream, NULL, error);
+  loaded = bytes != NULL ? ws_load_bytes (bytes, options, sidecar, NULL, NULL, error) : NULL;
+  if (loaded == NULL)
+    g_prefix_error (error, _ ("Cannot read standard input: "));
   return loaded;
 }

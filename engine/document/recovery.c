@@ -13,6 +13,7 @@
 #include <unistd.h>
 
 #include "base/error.h"
+#include "base/file-bytes.h"
 
 /* A folder without a journal may be one that another program is about to lock. */
 #define EMPTY_FOLDER_AGE G_TIME_SPAN_HOUR

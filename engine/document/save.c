@@ -12,7 +12,8 @@
 
 #include "base/error.h"
 #include "base/replacement.h"
-#include "document/load.h"
+#include "document/load-private.h"
+#include "base/file-bytes.h"
 
 typedef struct {
   const WsSaveRequest *request;

@@ -9,6 +9,8 @@
 #include "base/error.h"
 #include "edit/transform-references.h"
 #include "formula/address.h"
+#include "formats/source-private.h"
+#include "workbook/sheet-column.h"
 
 /* How far from the end totals, and the blank lines above them, may reach. */
 #define MAX_FOOTER_ROWS 5

@@ -9,6 +9,8 @@
 
 #include "base/error.h"
 #include "formula/address.h"
+#include "formula/runs.h"
+#include "text/field.h"
 
 #define FORMAT_VERSION 1
 #define MAX_WIDTH 100000
@@ -20,30 +22,6 @@
 #define SPILLS "Spills"
 #define NUMBER_FORMATS "NumberFormats"
 #define FORMULAS "Formulas"
-
-static const char *const date_orders[] = {
-  [WS_DATES_YMD] = "ymd",
-  [WS_DATES_DMY] = "dmy",
-  [WS_DATES_MDY] = "mdy",
-};
-
-const char *
-ws_date_order_spell (WsDateOrder order)
-{
-  return date_orders[order];
-}
-
-gboolean
-ws_date_order_parse (const char *text, WsDateOrder *order)
-{
-  for (guint i = 0; i < G_N_ELEMENTS (date_orders); i++) {
-    if (g_str_equal (text, date_orders[i])) {
-      *order = i;
-      return TRUE;
-    }
-  }
-  return FALSE;
-}
 
 static void
 put_text (GKeyFile *file, const char *group, const char *key, const char *text)
@@ -83,7 +61,7 @@ put_head (GKeyFile *file, const WsSidecar *self)
   put_character (file, CHOICES, "Delimiter", choices->delimiter);
   put_character (file, CHOICES, "Decimal", choices->decimal);
   if (choices->has_date_order)
-    put_text (file, CHOICES, "Dates", date_orders[choices->date_order]);
+    put_text (file, CHOICES, "Dates", ws_date_order_spell (choices->date_order));
   put_flag (file, CHOICES, "NoFormulas", choices->no_formulas);
 }
 
@@ -240,18 +218,6 @@ get_character (Parser *parser, const char *key, gboolean (*is_valid) (const char
   if (text != NULL)
     refuse (parser, key);
   return 0;
-}
-
-gboolean
-ws_is_delimiter (const char *text)
-{
-  return strlen (text) == 1 && ws_delimiter_is_valid (text[0]);
-}
-
-gboolean
-ws_is_decimal_mark (const char *text)
-{
-  return g_str_equal (text, ".") || g_str_equal (text, ",");
 }
 
 static void

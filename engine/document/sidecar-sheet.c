@@ -6,6 +6,9 @@
 
 #include "workbook/sheet-private.h"
 #include "workbook/table.h"
+#include "calc/result-cells.h"
+#include "formats/source-private.h"
+#include "workbook/workbook-private.h"
 
 /* A few parameters or a small table. More would make the sidecar a second copy of the data. */
 #define MAX_INPUTS 64

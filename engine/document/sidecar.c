@@ -2,6 +2,9 @@
 
 #include "document/sidecar.h"
 
+#include "formats/source-private.h"
+#include "formula/runs.h"
+
 static void
 input_clear (gpointer data)
 {

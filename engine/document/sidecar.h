@@ -33,7 +33,7 @@ typedef struct {
   GArray *spans; /* WsFormatSpan, none of them general */
 } WsSidecarNumberFormats;
 
-typedef struct {
+typedef struct WsSidecar {
   char *checksum;         /* of the CSV, or NULL */
   WsRow n_rows;           /* up to the last that holds anything */
   WsRow data_rows;        /* the same, but for the added columns */
@@ -80,12 +80,6 @@ gboolean ws_sidecar_is_needed (const WsSidecar *self);
 /* sidecar-format.c. Errors are WS_FAILED_FORMAT, and do not name the file. */
 WsSidecar *ws_sidecar_parse (const char *text, gsize length, GError **error);
 char *ws_sidecar_print (const WsSidecar *self);
-
-/* How choices are spelled, here and on the command line. */
-gboolean ws_is_delimiter (const char *text);
-gboolean ws_is_decimal_mark (const char *text);
-const char *ws_date_order_spell (WsDateOrder order);
-gboolean ws_date_order_parse (const char *text, WsDateOrder *order);
 
 /* sidecar-sheet.c. What is to be saved beside `workbook`, which came from `source` and `base`.
  * `results` are those that the CSV is saved with, or NULL. */

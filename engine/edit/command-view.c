@@ -1,6 +1,7 @@
 /* The commands that change only a sheet's view: widths, charts and sliders. */
 
 #include "edit/edit.h"
+#include "workbook/workbook-private.h"
 
 static GVariant *
 ints_new (const int *numbers, int n_numbers)

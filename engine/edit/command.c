@@ -9,6 +9,8 @@
 #include "base/error.h"
 #include "edit/edit.h"
 #include "formula/address.h"
+#include "store/row-mask-private.h"
+#include "workbook/workbook-private.h"
 
 GVariant *
 ws_command_new (const char *name, GVariant *arguments)

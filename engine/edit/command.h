@@ -9,6 +9,8 @@
 
 #include "workbook/workbook.h"
 
+typedef struct WsFormula WsFormula;
+
 #define WS_COMMAND_TYPE G_VARIANT_TYPE ("(sv)")
 
 /* "set" and the fills leave hidden rows alone. Between those, or from a block of different

@@ -4,6 +4,7 @@
 #include "edit/edit.h"
 #include "edit/filler.h"
 #include "edit/series.h"
+#include "store/row-mask-private.h"
 
 typedef struct {
   WsFiller filler;

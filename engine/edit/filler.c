@@ -7,6 +7,7 @@
 #include <glib/gi18n-lib.h>
 
 #include "base/error.h"
+#include "store/row-mask-private.h"
 
 void
 ws_filler_clear (WsFiller *filler)

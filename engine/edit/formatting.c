@@ -4,6 +4,8 @@
 
 #include "edit/batch.h"
 #include "edit/edit.h"
+#include "store/row-mask-private.h"
+#include "workbook/format-spans.h"
 
 typedef struct {
   WsRows rows;

@@ -2,7 +2,7 @@
 
 #pragma once
 
-#include "workbook/format-spans.h"
+#include "workbook/sheet.h"
 
 /* "set-number-formats", (iasa(iiu)): a column, formats as ws_number_format_print() spells them, and
  * spans in row order: the first row, the one after the last, and an index into the formats. Other

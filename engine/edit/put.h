@@ -4,6 +4,7 @@
 #pragma once
 
 #include "workbook/sheet.h"
+#include "formula/formula.h"
 
 /* Collects the cells. Add them from the top down, each row once; rows that are left out stay as
  * they are. A cell takes a few bytes, and one that repeats the cell above it takes none. */

@@ -3,6 +3,7 @@
 #include "edit/rows.h"
 
 #include "edit/command.h"
+#include "store/row-mask-private.h"
 
 GVariant *
 ws_rows_make_deletion (const WsSheet *sheet, WsRows rows)

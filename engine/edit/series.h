@@ -7,6 +7,7 @@
 #pragma once
 
 #include "edit/command.h"
+#include "store/strings.h"
 
 typedef struct WsSeries WsSeries;
 

@@ -7,6 +7,7 @@
 #include "edit/command.h"
 #include "index/order.h"
 #include "store/row-mask.h"
+#include "store/column.h"
 
 typedef struct {
   const WsColumn *values; /* a column's inputs, or its results if it has formulas */

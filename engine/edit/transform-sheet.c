@@ -5,6 +5,7 @@
 #include "edit/transform-private.h"
 #include "workbook/filter.h"
 #include "workbook/format-spans.h"
+#include "workbook/workbook-private.h"
 
 static gboolean
 move_rows (const WsMover *mover, WsSheet *sheet, GError **error)

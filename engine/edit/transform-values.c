@@ -6,6 +6,7 @@
 #include "base/memory.h"
 #include "base/workers.h"
 #include "edit/transform-private.h"
+#include "store/row-mask-private.h"
 
 /* A column that fills less than this part of the rows is scattered, and keeps its blank chunks. */
 #define SPARSE_FRACTION 64

@@ -7,6 +7,7 @@
 #include "base/memory.h"
 #include "base/workers.h"
 #include "edit/edit.h"
+#include "store/row-mask-private.h"
 
 #define NO_PLACE G_MAXUINT32
 

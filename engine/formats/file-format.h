@@ -2,7 +2,7 @@
 
 #pragma once
 
-#include "formats/source.h"
+#include "formats/source-private.h"
 
 /* The last arguments of ws_write_sheet(). */
 typedef struct {

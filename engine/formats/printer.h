@@ -4,6 +4,7 @@
 #pragma once
 
 #include "formats/file-format.h"
+#include "calc/result-cells.h"
 
 typedef struct {
   const WsSheetColumn *cells;

@@ -3,6 +3,42 @@
 #include "base/workers.h"
 #include "formats/csv/csv.h"
 
+static const char *const date_orders[] = {
+  [WS_DATES_YMD] = "ymd",
+  [WS_DATES_DMY] = "dmy",
+  [WS_DATES_MDY] = "mdy",
+};
+
+const char *
+ws_date_order_spell (WsDateOrder order)
+{
+  return date_orders[order];
+}
+
+gboolean
+ws_date_order_parse (const char *text, WsDateOrder *order)
+{
+  for (guint i = 0; i < G_N_ELEMENTS (date_orders); i++) {
+    if (g_str_equal (text, date_orders[i])) {
+      *order = i;
+      return TRUE;
+    }
+  }
+  return FALSE;
+}
+
+gboolean
+ws_is_delimiter (const char *text)
+{
+  return strlen (text) == 1 && ws_delimiter_is_valid (text[0]);
+}
+
+gboolean
+ws_is_decimal_mark (const char *text)
+{
+  return g_str_equal (text, ".") || g_str_equal (text, ",");
+}
+
 gboolean
 ws_encoding_is_utf8 (const char *encoding)
 {

@@ -21,8 +21,11 @@ typedef struct {
   guint n_threads; /* 0 for one a core */
 } WsReadOptions;
 
-gboolean ws_delimiter_is_valid (char delimiter);
-gboolean ws_encoding_is_utf8 (const char *encoding);
+/* How choices are spelled, in the .warpsheet file and on the command line. */
+gboolean ws_is_delimiter (const char *text);
+gboolean ws_is_decimal_mark (const char *text);
+const char *ws_date_order_spell (WsDateOrder order);
+gboolean ws_date_order_parse (const char *text, WsDateOrder *order);
 
 typedef enum {
   WS_NOTICE_DECIMAL_GUESS,
@@ -44,35 +47,13 @@ typedef struct {
  * origins of those of an edited sheet. */
 typedef struct WsSource WsSource;
 
-/* `options` and `progress` may be NULL. Errors name the place and the cause, but not the file. */
-WsSource *ws_source_read (GBytes *bytes, const WsReadOptions *options, WsProgress *progress,
-                          GCancellable *cancellable, GError **error);
 WsSource *ws_source_ref (WsSource *source);
 void ws_source_unref (WsSource *source);
 
-GBytes *ws_source_get_bytes (const WsSource *source);
-WsSheet *ws_source_get_sheet (const WsSource *source);
 const WsNotice *ws_source_get_notices (const WsSource *source, guint *n_notices);
 
 /* The format's own options for the whole file, whether they were chosen or found. */
 const WsReadOptions *ws_source_get_options (const WsSource *source);
-
-/* Rows of the table with another number of cells than most have. */
-const WsRowSet *ws_source_get_ragged_rows (const WsSource *source);
-
-/* Reads what cells say in the file. It is quickest along a row, and for one thread at a time. */
-typedef struct WsOriginals WsOriginals;
-
-/* It borrows `source`. */
-WsOriginals *ws_originals_new (const WsSource *source);
-void ws_originals_free (WsOriginals *self);
-
-/* Fails if the file has no text for that cell. */
-gboolean ws_originals_append (WsOriginals *self, int column, WsRow row, GString *out);
-
-/* Some text that holds the originals of all that row's numbers, so that a search can pass the row
- * at one look. Its bytes are NULL if the format has no such thing. */
-WsText ws_source_peek_row (const WsSource *source, WsRow row);
 
 typedef enum {
   WS_WRITE_VALUES,   /* in the source's format; each formula is replaced by its result */
@@ -96,4 +77,3 @@ gboolean ws_write_sheet (const WsWriteRequest *request, GOutputStream *stream, G
                          WsProgress *progress, GCancellable *cancellable, GError **error);
 
 G_DEFINE_AUTOPTR_CLEANUP_FUNC (WsSource, ws_source_unref)
-G_DEFINE_AUTOPTR_CLEANUP_FUNC (WsOriginals, ws_originals_free)

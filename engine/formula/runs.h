@@ -6,7 +6,7 @@
 
 #include "formula/formula.h"
 
-typedef struct {
+typedef struct WsRun {
   WsRows rows;
   WsFormula *formula;
 } WsRun;

@@ -266,3 +266,19 @@ ws_typing_close (const char *text)
 
   return g_strconcat (text, closing, NULL);
 }
+
+char *
+ws_typing_move (const char *text, WsPlace cell, WsArea area)
+{
+  g_autoptr (WsFormula) formula = NULL;
+  GString *moved;
+
+  if (text[0] == '=' && (cell.column != area.first_column || cell.row != area.rows.first))
+    formula = ws_formula_parse (text, -1, cell.column, cell.row, NULL, NULL);
+  if (formula == NULL)
+    return g_strdup (text);
+
+  moved = g_string_new (NULL);
+  ws_formula_print (formula, area.first_column, area.rows.first, moved);
+  return g_string_free (moved, FALSE);
+}

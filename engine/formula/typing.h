@@ -3,7 +3,7 @@
 
 #pragma once
 
-#include "store/value.h"
+#include "store/place.h"
 
 typedef struct {
   gsize start, end;
@@ -37,3 +37,6 @@ char *ws_typing_cycle_anchors (const char *text, WsTextRange *range);
 
 /* The text with the closing parentheses that its end lacks. */
 char *ws_typing_close (const char *text);
+
+/* What was typed in `cell`, as it reads in the first cell of `area`. */
+char *ws_typing_move (const char *text, WsPlace cell, WsArea area);

@@ -2,7 +2,7 @@
 
 #pragma once
 
-#include "text/field.h"
+#include "text/column-format.h"
 
 typedef enum {
   WS_CATEGORY_MATH,

@@ -2,6 +2,7 @@
  * decide it, a worker finds it for a block of rows, and the last answer stands until the next. */
 
 #include "model/model-private.h"
+#include "calc/result-cells.h"
 
 #define BLOCK_ROWS 256
 

@@ -2,6 +2,7 @@
  * make them flicker, so long as they keep coming. */
 
 #include "model/model-private.h"
+#include "workbook/workbook-private.h"
 
 #define PATIENCE_MS 2000
 

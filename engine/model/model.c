@@ -4,6 +4,9 @@
 
 #include <errno.h>
 
+#include "calc/result-cells.h"
+#include "workbook/workbook-private.h"
+
 /* Fetched around the visible rows, so that scrolling rarely meets a missing one. */
 #define MARGIN_ROWS 200
 

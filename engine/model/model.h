@@ -15,6 +15,8 @@
 #include "calc/calculator.h"
 #include "edit/command.h"
 
+typedef struct WsRun WsRun;
+
 typedef struct {
   WsValue value;
   WsText text;      /* valid, like `run`, until the main loop runs or the sheet is edited */

@@ -6,6 +6,7 @@
 #include <string.h>
 
 #include "plan/dynamic.h"
+#include "text/field.h"
 
 #define DATES (WS_KIND_DATE | WS_KIND_DATE_TIME)
 #define DAYS (DATES | WS_KIND_DAY_NUMBER | WS_KIND_DATE_TEXT)

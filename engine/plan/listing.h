@@ -1,12 +1,8 @@
-/* Generated source, and what the compiler said of it. It is not changed once made. */
+/* The memory of a listing, which is not changed once made. */
 
 #pragma once
 
-#include <glib.h>
-
-typedef struct {
-  char *source, *log;
-} WsListing;
+#include "plan/report.h"
 
 WsListing *ws_listing_new (const char *source, const char *log);
 WsListing *ws_listing_ref (WsListing *listing);

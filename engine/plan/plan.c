@@ -3,6 +3,7 @@
 #include "plan/plan.h"
 
 #include "plan/lower.h"
+#include "plan/listing.h"
 
 /* With more stretches of dirty rows than this, a step takes the rows between them too. */
 #define MAX_STRETCHES 8

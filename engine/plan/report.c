@@ -6,6 +6,9 @@
 
 #include <glib/gi18n-lib.h>
 
+#include "plan/listing.h"
+#include "formula/formula.h"
+
 typedef struct {
   const char *id, *description;
 } Name;
@@ -118,6 +121,15 @@ ws_report_add_pass (WsReport *report, const WsReport *earlier)
       run->dirty_rows = MIN (MAX (run->dirty_rows, before->dirty_rows), ws_rows_count (run->rows));
     report->computed_cells += run->dirty_rows;
   }
+}
+
+char *
+ws_run_report_dup_formula (const WsRunReport *run)
+{
+  GString *text = g_string_new (NULL);
+
+  ws_formula_print (run->formula, run->column, run->rows.first, text);
+  return g_string_free (text, FALSE);
 }
 
 double

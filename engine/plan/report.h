@@ -3,9 +3,9 @@
 
 #pragma once
 
-#include "formula/formula.h"
-#include "plan/listing.h"
-#include "plan/timeline.h"
+#include "store/value.h"
+
+typedef struct WsFormula WsFormula;
 
 /* Of a device's arithmetic. The host's is always double. */
 typedef enum {
@@ -47,6 +47,29 @@ typedef enum {
   WS_N_PLACEMENTS,
 } WsPlacement;
 
+/* Generated source, and what the compiler said of it. */
+typedef struct {
+  char *source, *log;
+} WsListing;
+
+typedef enum {
+  WS_SPAN_COMPILE, /* also opening the device, and loading from the disk cache */
+  WS_SPAN_UPLOAD,
+  WS_SPAN_KERNEL,
+  WS_SPAN_READ,
+  WS_SPAN_FINISH,
+  WS_SPAN_HOST,
+  WS_N_SPAN_KINDS,
+} WsSpanKind;
+
+typedef struct {
+  WsSpanKind kind;
+  WsArea area;       /* the runs that it served; empty if none in particular */
+  double start, end; /* in ms since the recalculation began */
+  double busy;       /* how much of that its parts took */
+  guint n_parts;
+} WsTimeSpan;
+
 typedef struct {
   int column;
   WsRows rows;
@@ -83,6 +106,9 @@ void ws_report_add_pass (WsReport *report, const WsReport *earlier);
 /* The entry of the run that holds the cell, or NULL. */
 const WsRunReport *ws_report_find (const WsReport *report, int column, WsRow row);
 
+/* The formula as its first cell shows it. */
+char *ws_run_report_dup_formula (const WsRunReport *run);
+
 /* How long its spans of that kind took together; negative if it has none. */
 double ws_report_get_busy_ms (const WsReport *report, WsSpanKind kind);
 
@@ -93,5 +119,9 @@ const char *ws_placement_id (WsPlacement placement);
 /* Translated: a word or two for the step, and a sentence for the placement. */
 const char *ws_step_kind_describe (WsStepKind kind);
 const char *ws_placement_describe (WsPlacement placement);
+
+/* A fixed English word, and a translated one. */
+const char *ws_span_kind_id (WsSpanKind kind);
+const char *ws_span_kind_describe (WsSpanKind kind);
 
 G_DEFINE_AUTOPTR_CLEANUP_FUNC (WsReport, ws_report_unref)

@@ -3,28 +3,10 @@
 
 #pragma once
 
-#include "store/value.h"
+#include "plan/report.h"
 
 /* Beyond this, neighbours of one kind are merged. */
 #define WS_MAX_SPANS 256
-
-typedef enum {
-  WS_SPAN_COMPILE, /* also opening the device, and loading from the disk cache */
-  WS_SPAN_UPLOAD,
-  WS_SPAN_KERNEL,
-  WS_SPAN_READ,
-  WS_SPAN_FINISH,
-  WS_SPAN_HOST,
-  WS_N_SPAN_KINDS,
-} WsSpanKind;
-
-typedef struct {
-  WsSpanKind kind;
-  WsArea area;       /* the runs that it served; empty if none in particular */
-  double start, end; /* in ms since the recalculation began */
-  double busy;       /* how much of that its parts took */
-  guint n_parts;
-} WsTimeSpan;
 
 typedef struct WsTimeline WsTimeline;
 
@@ -42,9 +24,5 @@ void ws_timeline_add_since (WsTimeline *timeline, WsSpanKind kind, WsArea area, 
 
 /* A new array of WsTimeSpan, by their starts. */
 GArray *ws_timeline_get_spans (WsTimeline *timeline);
-
-/* A fixed English word, and a translated one. */
-const char *ws_span_kind_id (WsSpanKind kind);
-const char *ws_span_kind_describe (WsSpanKind kind);
 
 G_DEFINE_AUTOPTR_CLEANUP_FUNC (WsTimeline, ws_timeline_free)

@@ -1,6 +1,6 @@
 /* Each word has the count of rows before it, so counting takes constant time. */
 
-#include "store/row-mask.h"
+#include "store/row-mask-private.h"
 
 #include <string.h>
 

@@ -4,12 +4,6 @@
 
 #include "store/value.h"
 
-/* UTF-8 that may hold NULs, with one more after its end. It lives as long as its pool. */
-typedef struct {
-  const char *bytes;
-  gsize length;
-} WsText;
-
 typedef struct WsStrings WsStrings;
 
 WsStrings *ws_strings_new (void);

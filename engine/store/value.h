@@ -25,6 +25,12 @@ typedef struct {
   WsRows rows;
 } WsArea;
 
+/* UTF-8 that may hold NULs, with one more after its end. It lives as long as its pool. */
+typedef struct {
+  const char *bytes;
+  gsize length;
+} WsText;
+
 #define WS_ALL_ROWS ((WsRows){ 0, WS_MAX_ROWS })
 
 static inline WsRow

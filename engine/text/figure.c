@@ -80,6 +80,15 @@ ws_figure_print_as (const WsColumnFormat *format, double number, int n_digits)
 }
 
 char *
+ws_figure_print_for_copy (const WsColumnFormat *format, double number)
+{
+  GString *out = g_string_new (NULL);
+
+  ws_field_show (out, format, ws_number (number), (WsText){ "", 0 });
+  return g_string_free (out, FALSE);
+}
+
+char *
 ws_figure_print_count (gint64 count)
 {
   return ws_figure_print ((double) count, WS_FIGURE_DIGITS);

@@ -2,7 +2,7 @@
 
 #pragma once
 
-#include "text/field.h"
+#include "text/column-format.h"
 
 #define WS_FIGURE_DIGITS 15
 
@@ -12,6 +12,9 @@ char *ws_figure_print (double number, int n_digits);
 
 /* The same, but a date or time if `format` is one's. */
 char *ws_figure_print_as (const WsColumnFormat *format, double number, int n_digits);
+
+/* With all its digits, and spelled as a column of `format` would read it. */
+char *ws_figure_print_for_copy (const WsColumnFormat *format, double number);
 
 /* In full, as a count. */
 char *ws_figure_print_count (gint64 count);

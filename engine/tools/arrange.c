@@ -7,6 +7,8 @@
 #include "index/identity.h"
 #include "tools/matcher.h"
 #include "tools/tally.h"
+#include "calc/result-cells.h"
+#include "workbook/condition-private.h"
 
 #define MAX_LABEL_CHARACTERS 80
 

@@ -5,6 +5,7 @@
 #include <math.h>
 
 #include "tools/tally.h"
+#include "calc/result-cells.h"
 
 static double
 number_of (const WsTallyEntry *entry)

@@ -6,6 +6,8 @@
 #include "edit/command.h"
 #include "index/grouping.h"
 #include "index/identity.h"
+#include "calc/result-cells.h"
+#include "store/row-mask-private.h"
 
 #define BYTES_PER_ROW (WS_GROUPING_BYTES_PER_ROW + sizeof (WsValue) + sizeof (guint32))
 

@@ -2,6 +2,8 @@
 
 #include "tools/extent.h"
 
+#include "calc/result-cells.h"
+
 gboolean
 ws_extent_is_filled (const WsSheet *sheet, const WsResults *results, WsPlace place)
 {

@@ -7,6 +7,9 @@
 
 #include "base/workers.h"
 #include "tools/speller.h"
+#include "calc/result-cells.h"
+#include "store/row-mask-private.h"
+#include "tools/pattern-private.h"
 
 #define MEMO_BITS 12
 

@@ -7,7 +7,9 @@
 
 #include "base/workers.h"
 #include "index/identity.h"
-#include "workbook/condition.h"
+#include "workbook/condition-private.h"
+#include "calc/result-cells.h"
+#include "store/row-mask-private.h"
 
 /* Most columns repeat their values, so a task remembers its latest verdicts. */
 #define MEMORY_BITS 10

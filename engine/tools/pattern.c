@@ -2,7 +2,7 @@
 
 #include "config.h"
 
-#include "tools/pattern.h"
+#include "tools/pattern-private.h"
 
 #include <glib/gi18n-lib.h>
 #include <string.h>

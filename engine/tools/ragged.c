@@ -2,6 +2,15 @@
 
 #include "tools/ragged.h"
 
+#include "formats/source-private.h"
+
+gboolean
+ws_is_ragged_row (const WsSheet *sheet, const WsSource *source, WsRow row)
+{
+  return ws_row_set_contains (ws_source_get_ragged_rows (source),
+                              ws_sheet_get_row_origin (sheet, row));
+}
+
 WsRow
 ws_find_ragged_row (const WsSheet *sheet, const WsSource *source, WsRow row)
 {
@@ -10,7 +19,7 @@ ws_find_ragged_row (const WsSheet *sheet, const WsSource *source, WsRow row)
 
   for (WsRow i = 0; i < n_rows && ragged->n_ranges > 0; i++) {
     row = row + 1 < n_rows ? row + 1 : 0;
-    if (ws_row_set_contains (ragged, ws_sheet_get_row_origin (sheet, row)) &&
+    if (ws_is_ragged_row (sheet, source, row) &&
         !ws_row_mask_has (ws_sheet_get_hidden (sheet), row))
       return row;
   }

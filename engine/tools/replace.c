@@ -7,6 +7,8 @@
 #include "edit/put.h"
 #include "tools/find.h"
 #include "tools/speller.h"
+#include "store/row-mask-private.h"
+#include "tools/pattern-private.h"
 
 #define N_MEMOS 4096
 

@@ -4,6 +4,7 @@
 
 #include "base/cursor.h"
 #include "workbook/format-spans.h"
+#include "calc/result-cells.h"
 
 void
 ws_speller_init (WsSpeller *self, const WsSource *source)

@@ -3,9 +3,10 @@
 
 #pragma once
 
-#include "formats/source.h"
+#include "formats/source-private.h"
 #include "model/model.h"
 #include "workbook/number-format.h"
+#include "workbook/sheet-column.h"
 
 /* Each thread needs its own. */
 typedef struct {

@@ -8,6 +8,7 @@
 
 #include "edit/command.h"
 #include "formula/address.h"
+#include "calc/result-cells.h"
 
 static const struct {
   const char *function, *heading;

@@ -6,6 +6,7 @@
 #include "index/grouping.h"
 #include "index/identity.h"
 #include "index/order.h"
+#include "calc/result-cells.h"
 
 #define ROUND_CHUNKS 32
 

@@ -2,13 +2,14 @@
 
 #include "config.h"
 
-#include "workbook/condition.h"
+#include "workbook/condition-private.h"
 
 #include <glib/gi18n-lib.h>
 #include <string.h>
 
 #include "base/error.h"
 #include "index/identity.h"
+#include "text/field.h"
 
 #include "kernels/exponential.cl"
 #include "kernels/decimal.cl"

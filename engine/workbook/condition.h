@@ -6,8 +6,7 @@
 
 #pragma once
 
-#include "text/field.h"
-#include "text/texts.h"
+#include "text/column-format.h"
 
 typedef enum {
   WS_CONDITION_EQUAL,
@@ -43,12 +42,6 @@ GVariant *ws_condition_new_search (const char *search, const GPtrArray *excepted
 gboolean ws_condition_unpack (GVariant *condition, WsConditionTest *test, GPtrArray **operands,
                               GPtrArray **excepted, GError **error);
 
-/* Values that index/identity.h takes for the same give equal variants. */
-GVariant *ws_condition_value_new (WsTexts *texts, WsValue value);
-
-/* Text that is new to `texts` is added. */
-WsValue ws_condition_value_get (GVariant *value, WsTexts *texts);
-
 /* An operand that was typed for a column of that format. It fails for empty input, and for text
  * that would be put in order with a column's numbers. */
 GVariant *ws_condition_read_input (WsConditionTest test, const char *input,
@@ -58,9 +51,3 @@ GVariant *ws_condition_read_input (WsConditionTest test, const char *input,
 /* Input that gives the operand again. */
 char *ws_condition_write_input (WsConditionTest test, GVariant *operand,
                                 const WsColumnFormat *format);
-
-static inline gboolean
-ws_condition_reads_text (WsConditionTest test)
-{
-  return test >= WS_CONDITION_CONTAINS && test <= WS_CONDITION_ENDS;
-}

@@ -3,6 +3,7 @@
 #include "workbook/filter.h"
 
 #include "workbook/sheet-private.h"
+#include "store/row-mask-private.h"
 
 static void
 filter_clear (gpointer data)

@@ -27,7 +27,5 @@ void ws_format_spans_append_slice (GArray *spans, const GArray *source, WsRows r
 /* A sheet's spans, none of which is general; NULL if the column has none. */
 GArray *ws_sheet_get_format_spans (const WsSheet *sheet, int column);
 
-WsNumberFormat ws_sheet_get_number_format (const WsSheet *sheet, int column, WsRow row);
-
 /* One past the last column that may have any. */
 int ws_sheet_count_formatted_columns (const WsSheet *sheet);

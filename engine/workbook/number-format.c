@@ -7,6 +7,7 @@
 #include <string.h>
 
 #include "text/format-code.h"
+#include "text/field.h"
 
 #define USUAL_DECIMALS 2
 

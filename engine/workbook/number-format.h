@@ -2,7 +2,7 @@
 
 #pragma once
 
-#include "text/field.h"
+#include "text/column-format.h"
 
 #define WS_MAX_DECIMALS 30
 

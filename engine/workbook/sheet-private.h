@@ -2,7 +2,7 @@
 
 #pragma once
 
-#include "workbook/sheet.h"
+#include "workbook/sheet-column.h"
 
 struct WsSheet {
   WsStrings *strings;
@@ -15,6 +15,16 @@ struct WsSheet {
   WsRowMask *hidden;         /* all that they reject */
   GPtrArray *number_formats; /* by column, its format spans or NULL; NULL until there are any */
 };
+
+/* An empty sheet. Its new columns take `format`. */
+WsSheet *ws_sheet_new (WsStrings *strings, const WsColumnFormat *format);
+
+/* For a reader, before the sheet is shared: how many records the file has, which of them names
+ * the columns, and its next column. The sheet takes `inputs` and `runs`. */
+void ws_sheet_set_file_rows (WsSheet *sheet, WsRow n_rows);
+void ws_sheet_set_header_row (WsSheet *sheet, WsRow row);
+void ws_sheet_append_file_column (WsSheet *sheet, WsColumn *inputs, GArray *runs,
+                                  const WsColumnFormat *format);
 
 WsSheet *ws_sheet_copy (const WsSheet *sheet);
 

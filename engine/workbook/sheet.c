@@ -241,3 +241,23 @@ ws_sheet_get_row_origin (const WsSheet *sheet, WsRow row)
   origin = ws_column_get (sheet->row_origins, row);
   return origin == WS_BLANK ? -1 : (WsRow) origin;
 }
+
+int
+ws_sheet_get_column_origin (const WsSheet *sheet, int column)
+{
+  return ws_sheet_get_column (sheet, column)->origin;
+}
+
+const WsColumnFormat *
+ws_sheet_get_column_format (const WsSheet *sheet, int column)
+{
+  return &ws_sheet_get_column (sheet, column)->format;
+}
+
+WsRows
+ws_sheet_find_run (const WsSheet *sheet, int column, WsRow row)
+{
+  const WsRun *run = ws_runs_find (ws_sheet_get_column (sheet, column)->runs, row);
+
+  return run != NULL ? run->rows : (WsRows){ row, row };
+}

@@ -9,6 +9,8 @@
 #include <string.h>
 
 #include "base/error.h"
+#include "workbook/sheet-column.h"
+#include "workbook/workbook-private.h"
 
 #define LEAST_STEPS 100
 #define HALF_YEAR_DAYS 183

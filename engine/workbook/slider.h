@@ -22,9 +22,6 @@ gboolean ws_slider_suggest_range (const WsSheet *sheet, WsPlace cell, WsSliderRa
                                   GError **error);
 gboolean ws_slider_range_check (WsSliderRange range, GError **error);
 
-/* The slider with its range grown, if a number beyond that has since been put into the cell. */
-WsSlider ws_slider_take_in_value (const WsSlider *self, const WsSheet *sheet);
-
 /* Its step is never 0. */
 WsSliderRange ws_slider_get_range (const WsSlider *self);
 
@@ -33,9 +30,6 @@ gboolean ws_slider_get_value (const WsSlider *self, const WsSheet *sheet, double
 
 /* The text that labels the cell, to its left or above it; or NULL. */
 char *ws_slider_dup_label (const WsSlider *self, const WsSheet *sheet);
-
-/* What to type for the step nearest to `value`. NULL if the cell has that already, or no number. */
-char *ws_slider_make_input (const WsSlider *self, const WsSheet *sheet, double value);
 
 /* Numbers as the cell's column spells them. A step is never a date. */
 char *ws_slider_print (const WsSlider *self, const WsSheet *sheet, double number, gboolean is_step);

@@ -2,6 +2,8 @@
 
 #include "workbook/view.h"
 
+#include "workbook/workbook-private.h"
+
 WsSheetView
 ws_sheet_view_new (void)
 {

@@ -13,21 +13,9 @@ typedef struct {
   GArray *sliders; /* of WsSlider, in the order they were added */
 } WsSheetView;
 
-WsSheetView ws_sheet_view_new (void);
-WsSheetView ws_sheet_view_copy (const WsSheetView *self);
-void ws_sheet_view_clear (WsSheetView *self);
-
 /* The width that was chosen, in pixels without zoom; else 0. */
 int ws_sheet_view_get_width (const WsSheetView *self, int column);
 
 /* Or NULL. */
 const WsChartSpec *ws_sheet_view_find_chart (const WsSheetView *self, guint32 id);
 const WsSlider *ws_sheet_view_find_slider (const WsSheetView *self, WsPlace cell);
-
-/* For the code that edits, on a copy. A NULL chart or slider removes the one that is there. */
-void ws_sheet_view_set_widths (WsSheetView *self, int first_column, const int *widths,
-                               int n_widths);
-void ws_sheet_view_set_chart (WsSheetView *self, guint32 id, const WsChartSpec *chart);
-void ws_sheet_view_set_slider (WsSheetView *self, WsPlace cell, const WsSlider *slider);
-
-G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC (WsSheetView, ws_sheet_view_clear)

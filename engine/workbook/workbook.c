@@ -1,8 +1,9 @@
 /* A workbook is a short list of references, so each edit copies it whole. */
 
-#include "workbook/workbook.h"
+#include "workbook/workbook-private.h"
 
 #include "workbook/format-spans.h"
+#include "workbook/sheet-column.h"
 
 typedef struct {
   WsSheetId id;

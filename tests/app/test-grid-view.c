@@ -2,6 +2,7 @@
 
 #include "app/grid/grid-private.h"
 #include "tests/app/walk.h"
+#include "store/row-mask-private.h"
 
 static int
 get_width (WsWindow *window, int column)

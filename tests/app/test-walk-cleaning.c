@@ -6,6 +6,7 @@
 #include "app/edit/column-dialog.h"
 #include "app/tools/duplicates-dialog.h"
 #include "tests/app/driver.h"
+#include "workbook/sheet-column.h"
 
 #define CLEANING "WARPSHEET_TEST_CLEANING"
 #define LIST "list.csv"

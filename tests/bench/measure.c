@@ -6,6 +6,7 @@
 #include "base/error.h"
 #include "sheets.h"
 #include "../lone-sheet.h"
+#include "calc/result-cells.h"
 
 #define VISIBLE_ROWS 100
 #define SAMPLED_ROWS 1000

@@ -8,6 +8,7 @@
 #include "table.h"
 #include "tools/arrange.h"
 #include "../lone-sheet.h"
+#include "workbook/sheet-private.h"
 
 #define SEED 1
 #define BYTES_PER_ROW 128

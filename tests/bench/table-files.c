@@ -1,7 +1,7 @@
 /* The sheets as CSV files, in Warpsheet and in LibreOffice. */
 
 #include "file-run.h"
-#include "formats/source.h"
+#include "formats/source-private.h"
 #include "sheets.h"
 #include "table.h"
 

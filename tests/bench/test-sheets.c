@@ -1,6 +1,7 @@
 /* Other tests and the benchmark rely on these sheets being what they say. */
 
 #include "sheets.h"
+#include "workbook/sheet-column.h"
 
 /* Enough to end inside a second chunk. */
 #define N_ROWS (WS_CHUNK_ROWS + 100)

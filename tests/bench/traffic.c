@@ -1,6 +1,7 @@
 #include "traffic.h"
 
 #include "calc/workspace.h"
+#include "workbook/workbook-private.h"
 
 /* `reads` is by column. */
 static void

@@ -4,6 +4,9 @@
 
 #include <string.h>
 
+#include "calc/result-cells.h"
+#include "formats/source-private.h"
+
 #define FORMULA_COLUMN 20
 
 WsSheet *

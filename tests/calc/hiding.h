@@ -2,6 +2,7 @@
 
 #include "fixture.h"
 #include "../lone-sheet.h"
+#include "store/row-mask-private.h"
 
 /* Hides every row from `first` on, up to `end`, at that interval. */
 static inline void

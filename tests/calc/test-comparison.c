@@ -1,4 +1,5 @@
 #include "fixture.h"
+#include "workbook/workbook-private.h"
 
 static void
 keep_result (GObject *source, GAsyncResult *result, gpointer slot)

@@ -2,6 +2,7 @@
 
 #include "fixture.h"
 #include "../lone-sheet.h"
+#include "calc/result-cells.h"
 
 #define N_ROWS 1200
 #define PIECE_ROWS 40

@@ -4,6 +4,7 @@
 #include "functions/function.h"
 #include "opencl/crash-guard.h"
 #include "plan/lower.h"
+#include "calc/result-cells.h"
 
 #define SEED 7
 #define N_ROWS 5000

@@ -7,6 +7,7 @@
 #include "fixture.h"
 #include "sheets.h"
 #include "../lone-sheet.h"
+#include "calc/result-cells.h"
 
 #define DRIVER(call) ((typeof (&(call))) dlsym (RTLD_NEXT, #call))
 

@@ -4,6 +4,8 @@
 #include "fixture.h"
 #include "random-sheet.h"
 #include "../lone-sheet.h"
+#include "calc/result-cells.h"
+#include "workbook/sheet-private.h"
 
 static int
 scaled (int count)

@@ -1,6 +1,7 @@
 /* Serial steps over many rows give what the same formulas give when no row waits for another. */
 
 #include "fixture.h"
+#include "calc/result-cells.h"
 
 /* Past the end of a chunk. */
 #define N_ROWS (WS_CHUNK_ROWS + 700)

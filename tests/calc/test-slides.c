@@ -4,6 +4,7 @@
 #include "fixture.h"
 #include "functions/kernels.h"
 #include "functions/function.h"
+#include "calc/result-cells.h"
 
 #define N_ROWS 9000
 #define N_LEVELS 5

@@ -2,6 +2,7 @@
 
 #include "fixture.h"
 #include "../lone-sheet.h"
+#include "calc/result-cells.h"
 
 typedef struct {
   WsCalculator *calculator;

@@ -2,6 +2,7 @@
 
 #include "fixture.h"
 #include "../lone-sheet.h"
+#include "calc/result-cells.h"
 
 #define N_ROWS 5000
 #define N_KEYS 37

@@ -3,6 +3,7 @@
 #include "calc/styles.h"
 #include "tests/calc/fixture.h"
 #include "tests/lone-sheet.h"
+#include "calc/result-cells.h"
 
 #define TABLE "day,due,at,n\n31.01.2024,15.02.2024,08:30,1\n29.02.2024,15.03.2024,17:45,2\n"
 

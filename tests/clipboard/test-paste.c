@@ -2,6 +2,9 @@
 
 #include "tests/calc/fixture.h"
 #include "../lone-sheet.h"
+#include "store/row-mask-private.h"
+#include "workbook/format-spans.h"
+#include "workbook/sheet-column.h"
 
 #define SEED 7
 

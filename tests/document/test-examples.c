@@ -4,6 +4,7 @@
 #include <sys/resource.h>
 
 #include "documents.h"
+#include "calc/result-cells.h"
 
 #define N_ROWS 20000
 

@@ -2,6 +2,8 @@
 
 #include "random-edits.h"
 #include "../lone-sheet.h"
+#include "calc/result-cells.h"
+#include "formats/source-private.h"
 
 #define N_SEEDS 60
 #define SIDE 64 /* more rows and columns than the edits reach */

@@ -4,6 +4,7 @@
 
 #include "document/sidecar.h"
 #include "documents.h"
+#include "store/row-mask-private.h"
 
 #define PRICES "item,price\nnut,1.50\nbolt,1e3\nnail,-0.125\n"
 

@@ -5,6 +5,7 @@
 
 #include "formats/csv/csv.h"
 #include "documents.h"
+#include "calc/result-cells.h"
 
 #define N_SEEDS 150
 #define SIDE 24 /* more rows and columns than the edits can reach */

@@ -1,6 +1,7 @@
 /* Sliders: their ranges, their steps in the history, and the cells that they follow. */
 
 #include "documents.h"
+#include "store/row-mask-private.h"
 
 static WsSheet *
 get_sheet (WsDocument *document)

@@ -1,6 +1,7 @@
 /* Widths, charts and sliders are edits like any other, but no reason to save or to recalculate. */
 
 #include "documents.h"
+#include "calc/result-cells.h"
 
 #define PRICES "item,price,=B2*2\nnut,3\nbolt,4\n"
 

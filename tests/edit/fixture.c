@@ -5,9 +5,10 @@
 #include <string.h>
 
 #include "base/error.h"
-#include "formats/source.h"
+#include "formats/source-private.h"
 #include "formula/address.h"
 #include "../lone-sheet.h"
+#include "workbook/sheet-column.h"
 
 WsSheet *
 sheet_from_csv (const char *text)

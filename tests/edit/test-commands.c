@@ -3,6 +3,7 @@
 #include "base/error.h"
 #include "fixture.h"
 #include "../lone-sheet.h"
+#include "workbook/sheet-column.h"
 
 #define SEED 12
 #define TEN_MILLION 10000000

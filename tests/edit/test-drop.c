@@ -1,6 +1,8 @@
 /* Deleting scattered rows, and what references do then. */
 
 #include "fixture.h"
+#include "store/row-mask-private.h"
+#include "workbook/sheet-column.h"
 
 #define SEED 5
 

@@ -3,6 +3,8 @@
 #include "base/error.h"
 #include "edit/formula-column.h"
 #include "fixture.h"
+#include "store/row-mask-private.h"
+#include "workbook/sheet-column.h"
 
 static GVariant *
 fill (const char *source, const char *target, WsFillMode mode)

@@ -1,6 +1,7 @@
 /* How columns come by their formats. */
 
 #include "fixture.h"
+#include "workbook/sheet-column.h"
 
 static void
 test_typed_date_among_numbers (void)

@@ -3,6 +3,7 @@
 #include <string.h>
 
 #include "fixture.h"
+#include "workbook/sheet-column.h"
 
 #define SEED 1900
 #define N_REFERENCES 2

@@ -5,6 +5,7 @@
 #include "base/error.h"
 #include "edit/put.h"
 #include "fixture.h"
+#include "workbook/sheet-column.h"
 
 #define SEED 5
 #define ROW(row) ((WsRows){ (row), (row) + 1 })

@@ -5,6 +5,8 @@
 #include "fixture.h"
 #include "index/radix.h"
 #include "text/digits.h"
+#include "store/row-mask-private.h"
+#include "workbook/sheet-column.h"
 
 #define SEED 5
 #define N_KEYS 3

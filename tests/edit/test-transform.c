@@ -5,6 +5,8 @@
 #include "fixture.h"
 #include "workbook/filter.h"
 #include "workbook/format-spans.h"
+#include "store/row-mask-private.h"
+#include "workbook/workbook-private.h"
 
 #define SEED 1582
 #define N_COLUMNS 5

@@ -3,6 +3,7 @@
 #pragma once
 
 #include "scenario.h"
+#include "calc/calculator.h"
 
 #define LEDGER_ROWS 40000
 

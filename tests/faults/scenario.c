@@ -2,6 +2,8 @@
 
 #include <glib/gstdio.h>
 
+#include "opencl/crash-guard.h"
+
 #define PATIENCE (200 * G_TIME_SPAN_SECOND)
 
 typedef struct {

@@ -3,6 +3,8 @@
 #include <signal.h>
 
 #include "scenario.h"
+#include "document/document.h"
+#include "opencl/crash-guard.h"
 
 #define CALC "calc a.csv --device opencl --set 'B1:B20==$A$1*ROW()'"
 

@@ -1,6 +1,7 @@
 /* Calls and commands that fail. */
 
 #include "ledger.h"
+#include "calc/result-cells.h"
 
 #define FIRST_ROWS ((WsRows){ 0, 100 })
 

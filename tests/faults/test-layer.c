@@ -1,6 +1,8 @@
 /* The faults that other tests rest on reach this program and the command line. */
 
 #include "scenario.h"
+#include "calc/results.h"
+#include "opencl/device.h"
 
 static void
 test_devices (void)

@@ -1,6 +1,7 @@
 /* A device without doubles works in single precision only, and no file gets its results unasked. */
 
 #include "scenario.h"
+#include "document/document.h"
 
 #define N_ROWS 20
 

@@ -5,6 +5,7 @@
 
 #include "calc/placement/device-probe.h"
 #include "scenario.h"
+#include "opencl/crash-guard.h"
 
 #define VERDICTS "cache/warpsheet/devices"
 #define CALC "calc a.csv --set 'B1:B20==$A$1*ROW()' "

@@ -2,6 +2,7 @@
 
 #include "ledger.h"
 #include "../lone-sheet.h"
+#include "plan/timeline.h"
 
 static WsResults *
 calculate_timed (WsCalculator *calculator, WsSheet *sheet, WsDevice *device)

@@ -9,6 +9,7 @@
 
 #include "functions/function.h"
 #include "tests/calc/fixture.h"
+#include "calc/result-cells.h"
 
 #define FUNCTIONS_PER_SHEET 40
 #define SAMPLE_ROWS 40

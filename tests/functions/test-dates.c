@@ -1,6 +1,8 @@
 /* Date functions: against GLib's calendar, a walk over the days, and cases worked by hand. */
 
 #include "fixture.h"
+#include "calc/results.h"
+#include "opencl/crash-guard.h"
 
 #define N_ROWS 1500
 

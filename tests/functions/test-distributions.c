@@ -2,6 +2,8 @@
  * forms. */
 
 #include "fixture.h"
+#include "calc/results.h"
+#include "opencl/crash-guard.h"
 
 static void
 test_normal (void)

@@ -1,6 +1,9 @@
 /* Indexes that are large enough for all threads, or a device, to build. */
 
 #include "fixture.h"
+#include "calc/calculator.h"
+#include "formula/address.h"
+#include "opencl/crash-guard.h"
 
 /* Columns of the sheet. */
 enum {

@@ -1,4 +1,5 @@
 #include "tests/calc/fixture.h"
+#include "calc/result-cells.h"
 
 #define N_ROWS 1500
 

@@ -4,6 +4,9 @@
 #include "fixture.h"
 #include "functions/kernels.h"
 #include "host/filter.h"
+#include "calc/calculator.h"
+#include "formula/address.h"
+#include "opencl/crash-guard.h"
 
 #define N_ROWS 600
 

@@ -6,6 +6,7 @@
 #include "functions/kernels.h"
 #include "plan/precision.h"
 #include "tests/calc/fixture.h"
+#include "calc/result-cells.h"
 
 /* Of the host's result. */
 #define SENSIBLE_TOLERANCE 1e-5

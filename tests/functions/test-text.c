@@ -1,4 +1,5 @@
 #include "tests/calc/fixture.h"
+#include "calc/result-cells.h"
 
 #define DATA "apple,1\n,2.5\nplum,TRUE\n#N/A,\n"
 #define ASSERT_CASES(cases) assert_cases (DATA, cases, G_N_ELEMENTS (cases), 1e-15)

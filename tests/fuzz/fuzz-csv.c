@@ -5,6 +5,7 @@
 #include <stdint.h>
 
 #include "formats/csv/csv.h"
+#include "workbook/sheet-column.h"
 
 static void
 check_writing (const WsColumnFormat *format, WsValue value, WsStrings *strings)

@@ -2,7 +2,7 @@
 
 #include <string.h>
 
-#include "document/load.h"
+#include "document/load-private.h"
 
 #define CSV "day;Café;price\n03/04/2024;17;1,50\n04/04/2024;18;2,50\n05/04/2024;19;3\n"
 

@@ -3,6 +3,7 @@
 
 #include "tests/calc/fixture.h"
 #include "../lone-sheet.h"
+#include "calc/result-cells.h"
 
 #define N_ROWS 40000
 #define N_BLOCKS 8

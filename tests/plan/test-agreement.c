@@ -6,6 +6,7 @@
 #include "host/evaluator.h"
 #include "tests/calc/fixture.h"
 #include "tests/calc/random-sheet.h"
+#include "calc/result-cells.h"
 
 #define EXAMPLE_SHEET "apple,1,x\npear,2,TRUE\nplum,3,#DIV/0!\npear,4,'2\n"
 #define EXAMPLE_COLUMN 5

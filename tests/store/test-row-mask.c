@@ -1,4 +1,4 @@
-#include "store/row-mask.h"
+#include "store/row-mask-private.h"
 
 #define N_ROWS 700
 

@@ -1,4 +1,8 @@
 #include "cells.h"
+#include "document/document.h"
+#include "formula/address.h"
+#include "store/row-mask-private.h"
+#include "workbook/condition.h"
 
 WsArea
 area_of (const char *name)

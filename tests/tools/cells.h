@@ -1,6 +1,7 @@
 #pragma once
 
 #include "documents.h"
+#include "store/value.h"
 
 WsArea area_of (const char *name);
 

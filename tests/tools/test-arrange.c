@@ -1,5 +1,10 @@
 #include "fixture.h"
 #include "../lone-sheet.h"
+#include "base/error.h"
+#include "calc/result-cells.h"
+#include "opencl/crash-guard.h"
+#include "store/row-mask-private.h"
+#include "tools/arrange.h"
 
 #define MIXED                                                                                      \
   "v,n\n5,1\nApple,2\n,3\n-1,4\n=1/0,5\npineAPPLE,6\n=0.1+0.2,7\nTRUE,8\n150,9\nÉCLAIR,10\n"

@@ -3,6 +3,8 @@
 #include "edit/command.h"
 #include "tools/extent.h"
 #include "../lone-sheet.h"
+#include "store/row-mask-private.h"
+#include "workbook/sheet-private.h"
 
 #define N_ROWS (3 * WS_CHUNK_ROWS)
 

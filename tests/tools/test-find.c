@@ -1,5 +1,12 @@
 #include "cells.h"
 #include "edit/formatting.h"
+#include "base/error.h"
+#include "document/document.h"
+#include "formula/address.h"
+#include "tools/find.h"
+#include "tools/pattern-private.h"
+#include "workbook/format-spans.h"
+#include "workbook/sheet-column.h"
 
 #define ALL "A:XFD"
 #define REGEX WS_PATTERN_REGEX

@@ -1,6 +1,12 @@
 /* Removing duplicates, splitting a column, summarising, and finding ragged rows. */
 
 #include "cells.h"
+#include "document/document.h"
+#include "formula/address.h"
+#include "tools/duplicates.h"
+#include "tools/ragged.h"
+#include "tools/split.h"
+#include "tools/summarise.h"
 
 static WsDuplicates
 remove_duplicates (WsDocument *document, const int *keys, guint n_keys)

@@ -1,5 +1,6 @@
 #include "fixture.h"
 #include "tools/tally.h"
+#include "store/row-mask-private.h"
 
 #define SEED 3
 

@@ -2,6 +2,9 @@
 
 #include "../lone-sheet.h"
 #include "fixture.h"
+#include "formula/address.h"
+#include "store/row-mask-private.h"
+#include "workbook/sheet-private.h"
 
 static void
 assert_body (WsSheet *sheet, WsRow header, int column, const char *expected)

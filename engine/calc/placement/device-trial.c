@@ -7,6 +7,9 @@
 
 #include "calc/calculator.h"
 #include "edit/command.h"
+#include "calc/result-cells.h"
+#include "workbook/sheet-private.h"
+#include "workbook/workbook-private.h"
 
 #define CHECKED_ROWS 600
 #define SINGLE_TOLERANCE 1e-4

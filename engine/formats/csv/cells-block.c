@@ -11,6 +11,7 @@
 #include "formats/csv/field-stream.h"
 #include "formula/address.h"
 #include "text/numeral-short.h"
+#include "formula/runs.h"
 
 #define BATCH_FIELDS 512
 #define BATCH_BYTES (64 << 10)

@@ -4,6 +4,7 @@
 
 #include "base/memory.h"
 #include "base/workers.h"
+#include "workbook/sheet-private.h"
 
 #define SAMPLE_RECORDS 1024
 #define SAMPLE_BYTES (1 << 20)

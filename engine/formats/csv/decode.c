@@ -12,6 +12,7 @@
 #include "base/memory.h"
 #include "base/workers.h"
 #include "formats/csv/syntax.h"
+#include "formats/source-private.h"
 
 #define SNIFFED_BYTES 4096
 #define ASCII_STRIDE 4096

@@ -6,6 +6,7 @@
 #include <string.h>
 
 #include "text/field-scan.h"
+#include "formats/source-private.h"
 
 #define SAMPLE_RECORDS 500
 #define SAMPLE_BYTES (256 << 10)

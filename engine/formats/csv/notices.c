@@ -9,6 +9,7 @@
 
 #include "formats/csv/dialect.h"
 #include "formula/address.h"
+#include "workbook/sheet-column.h"
 
 #define LONGEST_NAME 40
 

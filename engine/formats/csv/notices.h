@@ -3,6 +3,7 @@
 #pragma once
 
 #include "formats/csv/cells.h"
+#include "store/row-set.h"
 
 /* The doubts about each column. */
 void ws_notices_add_columns (GArray *notices, const WsFileCells *cells, WsRow header_row);

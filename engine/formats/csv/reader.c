@@ -9,6 +9,7 @@
 #include "formats/csv/decode.h"
 #include "formats/csv/header.h"
 #include "formats/csv/notices.h"
+#include "workbook/sheet-private.h"
 
 /* The part of a stretch that belongs to the table: titles and blank lines do not. */
 static WsRows

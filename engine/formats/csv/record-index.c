@@ -12,6 +12,7 @@
 #include "base/error.h"
 #include "base/memory.h"
 #include "base/workers.h"
+#include "store/column.h"
 
 #define FIRST_CAPACITY 1024
 #define SLICE_BYTES ((gsize) 512 << 10)

@@ -3,6 +3,7 @@
 #pragma once
 
 #include "formats/csv/syntax.h"
+#include "store/row-set.h"
 
 /* Zeroed, it is ready to be built. */
 typedef struct {

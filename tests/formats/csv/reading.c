@@ -1,6 +1,7 @@
 #include "reading.h"
 
 #include "text/number-text.h"
+#include "workbook/sheet-column.h"
 
 WsSource *
 try_read (const char *text, gssize length, const WsReadOptions *options, GError **error)

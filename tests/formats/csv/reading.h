@@ -3,6 +3,7 @@
 #pragma once
 
 #include "formats/csv/csv.h"
+#include "store/strings.h"
 
 /* `length` is -1 for text that ends in a NUL. */
 WsSource *try_read (const char *text, gssize length, const WsReadOptions *options, GError **error);

@@ -1,6 +1,7 @@
 /* What a column's rows, together, make of its fields. */
 
 #include "reading.h"
+#include "workbook/sheet-column.h"
 
 static void
 test_decimal_marks (void)

@@ -5,6 +5,7 @@
 #include "reading.h"
 #include "text/number-text.h"
 #include "text/numeral-short.h"
+#include "text/field.h"
 
 #define N_ROUNDS 20000
 

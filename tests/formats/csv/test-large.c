@@ -3,6 +3,7 @@
 #include "base/error.h"
 #include "base/file-bytes.h"
 #include "reading.h"
+#include "workbook/sheet-column.h"
 
 #define TEXT_BYTES (6 << 20)
 #define N_THREADS 3

@@ -1,6 +1,7 @@
 /* Delimiters, quotes, line ends and the header. */
 
 #include "reading.h"
+#include "workbook/sheet-column.h"
 
 #define N_RANDOM_FILES 300
 

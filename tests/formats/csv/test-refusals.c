@@ -4,6 +4,7 @@
 
 #include "base/error.h"
 #include "reading.h"
+#include "workbook/sheet-column.h"
 
 #define LARGE_FIELD (16 << 20)
 

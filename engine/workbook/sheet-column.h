@@ -1,0 +1,30 @@
+/* What the columns of a sheet hold, for the engine to read. */
+
+#pragma once
+
+#include "formula/runs.h"
+#include "store/column.h"
+#include "text/field.h"
+#include "workbook/sheet.h"
+
+typedef struct {
+  WsColumn *inputs; /* blank under formulas */
+  GArray *runs;
+  WsColumnFormat format;
+  gboolean format_chosen; /* by ws_command_set_format(): its style holds for the runs too */
+  int origin;             /* its column in the file, or -1; deleted columns are simply gone */
+
+  /* Rows whose field in the file no longer stands: it was set, or it is a formula whose references
+   * now read differently. A field that only moved is not among them, nor an inserted blank. */
+  WsRowSet edited;
+} WsSheetColumn;
+
+/* Past the last column, an empty one. */
+const WsSheetColumn *ws_sheet_get_column (const WsSheet *sheet, int column);
+WsStrings *ws_sheet_get_strings (const WsSheet *sheet);
+
+/* One past the last row with an input or a formula. */
+WsRow ws_sheet_column_get_used_rows (const WsSheetColumn *column);
+
+/* Whether no edit but of filters and number formats lies between the two. */
+gboolean ws_sheet_has_same_cells (const WsSheet *a, const WsSheet *b);
