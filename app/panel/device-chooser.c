@@ -173,7 +173,7 @@ show_choices (WsDeviceChooser *self)
   guint position = find_choice (self);
 
   for (guint i = 0; i < count_devices (self); i++)
-    g_ptr_array_add (names, get_device_at (self, FIRST_DEVICE + i)->name);
+    g_ptr_array_add (names, (char *) get_device_at (self, FIRST_DEVICE + i)->name);
   if (position == FIRST_DEVICE + names->len)
     g_ptr_array_add (names, self->choice_name);
   g_ptr_array_add (names, NULL);

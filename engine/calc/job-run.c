@@ -1,3 +1,5 @@
+/* Runs a plan's steps, each on its side, and carries values between the host and the device. */
+
 #include "config.h"
 
 #include "calc/job.h"
@@ -27,9 +29,9 @@ download (WsJob *job, int column, WsRows rows, GError **error)
 {
   WsMirror *mirror = get_mirror (job);
 
-  return ws_workspace_check_memory (
-             job->workspace, ws_row_set_count_in (ws_mirror_get_only_here (mirror, column), rows),
-             error) &&
+  return ws_chunk_cache_check_memory (
+             job->workspace->chunks,
+             ws_row_set_count_in (ws_mirror_get_only_here (mirror, column), rows), error) &&
          ws_mirror_download (mirror, column, rows, error);
 }
 
@@ -272,7 +274,7 @@ check_memory (const WsJob *job, GError **error)
     for (guint j = 0; j < step->group->n_members; j++)
       n_cells += ws_row_set_count_in (&job->plan->dirty[members[j]], WS_ALL_ROWS);
   }
-  return ws_workspace_check_memory (job->workspace, n_cells, error);
+  return ws_chunk_cache_check_memory (job->workspace->chunks, n_cells, error);
 }
 
 /* Says on the timeline whom the next commands serve; NULL for no step in particular. */
@@ -281,9 +283,9 @@ serve (const WsJob *job, const WsStep *step)
 {
   const WsLauncher *launcher = job->workspace->launcher;
 
-  if (launcher != NULL && launcher->queue->profile != NULL)
-    ws_profile_set_area (launcher->queue->profile,
-                         step != NULL ? ws_plan_get_area (job->plan, step) : (WsArea){ 0 });
+  if (launcher != NULL && job->timeline != NULL)
+    launcher->queue->profile.area =
+        step != NULL ? ws_plan_get_area (job->plan, step) : (WsArea){ 0 };
 }
 
 static gboolean
@@ -406,7 +408,8 @@ run_once (WsJob *job, GError **error)
     if (workspace->launcher == NULL)
       return FALSE;
     if (workspace->device_limit > 0)
-      ws_budget_restrict (&workspace->launcher->queue->budget, workspace->device_limit);
+      workspace->launcher->queue->budget.limit =
+          MIN (workspace->launcher->queue->budget.limit, workspace->device_limit);
   }
   if (run_steps (job, &cause) && workspace->launcher != NULL && download_short_runs (job, &cause))
     download_wanted (job, &cause);

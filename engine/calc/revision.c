@@ -1,3 +1,5 @@
+/* Passes repeat until no run finds new reads or a new size; one that never settles is refused. */
+
 #include "calc/revision.h"
 
 /* Each pass settles at least one more link of a chain of sizes or addresses that depend on each

@@ -1,7 +1,10 @@
+/* Each anchor in turn takes the cells of its array, unless something is there already. */
+
 #include "calc/spills.h"
 
 #include "formula/address.h"
 #include "workbook/sheet-column.h"
+#include "store/scan.h"
 
 typedef struct {
   GArray *runs; /* in any order; the table of markers owns their formulas */
@@ -23,21 +26,6 @@ column_clear (gpointer data)
   ws_row_set_clear (&column->taken);
 }
 
-static gboolean
-has_inputs (const WsColumn *inputs, WsRows rows)
-{
-  rows.end = MIN (rows.end, ws_column_get_n_rows (inputs));
-  for (WsRow first = rows.first, end; first < rows.end; first = end) {
-    const WsValue *values = ws_column_peek (inputs, first, &end);
-
-    for (WsRow row = first; values != NULL && row < MIN (end, rows.end); row++) {
-      if (values[row - first] != WS_BLANK)
-        return TRUE;
-    }
-  }
-  return FALSE;
-}
-
 /* The area's rows in that column, without the anchor. */
 static WsRows
 spilled_rows (WsArea area, int column)
@@ -53,13 +41,11 @@ is_blocked (const Layout *layout, WsArea area)
   for (int index = area.first_column; index < area.end_column; index++) {
     const WsSheetColumn *column = ws_sheet_get_column (layout->sheet, index);
     WsRows rows = spilled_rows (area, index);
-    guint next = ws_runs_search (column->runs, rows.first);
 
-    if ((next < column->runs->len &&
-         ws_rows_overlap (g_array_index (column->runs, WsRun, next).rows, rows)) ||
+    if (ws_runs_overlap (column->runs, rows) ||
         ((guint) index < layout->columns->len &&
          ws_row_set_overlaps (&g_array_index (layout->columns, Column, index).taken, rows)) ||
-        has_inputs (column->inputs, rows))
+        ws_column_find (column->inputs, rows, ws_is_filled) < rows.end)
       return TRUE;
   }
   return FALSE;

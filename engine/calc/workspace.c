@@ -69,34 +69,6 @@ add_slots (WsWorkspace *workspace, int n_slots)
   }
 }
 
-/* Adds the rows of `runs` in which `others` has another formula, or none. */
-static void
-add_different_rows (const GArray *runs, const GArray *others, WsRowSet *different)
-{
-  for (guint i = 0; runs != others && i < runs->len; i++) {
-    const WsRun *run = &g_array_index (runs, WsRun, i);
-    WsRows rest = run->rows;
-
-    for (guint j = ws_runs_search (others, rest.first); j < others->len; j++) {
-      const WsRun *other = &g_array_index (others, WsRun, j);
-
-      if (other->rows.first >= rest.end)
-        break;
-      if (other->formula == run->formula || ws_formula_equal (other->formula, run->formula)) {
-        ws_row_set_add (different, (WsRows){ rest.first, other->rows.first });
-        rest.first = other->rows.end;
-      }
-    }
-    ws_row_set_add (different, rest);
-  }
-}
-
-static WsRow
-end_of_runs (const GArray *runs)
-{
-  return runs->len > 0 ? g_array_index (runs, WsRun, runs->len - 1).rows.end : 0;
-}
-
 /* Puts the inputs into those rows, and makes room for results down to `n_rows`. */
 static void
 reset_rows (WsWorkspace *workspace, int index, const WsRowSet *changed, WsRow n_rows)
@@ -136,9 +108,8 @@ update_column (WsWorkspace *workspace, int index, const WsSheetColumn *old,
       (old->format.style != new->format.style || old->format_chosen != new->format_chosen))
     g_clear_pointer (&workspace->graph, ws_graph_free);
   ws_column_compare (old->inputs, new->inputs, &changed);
-  add_different_rows (old->runs, new->runs, &changed);
-  add_different_rows (new->runs, old->runs, &changed);
-  reset_rows (workspace, index, &changed, end_of_runs (new->runs));
+  ws_runs_compare (old->runs, new->runs, &changed);
+  reset_rows (workspace, index, &changed, ws_runs_get_end (new->runs));
 }
 
 static void
@@ -148,11 +119,10 @@ update_spilled (WsWorkspace *workspace, int index, const GArray *old, const GArr
   g_auto (WsRowSet) changed = { 0 };
 
   set_runs (workspace, index, new->len > 0 ? ws_spills_merge (runs, new) : g_array_ref (runs));
-  add_different_rows (old, new, &changed);
-  add_different_rows (new, old, &changed);
+  ws_runs_compare (old, new, &changed);
   if (changed.n_ranges > 0)
     g_clear_pointer (&workspace->graph, ws_graph_free);
-  reset_rows (workspace, index, &changed, end_of_runs (new));
+  reset_rows (workspace, index, &changed, ws_runs_get_end (new));
 }
 
 /* INDIRECT may name a whole column too. */
@@ -201,7 +171,7 @@ ws_workspace_lay_out_spills (WsWorkspace *workspace)
     const GArray *runs = column < new->len ? new->pdata[column] : none;
 
     update_spilled (workspace, (int) column, column < old->len ? old->pdata[column] : none, runs);
-    n_rows = MAX (n_rows, end_of_runs (runs));
+    n_rows = MAX (n_rows, ws_runs_get_end (runs));
   }
   set_size (workspace, MAX (ws_sheet_get_n_columns (workspace->sheet), (int) new->len), n_rows);
 }
@@ -383,10 +353,4 @@ ws_workspace_shrink_device (WsWorkspace *workspace)
   workspace->device_limit = queue->budget.in_use / 2;
   drop_launcher (workspace);
   return TRUE;
-}
-
-gboolean
-ws_workspace_check_memory (const WsWorkspace *workspace, gint64 n_cells, GError **error)
-{
-  return ws_chunk_cache_check_memory (workspace->chunks, n_cells, error);
 }

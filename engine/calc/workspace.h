@@ -59,6 +59,3 @@ void ws_workspace_drop_device (WsWorkspace *workspace);
 /* After a failure. If the device ran out of memory and less is worth a try, it lets go of all that
  * the device holds, and returns TRUE. */
 gboolean ws_workspace_shrink_device (WsWorkspace *workspace);
-
-/* Fails unless there is room for this many more results on the host. */
-gboolean ws_workspace_check_memory (const WsWorkspace *workspace, gint64 n_cells, GError **error);

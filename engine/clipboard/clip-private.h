@@ -1,8 +1,8 @@
-/* The fields of a clip, for the code that pastes it. */
+/* The fields of a clip, and what pasting a clip and pasting text share. */
 
 #pragma once
 
-#include "clipboard/clip.h"
+#include "clipboard/paste.h"
 #include "clipboard/strip.h"
 
 struct WsClip {
@@ -29,3 +29,7 @@ gboolean ws_clip_get_strip (const WsClip *clip, int column, gboolean values_only
 WsArea ws_area_close (WsArea area, int n_columns, WsRow n_rows);
 
 gboolean ws_clip_check_size (gint64 width, gint64 height, GError **error);
+
+/* Turns the selection into the area that a block of that size is pasted over. */
+gboolean ws_paste_find_area (const WsSheet *sheet, int width, WsRow height, WsArea *area,
+                             GError **error);

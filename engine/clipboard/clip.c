@@ -116,18 +116,6 @@ ws_clip_wait (WsClip *clip, GError **error)
   return clip->results != NULL;
 }
 
-/* The run at `row`, or NULL. Either way `*end` is brought forward to where that changes. */
-static const WsRun *
-find_run (const GArray *runs, WsRow row, WsRow *end)
-{
-  guint index = ws_runs_search (runs, row);
-  const WsRun *run = index < runs->len ? &g_array_index (runs, WsRun, index) : NULL;
-
-  if (run != NULL)
-    *end = MIN (*end, run->rows.first > row ? run->rows.first : run->rows.end);
-  return run != NULL && run->rows.first <= row ? run : NULL;
-}
-
 static gboolean
 has_anchor (const WsClip *clip, const WsRun *spill, int column, WsRow row)
 {
@@ -142,8 +130,10 @@ static Segment
 find_segment (const WsClip *clip, int column, WsRow row)
 {
   WsRow end = clip->area.rows.end;
-  const WsRun *run = find_run (ws_sheet_get_column (clip->sheet, column)->runs, row, &end);
-  const WsRun *spill = find_run (ws_results_get_spilled (clip->results, column), row, &end);
+  const WsRun *run =
+      ws_runs_find_until (ws_sheet_get_column (clip->sheet, column)->runs, row, &end);
+  const WsRun *spill =
+      ws_runs_find_until (ws_results_get_spilled (clip->results, column), row, &end);
   WsRows alike = { row, end };
   WsColumnFormat format = ws_results_find_format (clip->results, column, &alike);
 

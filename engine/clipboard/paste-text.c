@@ -3,7 +3,7 @@
 
 #include "config.h"
 
-#include "clipboard/paste-private.h"
+#include "clipboard/clip-private.h"
 
 #include <glib/gi18n-lib.h>
 #include <string.h>

@@ -123,8 +123,6 @@ spread (const WsStrip *strip, const WsRowMask *hidden, WsRows rows, SpreadFunc f
 
   for (WsRows part; rows.first < rows.end; rows.first = part.end) {
     part = ws_row_mask_first_out (hidden, rows);
-    if (ws_rows_count (part) == 0)
-      break;
     while (part.first < part.end) {
       WsRow n_done = ws_rows_count (fit_rows (strip, index, func (strip, index, part, out), part));
 

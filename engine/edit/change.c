@@ -51,39 +51,17 @@ compare_columns (const WsColumn *a, const WsColumn *b, WsRow n_rows, int *n_read
   return changed;
 }
 
-/* The rows of runs in `a` that do not have the same formula in `b`. */
-static WsRows
-find_lost_formulas (const GArray *a, const GArray *b)
-{
-  WsRows lost = { 0, 0 };
-  guint j = 0;
-
-  for (guint i = 0; a != b && i < a->len; i++) {
-    const WsRun *run = &g_array_index (a, WsRun, i);
-    WsRow row = run->rows.first;
-
-    while (j < b->len && g_array_index (b, WsRun, j).rows.end <= row)
-      j++;
-    for (guint k = j; k < b->len && g_array_index (b, WsRun, k).rows.first < run->rows.end; k++) {
-      const WsRun *other = &g_array_index (b, WsRun, k);
-
-      if (ws_formula_equal (run->formula, other->formula)) {
-        lost = span (lost, (WsRows){ row, other->rows.first });
-        row = other->rows.end;
-      }
-    }
-    lost = span (lost, (WsRows){ row, run->rows.end });
-  }
-  return lost;
-}
-
 static WsRows
 compare_cells (const WsSheetColumn *a, const WsSheetColumn *b, int *n_read)
 {
   WsRow n_rows = MAX (ws_column_get_n_rows (a->inputs), ws_column_get_n_rows (b->inputs));
+  WsRows changed = compare_columns (a->inputs, b->inputs, n_rows, n_read);
+  g_auto (WsRowSet) formulas = { 0 };
 
-  return span (compare_columns (a->inputs, b->inputs, n_rows, n_read),
-               span (find_lost_formulas (a->runs, b->runs), find_lost_formulas (b->runs, a->runs)));
+  ws_runs_compare (a->runs, b->runs, &formulas);
+  for (guint i = 0; i < formulas.n_ranges; i++)
+    changed = span (changed, formulas.ranges[i]);
+  return changed;
 }
 
 WsArea

@@ -233,30 +233,6 @@ apply_shift (WsEditTarget *target, GVariant *arguments, WsDimension dimension, i
 }
 
 static gboolean
-apply_insert_rows (WsEditTarget *target, GVariant *arguments, GError **error)
-{
-  return apply_shift (target, arguments, WS_ROWS, 1, error);
-}
-
-static gboolean
-apply_delete_rows (WsEditTarget *target, GVariant *arguments, GError **error)
-{
-  return apply_shift (target, arguments, WS_ROWS, -1, error);
-}
-
-static gboolean
-apply_insert_columns (WsEditTarget *target, GVariant *arguments, GError **error)
-{
-  return apply_shift (target, arguments, WS_COLUMNS, 1, error);
-}
-
-static gboolean
-apply_delete_columns (WsEditTarget *target, GVariant *arguments, GError **error)
-{
-  return apply_shift (target, arguments, WS_COLUMNS, -1, error);
-}
-
-static gboolean
 apply_drop_rows (WsEditTarget *target, GVariant *arguments, GError **error)
 {
   g_auto (WsTransform) transform = ws_transform_drop (ws_row_mask_deserialize (arguments));
@@ -368,11 +344,13 @@ apply_clear_filter (WsSheet *sheet, GVariant *arguments, GError **error)
 
 static gboolean apply_batch (WsEditTarget *target, GVariant *arguments, GError **error);
 
-/* It has one of the two functions; the second is for those that need no view. */
+/* It has one of the two functions, the second if it needs no view; or else it is a shift. */
 typedef struct {
   const char *name, *type;
   gboolean (*apply) (WsEditTarget *target, GVariant *arguments, GError **error);
   gboolean (*apply_to_cells) (WsSheet *sheet, GVariant *arguments, GError **error);
+  WsDimension dimension;
+  int sign; /* of a shift: 1 inserts, and -1 deletes */
 } Kind;
 
 static const Kind kinds[] = {
@@ -381,11 +359,11 @@ static const Kind kinds[] = {
   { "fill-down", "(iiii)", .apply_to_cells = apply_fill_down },
   { "fill", "((iiii)(iiii)u)", .apply_to_cells = apply_fill },
   { "put-values", "(iay)", .apply_to_cells = apply_put_values },
-  { "insert-rows", "(ii)", .apply = apply_insert_rows },
-  { "delete-rows", "(ii)", .apply = apply_delete_rows },
+  { "insert-rows", "(ii)", .dimension = WS_ROWS, .sign = 1 },
+  { "delete-rows", "(ii)", .dimension = WS_ROWS, .sign = -1 },
   { "drop-rows", "at", .apply = apply_drop_rows },
-  { "insert-columns", "(ii)", .apply = apply_insert_columns },
-  { "delete-columns", "(ii)", .apply = apply_delete_columns },
+  { "insert-columns", "(ii)", .dimension = WS_COLUMNS, .sign = 1 },
+  { "delete-columns", "(ii)", .dimension = WS_COLUMNS, .sign = -1 },
   { "reorder-rows", "(iau)", .apply = apply_reorder_rows },
   { "set-format", "(ia{sv})", .apply_to_cells = apply_set_format },
   { "reset-format", "i", .apply_to_cells = apply_reset_format },
@@ -426,6 +404,8 @@ apply_command (WsEditTarget *target, GVariant *command, GError **error)
 
   if (kind == NULL)
     return ws_edit_refuse_command (error);
+  if (kind->sign != 0)
+    return apply_shift (target, arguments, kind->dimension, kind->sign, error);
   if (kind->apply != NULL)
     return kind->apply (target, arguments, error);
   target->sheet_changed = TRUE;

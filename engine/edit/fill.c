@@ -5,25 +5,13 @@
 #include "edit/filler.h"
 #include "edit/series.h"
 #include "store/row-mask-private.h"
+#include "store/scan.h"
 
 typedef struct {
   WsFiller filler;
   WsSeries *series;
   WsArea source, target;
 } Fill;
-
-/* The formula of a cell, or NULL; `end`, which is a later row, comes up to where that changes. */
-static WsFormula *
-find_formula (const GArray *runs, WsRow row, WsRow *end)
-{
-  guint index = ws_runs_search (runs, row);
-  const WsRun *run = index < runs->len ? &g_array_index (runs, WsRun, index) : NULL;
-
-  if (run == NULL)
-    return NULL;
-  *end = MIN (*end, run->rows.first <= row ? run->rows.end : run->rows.first);
-  return run->rows.first <= row ? run->formula : NULL;
-}
 
 static void
 append_cell (Fill *fill, int column, WsRow row)
@@ -38,15 +26,8 @@ append_cell (Fill *fill, int column, WsRow row)
 static gboolean
 is_blank (const WsSheetColumn *cells, WsRows rows)
 {
-  WsRow end = rows.end;
-
-  if (find_formula (cells->runs, rows.first, &end) != NULL || end < rows.end)
-    return FALSE;
-  for (WsRow row = rows.first; row < MIN (rows.end, ws_column_get_n_rows (cells->inputs)); row++) {
-    if (ws_column_get (cells->inputs, row) != WS_BLANK)
-      return FALSE;
-  }
-  return TRUE;
+  return !ws_runs_overlap (cells->runs, rows) &&
+         ws_column_find (cells->inputs, rows, ws_is_filled) == rows.end;
 }
 
 /* The place of a visible row in the series that goes down its column. */
@@ -123,12 +104,12 @@ fill_column (Fill *fill, int column, GError **error)
 {
   const WsSheetColumn *cells = ws_sheet_get_column (fill->filler.sheet, column);
   WsRows rest = fill->source.rows, visible;
-  WsRow end = rest.end;
-  WsFormula *formula = find_formula (cells->runs, rest.first, &end);
+  const WsRun *run = ws_runs_find (cells->runs, rest.first);
   guint64 n_cells = ws_rows_count (rest);
 
-  if ((formula != NULL && end == rest.end) || is_blank (cells, rest))
-    return ws_filler_set (&fill->filler, column, fill->target.rows, formula, WS_BLANK, error);
+  if (run != NULL ? run->rows.end >= rest.end : is_blank (cells, rest))
+    return ws_filler_set (&fill->filler, column, fill->target.rows,
+                          run != NULL ? run->formula : NULL, WS_BLANK, error);
 
   if (n_cells > WS_CHUNK_ROWS && !ws_memory_check (n_cells * WS_SERIES_BYTES_PER_CELL, error))
     return FALSE;
@@ -185,9 +166,9 @@ copy_column (Fill *fill, int column, GError **error)
   while (ws_filler_take_visible (filler, &rest, &visible)) {
     for (WsRows alike = visible; alike.first < visible.end;
          alike = (WsRows){ alike.end, visible.end }) {
-      WsFormula *formula = find_formula (cells->runs, alike.first, &alike.end);
+      const WsRun *run = ws_runs_find_until (cells->runs, alike.first, &alike.end);
 
-      if (!ws_filler_write (filler, column, alike, formula, error))
+      if (!ws_filler_write (filler, column, alike, run != NULL ? run->formula : NULL, error))
         return FALSE;
     }
     ws_column_copy_rows (filler->target->inputs, cells->inputs, visible);

@@ -27,14 +27,6 @@ ws_filler_take_visible (const WsFiller *filler, WsRows *rest, WsRows *visible)
   return ws_rows_count (*visible) > 0;
 }
 
-static gboolean
-has_formulas (const GArray *runs, WsRows rows)
-{
-  guint index = ws_runs_search (runs, rows.first);
-
-  return index < runs->len && g_array_index (runs, WsRun, index).rows.first < rows.end;
-}
-
 /* One write in each column is always allowed: only scattered ones can multiply the runs. */
 static guint
 count_added_runs (const WsFiller *filler)
@@ -88,7 +80,7 @@ ws_filler_write (WsFiller *filler, int column, WsRows rows, WsFormula *formula, 
       ws_column_get_n_rows (filler->target->inputs) < rows.end)
     ws_column_resize (filler->target->inputs, filler->sheet->n_rows);
   ws_row_set_add (&filler->written, rows);
-  return (formula == NULL && !has_formulas (filler->target->runs, rows)) ||
+  return (formula == NULL && !ws_runs_overlap (filler->target->runs, rows)) ||
          write_runs (filler, rows, formula, error);
 }
 

@@ -1,32 +1,14 @@
 /* Edits of a column's format. */
 
 #include "edit/edit.h"
+#include "store/row-mask-private.h"
+#include "store/scan.h"
 #include "text/field-scan.h"
-
-/* The first stretch of `rows` that holds numbers, or part of it; empty if there is none. */
-static WsRows
-find_numbers (const WsColumn *inputs, WsRows rows)
-{
-  for (WsRow end; rows.first < rows.end; rows.first = end) {
-    const WsValue *values = ws_column_peek (inputs, rows.first, &end);
-    WsRow first = 0, last, count;
-
-    end = MIN (end, rows.end);
-    count = values != NULL ? end - rows.first : 0;
-    while (first < count && !ws_is_number (values[first]))
-      first++;
-    for (last = first; last < count && ws_is_number (values[last]);)
-      last++;
-    if (first < last)
-      return (WsRows){ rows.first + first, rows.first + last };
-  }
-  return (WsRows){ rows.end, rows.end };
-}
 
 static gboolean
 has_numbers (const WsColumn *inputs, WsRows rows)
 {
-  return ws_rows_count (find_numbers (inputs, rows)) > 0;
+  return ws_column_find (inputs, rows, ws_is_number) < rows.end;
 }
 
 void
@@ -37,8 +19,7 @@ ws_edit_adopt_style (WsSheet *sheet, int column, WsRows rows, WsNumberStyle styl
 
   if (style == WS_STYLE_GENERAL || style == source->format.style || source->format_chosen ||
       source->format.type == WS_COLUMN_TEXT ||
-      has_numbers (source->inputs, (WsRows){ 0, rows.first }) ||
-      has_numbers (source->inputs, (WsRows){ rows.end, sheet->n_rows }))
+      ws_column_has_other_numbers (source->inputs, rows, NULL))
     return;
   format = ws_column_format_with_style (&source->format, style);
   ws_sheet_edit_column (sheet, column)->format = format;
@@ -47,16 +28,13 @@ ws_edit_adopt_style (WsSheet *sheet, int column, WsRows rows, WsNumberStyle styl
 gboolean
 ws_column_has_other_numbers (const WsColumn *column, WsRows rows, const WsRowMask *hidden)
 {
-  for (WsRow first = 0, end; first < ws_column_get_n_rows (column); first = end) {
-    const WsValue *values = ws_column_peek (column, first, &end);
-
-    for (WsRow row = first; values != NULL && row < end; row++) {
-      if (ws_is_number (values[row - first]) &&
-          (row < rows.first || row >= rows.end || ws_row_mask_has (hidden, row)))
-        return TRUE;
-    }
+  for (WsRows rest = rows, part; rest.first < rest.end; rest.first = part.end) {
+    part = ws_row_mask_first_in (hidden, rest);
+    if (has_numbers (column, part))
+      return TRUE;
   }
-  return FALSE;
+  return has_numbers (column, (WsRows){ 0, rows.first }) ||
+         has_numbers (column, (WsRows){ rows.end, WS_MAX_ROWS });
 }
 
 gboolean
@@ -93,12 +71,20 @@ ws_edit_adopt_format (WsSheet *sheet, int column, const WsColumnFormat *format)
     target->format.type = format->type;
 }
 
+static bool
+is_no_number (WsValue value)
+{
+  return !ws_is_number (value);
+}
+
 static void
 mark_numbers_edited (WsSheetColumn *target)
 {
-  for (WsRows numbers = find_numbers (target->inputs, WS_ALL_ROWS); ws_rows_count (numbers) > 0;
-       numbers = find_numbers (target->inputs, (WsRows){ numbers.end, WS_MAX_ROWS }))
-    ws_row_set_add (&target->edited, numbers);
+  for (WsRow first, end = 0; end < WS_MAX_ROWS;) {
+    first = ws_column_find (target->inputs, (WsRows){ end, WS_MAX_ROWS }, ws_is_number);
+    end = ws_column_find (target->inputs, (WsRows){ first, WS_MAX_ROWS }, is_no_number);
+    ws_row_set_add (&target->edited, (WsRows){ first, end });
+  }
 }
 
 void

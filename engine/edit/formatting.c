@@ -41,10 +41,10 @@ ws_command_set_number_formats (int column, const GArray *spans)
                             g_string_truncate (text, 0));
     g_variant_builder_add (&texts, "s", text->str);
   }
-  return g_variant_new ("(sv)", "set-number-formats",
-                        g_variant_new ("(ias@a(iiu))", column, &texts,
-                                       g_variant_new_fixed_array (G_VARIANT_TYPE ("(iiu)"), stored,
-                                                                  spans->len, sizeof *stored)));
+  return ws_command_new ("set-number-formats",
+                         g_variant_new ("(ias@a(iiu))", column, &texts,
+                                        g_variant_new_fixed_array (G_VARIANT_TYPE ("(iiu)"), stored,
+                                                                   spans->len, sizeof *stored)));
 }
 
 static WsNumberFormat *
@@ -101,8 +101,6 @@ list_spans (const WsRowMask *hidden, WsRows rows, const WsNumberFormat *number_f
 
   for (WsRows part; rows.first < rows.end; rows.first = part.end) {
     part = ws_row_mask_first_out (hidden, rows);
-    if (ws_rows_count (part) == 0)
-      break;
     ws_format_spans_append (spans, part, number_format);
   }
   return spans;

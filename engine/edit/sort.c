@@ -16,7 +16,6 @@ GVariant *
 ws_sort_to_command (const WsSort *sort, GCancellable *cancellable, GError **error)
 {
   guint32 n_rows = ws_rows_count (sort->rows), n_shown = 0;
-  WsOrdering ordering = { sort->get_text, sort->text_data, cancellable };
   g_autofree WsValue *scratch = NULL;
   g_autofree guint32 *rows = NULL;
 
@@ -35,7 +34,8 @@ ws_sort_to_command (const WsSort *sort, GCancellable *cancellable, GError **erro
   for (guint i = sort->n_keys; i-- > 0;) {
     const WsValue *values = ws_column_read (sort->keys[i].values, sort->rows, scratch);
 
-    if (!ws_order_by_values (&ordering, rows, n_shown, values, sort->keys[i].descending, error))
+    if (!ws_order_by_values (sort->texts, rows, n_shown, values, sort->keys[i].descending,
+                             cancellable, error))
       return NULL;
   }
   for (guint32 row = n_rows; row-- > 0;)

@@ -19,8 +19,7 @@ typedef struct {
   const WsRowMask *hidden; /* rows that keep their places, or NULL */
   const WsSortKey *keys;   /* the first decides, and the others break its ties */
   guint n_keys;
-  WsTextFunc get_text;
-  gpointer text_data;
+  WsTexts *texts;
 } WsSort;
 
 /* A floating ws_command_reorder_rows(). It is in the order of ws_order_by_values(), and

@@ -138,10 +138,9 @@ find_arriving_end (const WsMover *mover, int column)
   const WsMotion *along = mover->transform->along;
   int old_column = column - along[WS_COLUMNS].distance;
   const WsSheetColumn *source = ws_sheet_get_column (mover->before, old_column);
-  WsRows rows = { 0, ws_column_get_used_rows (source->inputs) };
+  WsRows rows = { 0,
+                  MAX (ws_column_get_used_rows (source->inputs), ws_runs_get_end (source->runs)) };
 
-  if (source->runs->len > 0)
-    rows.end = MAX (rows.end, g_array_index (source->runs, WsRun, source->runs->len - 1).rows.end);
   rows = ws_rows_intersect (rows, along[WS_ROWS].moved);
   if (!ws_rows_hold (along[WS_COLUMNS].moved, old_column) || ws_rows_count (rows) == 0)
     return 0;

@@ -60,17 +60,6 @@ within_until (WsRows rows, WsRow row, WsRow *end)
   return rows.first <= row;
 }
 
-/* The run that holds `row`, or NULL; likewise. */
-static const WsRun *
-run_until (const GArray *runs, WsRow row, WsRow *end)
-{
-  guint next = ws_runs_search (runs, row);
-
-  return next < runs->len && within_until (g_array_index (runs, WsRun, next).rows, row, end)
-             ? &g_array_index (runs, WsRun, next)
-             : NULL;
-}
-
 void
 ws_printer_move (const WsPrinter *self, WsPrintCursor *cursor, int column, WsRow row)
 {
@@ -81,10 +70,10 @@ ws_printer_move (const WsPrinter *self, WsPrintCursor *cursor, int column, WsRow
   cursor->values = peek_until (in->values, row, &cursor->end);
   cursor->inputs = peek_until (in->cells->inputs, row, &cursor->end);
   cursor->edited = ws_rows_count (edited) > 0 && within_until (edited, row, &cursor->end);
-  cursor->run = run_until (in->cells->runs, row, &cursor->end);
+  cursor->run = ws_runs_find_until (in->cells->runs, row, &cursor->end);
   cursor->format = in->cells->format;
   if (in->spilled != NULL &&
-      (run_until (in->spilled, row, &cursor->end) != NULL || cursor->run != NULL)) {
+      (ws_runs_find_until (in->spilled, row, &cursor->end) != NULL || cursor->run != NULL)) {
     WsRows alike = { row, cursor->end };
 
     cursor->format = ws_results_find_format (self->request.results, column, &alike);

@@ -122,11 +122,51 @@ ws_runs_search (const GArray *runs, WsRow row)
 const WsRun *
 ws_runs_find (const GArray *runs, WsRow row)
 {
-  guint index = ws_runs_search (runs, row);
+  return ws_runs_find_until (runs, row, &(WsRow){ WS_MAX_ROWS });
+}
 
-  if (index == runs->len || g_array_index (runs, WsRun, index).rows.first > row)
+const WsRun *
+ws_runs_find_until (const GArray *runs, WsRow row, WsRow *end)
+{
+  guint index = ws_runs_search (runs, row);
+  const WsRun *next;
+
+  if (index == runs->len)
     return NULL;
-  return &g_array_index (runs, WsRun, index);
+  next = &g_array_index (runs, WsRun, index);
+  *end = MIN (*end, next->rows.first > row ? next->rows.first : next->rows.end);
+  return next->rows.first > row ? NULL : next;
+}
+
+gboolean
+ws_runs_overlap (const GArray *runs, WsRows rows)
+{
+  guint index = ws_runs_search (runs, rows.first);
+
+  return index < runs->len && ws_rows_overlap (g_array_index (runs, WsRun, index).rows, rows);
+}
+
+WsRow
+ws_runs_get_end (const GArray *runs)
+{
+  return runs->len > 0 ? g_array_index (runs, WsRun, runs->len - 1).rows.end : 0;
+}
+
+void
+ws_runs_compare (const GArray *a, const GArray *b, WsRowSet *changed)
+{
+  g_auto (WsRowSet) different = { 0 };
+
+  for (WsRows rows = WS_ALL_ROWS; a != b && rows.first < rows.end;
+       rows = (WsRows){ rows.end, WS_MAX_ROWS }) {
+    const WsRun *in_a = ws_runs_find_until (a, rows.first, &rows.end);
+    const WsRun *in_b = ws_runs_find_until (b, rows.first, &rows.end);
+
+    if (in_a != NULL && in_b != NULL ? !ws_formula_equal (in_a->formula, in_b->formula)
+                                     : in_a != in_b)
+      ws_row_set_add (&different, rows);
+  }
+  ws_row_set_add_all (changed, &different);
 }
 
 gboolean *

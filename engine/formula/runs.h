@@ -5,6 +5,7 @@
 #pragma once
 
 #include "formula/formula.h"
+#include "store/row-set.h"
 
 typedef struct WsRun {
   WsRows rows;
@@ -30,8 +31,15 @@ void ws_runs_append_slice (GArray *runs, const GArray *source, WsRows rows);
 /* The index of the first run that ends after `row`; runs->len if there is none. */
 guint ws_runs_search (const GArray *runs, WsRow row);
 
-/* The run that holds `row`, or NULL. */
+/* The run that holds `row`, or NULL. The second brings `*end` forward to where that changes. */
 const WsRun *ws_runs_find (const GArray *runs, WsRow row);
+const WsRun *ws_runs_find_until (const GArray *runs, WsRow row, WsRow *end);
+
+gboolean ws_runs_overlap (const GArray *runs, WsRows rows);
+WsRow ws_runs_get_end (const GArray *runs);
+
+/* Adds the rows whose formulas differ to `changed`. */
+void ws_runs_compare (const GArray *a, const GArray *b, WsRowSet *changed);
 
 /* For each run, whether it is the only cell of the column with its formula. Free it. */
 gboolean *ws_runs_find_lone (const GArray *runs);

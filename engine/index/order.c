@@ -9,7 +9,6 @@
 #include "base/workers.h"
 #include "index/radix.h"
 #include "text/digits.h"
-#include "text/texts.h"
 
 /* Every number ranks below the first of these. */
 #define RANK_TEXT 0xFFF0000000000000U
@@ -28,7 +27,8 @@
 #define MAX_WORD_OFFSET 256
 
 typedef struct {
-  const WsOrdering *ordering;
+  WsTexts *texts;
+  GCancellable *cancellable;
   const WsValue *values;
   const guint32 *rows;
   guint32 n_entries;
@@ -92,12 +92,6 @@ sort_texts (Text *texts, gsize n_texts, gsize offset)
   }
 }
 
-static WsValue
-value_of_entry (const Sorter *sorter, guint32 entry)
-{
-  return (WsValue) sorter->ranks[entry];
-}
-
 /* The distinct texts among the entries, which still hold values. */
 static GArray *
 collect_texts (const Sorter *sorter, GError **error)
@@ -107,17 +101,16 @@ collect_texts (const Sorter *sorter, GError **error)
 
   g_array_set_clear_func (texts, text_clear);
   for (guint32 i = 0; i < sorter->n_entries; i++) {
-    Text text = { .value = value_of_entry (sorter, i) };
+    Text text = { .value = (WsValue) sorter->ranks[i] };
 
     if (!ws_is_text (text.value) || sorter->text_ranks[ws_text_index (text.value)] != 0)
       continue;
     sorter->text_ranks[ws_text_index (text.value)] = 1;
-    text.key =
-        ws_text_sort_key (sorter->ordering->get_text (sorter->ordering->text_data, text.value));
+    text.key = ws_text_sort_key (ws_texts_get (sorter->texts, text.value));
     g_array_append_val (texts, text);
     bytes += strlen (text.key) + sizeof text;
     if (texts->len % TEXT_BATCH == 0 &&
-        (g_cancellable_set_error_if_cancelled (sorter->ordering->cancellable, error) ||
+        (g_cancellable_set_error_if_cancelled (sorter->cancellable, error) ||
          !ws_memory_check (bytes, error)))
       return NULL;
   }
@@ -159,7 +152,7 @@ rank_some_entries (gpointer data, guint task, guint worker)
   const Sorter *sorter = data;
 
   for (guint32 i = task * TASK_SIZE; i < MIN ((task + 1) * TASK_SIZE, sorter->n_entries); i++) {
-    WsValue value = value_of_entry (sorter, i);
+    WsValue value = (WsValue) sorter->ranks[i];
 
     sorter->ranks[i] =
         value == WS_BLANK ? RANK_BLANK : rank_value (value, sorter->text_ranks) ^ sorter->flip;
@@ -183,15 +176,16 @@ read_some_entries (gpointer data, guint task, guint worker)
 }
 
 gboolean
-ws_order_by_values (const WsOrdering *ordering, guint32 *rows, guint32 n_rows,
-                    const WsValue *values, gboolean descending, GError **error)
+ws_order_by_values (WsTexts *texts, guint32 *rows, guint32 n_rows, const WsValue *values,
+                    gboolean descending, GCancellable *cancellable, GError **error)
 {
   guint n_tasks = n_rows / TASK_SIZE + 1;
   g_autofree guint64 *ranks = ws_memory_new_large (n_rows * sizeof *ranks);
   g_autofree guint32 *text_ends = g_new (guint32, n_tasks);
   g_autofree guint32 *text_ranks = NULL;
   Sorter sorter = {
-    .ordering = ordering,
+    .texts = texts,
+    .cancellable = cancellable,
     .values = values,
     .rows = rows,
     .n_entries = n_rows,
@@ -208,5 +202,5 @@ ws_order_by_values (const WsOrdering *ordering, guint32 *rows, guint32 n_rows,
   if (text_end > 0 && !rank_texts (&sorter, error))
     return FALSE;
   ws_workers_run (n_tasks, rank_some_entries, &sorter);
-  return ws_radix_sort (ranks, rows, n_rows, ordering->cancellable, error);
+  return ws_radix_sort (ranks, rows, n_rows, cancellable, error);
 }

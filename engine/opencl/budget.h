@@ -13,9 +13,3 @@ typedef struct {
 
 /* Most of the device's memory, or what that variable says if that is less. */
 WsBudget ws_budget_for_device (const WsDevice *device);
-
-/* Lowers the limit to `limit`, if it is higher. */
-void ws_budget_restrict (WsBudget *budget, guint64 limit);
-
-/* Whether `n_buffers` of these sizes could be had at once, beside what is in use. */
-gboolean ws_budget_has_room (const WsBudget *budget, const gsize *sizes, guint n_buffers);

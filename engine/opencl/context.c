@@ -16,20 +16,16 @@ struct WsContext {
   WsDevice *device;
   cl_context handle;
   GMutex build_lock;
-  gboolean building_in_background, keeps_saving;
+  GPtrArray *in_background; /* the kernels that are being built there, or NULL */
+  GAsyncQueue *unsaved;     /* programs */
+  gboolean keeps_saving;
   WsTimeline *timeline;
   GHashTable *entries;
 
   GMutex lock;
-  GHashTable *known;  /* by a kernel's name */
-  GPtrArray *unsaved; /* programs; NULL if there are none */
+  GHashTable *known; /* by a kernel's name */
   WsListing *failed_build;
 };
-
-typedef struct {
-  WsContext *context;
-  GPtrArray *items; /* kernels to build, or programs to save */
-} Order;
 
 /* The program's end concerns all contexts, also those that nothing else holds any more. */
 static guint n_saves_under_way;
@@ -60,6 +56,7 @@ ws_context_new (WsDevice *device)
   context->device = ws_device_ref (device);
   g_mutex_init (&context->build_lock);
   g_mutex_init (&context->lock);
+  context->unsaved = g_async_queue_new_full ((GDestroyNotify) ws_program_unref);
   context->known = g_hash_table_new_full (g_str_hash, g_str_equal, g_free, known_free);
   context->entries = g_hash_table_new_full (g_str_hash, g_str_equal, g_free, release_entry);
   return context;
@@ -78,7 +75,7 @@ context_clear (gpointer data)
 
   g_hash_table_unref (context->entries);
   g_hash_table_unref (context->known);
-  g_clear_pointer (&context->unsaved, g_ptr_array_unref);
+  g_async_queue_unref (context->unsaved);
   g_clear_pointer (&context->failed_build, ws_listing_unref);
   if (context->handle != NULL)
     clReleaseContext (context->handle);
@@ -256,11 +253,7 @@ adopt (WsContext *context, const GPtrArray *kernels, WsProgram *program)
     program->keys[i] = g_strdup (get_key (context, kernels->pdata[i]));
     assign (context, kernels->pdata[i], program);
   }
-  g_mutex_lock (&context->lock);
-  if (context->unsaved == NULL)
-    context->unsaved = g_ptr_array_new_with_free_func ((GDestroyNotify) ws_program_unref);
-  g_ptr_array_add (context->unsaved, ws_program_ref (program));
-  g_mutex_unlock (&context->lock);
+  g_async_queue_push (context->unsaved, ws_program_ref (program));
 }
 
 static gboolean
@@ -295,88 +288,53 @@ ws_context_build (WsContext *context, const GPtrArray *kernels, GError **error)
 }
 
 static void
-send_aside (WsDriverFunc func, WsContext *context, GPtrArray *items)
-{
-  Order order = { ws_context_ref (context), g_ptr_array_ref (items) };
-
-  ws_watchdog_send_aside (func, g_memdup2 (&order, sizeof order));
-}
-
-static void
-order_free (Order *order)
-{
-  g_ptr_array_unref (order->items);
-  ws_context_unref (order->context);
-  g_free (order);
-}
-
-static void
 build_aside (gpointer data)
 {
-  Order *order = data;
+  WsContext *context = data;
+  g_autoptr (GPtrArray) kernels = g_atomic_pointer_get (&context->in_background);
 
-  ws_context_build (order->context, order->items, NULL);
-  g_atomic_int_set (&order->context->building_in_background, FALSE);
-  if (g_atomic_int_get (&order->context->keeps_saving))
-    ws_context_save_in_background (order->context);
-  order_free (order);
+  ws_context_build (context, kernels, NULL);
+  g_atomic_pointer_set (&context->in_background, NULL);
+  if (g_atomic_int_get (&context->keeps_saving))
+    ws_context_save_in_background (context);
+  ws_context_unref (context);
 }
 
 void
 ws_context_build_in_background (WsContext *context, GPtrArray *kernels)
 {
-  if (g_atomic_int_compare_and_exchange (&context->building_in_background, FALSE, TRUE))
-    send_aside (build_aside, context, kernels);
-}
-
-static GPtrArray *
-take_unsaved (WsContext *context)
-{
-  g_autoptr (GMutexLocker) locker G_GNUC_UNUSED = g_mutex_locker_new (&context->lock);
-
-  return g_steal_pointer (&context->unsaved);
-}
-
-static void
-save (const GPtrArray *programs)
-{
-  for (guint i = 0; programs != NULL && i < programs->len; i++) {
-    const WsProgram *program = programs->pdata[i];
-
-    ws_watchdog_allow (g_strv_length (program->keys), 0);
-    ws_program_save (program);
-  }
+  if (!g_atomic_pointer_compare_and_exchange (&context->in_background, NULL, kernels))
+    return;
+  g_ptr_array_ref (kernels);
+  ws_watchdog_send_aside (build_aside, ws_context_ref (context));
 }
 
 void
 ws_context_save (WsContext *context)
 {
-  g_autoptr (GPtrArray) programs = take_unsaved (context);
-
-  save (programs);
+  for (WsProgram *program; (program = g_async_queue_try_pop (context->unsaved)) != NULL;) {
+    ws_watchdog_allow (g_strv_length (program->keys), 0);
+    ws_program_save (program);
+    ws_program_unref (program);
+  }
 }
 
 static void
-save_aside (gpointer data)
+save_aside (gpointer context)
 {
-  Order *order = data;
-
-  save (order->items);
-  order_free (order);
+  ws_context_save (context);
+  ws_context_unref (context);
   g_atomic_int_add (&n_saves_under_way, -1);
 }
 
 void
 ws_context_save_in_background (WsContext *context)
 {
-  g_autoptr (GPtrArray) programs = NULL;
-
   g_atomic_int_set (&context->keeps_saving, TRUE);
-  programs = take_unsaved (context);
-  if (programs == NULL)
+  if (g_async_queue_length (context->unsaved) == 0)
     return;
   g_atomic_int_inc (&n_saves_under_way);
-  send_aside (save_aside, context, programs);
+  ws_watchdog_send_aside (save_aside, ws_context_ref (context));
 }
 
 gboolean

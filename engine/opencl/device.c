@@ -26,8 +26,16 @@
 #define AMD_TOPOLOGY_SIZE 24
 #define AMD_TOPOLOGY_BUS 21
 
+static const char *
+intern (const char *text)
+{
+  g_autofree char *valid = g_utf8_make_valid (text, -1);
+
+  return g_intern_string (valid);
+}
+
 /* A detail that the driver won't give is empty or zero, and makes the device unusable. */
-static char *
+static const char *
 get_text (cl_device_id id, cl_device_info detail)
 {
   size_t size = 0;
@@ -36,7 +44,7 @@ get_text (cl_device_id id, cl_device_info detail)
   ws_watchdog_note_status (clGetDeviceInfo (id, detail, 0, NULL, &size), "clGetDeviceInfo");
   text = g_malloc0 (size + 1);
   ws_watchdog_note_status (clGetDeviceInfo (id, detail, size, text, NULL), "clGetDeviceInfo");
-  return g_utf8_make_valid (g_strstrip (text), -1);
+  return intern (g_strstrip (text));
 }
 
 static guint32
@@ -62,13 +70,11 @@ get_ulong (cl_device_id id, cl_device_info detail)
 static const char *
 find_problem (cl_device_id id)
 {
-  g_autofree char *version = get_text (id, CL_DEVICE_VERSION);
-
   if (!get_uint (id, CL_DEVICE_AVAILABLE))
     return _ ("It is not available");
   if (!get_uint (id, CL_DEVICE_COMPILER_AVAILABLE))
     return _ ("Its driver has no compiler");
-  if (strcmp (version, "OpenCL 1.2") < 0)
+  if (strcmp (get_text (id, CL_DEVICE_VERSION), "OpenCL 1.2") < 0)
     return _ ("It is older than OpenCL 1.2");
   if (get_uint (id, CL_DEVICE_ENDIAN_LITTLE) != (G_BYTE_ORDER == G_LITTLE_ENDIAN))
     return _ ("Its byte order is not the host’s");
@@ -94,10 +100,10 @@ find_bus (cl_device_id id, const char *extensions)
   return -1;
 }
 
-static char *
+static const char *
 make_identity (const WsDevice *device, int bus, GPtrArray *earlier)
 {
-  GString *identity = g_string_new (NULL);
+  g_autoptr (GString) identity = g_string_new (NULL);
   gsize length;
 
   g_string_printf (identity, "%s/%s", device->platform, device->name);
@@ -106,13 +112,13 @@ make_identity (const WsDevice *device, int bus, GPtrArray *earlier)
   length = identity->len;
   for (guint twin = 2; ws_devices_get_by_identity (earlier, identity->str) != NULL; twin++)
     g_string_append_printf (g_string_truncate (identity, length), "#%u", twin);
-  return g_string_free (identity, FALSE);
+  return g_intern_string (identity->str);
 }
 
 static WsDevice *
 device_new (cl_platform_id platform, cl_device_id id, GPtrArray *earlier)
 {
-  g_autofree char *extensions = get_text (id, CL_DEVICE_EXTENSIONS);
+  const char *extensions = get_text (id, CL_DEVICE_EXTENSIONS);
   WsDevice *device = g_atomic_rc_box_new0 (WsDevice);
   char platform_name[MAX_PLATFORM_TEXT] = "";
 
@@ -122,10 +128,10 @@ device_new (cl_platform_id platform, cl_device_id id, GPtrArray *earlier)
   *device = (WsDevice){
     .name = get_text (id, CL_DEVICE_NAME),
     .vendor = get_text (id, CL_DEVICE_VENDOR),
-    .platform = g_utf8_make_valid (platform_name, -1),
+    .platform = intern (platform_name),
     .driver = get_text (id, CL_DRIVER_VERSION),
     .version = get_text (id, CL_DEVICE_VERSION),
-    .single_problem = g_strdup (find_problem (id)),
+    .single_problem = find_problem (id),
     .has_doubles =
         strstr (extensions, "cl_khr_fp64") != NULL || strstr (extensions, "cl_amd_fp64") != NULL,
     .is_cpu = (get_ulong (id, CL_DEVICE_TYPE) & (CL_DEVICE_TYPE_CPU | CL_DEVICE_TYPE_GPU)) ==
@@ -137,36 +143,22 @@ device_new (cl_platform_id platform, cl_device_id id, GPtrArray *earlier)
   };
   device->identity = make_identity (device, find_bus (id, extensions), earlier);
   device->speeds = ws_speeds_get_typical (device->is_cpu);
-  device->problem =
-      g_strdup (device->single_problem != NULL || device->has_doubles
-                    ? device->single_problem
-                    : _ ("It has no double precision, so it can only be used in single precision"));
+  device->problem = device->single_problem;
+  if (device->problem == NULL && !device->has_doubles)
+    device->problem = _ ("It has no double precision, so it can only be used in single precision");
   return device;
 }
 
 WsDevice *
 ws_device_copy (const WsDevice *device)
 {
-  WsDevice *copy = g_atomic_rc_box_dup (sizeof *device, (WsDevice *) device);
-
-  copy->name = g_strdup (device->name);
-  copy->vendor = g_strdup (device->vendor);
-  copy->platform = g_strdup (device->platform);
-  copy->driver = g_strdup (device->driver);
-  copy->version = g_strdup (device->version);
-  copy->identity = g_strdup (device->identity);
-  copy->problem = g_strdup (device->problem);
-  copy->single_problem = g_strdup (device->single_problem);
-  return copy;
+  return g_atomic_rc_box_dup (sizeof *device, (WsDevice *) device);
 }
 
 void
 ws_device_refuse (WsDevice *device, WsRefusal refusal, const char *cause)
 {
-  g_free (device->problem);
-  g_free (device->single_problem);
-  device->problem = g_strdup (cause);
-  device->single_problem = g_strdup (cause);
+  device->problem = device->single_problem = g_intern_string (cause);
   device->refusal = refusal;
   device->has_passed = FALSE;
 }
@@ -177,25 +169,10 @@ ws_device_ref (WsDevice *device)
   return g_atomic_rc_box_acquire (device);
 }
 
-static void
-device_clear (gpointer data)
-{
-  WsDevice *device = data;
-
-  g_free (device->name);
-  g_free (device->vendor);
-  g_free (device->platform);
-  g_free (device->driver);
-  g_free (device->version);
-  g_free (device->identity);
-  g_free (device->problem);
-  g_free (device->single_problem);
-}
-
 void
 ws_device_unref (WsDevice *device)
 {
-  g_atomic_rc_box_release_full (device, device_clear);
+  g_atomic_rc_box_release (device);
 }
 
 static GPtrArray *
@@ -208,22 +185,19 @@ device_list_new (void)
 static WsDevice *
 placeholder_new (const char *problem)
 {
-  WsDevice *device = ws_device_copy (&(WsDevice){ "OpenCL", "", "", "", "", .identity = "" });
-
-  ws_device_refuse (device, WS_REFUSAL_NONE, problem);
-  return device;
+  problem = g_intern_string (problem);
+  return ws_device_copy (
+      &(WsDevice){ "OpenCL", "", "", "", "", "", .problem = problem, .single_problem = problem });
 }
 
 /* A platform that will not even tell this is listed all the same. */
 static void
-ask_platform (cl_platform_id platform, cl_platform_info detail, char **answer)
+ask_platform (cl_platform_id platform, cl_platform_info detail, const char **answer)
 {
   char text[MAX_PLATFORM_TEXT] = "";
 
-  if (clGetPlatformInfo (platform, detail, sizeof text - 1, text, NULL) != CL_SUCCESS)
-    return;
-  g_free (*answer);
-  *answer = g_utf8_make_valid (g_strstrip (text), -1);
+  if (clGetPlatformInfo (platform, detail, sizeof text - 1, text, NULL) == CL_SUCCESS)
+    *answer = intern (g_strstrip (text));
 }
 
 static const char *

@@ -27,18 +27,18 @@ typedef struct {
   double open_ms, build_ms;
 } WsSpeeds;
 
-/* Not changed once found: testing one gives another. */
+/* Not changed once found: testing one gives another. Its strings are static or interned. */
 typedef struct {
-  char *name, *vendor, *platform, *driver, *version;
+  const char *name, *vendor, *platform, *driver, *version;
 
   /* The same from one start to the next, whatever the order of devices and the driver's version.
    * Identical cards differ by their place on the bus, or failing that by their order. */
-  char *identity;
+  const char *identity;
 
-  char *problem;        /* why it is unusable, translated; or NULL */
-  char *single_problem; /* the same for single precision */
-  WsRefusal refusal;    /* if any, both problems give its cause */
-  gboolean has_passed;  /* the probe. If not, its speeds are only typical of its kind */
+  const char *problem;        /* why it is unusable, translated; or NULL */
+  const char *single_problem; /* the same for single precision */
+  WsRefusal refusal;          /* if any, both problems give its cause */
+  gboolean has_passed;        /* the probe. If not, its speeds are only typical of its kind */
   WsSpeeds speeds;
 
   gboolean is_cpu, has_doubles;
@@ -55,9 +55,9 @@ void ws_device_unref (WsDevice *device);
 /* For a device that is not yet shared. */
 void ws_device_refuse (WsDevice *device, WsRefusal refusal, const char *cause);
 
-/* Every device, as an array of WsDevice, with the verdicts that are kept; calc/placement/device-probe.h gets
- * those that are missing. With no OpenCL platform it is empty. This loads the drivers, so it is not
- * for the main thread of a window. */
+/* Every device, as an array of WsDevice, with the verdicts that are kept;
+ * calc/placement/device-probe.h gets those that are missing. With no OpenCL platform it is empty.
+ * This loads the drivers, so it is not for the main thread of a window. */
 GPtrArray *ws_devices_find (void);
 
 /* The same, with an entry for each platform that gave no device. The asynchronous form has them. */

@@ -36,7 +36,6 @@
 #define clGetProgramInfo(...) WS_DRIVER_CALL (LOADS, clGetProgramInfo, __VA_ARGS__)
 #define clGetProgramBuildInfo(...) WS_DRIVER_CALL (PLAIN, clGetProgramBuildInfo, __VA_ARGS__)
 #define clCreateKernel(...) WS_DRIVER_CALL (PLAIN, clCreateKernel, __VA_ARGS__)
-#define clGetKernelWorkGroupInfo(...) WS_DRIVER_CALL (PLAIN, clGetKernelWorkGroupInfo, __VA_ARGS__)
 #define clSetKernelArg(...) WS_DRIVER_CALL (PLAIN, clSetKernelArg, __VA_ARGS__)
 
 #define clEnqueueCopyBuffer(...) WS_DRIVER_CALL (ENQUEUES, clEnqueueCopyBuffer, __VA_ARGS__)
@@ -53,8 +52,6 @@
 #define clGetEventInfo(...) WS_DRIVER_CALL (PLAIN, clGetEventInfo, __VA_ARGS__)
 #define clGetEventProfilingInfo(...) WS_DRIVER_CALL (PLAIN, clGetEventProfilingInfo, __VA_ARGS__)
 
-#define clRetainEvent(event) WS_DRIVER_COUNT (clRetainEvent, event)
-#define clRetainProgram(program) WS_DRIVER_COUNT (clRetainProgram, program)
 #define clReleaseCommandQueue(queue) WS_DRIVER_COUNT (clReleaseCommandQueue, queue)
 #define clReleaseContext(context) WS_DRIVER_COUNT (clReleaseContext, context)
 #define clReleaseEvent(event) WS_DRIVER_COUNT (clReleaseEvent, event)

@@ -1,3 +1,5 @@
+/* Prints one instruction, and adds the parameters and arguments that it reads to the kernel. */
+
 #include "opencl/generator.h"
 
 #include "opencl/library.h"

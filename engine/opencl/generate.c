@@ -1,3 +1,5 @@
+/* A step's own kernels: what is the same for all rows, and the loops over the rows. */
+
 #include "opencl/generator.h"
 
 #include "opencl/library.h"
@@ -32,7 +34,7 @@ print_invariants (WsGenerator *generator, const guint8 *roles, GString *before_r
 
 /* Only a loop that can then vectorise is worth printing twice. */
 static gboolean
-gains_by_haste (const WsKernel *kernel, const guint8 *roles)
+gains_by_branchless (const WsKernel *kernel, const guint8 *roles)
 {
   const WsCode *code = kernel->code;
   gboolean gains = FALSE;
@@ -114,7 +116,7 @@ print_row_loop (WsGenerator *generator, const guint8 *roles)
             "  const int start = first + (int) get_global_id (0) * %d;\n"
             "  const int stop = min (start + %d, end);\n\n",
             rows_per_item, rows_per_item);
-  if (gains_by_haste (generator->kernel, roles)) {
+  if (gains_by_branchless (generator->kernel, roles)) {
     print_branchless_loops (generator, roles);
     return;
   }

@@ -26,6 +26,7 @@ ws_launcher_new (WsContext *context, WsCells *cells, WsChunkCache *chunks, GErro
   launcher->queue = queue;
   launcher->mirror = ws_mirror_new (queue, cells, chunks);
   launcher->cells = cells;
+  launcher->chunks = chunks;
   launcher->supplies = new_buffers ();
   launcher->trees = new_buffers ();
   launcher->stages = new_buffers ();

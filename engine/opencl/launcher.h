@@ -15,6 +15,7 @@ typedef struct {
   WsQueue *queue;
   WsMirror *mirror;
   WsCells *cells;
+  WsChunkCache *chunks;
 
   /* The queue is in order, so each step can reuse these. Stages hold a tile's rows. */
   WsBuffer parameters;

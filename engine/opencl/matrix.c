@@ -32,7 +32,8 @@ has_room (const WsMatrixRunner *runner, gsize matrix, gsize other, gsize product
                         ? *runner->budget
                         : ws_budget_for_device (ws_context_get_device (runner->context));
 
-  return ws_budget_has_room (&budget, (gsize[]){ matrix, other, product }, 3);
+  return MAX (matrix, MAX (other, product)) <= budget.max_buffer &&
+         budget.in_use + matrix + other + product <= budget.limit;
 }
 
 static gboolean

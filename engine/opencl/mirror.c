@@ -6,6 +6,7 @@
 
 #include "base/memory.h"
 #include "base/workers.h"
+#include "store/scan.h"
 
 #define MAX_BATCH_VALUES (2 << 20)
 
@@ -139,15 +140,8 @@ gboolean
 ws_mirror_may_hold_text (WsMirror *mirror, int column, WsRows rows)
 {
   rows = within_column (mirror, column, rows);
-  for (WsRow row = rows.first, end; row < rows.end; row = end) {
-    const WsValue *values = ws_column_peek (mirror->cells->columns[column], row, &end);
-
-    for (WsRow i = 0; values != NULL && i < MIN (end, rows.end) - row; i++) {
-      if (ws_is_text (values[i]))
-        return TRUE;
-    }
-  }
-  return ws_row_set_overlaps (ws_mirror_get_only_here (mirror, column), rows);
+  return ws_column_find (mirror->cells->columns[column], rows, ws_is_text) < rows.end ||
+         ws_row_set_overlaps (ws_mirror_get_only_here (mirror, column), rows);
 }
 
 WsRow
@@ -193,18 +187,12 @@ ws_mirror_find_least_used (WsMirror *mirror)
 }
 
 gboolean
-ws_mirror_check_host_memory (WsMirror *mirror, guint64 n_cells, GError **error)
-{
-  return ws_chunk_cache_check_memory (mirror->chunks, n_cells, error);
-}
-
-gboolean
 ws_mirror_evict (WsMirror *mirror, int column, GError **error)
 {
   Resident *resident = get_resident (mirror, column);
 
-  if (!ws_mirror_check_host_memory (mirror, ws_row_set_count_in (&resident->only_here, WS_ALL_ROWS),
-                                    error) ||
+  if (!ws_chunk_cache_check_memory (
+          mirror->chunks, ws_row_set_count_in (&resident->only_here, WS_ALL_ROWS), error) ||
       !ws_mirror_download (mirror, column, WS_ALL_ROWS, error) ||
       !ws_mirror_collect (mirror, FALSE, error))
     return FALSE;

@@ -46,9 +46,6 @@ int ws_mirror_find_least_used (WsMirror *mirror);
 /* Brings back the rows that only the device holds, waiting for them, and frees the buffer. */
 gboolean ws_mirror_evict (WsMirror *mirror, int column, GError **error);
 
-/* Fails unless the host has room for this many more results. */
-gboolean ws_mirror_check_host_memory (WsMirror *mirror, guint64 n_cells, GError **error);
-
 /* The column's buffer, as long as the column is; NULL on failure. */
 const WsBuffer *ws_mirror_get_buffer (WsMirror *mirror, int column, GError **error);
 

@@ -12,33 +12,6 @@ typedef struct {
   double enqueued; /* on the timeline, just after the first was */
 } Series;
 
-struct WsProfile {
-  GArray *series;
-  WsArea area;
-};
-
-WsProfile *
-ws_profile_new (void)
-{
-  WsProfile *profile = g_new0 (WsProfile, 1);
-
-  profile->series = g_array_new (FALSE, FALSE, sizeof (Series));
-  return profile;
-}
-
-void
-ws_profile_free (WsProfile *profile)
-{
-  g_array_unref (profile->series);
-  g_free (profile);
-}
-
-void
-ws_profile_set_area (WsProfile *profile, WsArea area)
-{
-  profile->area = area;
-}
-
 static WsSpanKind
 get_kind (const char *call)
 {
@@ -52,12 +25,14 @@ get_kind (const char *call)
 void
 ws_profile_note (WsProfile *profile, const WsTimeline *timeline, const char *call, cl_event event)
 {
-  GArray *all = profile->series;
+  GArray *all =
+      profile->series != NULL ? profile->series : g_array_new (FALSE, FALSE, sizeof (Series));
   Series *last = all->len > 0 ? &g_array_index (all, Series, all->len - 1) : NULL;
   Series series = {
     { get_kind (call), profile->area, .n_parts = 1 }, event, event, ws_timeline_now (timeline)
   };
 
+  profile->series = all;
   if (last != NULL && last->span.kind == series.span.kind &&
       memcmp (&last->span.area, &series.span.area, sizeof (WsArea)) == 0) {
     last->last = event;
@@ -117,8 +92,7 @@ add_spans (GArray *all, WsTimeline *timeline, GError **error)
 gboolean
 ws_profile_collect (WsProfile *profile, WsTimeline *timeline, GError **error)
 {
-  gboolean is_added = timeline == NULL || add_spans (profile->series, timeline, error);
+  g_autoptr (GArray) series = g_steal_pointer (&profile->series);
 
-  g_array_set_size (profile->series, 0);
-  return is_added;
+  return series == NULL || timeline == NULL || add_spans (series, timeline, error);
 }

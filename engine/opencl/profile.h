@@ -6,13 +6,10 @@
 #include "opencl/status.h"
 #include "plan/timeline.h"
 
-typedef struct WsProfile WsProfile;
-
-WsProfile *ws_profile_new (void);
-void ws_profile_free (WsProfile *profile);
-
-/* The runs that the next commands serve. */
-void ws_profile_set_area (WsProfile *profile, WsArea area);
+typedef struct {
+  GArray *series; /* NULL until a command is noted */
+  WsArea area;    /* the runs that the next commands serve */
+} WsProfile;
 
 /* For a command that has just been enqueued. The event must last until the next function. */
 void ws_profile_note (WsProfile *profile, const WsTimeline *timeline, const char *call,

@@ -46,7 +46,7 @@ ws_queue_new (WsContext *context, GError **error)
   queue = g_new0 (WsQueue, 1);
   queue->context = ws_context_ref (context);
   queue->handle = handle;
-  queue->profile = is_profiled ? ws_profile_new () : NULL;
+  queue->is_profiled = is_profiled;
   queue->budget = ws_budget_for_device (ws_context_get_device (context));
   queue->events = g_array_new (FALSE, FALSE, sizeof (Command));
   queue->in_use = g_array_new (FALSE, FALSE, sizeof (Kept));
@@ -61,7 +61,7 @@ ws_queue_free (WsQueue *queue)
   /* If that fails, the driver may yet touch the memory, so it is never given back. */
   if (queue->events->len > 0 && !ws_watchdog_note_status (clFinish (queue->handle), "clFinish"))
     g_array_set_clear_func (queue->in_use, NULL);
-  g_clear_pointer (&queue->profile, ws_profile_free);
+  g_clear_pointer (&queue->profile.series, g_array_unref);
   g_array_unref (queue->events);
   g_array_unref (queue->in_use);
   clReleaseCommandQueue (queue->handle);
@@ -79,8 +79,8 @@ ws_queue_track (WsQueue *queue, cl_int status, const char *call, const cl_event 
   if (!ws_queue_check_status (queue, status, call, error))
     return FALSE;
   g_array_append_val (queue->events, command);
-  if (queue->profile != NULL && timeline != NULL)
-    ws_profile_note (queue->profile, timeline, call, *event);
+  if (queue->is_profiled && timeline != NULL)
+    ws_profile_note (&queue->profile, timeline, call, *event);
   return TRUE;
 }
 
@@ -165,8 +165,7 @@ ws_queue_check_events (WsQueue *queue, GError **error)
         !ws_cl_check (MIN (outcome, CL_SUCCESS), command->call, error))
       return FALSE;
   }
-  if (queue->profile != NULL &&
-      !ws_profile_collect (queue->profile, ws_context_get_timeline (queue->context), error))
+  if (!ws_profile_collect (&queue->profile, ws_context_get_timeline (queue->context), error))
     return FALSE;
   g_array_set_size (queue->events, 0);
   g_array_set_size (queue->in_use, 0);

@@ -9,9 +9,10 @@
 typedef struct {
   WsContext *context;
   cl_command_queue handle;
-  WsProfile *profile; /* NULL if the context had no timeline */
-  GArray *events;     /* of the commands that are not known to have succeeded */
-  GArray *in_use;     /* host memory that they may still read */
+  gboolean is_profiled; /* the context had a timeline */
+  WsProfile profile;
+  GArray *events; /* of the commands that are not known to have succeeded */
+  GArray *in_use; /* host memory that they may still read */
   guint64 bytes_uploaded, bytes_read;
   WsBudget budget;
   gboolean ran_out; /* a call said that the device has no more memory */

@@ -337,7 +337,7 @@ check_host_memory (const WsLaunching *launch, GError **error)
 
   for (guint i = 0; i < launch->kernel->code->stores->len; i++)
     n_cells += ws_row_set_count_in (launch->assignment->dirty[i], launch->assignment->rows);
-  return ws_mirror_check_host_memory (launch->launcher->mirror, n_cells, error);
+  return ws_chunk_cache_check_memory (launch->launcher->chunks, n_cells, error);
 }
 
 WsLaunchOutcome

@@ -1,4 +1,5 @@
-/* A verdict is a key file under its own checksum, both on disk and on its way from the child. */
+/* A verdict is a printed GVariant under its own checksum, both on disk and on its way from the
+ * child. */
 
 #include "config.h"
 
@@ -9,41 +10,11 @@
 #include <glib/gstdio.h>
 #include <string.h>
 
-#define GROUP "Verdict"
-#define DEVICE_GROUP "Device"
-#define SUFFIX "-" VERSION ".ini"
+/* The refusal, its detail, the figures of WsSpeeds, and perhaps the device's names and kind. */
+#define VERDICT_TYPE "(usadm(ssssssbb))"
+#define N_FIGURES (sizeof (WsSpeeds) / sizeof (double))
 
-static const char *const refusal_ids[] = {
-  [WS_REFUSAL_NONE] = "none",   [WS_REFUSAL_CRASHED] = "crashed", [WS_REFUSAL_HUNG] = "hung",
-  [WS_REFUSAL_WRONG] = "wrong", [WS_REFUSAL_ERROR] = "error",
-};
-
-typedef struct {
-  const char *key;
-  glong offset;
-} Field;
-
-static const Field names[] = {
-  { "Name", G_STRUCT_OFFSET (WsDevice, name) },
-  { "Vendor", G_STRUCT_OFFSET (WsDevice, vendor) },
-  { "Platform", G_STRUCT_OFFSET (WsDevice, platform) },
-  { "Driver", G_STRUCT_OFFSET (WsDevice, driver) },
-  { "Version", G_STRUCT_OFFSET (WsDevice, version) },
-  { "Identity", G_STRUCT_OFFSET (WsDevice, identity) },
-};
-
-static const Field figures[] = {
-  { "HostAdditionMs", G_STRUCT_OFFSET (WsSpeeds, host.addition_ms) },
-  { "HostValueMs", G_STRUCT_OFFSET (WsSpeeds, host.value_ms) },
-  { "HostLaunchMs", G_STRUCT_OFFSET (WsSpeeds, host.launch_ms) },
-  { "AdditionMs", G_STRUCT_OFFSET (WsSpeeds, device.addition_ms) },
-  { "ValueMs", G_STRUCT_OFFSET (WsSpeeds, device.value_ms) },
-  { "LaunchMs", G_STRUCT_OFFSET (WsSpeeds, device.launch_ms) },
-  { "UploadMs", G_STRUCT_OFFSET (WsSpeeds, upload_ms) },
-  { "DownloadMs", G_STRUCT_OFFSET (WsSpeeds, download_ms) },
-  { "OpenMs", G_STRUCT_OFFSET (WsSpeeds, open_ms) },
-  { "BuildMs", G_STRUCT_OFFSET (WsSpeeds, build_ms) },
-};
+#define SUFFIX "-" VERSION ".verdict"
 
 void
 ws_verdict_clear (WsVerdict *verdict)
@@ -60,84 +31,57 @@ seal (const char *body)
   return g_strconcat ("# ", checksum, "\n", body, NULL);
 }
 
-static void
-put_device (GKeyFile *file, const WsDevice *device)
-{
-  for (gsize i = 0; i < G_N_ELEMENTS (names); i++)
-    g_key_file_set_string (file, DEVICE_GROUP, names[i].key,
-                           G_STRUCT_MEMBER (char *, device, names[i].offset));
-  g_key_file_set_boolean (file, DEVICE_GROUP, "Processor", device->is_cpu);
-  g_key_file_set_boolean (file, DEVICE_GROUP, "Doubles", device->has_doubles);
-}
-
-/* NULL if the file has none. */
-static WsDevice *
-get_device (GKeyFile *file)
-{
-  g_autoptr (WsDevice) device = ws_device_copy (&(WsDevice){
-      .is_cpu = g_key_file_get_boolean (file, DEVICE_GROUP, "Processor", NULL),
-      .has_doubles = g_key_file_get_boolean (file, DEVICE_GROUP, "Doubles", NULL),
-  });
-
-  for (gsize i = 0; i < G_N_ELEMENTS (names); i++) {
-    char *name = g_key_file_get_string (file, DEVICE_GROUP, names[i].key, NULL);
-
-    if (name == NULL)
-      return NULL;
-    G_STRUCT_MEMBER (char *, device, names[i].offset) = name;
-  }
-  return g_steal_pointer (&device);
-}
-
 char *
 ws_verdict_print (const WsVerdict *verdict, const WsDevice *device)
 {
-  g_autoptr (GKeyFile) file = g_key_file_new ();
-  g_autofree char *body = NULL;
+  g_autofree char *detail = g_utf8_make_valid (verdict->detail != NULL ? verdict->detail : "", -1);
+  GVariant *figures = g_variant_new_fixed_array (G_VARIANT_TYPE_DOUBLE, &verdict->speeds, N_FIGURES,
+                                                 sizeof (double));
+  GVariant *described = device == NULL
+                            ? NULL
+                            : g_variant_new ("(ssssssbb)", device->name, device->vendor,
+                                             device->platform, device->driver, device->version,
+                                             device->identity, device->is_cpu, device->has_doubles);
+  g_autoptr (GVariant) all = g_variant_ref_sink (
+      g_variant_new ("(us@adm@(ssssssbb))", verdict->refusal, detail, figures, described));
+  g_autofree char *body = g_variant_print (all, FALSE);
 
-  g_key_file_set_string (file, GROUP, "Refusal", refusal_ids[verdict->refusal]);
-  g_key_file_set_string (file, GROUP, "Detail", verdict->detail != NULL ? verdict->detail : "");
-  for (gsize i = 0; i < G_N_ELEMENTS (figures); i++)
-    g_key_file_set_double (file, GROUP, figures[i].key,
-                           G_STRUCT_MEMBER (double, &verdict->speeds, figures[i].offset));
-  if (device != NULL)
-    put_device (file, device);
-  body = g_key_file_to_data (file, NULL, NULL);
   return seal (body);
 }
 
-static gboolean
-parse (WsVerdict *verdict, const char *text, GKeyFile *file)
+static WsDevice *
+read_device (GVariant *described)
 {
-  const char *line_end = strchr (text, '\n');
-  g_autofree char *sealed = line_end != NULL ? seal (line_end + 1) : NULL;
-  g_autofree char *refusal = NULL;
+  WsDevice *device = ws_device_copy (&(WsDevice){ 0 });
+  const char **names[] = { &device->name,   &device->vendor,  &device->platform,
+                           &device->driver, &device->version, &device->identity };
 
-  if (g_strcmp0 (sealed, text) != 0 ||
-      !g_key_file_load_from_data (file, text, -1, G_KEY_FILE_NONE, NULL))
-    return FALSE;
-  refusal = g_key_file_get_string (file, GROUP, "Refusal", NULL);
-  verdict->detail = g_key_file_get_string (file, GROUP, "Detail", NULL);
-  for (gsize i = 0; i < G_N_ELEMENTS (figures); i++) {
-    if (!g_key_file_has_key (file, GROUP, figures[i].key, NULL))
-      return FALSE;
-    G_STRUCT_MEMBER (double, &verdict->speeds, figures[i].offset) =
-        g_key_file_get_double (file, GROUP, figures[i].key, NULL);
-  }
-  for (gsize i = 0; i < G_N_ELEMENTS (refusal_ids); i++) {
-    verdict->refusal = (WsRefusal) i;
-    if (g_strcmp0 (refusal, refusal_ids[i]) == 0)
-      return verdict->detail != NULL;
-  }
-  return FALSE;
+  g_variant_get (described, "(&s&s&s&s&s&sbb)", names[0], names[1], names[2], names[3], names[4],
+                 names[5], &device->is_cpu, &device->has_doubles);
+  for (gsize i = 0; i < G_N_ELEMENTS (names); i++)
+    *names[i] = g_intern_string (*names[i]);
+  return device;
 }
 
 gboolean
-ws_verdict_parse (WsVerdict *verdict, const char *text)
+ws_verdict_parse (WsVerdict *verdict, const char *text, WsDevice **device)
 {
-  g_autoptr (GKeyFile) file = g_key_file_new ();
+  const char *line_end = strchr (text, '\n');
+  g_autofree char *sealed = line_end != NULL ? seal (line_end + 1) : NULL;
+  g_autoptr (GVariant) all = NULL, figures = NULL, described = NULL;
 
-  return parse (verdict, text, file);
+  if (line_end != NULL && g_str_equal (sealed, text))
+    all = g_variant_parse (G_VARIANT_TYPE (VERDICT_TYPE), line_end + 1, NULL, NULL, NULL);
+  if (all == NULL)
+    return FALSE;
+  g_variant_get (all, "(us@adm@(ssssssbb))", &verdict->refusal, &verdict->detail, &figures,
+                 &described);
+  if (verdict->refusal > WS_REFUSAL_ERROR || g_variant_n_children (figures) != N_FIGURES)
+    return FALSE;
+  g_variant_store (figures, &verdict->speeds);
+  if (device != NULL && described != NULL)
+    *device = read_device (described);
+  return TRUE;
 }
 
 static char *
@@ -189,11 +133,11 @@ build_path (const WsDevice *device, const char *suffix)
 }
 
 static gboolean
-load (WsVerdict *verdict, const char *path, GKeyFile *file)
+load (WsVerdict *verdict, const char *path, WsDevice **device)
 {
   g_autofree char *text = NULL;
 
-  return g_file_get_contents (path, &text, NULL, NULL) && parse (verdict, text, file);
+  return g_file_get_contents (path, &text, NULL, NULL) && ws_verdict_parse (verdict, text, device);
 }
 
 gboolean
@@ -201,9 +145,8 @@ ws_verdict_recall (WsDevice *device)
 {
   g_autofree char *path = build_path (device, SUFFIX);
   g_auto (WsVerdict) verdict = { 0 };
-  g_autoptr (GKeyFile) file = g_key_file_new ();
 
-  if (!load (&verdict, path, file))
+  if (!load (&verdict, path, NULL))
     return FALSE;
   ws_verdict_apply (&verdict, device);
   return TRUE;
@@ -244,18 +187,6 @@ ws_verdict_open_lock (const WsDevice *device)
   return open (path, O_RDWR | O_CREAT | O_CLOEXEC, S_IRUSR | S_IWUSR);
 }
 
-static WsDevice *
-load_device (const char *path)
-{
-  g_autoptr (GKeyFile) file = g_key_file_new ();
-  g_auto (WsVerdict) verdict = { 0 };
-  WsDevice *device = load (&verdict, path, file) ? get_device (file) : NULL;
-
-  if (device != NULL)
-    ws_verdict_apply (&verdict, device);
-  return device;
-}
-
 WsDevice *
 ws_verdicts_recall_best (void)
 {
@@ -267,10 +198,14 @@ ws_verdicts_recall_best (void)
 
   while (dir != NULL && (name = g_dir_read_name (dir)) != NULL) {
     g_autofree char *path = g_build_filename (folder, name, NULL);
-    g_autoptr (WsDevice) device = g_str_has_suffix (name, SUFFIX) ? load_device (path) : NULL;
+    g_autoptr (WsDevice) device = NULL;
+    g_auto (WsVerdict) verdict = { 0 };
 
-    if (device != NULL && device->has_doubles)
+    if (g_str_has_suffix (name, SUFFIX) && load (&verdict, path, &device) && device != NULL &&
+        device->has_doubles) {
+      ws_verdict_apply (&verdict, device);
       g_ptr_array_add (devices, g_steal_pointer (&device));
+    }
   }
   best = ws_devices_get_best (devices);
   return best != NULL ? ws_device_ref (best) : NULL;

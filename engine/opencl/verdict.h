@@ -13,9 +13,9 @@ typedef struct {
 
 void ws_verdict_clear (WsVerdict *verdict);
 
-/* Text with a checksum, which also describes `device` unless that is NULL. */
+/* Text with a checksum, which also describes the device. `device` may be NULL in both. */
 char *ws_verdict_print (const WsVerdict *verdict, const WsDevice *device);
-gboolean ws_verdict_parse (WsVerdict *verdict, const char *text);
+gboolean ws_verdict_parse (WsVerdict *verdict, const char *text, WsDevice **device);
 
 /* For a device that is not yet shared. The second applies the kept one, if there is any. */
 void ws_verdict_apply (const WsVerdict *verdict, WsDevice *device);

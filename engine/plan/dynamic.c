@@ -298,10 +298,7 @@ static gboolean
 has_only_inputs (const WsCells *cells, WsArea area)
 {
   for (int column = area.first_column; column < MIN (area.end_column, cells->n_columns); column++) {
-    const GArray *runs = cells->runs[column];
-    guint next = ws_runs_search (runs, area.rows.first);
-
-    if (next < runs->len && g_array_index (runs, WsRun, next).rows.first < area.rows.end)
+    if (ws_runs_overlap (cells->runs[column], area.rows))
       return FALSE;
   }
   return TRUE;

@@ -41,8 +41,12 @@ narrow (WsCursor text, char buffer[LONGEST_WIDE_FIELD])
 }
 
 static void
-find_narrow_shape (WsCursor text, gboolean decimal_comma, WsFieldScan *scan)
+find_shape (WsCursor text, gboolean decimal_comma, WsFieldScan *scan)
 {
+  char buffer[LONGEST_WIDE_FIELD];
+
+  if (ws_cursor_peek (&text) == '\xEF' && text.end - text.at <= LONGEST_WIDE_FIELD)
+    text = narrow (text, buffer);
   scan->shape = WS_SHAPE_OTHER;
   scan->decimal_comma = decimal_comma;
   if (!ends_near_digit (text))
@@ -58,17 +62,6 @@ find_narrow_shape (WsCursor text, gboolean decimal_comma, WsFieldScan *scan)
   }
   if (!scan->numeral.like_a_code)
     scan->shape = WS_SHAPE_NUMERAL;
-}
-
-static void
-find_shape (WsCursor text, gboolean decimal_comma, WsFieldScan *scan)
-{
-  char buffer[LONGEST_WIDE_FIELD];
-
-  if (ws_cursor_peek (&text) == '\xEF' && text.end - text.at <= LONGEST_WIDE_FIELD)
-    find_narrow_shape (narrow (text, buffer), decimal_comma, scan);
-  else
-    find_narrow_shape (text, decimal_comma, scan);
 }
 
 /* A boolean or an error; else WS_TEXT. */
@@ -245,18 +238,14 @@ ws_field_write_number (GString *out, const WsColumnFormat *format, double number
 }
 
 static void
-append_number (GString *out, const WsColumnFormat *format, double number, gboolean exact)
-{
-  if (format->style == WS_STYLE_GENERAL || !ws_date_text_print (out, format, number, exact))
-    ws_field_write_number (out, format, number);
-}
-
-static void
 append_value (GString *out, const WsColumnFormat *format, WsValue value, WsText text,
               gboolean exact)
 {
+  if (ws_is_number (value) && format->style != WS_STYLE_GENERAL &&
+      ws_date_text_print (out, format, ws_real_of (value), exact))
+    return;
   if (ws_is_number (value))
-    append_number (out, format, ws_real_of (value), exact);
+    ws_field_write_number (out, format, ws_real_of (value));
   else if (ws_is_text (value))
     ws_append (out, text.bytes, text.length);
   else if (ws_is_boolean (value))

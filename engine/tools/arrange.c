@@ -2,6 +2,7 @@
 
 #include "tools/arrange.h"
 
+#include "edit/batch.h"
 #include "edit/sort.h"
 #include "functions/order/walk.h"
 #include "index/identity.h"
@@ -51,8 +52,7 @@ ws_arrange_sort (const WsResults *results, const WsSortColumn *columns, guint n_
     .hidden = ws_sheet_get_hidden (sheet),
     .keys = keys,
     .n_keys = n_columns,
-    .get_text = (WsTextFunc) ws_texts_get,
-    .text_data = ws_results_get_texts (results),
+    .texts = ws_results_get_texts (results),
   };
 
   /* Rows that hold nothing but spilled cells cannot move. */
@@ -79,8 +79,7 @@ ws_arrange_filter (const WsResults *results, int column, GVariant *condition,
 GVariant *
 ws_arrange_reapply_filters (const WsResults *results, GCancellable *cancellable, GError **error)
 {
-  g_autoptr (GPtrArray) commands =
-      g_ptr_array_new_with_free_func ((GDestroyNotify) g_variant_unref);
+  g_autoptr (GPtrArray) commands = ws_commands_new ();
   guint n_filters;
   const WsFilter *filters = ws_sheet_get_filters (ws_results_get_sheet (results), &n_filters);
 
@@ -90,7 +89,7 @@ ws_arrange_reapply_filters (const WsResults *results, GCancellable *cancellable,
 
     if (command == NULL)
       return NULL;
-    g_ptr_array_add (commands, g_variant_ref_sink (command));
+    ws_commands_add (commands, command);
   }
   return ws_command_batch ((GVariant **) commands->pdata, commands->len);
 }
@@ -98,13 +97,12 @@ ws_arrange_reapply_filters (const WsResults *results, GCancellable *cancellable,
 GVariant *
 ws_arrange_clear_filters (const WsSheet *sheet)
 {
-  g_autoptr (GPtrArray) commands =
-      g_ptr_array_new_with_free_func ((GDestroyNotify) g_variant_unref);
+  g_autoptr (GPtrArray) commands = ws_commands_new ();
   guint n_filters;
   const WsFilter *filters = ws_sheet_get_filters (sheet, &n_filters);
 
   for (guint i = 0; i < n_filters; i++)
-    g_ptr_array_add (commands, g_variant_ref_sink (ws_command_clear_filter (filters[i].column)));
+    ws_commands_add (commands, ws_command_clear_filter (filters[i].column));
   return ws_command_batch ((GVariant **) commands->pdata, commands->len);
 }
 

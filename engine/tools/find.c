@@ -34,7 +34,6 @@ typedef struct {
 
 typedef struct {
   WsSpeller speller;
-  GError *error;
   guint32 n_stretches;
   Memo memos[1 << MEMO_BITS];
   Verdict rows[WS_CHUNK_ROWS]; /* whether, in the file, the chunk's rows may hold the pattern */
@@ -49,7 +48,7 @@ typedef struct {
   Verdict *texts; /* by ws_text_index() */
   Finder *finders;
   GCancellable *cancellable;
-  gboolean failed;
+  GError *failure; /* the first of any thread */
 } Job;
 
 WsSearch *
@@ -71,28 +70,29 @@ ws_search_free (WsSearch *search)
 static gboolean
 is_over (Job *job)
 {
-  return g_atomic_int_get (&job->failed) || g_cancellable_is_cancelled (job->cancellable);
+  return g_atomic_pointer_get (&job->failure) != NULL ||
+         g_cancellable_is_cancelled (job->cancellable);
 }
 
 static gboolean
-match (Job *job, Finder *finder, WsText text)
+match (Job *job, WsText text)
 {
-  gboolean found =
-      !is_over (job) && ws_pattern_matches (job->search->pattern, text, &finder->error);
+  GError *error = NULL;
+  gboolean found = !is_over (job) && ws_pattern_matches (job->search->pattern, text, &error);
 
-  if (finder->error != NULL)
-    g_atomic_int_set (&job->failed, TRUE);
+  if (error != NULL && !g_atomic_pointer_compare_and_exchange (&job->failure, NULL, error))
+    g_error_free (error);
   return found;
 }
 
 static gboolean
-match_text (Job *job, Finder *finder, WsValue value)
+match_text (Job *job, WsValue value)
 {
   Verdict *known = &job->texts[ws_text_index (value)];
   Verdict verdict = __atomic_load_n (known, __ATOMIC_RELAXED);
 
   if (verdict == UNKNOWN) {
-    verdict = match (job, finder, ws_results_get_text (job->results, value)) ? YES : NO;
+    verdict = match (job, ws_results_get_text (job->results, value)) ? YES : NO;
     __atomic_store_n (known, verdict, __ATOMIC_RELAXED);
   }
   return verdict == YES;
@@ -116,7 +116,7 @@ match_value (Job *job, Finder *finder, const WsStretch *stretch, WsValue value)
   Memo *memo;
 
   if (!recall (finder, value, FALSE, &memo))
-    memo->matches = match (job, finder, ws_speller_show_value (&finder->speller, stretch, value));
+    memo->matches = match (job, ws_speller_show_value (&finder->speller, stretch, value));
   return memo->matches;
 }
 
@@ -137,10 +137,10 @@ match_field (Job *job, Finder *finder, const WsStretch *stretch, WsRow row, WsRo
     return FALSE;
   field = ws_speller_show (&finder->speller, stretch, row);
   if (field.length > sizeof word)
-    return match (job, finder, field);
+    return match (job, field);
   memcpy (&word, field.bytes, field.length);
   if (!recall (finder, word, TRUE, &memo))
-    memo->matches = match (job, finder, field);
+    memo->matches = match (job, field);
   return memo->matches;
 }
 
@@ -174,7 +174,7 @@ search_stretch (Job *job, Finder *finder, const WsStretch *stretch, const WsValu
     if (value == WS_BLANK || (job->hidden != NULL && ws_row_mask_has (job->hidden, row)))
       continue;
     if (ws_is_text (value))
-      found = match_text (job, finder, value);
+      found = match_text (job, value);
     else if ((origin = ws_stretch_find_shown_origin (stretch, row, value)) >= 0)
       found = match_field (job, finder, stretch, row, origin);
     else
@@ -189,12 +189,11 @@ search_chunk (gpointer data, guint task, guint worker)
 {
   Job *job = data;
   Finder *finder = &job->finders[worker];
-  WsRow base = (job->area.rows.first / WS_CHUNK_ROWS + (WsRow) task) * WS_CHUNK_ROWS;
 
   memset (finder->rows, UNKNOWN, sizeof finder->rows);
   for (int column = job->area.first_column; column < job->area.end_column && !is_over (job);
        column++) {
-    WsRows rows = ws_rows_intersect (job->area.rows, (WsRows){ base, base + WS_CHUNK_ROWS });
+    WsRows rows = ws_rows_get_chunk (job->area.rows, task);
     const WsColumn *cells = ws_results_get_column (job->results, column);
     WsRow end;
     const WsValue *values = ws_column_peek (cells, rows.first, &end);
@@ -217,25 +216,17 @@ run_job (Job *job, GError **error)
   g_autofree Finder *finders = g_new0 (Finder, n_finders);
   g_autofree Verdict *texts =
       g_new0 (Verdict, 2 * ws_texts_get_version (ws_results_get_texts (job->results)));
-  GError *failure = NULL;
 
   job->finders = finders;
   job->texts = texts;
   for (guint i = 0; i < n_finders; i++)
     ws_speller_init (&finders[i].speller, job->search->source);
-  if (ws_rows_count (job->area.rows) > 0)
-    ws_workers_run ((job->area.rows.end - 1) / WS_CHUNK_ROWS -
-                        job->area.rows.first / WS_CHUNK_ROWS + 1,
-                    search_chunk, job);
-  for (guint i = 0; i < n_finders; i++) {
+  ws_workers_run (ws_rows_count_chunks (job->area.rows), search_chunk, job);
+  for (guint i = 0; i < n_finders; i++)
     ws_speller_clear (&finders[i].speller);
-    if (failure == NULL)
-      failure = g_steal_pointer (&finders[i].error);
-    g_clear_error (&finders[i].error);
-  }
-  if (failure == NULL)
+  if (job->failure == NULL)
     return !g_cancellable_set_error_if_cancelled (job->cancellable, error);
-  g_propagate_error (error, failure);
+  g_propagate_error (error, job->failure);
   return FALSE;
 }
 

@@ -10,23 +10,28 @@
 #include "workbook/condition-private.h"
 #include "calc/result-cells.h"
 #include "store/row-mask-private.h"
+#include "tools/speller.h"
 
 /* Most columns repeat their values, so a task remembers its latest verdicts. */
 #define MEMORY_BITS 10
 
-/* No value has these bits. */
-#define NO_VALUE ((WsValue) -1)
-
 typedef struct {
   const WsMatch *match;
   WsTexts *texts;
-  WsColumnFormat format;
   WsConditionTest test;
   GArray *operands, *excepted; /* of WsValue, in the order of ws_identity_compare() */
   GString *needle;             /* folded */
   guint64 *words;
   GCancellable *cancellable;
 } Matcher;
+
+/* One task's. */
+typedef struct {
+  WsColumnFormat format; /* that its verdicts hold for */
+  GString *shown;
+  WsValue known[1 << MEMORY_BITS];
+  guint8 fails[1 << MEMORY_BITS];
+} Memory;
 
 static gboolean
 is_among (const Matcher *matcher, const GArray *values, WsValue value)
@@ -71,15 +76,15 @@ is_between (const Matcher *matcher, WsValue value)
 }
 
 static gboolean
-has_needle (const Matcher *matcher, WsValue value, GString *shown)
+has_needle (const Matcher *matcher, WsValue value, const Memory *memory)
 {
   const GString *needle = matcher->needle;
+  GString *shown = g_string_truncate (memory->shown, 0);
 
-  g_string_truncate (shown, 0);
   if (ws_is_text (value)) {
     ws_identity_fold (matcher->texts, value, shown);
   } else if (value != WS_BLANK) {
-    ws_field_show (shown, &matcher->format, value, (WsText){ "", 0 });
+    ws_field_show (shown, &memory->format, value, (WsText){ "", 0 });
     g_string_ascii_down (shown);
   }
   if (shown->len < needle->len)
@@ -92,7 +97,7 @@ has_needle (const Matcher *matcher, WsValue value, GString *shown)
 }
 
 static gboolean
-passes_test (const Matcher *matcher, WsValue value, GString *scratch)
+passes_test (const Matcher *matcher, WsValue value, const Memory *memory)
 {
   int order;
 
@@ -115,9 +120,9 @@ passes_test (const Matcher *matcher, WsValue value, GString *scratch)
   case WS_CONDITION_CONTAINS:
   case WS_CONDITION_BEGINS:
   case WS_CONDITION_ENDS:
-    return has_needle (matcher, value, scratch);
+    return has_needle (matcher, value, memory);
   case WS_CONDITION_LACKS:
-    return !has_needle (matcher, value, scratch);
+    return !has_needle (matcher, value, memory);
   case WS_CONDITION_BLANK:
     return ws_identity_compare (matcher->texts, value, WS_BLANK) == 0;
   case WS_CONDITION_NOT_BLANK:
@@ -131,33 +136,56 @@ passes_test (const Matcher *matcher, WsValue value, GString *scratch)
   }
 }
 
+/* No value has all bits set. */
+static void
+forget (Memory *memory)
+{
+  memset (memory->known, 0xFF, sizeof memory->known);
+}
+
+/* Ends `rows` where numbers start to be shown in another style. Only a needle can tell. */
+static void
+follow_style (const WsMatch *match, WsRows *rows, Memory *memory)
+{
+  WsStretch stretch = ws_stretch_find (match->results, match->column, *rows);
+
+  if (stretch.format.style != memory->format.style)
+    forget (memory);
+  memory->format = stretch.format;
+  *rows = stretch.rows;
+}
+
 /* A chunk is whole words of the mask, so no two tasks write the same one. */
 static void
 match_chunk (gpointer data, guint task, guint worker)
 {
   const Matcher *matcher = data;
-  WsRows rows = ws_rows_get_chunk (matcher->match->rows, task);
+  WsRows rest = ws_rows_get_chunk (matcher->match->rows, task);
   g_autofree WsValue *copy = g_new (WsValue, WS_CHUNK_ROWS);
-  g_autoptr (GString) scratch = g_string_new (NULL);
+  g_autoptr (GString) shown = g_string_new (NULL);
   const WsValue *values = ws_column_read (
-      ws_results_get_column (matcher->match->results, matcher->match->column), rows, copy);
-  WsValue known[1 << MEMORY_BITS];
-  guint8 fails[1 << MEMORY_BITS] = { 0 };
+      ws_results_get_column (matcher->match->results, matcher->match->column), rest, copy);
+  Memory memory = { .shown = shown };
 
-  if (g_cancellable_is_cancelled (matcher->cancellable))
-    return;
-  for (gsize i = 0; i < G_N_ELEMENTS (known); i++)
-    known[i] = NO_VALUE;
-  for (guint32 row = rows.first; row < (guint32) rows.end; row++) {
-    WsValue value = *values++;
-    guint slot = ((guint64) value * 0x9E3779B97F4A7C15U) >> (64 - MEMORY_BITS);
+  forget (&memory);
+  while (rest.first < rest.end && !g_cancellable_is_cancelled (matcher->cancellable)) {
+    WsRows rows = rest;
 
-    if (known[slot] != value) {
-      known[slot] = value;
-      fails[slot] =
-          !passes_test (matcher, value, scratch) || is_among (matcher, matcher->excepted, value);
+    if (matcher->needle->len > 0)
+      follow_style (matcher->match, &rows, &memory);
+    for (guint32 row = rows.first; row < (guint32) rows.end; row++) {
+      WsValue value = *values++;
+      guint slot = ((guint64) value * 0x9E3779B97F4A7C15U) >> (64 - MEMORY_BITS);
+
+      if (memory.known[slot] != value) {
+        memory.known[slot] = value;
+        memory.fails[slot] =
+            !passes_test (matcher, value, &memory) || is_among (matcher, matcher->excepted, value);
+      }
+      matcher->words[row / WS_MASK_WORD_ROWS] |= (guint64) memory.fails[slot]
+                                                 << (row % WS_MASK_WORD_ROWS);
     }
-    matcher->words[row / WS_MASK_WORD_ROWS] |= (guint64) fails[slot] << (row % WS_MASK_WORD_ROWS);
+    rest.first = rows.end;
   }
 }
 
@@ -214,7 +242,6 @@ ws_match_find_rejected (const WsMatch *match, WsRowMask **rejected, GCancellable
   g_auto (Matcher) matcher = {
     .match = match,
     .texts = ws_results_get_texts (match->results),
-    .format = ws_results_get_format (match->results, match->column, match->rows.first),
     .needle = g_string_new (NULL),
     .words = g_new (guint64, n_words),
     .cancellable = cancellable,

@@ -3,7 +3,7 @@
 #include <string.h>
 
 #include "base/memory.h"
-#include "edit/command.h"
+#include "edit/batch.h"
 #include "edit/put.h"
 #include "tools/find.h"
 #include "tools/speller.h"
@@ -185,7 +185,7 @@ replace_in_column (Replacer *self, int column, const WsRowMask *found, GPtrArray
     rest.first = stretch.computed ? replace_results (self, &stretch, found, put) : stretch.rows.end;
   }
   if (!ws_put_is_empty (put))
-    g_ptr_array_add (commands, g_variant_ref_sink (ws_command_put_values (g_steal_pointer (&put))));
+    ws_commands_add (commands, ws_command_put_values (g_steal_pointer (&put)));
 }
 
 GVariant *
@@ -195,8 +195,7 @@ ws_command_replace (const WsResults *results, const WsSearch *search, const char
   g_autofree char *checked = ws_pattern_read_replacement (search->pattern, replacement, error);
   g_autoptr (WsMatches) matches =
       checked != NULL ? ws_search_run (results, search, cancellable, error) : NULL;
-  g_autoptr (GPtrArray) commands =
-      g_ptr_array_new_with_free_func ((GDestroyNotify) g_variant_unref);
+  g_autoptr (GPtrArray) commands = ws_commands_new ();
   g_autoptr (WsStrings) strings = ws_strings_new ();
   g_autoptr (GString) text = g_string_new (NULL);
   Replacer self = { results,
@@ -220,5 +219,5 @@ ws_command_replace (const WsResults *results, const WsSearch *search, const char
     g_propagate_error (error, self.error);
     return NULL;
   }
-  return commands->len > 0 ? ws_command_batch ((GVariant **) commands->pdata, commands->len) : NULL;
+  return ws_commands_join (commands);
 }

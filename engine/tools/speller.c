@@ -20,20 +20,6 @@ ws_speller_clear (WsSpeller *self)
   g_clear_pointer (&self->originals, ws_originals_free);
 }
 
-/* Ends `rows` at the next border of a run. Returns whether they lie in one. */
-static gboolean
-cut_at_runs (const GArray *runs, WsRows *rows)
-{
-  guint index = ws_runs_search (runs, rows->first);
-  WsRows next;
-
-  if (index == runs->len)
-    return FALSE;
-  next = g_array_index (runs, WsRun, index).rows;
-  rows->end = MIN (rows->end, next.first > rows->first ? next.first : next.end);
-  return next.first <= rows->first;
-}
-
 /* All of a stretch that the sheet alone tells. */
 static WsStretch
 begin_stretch (const WsSheet *sheet, int column, WsRows rows)
@@ -58,8 +44,10 @@ ws_stretch_find (const WsResults *results, int column, WsRows rows)
 
   stretch.results = results;
   stretch.values = ws_results_get_column (results, column);
-  stretch.computed = cut_at_runs (stretch.cells->runs, &stretch.rows) ||
-                     cut_at_runs (ws_results_get_spilled (results, column), &stretch.rows);
+  stretch.computed =
+      ws_runs_find_until (stretch.cells->runs, rows.first, &stretch.rows.end) != NULL ||
+      ws_runs_find_until (ws_results_get_spilled (results, column), rows.first,
+                          &stretch.rows.end) != NULL;
   if (stretch.computed)
     stretch.format = ws_results_find_format (results, column, &stretch.rows);
   return stretch;

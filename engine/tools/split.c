@@ -7,7 +7,7 @@
 
 #include "base/cursor.h"
 #include "base/memory.h"
-#include "edit/command.h"
+#include "edit/batch.h"
 #include "edit/put.h"
 #include "formats/typing.h"
 #include "tools/speller.h"
@@ -167,20 +167,20 @@ make_command (Splitter *self)
 {
   const WsColumnFormat *usual =
       &ws_sheet_get_column (ws_results_get_sheet (self->results), WS_MAX_COLUMNS)->format;
-  g_autoptr (GPtrArray) commands = g_ptr_array_new ();
+  g_autoptr (GPtrArray) commands = ws_commands_new ();
   int first = self->column + 1;
 
-  g_ptr_array_add (commands, ws_command_insert_columns (first, first + (int) self->typings->len));
+  ws_commands_add (commands, ws_command_insert_columns (first, first + (int) self->typings->len));
   for (guint i = 0; i < self->typings->len; i++) {
     WsColumnFormat format = get_typing (self, i)->format;
 
     /* Numbers are saved with the file's mark, whichever they were read with. */
     format.decimal_comma = usual->decimal_comma;
     if (format.type != usual->type || format.style != usual->style)
-      g_ptr_array_add (commands, ws_command_set_format (first + (int) i, &format));
-    g_ptr_array_add (commands, ws_command_put_values (g_steal_pointer (&self->puts[i])));
+      ws_commands_add (commands, ws_command_set_format (first + (int) i, &format));
+    ws_commands_add (commands, ws_command_put_values (g_steal_pointer (&self->puts[i])));
   }
-  return ws_command_batch ((GVariant **) commands->pdata, commands->len);
+  return ws_commands_join (commands);
 }
 
 GVariant *

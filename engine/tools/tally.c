@@ -115,7 +115,6 @@ GArray *
 ws_tally_sorted (const GArray *tally, const WsResults *results, GCancellable *cancellable,
                  GError **error)
 {
-  WsOrdering ordering = { (WsTextFunc) ws_texts_get, ws_results_get_texts (results), cancellable };
   g_autofree WsValue *values = NULL;
   g_autofree guint32 *order = NULL;
   GArray *sorted;
@@ -130,7 +129,8 @@ ws_tally_sorted (const GArray *tally, const WsResults *results, GCancellable *ca
     values[i] = g_array_index (tally, WsTallyEntry, i).value;
     order[i] = i;
   }
-  if (!ws_order_by_values (&ordering, order, tally->len, values, FALSE, error))
+  if (!ws_order_by_values (ws_results_get_texts (results), order, tally->len, values, FALSE,
+                           cancellable, error))
     return NULL;
   sorted = tally_new (tally->len);
   for (guint i = 0; i < tally->len; i++)

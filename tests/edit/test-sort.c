@@ -11,17 +11,12 @@
 #define SEED 5
 #define N_KEYS 3
 
-static WsText
-get_text (gpointer strings, WsValue text)
-{
-  return ws_strings_get (strings, text);
-}
-
 static GVariant *
 sort_command (WsSheet *sheet, WsSort sort, GCancellable *cancellable, GError **error)
 {
-  sort.get_text = get_text;
-  sort.text_data = ws_sheet_get_strings (sheet);
+  g_autoptr (WsTexts) texts = ws_texts_new (ws_sheet_get_strings (sheet));
+
+  sort.texts = texts;
   return ws_sort_to_command (&sort, cancellable, error);
 }
 

@@ -87,6 +87,22 @@ test_conditions (void)
   }
 }
 
+/* The same number is a date in some rows of one formula, and not in others. */
+static void
+test_styles_by_row (void)
+{
+  g_autoptr (WsSheet) sheet = sheet_from_csv ("day,n,either,id\n"
+                                              "2024-01-31,45322,=IF(D2>1;A2;B2),1\n"
+                                              "2024-01-31,45322,=IF(D3>1;A3;B3),2\n"
+                                              "2024-01-31,45322,=IF(D4>1;A4;B4),0\n"
+                                              "2024-01-31,45322,2024,3\n");
+
+  filter (&sheet, 2, WS_CONDITION_CONTAINS, "-01-");
+  assert_visible (sheet, 3, "2");
+  filter (&sheet, 2, WS_CONDITION_BEGINS, "4532");
+  assert_visible (sheet, 3, "1 0");
+}
+
 static void
 test_spelling (void)
 {
@@ -258,6 +274,7 @@ main (int argc, char **argv)
 {
   g_test_init (&argc, &argv, NULL);
   g_test_add_func ("/arrange/conditions", test_conditions);
+  g_test_add_func ("/arrange/styles-by-row", test_styles_by_row);
   g_test_add_func ("/arrange/spelling", test_spelling);
   g_test_add_func ("/arrange/follows-edits", test_follows_edits);
   g_test_add_func ("/arrange/damaged", test_damaged);

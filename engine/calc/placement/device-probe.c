@@ -174,7 +174,7 @@ probe (const WsDevice *device, WsVerdict *verdict, GCancellable *cancellable)
 
   if (fate == CHILD_UNWANTED || answer->len == 0)
     return FALSE;
-  if (ws_verdict_parse (verdict, answer->str + 1))
+  if (ws_verdict_parse (verdict, answer->str + 1, NULL))
     return TRUE;
   if (fate == CHILD_OVERDUE)
     judge_overdue (verdict);

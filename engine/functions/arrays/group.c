@@ -228,25 +228,16 @@ total_column (const Grouping *self, int column)
         total (self, members, self->n_rows);
 }
 
-static WsText
-get_text (gpointer texts, WsValue value)
-{
-  return ws_texts_get (texts, value);
-}
-
 static gboolean
 sort_by (const Grouping *self, guint32 *order, int column, gboolean descending)
 {
   WsMemoryBudget *budget = self->call->budget;
-  WsOrdering ordering = { .get_text = get_text,
-                          .text_data = self->call->cells->texts,
-                          .cancellable = budget->cancellable };
   g_autofree WsValue *values = g_new (WsValue, self->n_groups);
 
   for (guint32 group = 0; group < self->n_groups; group++)
     values[group] = ws_array_at (self->lines, (WsRow) group, column);
-  return ws_order_by_values (&ordering, order, self->n_groups, values, descending,
-                             &budget->failure);
+  return ws_order_by_values (self->call->cells->texts, order, self->n_groups, values, descending,
+                             budget->cancellable, &budget->failure);
 }
 
 /* By the chosen column, and among its ties by the keys. */

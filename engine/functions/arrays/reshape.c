@@ -242,20 +242,11 @@ count_lines_to_sort (const Lines *lines, const SortKey *keys, guint n_keys)
   return n_own;
 }
 
-static WsText
-get_text (gpointer texts, WsValue value)
-{
-  return ws_texts_get (texts, value);
-}
-
 static WsValue
 sort_lines (const Lines *lines, const SortKey *keys, guint n_keys)
 {
   WsCall *call = lines->call;
   int n_lines = count_lines_to_sort (lines, keys, n_keys);
-  WsOrdering ordering = { .get_text = get_text,
-                          .text_data = call->cells->texts,
-                          .cancellable = call->budget->cancellable };
   g_autofree guint32 *order = NULL;
   g_autofree WsValue *values = NULL;
 
@@ -268,8 +259,8 @@ sort_lines (const Lines *lines, const SortKey *keys, guint n_keys)
   for (guint i = n_keys; i-- > 0;) {
     for (int line = 0; line < n_lines; line++)
       values[line] = line_at (&keys[i].lines, line, keys[i].place);
-    if (!ws_order_by_values (&ordering, order, n_lines, values, keys[i].descending,
-                             &call->budget->failure))
+    if (!ws_order_by_values (call->cells->texts, order, n_lines, values, keys[i].descending,
+                             call->budget->cancellable, &call->budget->failure))
       return WS_ERROR_NUM;
   }
   return return_lines (lines, order, n_lines, lines->count - n_lines);
