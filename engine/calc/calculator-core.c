@@ -301,16 +301,6 @@ allow_time (const WsJob *job)
   ws_watchdog_allow (job->kernels != NULL ? job->kernels->len : 0, work);
 }
 
-/* Releases and the like have no way to fail at once. */
-static gboolean
-check_late_statuses (const WsCore *core, GError **error)
-{
-  WsWatchdog *watchdog = ws_watchdog_get_current ();
-
-  return watchdog == NULL || !ws_core_has_device (core) ||
-         ws_watchdog_take_status (watchdog, error);
-}
-
 /* Auto learns from the time that it takes. */
 static gboolean
 run_timed (WsCore *core, gboolean (*run) (WsJob *, GError **), WsJob *job, GError **error)
@@ -401,8 +391,7 @@ recover_from_failure (WsCore *core, const GError *cause)
   }
 
   /* What fails in letting go of it must not count against another try. */
-  if (ws_watchdog_get_current () != NULL)
-    ws_watchdog_take_status (ws_watchdog_get_current (), NULL);
+  ws_watchdog_take_status (NULL);
   core->full = ws_workspace_set_workbook (workspace, workspace->workbook, TRUE);
   core->unfinished = TRUE;
 }
@@ -427,7 +416,9 @@ ws_core_run (WsCore *core, WsWorkbook *workbook, const WsRequest *request, guint
     };
     g_autoptr (GError) cause = NULL;
 
-    if (attempt (core, &job, &effort, &cause) && check_late_statuses (core, &cause))
+    /* Releases and the like have no way to fail at once. */
+    if (attempt (core, &job, &effort, &cause) &&
+        (!ws_core_has_device (core) || ws_watchdog_take_status (&cause)))
       break;
     if (!g_error_matches (cause, WS_ERROR, WS_FAILED_DEVICE)) {
       g_propagate_error (error, g_steal_pointer (&cause));

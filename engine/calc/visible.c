@@ -2,8 +2,6 @@
 
 #include "calc/visible.h"
 
-#include <string.h>
-
 #include "store/row-mask-private.h"
 
 void

@@ -2,7 +2,6 @@
 
 #include "calc/workspace.h"
 
-#include "base/memory.h"
 #include "calc/spills.h"
 #include "calc/styles.h"
 #include "functions/order/walk.h"
@@ -125,9 +124,10 @@ update_spilled (WsWorkspace *workspace, int index, const GArray *old, const GArr
   reset_rows (workspace, index, &changed, ws_runs_get_end (new));
 }
 
-/* INDIRECT may name a whole column too. */
+/* Dirties the runs whose formulas pass `test`; and with `dynamic_too`, those that find their reads
+ * as they go. */
 static void
-dirty_whole_column_readers (WsWorkspace *workspace)
+dirty_runs (WsWorkspace *workspace, gboolean (*test) (const WsFormula *), gboolean dynamic_too)
 {
   const WsCells *cells = &workspace->cells;
 
@@ -135,8 +135,8 @@ dirty_whole_column_readers (WsWorkspace *workspace)
     for (guint i = 0; i < cells->runs[column]->len; i++) {
       const WsRun *run = &g_array_index (cells->runs[column], WsRun, i);
 
-      if (ws_formula_has_whole_column (run->formula) ||
-          ws_dynamics_find (cells->dynamics, column, run->rows.first) != NULL)
+      if (test (run->formula) ||
+          (dynamic_too && ws_dynamics_find (cells->dynamics, column, run->rows.first) != NULL))
         ws_row_set_add (&workspace->dirty[column], run->rows);
     }
   }
@@ -152,8 +152,10 @@ set_size (WsWorkspace *workspace, int n_columns, WsRow n_rows)
     g_clear_pointer (&workspace->graph, ws_graph_free);
   cells->n_columns = n_columns;
   cells->n_rows = n_rows;
+
+  /* INDIRECT may name a whole column too. */
   if (ws_whole_column_rows (cells) != whole_column_rows)
-    dirty_whole_column_readers (workspace);
+    dirty_runs (workspace, ws_formula_has_whole_column, TRUE);
 }
 
 void
@@ -202,23 +204,6 @@ dirty_formulas (WsWorkspace *workspace)
   }
 }
 
-static void
-set_hidden (WsWorkspace *workspace, const WsRowMask *hidden)
-{
-  WsCells *cells = &workspace->cells;
-  gboolean changed = !ws_row_mask_equal (cells->hidden, hidden);
-
-  cells->hidden = hidden;
-  for (int column = 0; changed && column < cells->n_columns; column++) {
-    for (guint i = 0; i < cells->runs[column]->len; i++) {
-      const WsRun *run = &g_array_index (cells->runs[column], WsRun, i);
-
-      if (ws_formula_heeds_filters (run->formula))
-        ws_row_set_add (&workspace->dirty[column], run->rows);
-    }
-  }
-}
-
 gboolean
 ws_workspace_set_workbook (WsWorkspace *workspace, WsWorkbook *workbook, gboolean full)
 {
@@ -243,7 +228,9 @@ ws_workspace_set_workbook (WsWorkspace *workspace, WsWorkbook *workbook, gboolea
                    ws_sheet_get_column (sheet, column));
   ws_dynamics_prune (cells);
   ws_workspace_lay_out_spills (workspace);
-  set_hidden (workspace, ws_sheet_get_hidden (sheet));
+  if (!ws_row_mask_equal (cells->hidden, ws_sheet_get_hidden (sheet)))
+    dirty_runs (workspace, ws_formula_heeds_filters, FALSE);
+  cells->hidden = ws_sheet_get_hidden (sheet);
   if (full)
     dirty_formulas (workspace);
   return full;

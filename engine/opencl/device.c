@@ -233,7 +233,7 @@ examine (cl_platform_id platform, cl_device_id id, GPtrArray *earlier)
   g_autoptr (GError) error = NULL;
   g_autofree char *crash = ws_crash_guard_find (device);
 
-  if (!ws_watchdog_take_status (ws_watchdog_get_current (), &error))
+  if (!ws_watchdog_take_status (&error))
     ws_device_refuse (device, WS_REFUSAL_NONE, error->message);
   else if (crash != NULL)
     ws_device_refuse (device, WS_REFUSAL_CRASHED_IN_USE, crash);

@@ -96,5 +96,3 @@ void ws_kernel_unref (WsKernel *kernel);
 
 /* One program for an array of WsKernel of one precision, with each distinct source once. */
 char *ws_kernels_join (const GPtrArray *kernels);
-
-G_DEFINE_AUTOPTR_CLEANUP_FUNC (WsKernel, ws_kernel_unref)

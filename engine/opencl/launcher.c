@@ -264,8 +264,8 @@ ws_launching_enqueue_upper (WsLaunching *launch, guint tree, GError **error)
   return TRUE;
 }
 
-static gboolean
-enqueue_rows (const WsLaunching *launch, WsRows rows, GError **error)
+gboolean
+ws_launching_enqueue_rows (WsLaunching *launch, WsRows rows, GError **error)
 {
   const WsKernel *kernel = launch->kernel;
   guint row_work = (kernel->trees->len + kernel->supplies->len) * 4 * WS_FAN;
@@ -278,6 +278,8 @@ enqueue_rows (const WsLaunching *launch, WsRows rows, GError **error)
     row_work += 1 + (function != NULL ? function->extra_cost : 0);
   }
   launch_rows = (WsRow) (WS_MAX_LAUNCH_WORK / MAX (row_work, 1));
+  if (kernel->has_invariants && !enqueue_entry (launch, "invariants", 0, 0, 1, 1, error))
+    return FALSE;
   for (WsRow first = rows.first; first < rows.end; first += launch_rows) {
     WsRow end = MIN (rows.end, first + launch_rows);
 
@@ -285,21 +287,11 @@ enqueue_rows (const WsLaunching *launch, WsRows rows, GError **error)
                         kernel->for_cpu ? 1 : WS_GROUP_SIZE, error))
       return FALSE;
   }
-  return TRUE;
-}
-
-gboolean
-ws_launching_enqueue_rows (WsLaunching *launch, WsRows rows, GError **error)
-{
-  const WsKernel *kernel = launch->kernel;
-
-  return (!kernel->has_invariants || enqueue_entry (launch, "invariants", 0, 0, 1, 1, error)) &&
-         enqueue_rows (launch, rows, error) &&
-         (kernel->needs_host_parameter < 0 ||
-          ws_queue_read (launch->launcher->queue, &launch->launcher->parameters,
-                         kernel->needs_host_parameter * sizeof (WsValue),
-                         launch->assignment->needs_host, sizeof (WsValue), &(cl_event){ NULL },
-                         error));
+  return kernel->needs_host_parameter < 0 ||
+         ws_queue_read (launch->launcher->queue, &launch->launcher->parameters,
+                        kernel->needs_host_parameter * sizeof (WsValue),
+                        launch->assignment->needs_host, sizeof (WsValue), &(cl_event){ NULL },
+                        error);
 }
 
 /* All the arguments, with whole columns. Returns their number: after them come the columns that

@@ -3,7 +3,6 @@
 #include "opencl/library.h"
 
 #include <gio/gio.h>
-#include <string.h>
 
 #include "kernels/kernel-resources.h"
 

@@ -22,13 +22,14 @@
 struct WsWatchdog {
   GThreadPool *pool; /* started by the first task */
   WsCrashMark *mark;
+  GError *bad_status;
 
   GMutex lock;
   GCond task_ended;
   guint n_tasks;
   GPtrArray *callers;
   gint64 last_tick;
-  GError *overdue, *bad_status;
+  GError *overdue;
 };
 
 /* A thread that calls the driver. It reads no clock: the watchdog times a call by finding the same
@@ -157,25 +158,24 @@ gboolean
 ws_watchdog_note_status (int status, const char *call)
 {
   WsWatchdog *watchdog = ws_watchdog_get_current ();
+  GError *error = NULL;
 
-  if (status != CL_SUCCESS && watchdog != NULL) {
-    g_mutex_lock (&watchdog->lock);
-    if (watchdog->bad_status == NULL)
-      ws_cl_check (status, call, &watchdog->bad_status);
-    g_mutex_unlock (&watchdog->lock);
-  }
+  if (watchdog != NULL && !ws_cl_check (status, call, &error) &&
+      !g_atomic_pointer_compare_and_exchange (&watchdog->bad_status, NULL, error))
+    g_error_free (error);
   return status == CL_SUCCESS;
 }
 
 gboolean
-ws_watchdog_take_status (WsWatchdog *watchdog, GError **error)
+ws_watchdog_take_status (GError **error)
 {
-  g_autoptr (GMutexLocker) locker G_GNUC_UNUSED = g_mutex_locker_new (&watchdog->lock);
+  WsWatchdog *watchdog = ws_watchdog_get_current ();
+  GError *status =
+      watchdog != NULL ? g_atomic_pointer_exchange (&watchdog->bad_status, NULL) : NULL;
 
-  if (watchdog->bad_status == NULL)
-    return TRUE;
-  g_propagate_error (error, g_steal_pointer (&watchdog->bad_status));
-  return FALSE;
+  if (status != NULL)
+    g_propagate_error (error, status);
+  return status == NULL;
 }
 
 void

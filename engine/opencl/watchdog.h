@@ -26,9 +26,6 @@ gboolean ws_watchdog_wait (WsWatchdog *watchdog, GCancellable *cancellable, GErr
 /* The same for one who wants nothing from them: it gives a call only that moment. */
 void ws_watchdog_wait_briefly (WsWatchdog *watchdog);
 
-/* Fails with the first status that ws_watchdog_note_status() has kept, and forgets it. */
-gboolean ws_watchdog_take_status (WsWatchdog *watchdog, GError **error);
-
 /* Whether the environment gives calls more time than usual. */
 gboolean ws_watchdog_is_deadline_extended (void);
 
@@ -63,5 +60,8 @@ void ws_watchdog_leave_call (WsCallKind kind);
 
 /* Keeps the status of a call whose caller has no way to fail, and returns whether it is good. */
 gboolean ws_watchdog_note_status (int status, const char *call);
+
+/* Fails with the first status that was kept, and forgets it. */
+gboolean ws_watchdog_take_status (GError **error);
 
 G_DEFINE_AUTOPTR_CLEANUP_FUNC (WsWatchdog, ws_watchdog_unref)

@@ -2,7 +2,6 @@
 
 #include "text/texts.h"
 
-#include <stdlib.h>
 #include <string.h>
 
 #include "base/bytes.h"

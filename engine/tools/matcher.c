@@ -2,7 +2,6 @@
 
 #include "tools/matcher.h"
 
-#include <stdlib.h>
 #include <string.h>
 
 #include "base/workers.h"
@@ -207,54 +206,32 @@ sort_values (const GPtrArray *variants, WsTexts *texts)
   return values;
 }
 
-static void
-matcher_clear (Matcher *matcher)
-{
-  g_clear_pointer (&matcher->operands, g_array_unref);
-  g_clear_pointer (&matcher->excepted, g_array_unref);
-  g_string_free (matcher->needle, TRUE);
-  g_free (matcher->words);
-}
-
-G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC (Matcher, matcher_clear)
-
-static gboolean
-read_condition (Matcher *matcher, GError **error)
-{
-  g_autoptr (GPtrArray) operands = NULL;
-  g_autoptr (GPtrArray) excepted = NULL;
-
-  if (!ws_condition_unpack (matcher->match->condition, &matcher->test, &operands, &excepted, error))
-    return FALSE;
-  matcher->operands = sort_values (operands, matcher->texts);
-  matcher->excepted = sort_values (excepted, matcher->texts);
-  if (ws_condition_reads_text (matcher->test))
-    ws_identity_fold (matcher->texts, g_array_index (matcher->operands, WsValue, 0),
-                      matcher->needle);
-  return TRUE;
-}
-
 gboolean
 ws_match_find_rejected (const WsMatch *match, WsRowMask **rejected, GCancellable *cancellable,
                         GError **error)
 {
   gsize n_words = ws_mask_count_words (match->rows.end);
-  g_auto (Matcher) matcher = {
-    .match = match,
-    .texts = ws_results_get_texts (match->results),
-    .needle = g_string_new (NULL),
-    .words = g_new (guint64, n_words),
-    .cancellable = cancellable,
-  };
+  g_autofree guint64 *words = g_new (guint64, n_words);
+  g_autoptr (GString) needle = g_string_new (NULL);
+  g_autoptr (GPtrArray) stored_operands = NULL, stored_excepted = NULL;
+  g_autoptr (GArray) operands = NULL, excepted = NULL;
+  Matcher matcher = { match, ws_results_get_texts (match->results), .needle = needle,
+                      .words = words, .cancellable = cancellable };
 
-  if (!read_condition (&matcher, error))
+  if (!ws_condition_unpack (match->condition, &matcher.test, &stored_operands, &stored_excepted,
+                            error))
     return FALSE;
+  matcher.operands = operands = sort_values (stored_operands, matcher.texts);
+  matcher.excepted = excepted = sort_values (stored_excepted, matcher.texts);
+  if (ws_condition_reads_text (matcher.test))
+    ws_identity_fold (matcher.texts, g_array_index (operands, WsValue, 0), needle);
+
   for (gsize i = 0; i < n_words; i++)
-    matcher.words[i] = ws_row_mask_get_word (match->also_rejected, i);
+    words[i] = ws_row_mask_get_word (match->also_rejected, i);
   ws_workers_run (ws_rows_count_chunks (match->rows), match_chunk, &matcher);
   if (g_cancellable_set_error_if_cancelled (cancellable, error) ||
       !ws_texts_check (matcher.texts, error))
     return FALSE;
-  *rejected = ws_row_mask_new (g_steal_pointer (&matcher.words), n_words);
+  *rejected = ws_row_mask_new (g_steal_pointer (&words), n_words);
   return TRUE;
 }

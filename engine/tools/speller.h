@@ -50,5 +50,3 @@ WsText ws_speller_spell_input (WsSpeller *self, const WsStretch *stretch, WsRow 
 
 /* Digits that would lose a zero as a number: 007. */
 gboolean ws_text_is_zero_padded (WsText text);
-
-G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC (WsSpeller, ws_speller_clear)

@@ -37,5 +37,3 @@ void ws_cost_model_clear (WsCostModel *costs);
 
 /* Steps that a device could take, but that this way leaves to the host, get WS_HOST_FASTER. */
 void ws_cost_model_apply (const WsCostModel *costs, WsWay way, WsPlan *plan);
-
-G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC (WsCostModel, ws_cost_model_clear)
