@@ -81,9 +81,9 @@ ask_how_to_sort (WsShell *shell)
 
   if (column < 0)
     return;
-  dialog = ws_sort_dialog_new (shell->window, shell->document, column);
+  dialog = ws_sort_dialog_new (shell->document, column);
   g_signal_connect_object (dialog, "chosen", G_CALLBACK (sort_by), shell, G_CONNECT_SWAPPED);
-  ws_dialog_present (dialog);
+  ws_dialog_present (dialog, shell->window);
 }
 
 static GVariant *

@@ -145,7 +145,6 @@ ws_sort_dialog_class_init (WsSortDialogClass *klass)
   G_OBJECT_CLASS (klass)->finalize = ws_sort_dialog_finalize;
   g_signal_new ("chosen", WS_TYPE_SORT_DIALOG, G_SIGNAL_RUN_LAST, 0, NULL, NULL, NULL, G_TYPE_NONE,
                 1, G_TYPE_ARRAY);
-  gtk_widget_class_add_binding_action (widget_class, GDK_KEY_Escape, 0, "window.close", NULL);
 
   gtk_widget_class_set_template_from_resource (widget_class, APP_PATH "/arrange/sort-dialog.ui");
   gtk_widget_class_bind_template_child (widget_class, WsSortDialog, rows);
@@ -163,9 +162,9 @@ ws_sort_dialog_init (WsSortDialog *self)
 }
 
 GtkWindow *
-ws_sort_dialog_new (GtkWindow *parent, WsDocument *document, int column)
+ws_sort_dialog_new (WsDocument *document, int column)
 {
-  WsSortDialog *self = g_object_new (WS_TYPE_SORT_DIALOG, "transient-for", parent, NULL);
+  WsSortDialog *self = g_object_new (WS_TYPE_SORT_DIALOG, NULL);
   WsTable table = ws_model_find_table (ws_document_get_model (document), column);
   const WsSheet *sheet = ws_model_get_sheet (ws_document_get_model (document));
 

@@ -13,4 +13,4 @@
 G_DECLARE_FINAL_TYPE (WsSortDialog, ws_sort_dialog, WS, SORT_DIALOG, AdwWindow)
 
 /* It offers the columns of the table at `column`, and starts with that one. */
-GtkWindow *ws_sort_dialog_new (GtkWindow *parent, WsDocument *document, int column);
+GtkWindow *ws_sort_dialog_new (WsDocument *document, int column);

@@ -14,21 +14,6 @@
 #define DERIVED_DIGITS 10
 #define LONGEST_VALUE 400
 
-struct _WsSummaryWindow {
-  AdwWindow parent_instance;
-
-  GCancellable *cancellable;
-
-  AdwWindowTitle *title;
-  GtkStack *pages;
-  AdwStatusPage *failure;
-  GtkWidget *histogram_group, *top_group, *numbers_group;
-  WsChartView *histogram;
-  GtkListBox *top_list, *cells_list, *numbers_list;
-};
-
-G_DEFINE_FINAL_TYPE (WsSummaryWindow, ws_summary_window, ADW_TYPE_WINDOW)
-
 /* Takes `value`. Each row takes the focus, so that a screen reader can go through them. */
 static GtkBox *
 add_row (GtkListBox *list, const char *name, char *value)
@@ -50,9 +35,9 @@ add_row (GtkListBox *list, const char *name, char *value)
 }
 
 static void
-show_cells (WsSummaryWindow *self, const WsColumnSummary *summary)
+show_cells (GtkWindow *window, const WsColumnSummary *summary)
 {
-  GtkListBox *list = self->cells_list;
+  GtkListBox *list = ws_widget_get_part (window, "cells_list");
 
   add_row (list, _ ("Numbers"), ws_figure_print_count (summary->statistics.n_numbers));
   add_row (list, _ ("Texts"), ws_figure_print_count (summary->n_texts));
@@ -64,13 +49,13 @@ show_cells (WsSummaryWindow *self, const WsColumnSummary *summary)
 }
 
 static void
-show_numbers (WsSummaryWindow *self, const WsColumnSummary *summary)
+show_numbers (GtkWindow *window, const WsColumnSummary *summary)
 {
   const WsStatistics *statistics = &summary->statistics;
   const WsColumnFormat *format = &statistics->format;
   double mean = statistics->sum / (double) statistics->n_numbers, median = summary->median;
   gboolean has_dates = format->style == WS_STYLE_DATE || format->style == WS_STYLE_DATE_TIME;
-  GtkListBox *list = self->numbers_list;
+  GtkListBox *list = ws_widget_get_part (window, "numbers_list");
 
   if (format->style == WS_STYLE_DATE) {
     mean = floor (mean);
@@ -90,7 +75,7 @@ show_numbers (WsSummaryWindow *self, const WsColumnSummary *summary)
 }
 
 static void
-show_top_values (WsSummaryWindow *self, const WsColumnSummary *summary)
+show_top_values (GtkWindow *window, const WsColumnSummary *summary)
 {
   g_autoptr (GtkSizeGroup) counts = gtk_size_group_new (GTK_SIZE_GROUP_HORIZONTAL);
 
@@ -98,9 +83,10 @@ show_top_values (WsSummaryWindow *self, const WsColumnSummary *summary)
     const WsTopValue *top = &summary->top[i];
     g_autofree char *text =
         g_utf8_make_valid (top->text, (gssize) strnlen (top->text, LONGEST_VALUE));
-    GtkBox *box = add_row (
-        self->top_list, text[0] != '\0' ? g_strdelimit (text, "\r\n\t", ' ') : _ ("(empty text)"),
-        ws_figure_print_count (top->count));
+    GtkBox *box =
+        add_row (ws_widget_get_part (window, "top_list"),
+                 text[0] != '\0' ? g_strdelimit (text, "\r\n\t", ' ') : _ ("(empty text)"),
+                 ws_figure_print_count (top->count));
     GtkWidget *bar = g_object_new (
         GTK_TYPE_PROGRESS_BAR, "fraction", (double) top->count / summary->top[0].count, "valign",
         GTK_ALIGN_CENTER, "accessible-role", GTK_ACCESSIBLE_ROLE_PRESENTATION, NULL);
@@ -111,7 +97,7 @@ show_top_values (WsSummaryWindow *self, const WsColumnSummary *summary)
 }
 
 static void
-show_summary (WsSummaryWindow *self, const WsColumnSummary *summary, gboolean is_filtered)
+show_summary (GtkWindow *window, const WsColumnSummary *summary, gboolean is_filtered)
 {
   gint64 n_numbers = summary->statistics.n_numbers;
   gboolean is_numeric = n_numbers > 0 && n_numbers >= summary->n_texts + summary->n_booleans;
@@ -121,16 +107,17 @@ show_summary (WsSummaryWindow *self, const WsColumnSummary *summary, gboolean is
                                    : ngettext ("%s row", "%s rows", summary->n_rows),
                        count);
 
-  adw_window_title_set_subtitle (self->title, rows);
-  show_cells (self, summary);
+  adw_window_title_set_subtitle (ws_widget_get_part (window, "title"), rows);
+  show_cells (window, summary);
   if (n_numbers > 0)
-    show_numbers (self, summary);
+    show_numbers (window, summary);
   if (!is_numeric)
-    show_top_values (self, summary);
-  gtk_widget_set_visible (self->numbers_group, n_numbers > 0);
-  gtk_widget_set_visible (self->histogram_group, is_numeric);
-  gtk_widget_set_visible (self->top_group, !is_numeric && summary->n_top > 0);
-  gtk_stack_set_visible_child_name (self->pages, "summary");
+    show_top_values (window, summary);
+  gtk_widget_set_visible (ws_widget_get_part (window, "numbers_group"), n_numbers > 0);
+  gtk_widget_set_visible (ws_widget_get_part (window, "histogram_group"), is_numeric);
+  gtk_widget_set_visible (ws_widget_get_part (window, "top_group"),
+                          !is_numeric && summary->n_top > 0);
+  gtk_stack_set_visible_child_name (ws_widget_get_part (window, "pages"), "summary");
 }
 
 static gpointer
@@ -143,87 +130,46 @@ summarise (const WsResults *results, gconstpointer question, GCancellable *cance
 }
 
 static void
-on_summarised (GObject *model, GAsyncResult *result, gpointer user_data)
+on_summarised (GObject *model, GAsyncResult *result, gpointer window)
 {
-  g_autoptr (WsSummaryWindow) self = user_data;
   g_autoptr (GError) error = NULL;
   const WsResults *results = NULL;
   g_autoptr (WsColumnSummary) summary =
       ws_model_query_finish (WS_MODEL (model), result, &results, &error);
   g_autofree char *message = NULL;
 
-  if (g_cancellable_is_cancelled (self->cancellable))
+  /* Then the window is gone. */
+  if (g_error_matches (error, G_IO_ERROR, G_IO_ERROR_CANCELLED))
     return;
   if (summary != NULL) {
-    show_summary (self, summary, ws_sheet_get_hidden (ws_results_get_sheet (results)) != NULL);
+    show_summary (window, summary, ws_sheet_get_hidden (ws_results_get_sheet (results)) != NULL);
     return;
   }
   message = g_markup_escape_text (error->message, -1);
-  adw_status_page_set_description (self->failure, message);
-  gtk_stack_set_visible_child (self->pages, GTK_WIDGET (self->failure));
+  adw_status_page_set_description (ws_widget_get_part (window, "failure"), message);
+  gtk_stack_set_visible_child (ws_widget_get_part (window, "pages"),
+                               ws_widget_get_part (window, "failure"));
 }
 
 void
 ws_summary_window_present (GtkWindow *parent, WsDocument *document, int column)
 {
   static const WsQuery query = { summarise, g_free, (GDestroyNotify) ws_column_summary_free };
-  WsSummaryWindow *self = g_object_new (WS_TYPE_SUMMARY_WINDOW, "transient-for", parent, NULL);
+  GtkWindow *window = ws_widget_load (APP_PATH "/chart/summary-window.ui", "summary_window");
+  WsChartView *histogram = ws_widget_get_part (window, "histogram");
+  GCancellable *cancellable = g_cancellable_new ();
   WsModel *model = ws_document_get_model (document);
   WsArea area = { column, column + 1, ws_model_find_table (model, column).body.rows };
   WsChartSpec spec = ws_chart_spec_for_area (WS_CHART_HISTOGRAM, area);
   g_autofree char *name = ws_sheet_name_column (ws_model_get_sheet (model), column);
 
-  adw_window_title_set_title (self->title, name);
-  ws_chart_view_hide_title (self->histogram);
-  ws_chart_view_set_model (self->histogram, model);
-  ws_chart_view_show (self->histogram, &spec);
-  ws_model_query_async (model, &query, g_memdup2 (&area, sizeof area), self->cancellable,
-                        on_summarised, g_object_ref (self));
-  ws_dialog_present (GTK_WINDOW (self));
-}
-
-/* A query holds a reference, so disposal would come too late to stop it; and by then the parent may
- * be gone, which GTK 4.8 would still touch. */
-static void
-ws_summary_window_unrealize (GtkWidget *widget)
-{
-  g_cancellable_cancel (WS_SUMMARY_WINDOW (widget)->cancellable);
-  gtk_window_set_transient_for (GTK_WINDOW (widget), NULL);
-  GTK_WIDGET_CLASS (ws_summary_window_parent_class)->unrealize (widget);
-}
-
-static void
-ws_summary_window_finalize (GObject *object)
-{
-  g_object_unref (WS_SUMMARY_WINDOW (object)->cancellable);
-  G_OBJECT_CLASS (ws_summary_window_parent_class)->finalize (object);
-}
-
-static void
-ws_summary_window_class_init (WsSummaryWindowClass *klass)
-{
-  GtkWidgetClass *widget_class = GTK_WIDGET_CLASS (klass);
-
-  G_OBJECT_CLASS (klass)->finalize = ws_summary_window_finalize;
-  widget_class->unrealize = ws_summary_window_unrealize;
-  g_type_ensure (WS_TYPE_CHART_VIEW);
-  gtk_widget_class_add_binding_action (widget_class, GDK_KEY_Escape, 0, "window.close", NULL);
-  gtk_widget_class_set_template_from_resource (widget_class, APP_PATH "/chart/summary-window.ui");
-  gtk_widget_class_bind_template_child (widget_class, WsSummaryWindow, title);
-  gtk_widget_class_bind_template_child (widget_class, WsSummaryWindow, pages);
-  gtk_widget_class_bind_template_child (widget_class, WsSummaryWindow, failure);
-  gtk_widget_class_bind_template_child (widget_class, WsSummaryWindow, histogram_group);
-  gtk_widget_class_bind_template_child (widget_class, WsSummaryWindow, top_group);
-  gtk_widget_class_bind_template_child (widget_class, WsSummaryWindow, numbers_group);
-  gtk_widget_class_bind_template_child (widget_class, WsSummaryWindow, histogram);
-  gtk_widget_class_bind_template_child (widget_class, WsSummaryWindow, top_list);
-  gtk_widget_class_bind_template_child (widget_class, WsSummaryWindow, cells_list);
-  gtk_widget_class_bind_template_child (widget_class, WsSummaryWindow, numbers_list);
-}
-
-static void
-ws_summary_window_init (WsSummaryWindow *self)
-{
-  self->cancellable = g_cancellable_new ();
-  gtk_widget_init_template (GTK_WIDGET (self));
+  adw_window_title_set_title (ws_widget_get_part (window, "title"), name);
+  ws_chart_view_hide_title (histogram);
+  ws_chart_view_set_model (histogram, model);
+  ws_chart_view_show (histogram, &spec);
+  ws_model_query_async (model, &query, g_memdup2 (&area, sizeof area), cancellable, on_summarised,
+                        window);
+  g_object_set_data_full (G_OBJECT (window), "cancellable", cancellable, g_object_unref);
+  g_signal_connect_swapped (window, "unrealize", G_CALLBACK (g_cancellable_cancel), cancellable);
+  ws_dialog_present (window, parent);
 }

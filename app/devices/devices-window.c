@@ -7,18 +7,7 @@
 #include <glib/gi18n.h>
 
 #include "app/devices/advice.h"
-#include "app/devices/device-card.h"
 #include "app/widgets/helpers.h"
-
-struct _WsDevicesWindow {
-  AdwWindow parent_instance;
-
-  GtkLabel *summary, *advice;
-  GtkBox *cards;
-  GtkExpander *advice_expander;
-};
-
-G_DEFINE_FINAL_TYPE (WsDevicesWindow, ws_devices_window, ADW_TYPE_WINDOW)
 
 static const char *
 summarise (WsDeviceList *list)
@@ -34,60 +23,102 @@ summarise (WsDeviceList *list)
   return _ ("A device is used only once it has given the right answers in a test.");
 }
 
+static void
+on_test_again_clicked (WsDeviceList *list, GObject *button)
+{
+  ws_device_list_test_again (list, g_object_get_data (button, "device"));
+}
+
+static void
+show_facts (GtkGrid *facts, const WsDevice *device)
+{
+  g_autofree char *memory = g_format_size (device->memory);
+  g_autofree char *units = ws_figure_print_count (device->compute_units);
+  const WsFact all[] = {
+    { _ ("Platform"), device->platform },
+    { _ ("Vendor"), device->vendor },
+    { _ ("Driver"), device->driver },
+    { _ ("Memory"), memory },
+    { _ ("Compute units"), units },
+    { _ ("Double precision"), device->has_doubles ? _ ("Yes") : _ ("No") },
+  };
+
+  ws_facts_show (facts, all, G_N_ELEMENTS (all));
+  gtk_widget_set_visible (GTK_WIDGET (facts), device->id != NULL);
+}
+
+static void
+show_platform_facts (GtkGrid *facts, const WsDevice *platform)
+{
+  const WsFact all[] = { { _ ("Vendor"), platform->vendor }, { _ ("Version"), platform->version } };
+
+  ws_facts_show (facts, all, G_N_ELEMENTS (all));
+  gtk_widget_set_visible (GTK_WIDGET (facts), platform->is_platform);
+}
+
+/* A card also serves a platform that gave no device. */
+static void
+show_card (GtkWidget *card, WsDeviceList *list, WsDevice *device)
+{
+  g_autofree char *state = ws_device_list_describe_state (list, device);
+  gboolean is_testing = ws_device_list_is_testing (list, device);
+  g_autofree char *platform_title = g_strdup_printf (_ ("Platform “%s”"), device->name);
+  const char *style = device->is_platform              ? "warning"
+                      : device->single_problem != NULL ? "error"
+                      : device->problem != NULL        ? "warning"
+                                                       : "success";
+
+  g_object_set_data (ws_widget_get_part (card, "test_again"), "device", device);
+  gtk_label_set_text (ws_widget_get_part (card, "name"),
+                      device->is_platform ? platform_title : device->name);
+  gtk_label_set_text (ws_widget_get_part (card, "state"), state);
+  gtk_widget_set_css_classes (ws_widget_get_part (card, "state"),
+                              (const char *[]){ is_testing ? "dim-label" : style, NULL });
+  gtk_widget_set_visible (ws_widget_get_part (card, "spinner"), is_testing);
+  gtk_widget_set_sensitive (ws_widget_get_part (card, "test_again"),
+                            !ws_device_list_is_busy (list));
+  gtk_widget_set_visible (ws_widget_get_part (card, "test_again"), !device->is_platform);
+  show_facts (ws_widget_get_part (card, "facts"), device);
+  show_platform_facts (ws_widget_get_part (card, "platform_facts"), device);
+}
+
 /* Cards are kept, so that the focus stays where it is. */
 static void
-show_devices (WsDevicesWindow *self, WsDeviceList *list)
+show_devices (GtkWindow *window, WsDeviceList *list)
 {
   const GPtrArray *devices = ws_device_list_get_devices (list);
   g_autoptr (GPtrArray) all = ws_device_list_copy_all (list);
-  GtkWidget *card = gtk_widget_get_first_child (GTK_WIDGET (self->cards));
+  GtkBox *cards = ws_widget_get_part (window, "cards");
+  GtkWidget *card = gtk_widget_get_first_child (GTK_WIDGET (cards));
 
   for (guint i = 0; i < all->len; i++) {
     if (card == NULL) {
-      card = g_object_new (WS_TYPE_DEVICE_CARD, NULL);
-      gtk_box_append (self->cards, card);
+      card = ws_widget_load (APP_PATH "/devices/device-card.ui", "device_card");
+      g_signal_connect_swapped (ws_widget_get_part (card, "test_again"), "clicked",
+                                G_CALLBACK (on_test_again_clicked), list);
+      gtk_box_append (cards, card);
     }
-    ws_device_card_show (WS_DEVICE_CARD (card), list, all->pdata[i]);
+    show_card (card, list, all->pdata[i]);
     card = gtk_widget_get_next_sibling (card);
   }
   for (GtkWidget *next; card != NULL; card = next) {
     next = gtk_widget_get_next_sibling (card);
-    gtk_box_remove (self->cards, card);
+    gtk_box_remove (cards, card);
   }
 
-  gtk_label_set_text (self->summary, summarise (list));
+  gtk_label_set_text (ws_widget_get_part (window, "summary"), summarise (list));
   if (ws_device_list_is_enabled (list) && devices != NULL && devices->len == 0)
-    gtk_expander_set_expanded (self->advice_expander, TRUE);
-}
-
-static void
-ws_devices_window_class_init (WsDevicesWindowClass *klass)
-{
-  GtkWidgetClass *widget_class = GTK_WIDGET_CLASS (klass);
-
-  gtk_widget_class_set_template_from_resource (widget_class, APP_PATH "/devices/devices-window.ui");
-  gtk_widget_class_bind_template_child (widget_class, WsDevicesWindow, summary);
-  gtk_widget_class_bind_template_child (widget_class, WsDevicesWindow, advice);
-  gtk_widget_class_bind_template_child (widget_class, WsDevicesWindow, cards);
-  gtk_widget_class_bind_template_child (widget_class, WsDevicesWindow, advice_expander);
-  gtk_widget_class_add_binding_action (widget_class, GDK_KEY_Escape, 0, "window.close", NULL);
-}
-
-static void
-ws_devices_window_init (WsDevicesWindow *self)
-{
-  g_autofree char *advice = ws_advise_on_drivers ();
-
-  gtk_widget_init_template (GTK_WIDGET (self));
-  gtk_label_set_markup (self->advice, advice);
+    gtk_expander_set_expanded (ws_widget_get_part (window, "advice_expander"), TRUE);
 }
 
 void
 ws_devices_window_present (GtkWindow *parent, WsDeviceList *list)
 {
-  WsDevicesWindow *self = g_object_new (WS_TYPE_DEVICES_WINDOW, "transient-for", parent, NULL);
+  GtkWindow *window = ws_widget_load (APP_PATH "/devices/devices-window.ui", "devices_window");
+  g_autofree char *advice = ws_advise_on_drivers ();
 
-  g_signal_connect_object (list, "changed", G_CALLBACK (show_devices), self, G_CONNECT_SWAPPED);
-  show_devices (self, list);
-  ws_dialog_present (GTK_WINDOW (self));
+  gtk_label_set_markup (ws_widget_get_part (window, "advice"), advice);
+  g_signal_connect_object (list, "changed", G_CALLBACK (show_devices), window, G_CONNECT_SWAPPED);
+  show_devices (window, list);
+  ws_dialog_present (window, parent);
 }

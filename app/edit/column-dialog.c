@@ -78,7 +78,6 @@ ws_column_dialog_class_init (WsColumnDialogClass *klass)
 
   g_signal_new ("chosen", WS_TYPE_COLUMN_DIALOG, G_SIGNAL_RUN_LAST, 0, NULL, NULL, NULL,
                 G_TYPE_NONE, 2, G_TYPE_STRING, G_TYPE_STRING);
-  gtk_widget_class_add_binding_action (widget_class, GDK_KEY_Escape, 0, "window.close", NULL);
 
   g_type_ensure (WS_TYPE_ASSISTANT);
   gtk_widget_class_set_template_from_resource (widget_class, APP_PATH "/edit/column-dialog.ui");
@@ -125,9 +124,9 @@ mark_up_legend (const WsSheet *sheet, WsTable table)
 }
 
 GtkWindow *
-ws_column_dialog_new (GtkWindow *parent, const WsSheet *sheet, WsTable table, WsArea cells)
+ws_column_dialog_new (const WsSheet *sheet, WsTable table, WsArea cells)
 {
-  WsColumnDialog *self = g_object_new (WS_TYPE_COLUMN_DIALOG, "transient-for", parent, NULL);
+  WsColumnDialog *self = g_object_new (WS_TYPE_COLUMN_DIALOG, NULL);
   g_autofree char *area = ws_area_name (cells);
   g_autofree char *label = g_strdup_printf (_ ("_Formula for Row %d"), cells.rows.first + 1);
   g_autofree char *legend = mark_up_legend (sheet, table);

@@ -14,5 +14,4 @@
 G_DECLARE_FINAL_TYPE (WsColumnDialog, ws_column_dialog, WS, COLUMN_DIALOG, AdwWindow)
 
 /* `cells` are those beside `table` that the formula is to fill. */
-GtkWindow *ws_column_dialog_new (GtkWindow *parent, const WsSheet *sheet, WsTable table,
-                                 WsArea cells);
+GtkWindow *ws_column_dialog_new (const WsSheet *sheet, WsTable table, WsArea cells);

@@ -167,11 +167,10 @@ add_formula_column (WsShell *shell)
     ws_shell_show_toast (shell, _ ("There are no rows of data to fill"));
     return;
   }
-  dialog = ws_column_dialog_new (shell->window, ws_shell_get_sheet (shell), table,
-                                 get_next_column (table));
+  dialog = ws_column_dialog_new (ws_shell_get_sheet (shell), table, get_next_column (table));
   g_signal_connect_object (dialog, "chosen", G_CALLBACK (on_column_chosen), shell,
                            G_CONNECT_SWAPPED);
-  ws_dialog_present (dialog);
+  ws_dialog_present (dialog, shell->window);
 }
 
 const WsAction ws_fill_actions[] = {

@@ -6,92 +6,107 @@
 
 #include <glib/gi18n.h>
 
-#include "app/help/function-row.h"
+#include "app/widgets/helpers.h"
+#include "warpsheet.h"
 
 #define PARENT_KEY "ws-functions-window"
 
-struct _WsFunctionsWindow {
-  AdwWindow parent_instance;
-
-  GtkEditable *search;
-  GtkListBox *list;
-  GtkAdjustment *scroll;
-};
-
-G_DEFINE_FINAL_TYPE (WsFunctionsWindow, ws_functions_window, ADW_TYPE_WINDOW)
-
-static gboolean
-is_wanted (GtkListBoxRow *row, gpointer user_data)
+static GtkWidget *
+create_row (const WsFunctionInfo *function)
 {
-  WsFunctionsWindow *self = user_data;
+  GtkWidget *row = ws_widget_load (APP_PATH "/help/function-row.ui", "function_row");
+  g_autofree char *call =
+      g_markup_printf_escaped ("<b>%s</b>(%s)", function->name, function->arguments);
+  g_autofree char *example =
+      g_strdup_printf ("%s → %s", function->example, function->example_result);
 
-  return ws_function_row_matches (WS_FUNCTION_ROW (row), gtk_editable_get_text (self->search));
+  g_object_set_data (G_OBJECT (row), "function", (gpointer) function);
+  gtk_label_set_markup (ws_widget_get_part (row, "call"), call);
+  gtk_widget_set_visible (ws_widget_get_part (row, "host_only"), !function->in_kernels);
+  gtk_label_set_text (ws_widget_get_part (row, "summary"), gettext (function->summary));
+  gtk_label_set_text (ws_widget_get_part (row, "example"), example);
+  return row;
+}
+
+static const char *
+name_category (GtkListBoxRow *row)
+{
+  const WsFunctionInfo *function = g_object_get_data (G_OBJECT (row), "function");
+
+  return gettext (ws_category_get_name (ws_catalog_get_category (function)));
+}
+
+/* Whether each word of the search is in the function's name, summary or category. */
+static gboolean
+is_wanted (GtkListBoxRow *row, gpointer search)
+{
+  const WsFunctionInfo *function = g_object_get_data (G_OBJECT (row), "function");
+  g_autofree char *text =
+      g_strjoin (" ", function->name, gettext (function->summary), name_category (row), NULL);
+  g_autofree char *folded = g_utf8_casefold (text, -1);
+  g_autofree char *folded_search = g_utf8_casefold (gtk_editable_get_text (search), -1);
+  g_auto (GStrv) words = g_strsplit_set (folded_search, " =(", -1);
+
+  for (guint i = 0; words[i] != NULL; i++) {
+    if (strstr (folded, words[i]) == NULL)
+      return FALSE;
+  }
+  return TRUE;
 }
 
 static void
 update_heading (GtkListBoxRow *row, GtkListBoxRow *before, gpointer user_data)
 {
-  WsCategory category = ws_function_row_get_category (WS_FUNCTION_ROW (row));
-  GtkWidget *heading;
+  GtkWidget *heading = NULL;
 
-  if (before != NULL && ws_function_row_get_category (WS_FUNCTION_ROW (before)) == category) {
-    gtk_list_box_row_set_header (row, NULL);
-    return;
+  if (before == NULL || !g_str_equal (name_category (before), name_category (row))) {
+    heading = g_object_new (GTK_TYPE_LABEL, "label", name_category (row), "xalign", 0.0, NULL);
+    gtk_widget_add_css_class (heading, "title-4");
   }
-  heading = gtk_label_new (gettext (ws_category_get_name (category)));
-  gtk_label_set_xalign (GTK_LABEL (heading), 0);
-  gtk_widget_add_css_class (heading, "title-4");
   gtk_list_box_row_set_header (row, heading);
 }
 
 static void
-on_search_changed (WsFunctionsWindow *self)
+on_search_changed (GtkWindow *window)
 {
-  gtk_list_box_invalidate_filter (self->list);
-  gtk_adjustment_set_value (self->scroll, 0);
+  gtk_list_box_invalidate_filter (ws_widget_get_part (window, "list"));
+  gtk_adjustment_set_value (
+      gtk_scrolled_window_get_vadjustment (ws_widget_get_part (window, "scroller")), 0);
 }
 
-static void
-ws_functions_window_class_init (WsFunctionsWindowClass *klass)
+static GtkWindow *
+create_window (void)
 {
-  GtkWidgetClass *widget_class = GTK_WIDGET_CLASS (klass);
+  GtkWindow *window = ws_widget_load (APP_PATH "/help/functions-window.ui", "functions_window");
+  GtkSearchEntry *search = ws_widget_get_part (window, "search");
+  GtkListBox *list = ws_widget_get_part (window, "list");
 
-  gtk_widget_class_set_template_from_resource (widget_class, APP_PATH "/help/functions-window.ui");
-  gtk_widget_class_bind_template_child (widget_class, WsFunctionsWindow, search);
-  gtk_widget_class_bind_template_child (widget_class, WsFunctionsWindow, list);
-  gtk_widget_class_bind_template_child (widget_class, WsFunctionsWindow, scroll);
-  gtk_widget_class_bind_template_callback (widget_class, on_search_changed);
-  gtk_widget_class_bind_template_callback (widget_class, gtk_window_close);
-  gtk_widget_class_add_binding_action (widget_class, GDK_KEY_Escape, 0, "window.close", NULL);
-  gtk_widget_class_add_binding_action (widget_class, GDK_KEY_w, GDK_CONTROL_MASK, "window.close",
-                                       NULL);
-}
-
-static void
-ws_functions_window_init (WsFunctionsWindow *self)
-{
-  gtk_widget_init_template (GTK_WIDGET (self));
-  gtk_search_entry_set_key_capture_widget (GTK_SEARCH_ENTRY (self->search), GTK_WIDGET (self));
   for (WsCategory category = 0; category < WS_N_CATEGORIES; category++) {
     for (guint i = 0; ws_catalog_get (i) != NULL; i++) {
       if (ws_catalog_get_category (ws_catalog_get (i)) == category)
-        gtk_list_box_append (self->list, ws_function_row_new (ws_catalog_get (i)));
+        gtk_list_box_append (list, create_row (ws_catalog_get (i)));
     }
   }
-  gtk_list_box_set_filter_func (self->list, is_wanted, self, NULL);
-  gtk_list_box_set_header_func (self->list, update_heading, NULL, NULL);
+  gtk_list_box_set_filter_func (list, is_wanted, search, NULL);
+  gtk_list_box_set_header_func (list, update_heading, NULL, NULL);
+  gtk_search_entry_set_key_capture_widget (search, GTK_WIDGET (window));
+  g_signal_connect_swapped (search, "search-changed", G_CALLBACK (on_search_changed), window);
+  g_signal_connect_swapped (search, "stop-search", G_CALLBACK (gtk_window_close), window);
+  ws_dialog_close_on (window, "Escape|<Control>w");
+  return window;
 }
 
 void
 ws_functions_window_present (GtkWindow *parent)
 {
-  WsFunctionsWindow *self = g_object_get_data (G_OBJECT (parent), PARENT_KEY);
+  GtkWindow *window = g_object_get_data (G_OBJECT (parent), PARENT_KEY);
 
-  if (self == NULL) {
-    self = g_object_new (WS_TYPE_FUNCTIONS_WINDOW, "transient-for", parent, NULL);
-    g_object_set_data (G_OBJECT (parent), PARENT_KEY, self);
+  if (window == NULL) {
+    window = create_window ();
+    gtk_window_set_transient_for (window, parent);
+    g_object_set_data (G_OBJECT (parent), PARENT_KEY, window);
   }
-  gtk_widget_grab_focus (GTK_WIDGET (self->search));
-  gtk_editable_select_region (self->search, 0, -1);
-  gtk_window_present (GTK_WINDOW (self));
+  gtk_widget_grab_focus (ws_widget_get_part (window, "search"));
+  gtk_editable_select_region (ws_widget_get_part (window, "search"), 0, -1);
+  gtk_window_present (window);
 }

@@ -6,8 +6,8 @@
 
 #include <glib/gi18n.h>
 
-#include "app/panel/timing-row.h"
 #include "app/widgets/helpers.h"
+#include "app/panel/figures.h"
 
 #define POLL_MS 100
 
@@ -36,6 +36,74 @@ poll_progress (gpointer data)
 }
 
 static void
+show_verdict (GtkWidget *row, const char *style, char *text)
+{
+  gtk_widget_add_css_class (ws_widget_get_part (row, "verdict"), style);
+  ws_label_take (ws_widget_get_part (row, "verdict"), text);
+}
+
+static void
+compare_with_host (GtkWidget *row, const WsTiming *timing, const WsTiming *host)
+{
+  g_autofree char *speed = ws_describe_speed (timing->cells, timing->milliseconds);
+  g_autofree char *taken = ws_figure_print_count (timing->device_cells);
+  g_autofree char *all = ws_figure_print_count (timing->cells);
+  g_autofree char *differing = ws_figure_print_count (timing->differences);
+
+  /* Translators: %s is as "48.2 million cells a second". */
+  ws_label_take (ws_widget_get_part (row, "speed"),
+                 g_strdup_printf (_ ("%s, %.2f times the host’s speed"), speed,
+                                  host->milliseconds / MAX (timing->milliseconds, 1e-3)));
+  if (timing->device_cells < timing->cells)
+    ws_label_take (
+        ws_widget_get_part (row, "share"),
+        g_strdup_printf (ngettext ("It took %s of %s cell, and the host the rest",
+                                   "It took %s of %s cells, and the host the rest", timing->cells),
+                         taken, all));
+  if (timing->differences == 0)
+    show_verdict (row, "success", g_strdup (_ ("Every result equals the host’s")));
+  else
+    show_verdict (
+        row, "error",
+        g_strdup_printf (ngettext ("%s result differs from the host’s",
+                                   "%s results differ from the host’s", timing->differences),
+                         differing));
+}
+
+/* A full bar is `longest` milliseconds. */
+static GtkWidget *
+create_row (const WsTiming *timing, const WsTiming *host, double longest)
+{
+  GtkWidget *row = ws_widget_load (APP_PATH "/panel/timing-row.ui", "timing_row");
+  GtkLevelBar *bar = ws_widget_get_part (row, "bar");
+
+  gtk_label_set_text (ws_widget_get_part (row, "name"),
+                      timing->device != NULL ? timing->device->name : _ ("Host"));
+  if (timing->failure != NULL) {
+    show_verdict (row, "error", g_strdup_printf (_ ("The device failed: %s"), timing->failure));
+    return row;
+  }
+  if (timing->device != NULL && timing->device_cells == 0) {
+    ws_label_take (ws_widget_get_part (row, "share"),
+                   g_strdup (_ ("None of these formulas can run on a device")));
+    return row;
+  }
+
+  ws_label_take (ws_widget_get_part (row, "time"), ws_describe_time (timing->milliseconds));
+  gtk_level_bar_remove_offset_value (bar, GTK_LEVEL_BAR_OFFSET_LOW);
+  gtk_level_bar_remove_offset_value (bar, GTK_LEVEL_BAR_OFFSET_HIGH);
+  gtk_level_bar_remove_offset_value (bar, GTK_LEVEL_BAR_OFFSET_FULL);
+  gtk_level_bar_set_value (bar, longest > 0 ? timing->milliseconds / longest : 0);
+  gtk_widget_set_visible (GTK_WIDGET (bar), TRUE);
+  if (timing->device != NULL)
+    compare_with_host (row, timing, host);
+  else
+    ws_label_take (ws_widget_get_part (row, "speed"),
+                   ws_describe_speed (timing->cells, timing->milliseconds));
+  return row;
+}
+
+static void
 show_timings (WsComparisonWindow *self, GArray *timings)
 {
   const WsTiming *host = &g_array_index (timings, WsTiming, 0);
@@ -47,7 +115,7 @@ show_timings (WsComparisonWindow *self, GArray *timings)
     if (host[i].failure == NULL)
       longest = MAX (longest, host[i].milliseconds);
   for (guint i = 0; i < timings->len; i++)
-    gtk_list_box_append (self->rows, ws_timing_row_new (&host[i], host, longest));
+    gtk_list_box_append (self->rows, create_row (&host[i], host, longest));
   gtk_widget_set_visible (GTK_WIDGET (self->rows), TRUE);
 
   g_string_printf (summary,
@@ -100,7 +168,6 @@ ws_comparison_window_class_init (WsComparisonWindowClass *klass)
   GtkWidgetClass *widget_class = GTK_WIDGET_CLASS (klass);
 
   G_OBJECT_CLASS (klass)->dispose = ws_comparison_window_dispose;
-  gtk_widget_class_add_binding_action (widget_class, GDK_KEY_Escape, 0, "window.close", NULL);
   gtk_widget_class_set_template_from_resource (widget_class,
                                                APP_PATH "/panel/comparison-window.ui");
   gtk_widget_class_bind_template_child (widget_class, WsComparisonWindow, waiting);
@@ -121,10 +188,9 @@ ws_comparison_window_init (WsComparisonWindow *self)
 void
 ws_comparison_window_present (GtkWindow *parent, WsWorkbook *workbook, GPtrArray *devices)
 {
-  WsComparisonWindow *self =
-      g_object_new (WS_TYPE_COMPARISON_WINDOW, "transient-for", parent, NULL);
+  WsComparisonWindow *self = g_object_new (WS_TYPE_COMPARISON_WINDOW, NULL);
 
   ws_compare_devices_async (workbook, devices, self->progress, self->cancellable, on_compared,
                             self);
-  ws_dialog_present (GTK_WINDOW (self));
+  ws_dialog_present (GTK_WINDOW (self), parent);
 }

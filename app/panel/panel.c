@@ -11,17 +11,15 @@
 #include "app/panel/comparison-window.h"
 #include "app/panel/device-chooser.h"
 #include "app/panel/figures.h"
-#include "app/panel/run-row.h"
-#include "app/panel/source-window.h"
 #include "app/panel/timeline-view.h"
 #include "app/widgets/fitted-scroller.h"
 #include "app/widgets/helpers.h"
+#include "app/panel/run-list.h"
 
 struct _WsPanel {
   GtkBox parent_instance;
 
   WsShell *shell;
-  WsModel *model;
   WsRunList *runs;
   WsArea selected; /* the run that was activated last; empty if none was */
 
@@ -47,6 +45,14 @@ struct _WsPanel {
 };
 
 G_DEFINE_FINAL_TYPE (WsPanel, ws_panel, GTK_TYPE_BOX)
+
+/* NULL while there is no document. */
+static WsModel *
+get_model (WsPanel *self)
+{
+  return self->shell != NULL && self->shell->document != NULL ? ws_shell_get_model (self->shell)
+                                                              : NULL;
+}
 
 G_GNUC_PRINTF (2, 3)
 static void
@@ -149,7 +155,7 @@ show_times (WsPanel *self, const WsReport *report)
 static const WsRunReport *
 find_source_run (WsPanel *self)
 {
-  const WsReport *report = ws_model_get_last_report (self->model);
+  const WsReport *report = ws_model_get_last_report (get_model (self));
   const WsRunReport *run = NULL;
 
   if (report == NULL)
@@ -183,19 +189,21 @@ show_runs (WsPanel *self)
   g_autofree char *count = NULL;
   guint n_runs;
 
-  ws_run_list_update (self->runs, self->model);
+  ws_run_list_update (self->runs, get_model (self));
   n_runs = ws_run_list_count_runs (self->runs);
   count = ws_figure_print_count (n_runs);
   print_label (self->runs_heading, ngettext ("%s Run", "%s Runs", n_runs), count);
-  gtk_widget_set_visible (self->no_runs, n_runs == 0 && ws_model_get_report (self->model) != NULL);
+  gtk_widget_set_visible (self->no_runs,
+                          n_runs == 0 && ws_model_get_report (get_model (self)) != NULL);
 }
 
 static void
 show_model (WsPanel *self)
 {
-  WsReport *last = ws_model_get_last_report (self->model);
+  WsReport *last = ws_model_get_last_report (get_model (self));
 
-  gtk_switch_set_active (self->single, ws_model_get_precision (self->model) == WS_PRECISION_SINGLE);
+  gtk_switch_set_active (self->single,
+                         ws_model_get_precision (get_model (self)) == WS_PRECISION_SINGLE);
   show_offer (self, last);
   show_failure (self, last);
   show_times (self, last);
@@ -212,8 +220,8 @@ on_choice_changed (WsPanel *self)
 {
   WsMode mode = ws_device_chooser_get_mode (self->chooser);
 
-  if (self->model != NULL)
-    ws_model_set_device (self->model, mode,
+  if (get_model (self) != NULL)
+    ws_model_set_device (get_model (self), mode,
                          mode == WS_MODE_HOST ? NULL
                                               : ws_device_chooser_get_device (self->chooser));
 }
@@ -224,8 +232,8 @@ on_single_toggled (WsPanel *self)
   WsPrecision precision =
       gtk_switch_get_active (self->single) ? WS_PRECISION_SINGLE : WS_PRECISION_DOUBLE;
 
-  if (self->model != NULL)
-    ws_model_set_precision (self->model, precision);
+  if (get_model (self) != NULL)
+    ws_model_set_precision (get_model (self), precision);
   ws_device_chooser_set_precision (self->chooser, precision);
 }
 
@@ -233,23 +241,35 @@ static void
 on_devices_refreshed (WsPanel *self)
 {
   show_device (self);
-  if (self->model != NULL)
+  if (get_model (self) != NULL)
     show_model (self);
 }
 
 static void
 on_retry_clicked (WsPanel *self)
 {
-  ws_model_retry_device (self->model);
+  ws_model_retry_device (get_model (self));
 }
 
+/* The window has two pages of text. It opens on the log if the device failed. */
 static void
 on_source_clicked (WsPanel *self)
 {
   const WsRunReport *run = find_source_run (self);
+  const char *log;
+  GtkWindow *window;
 
-  if (run != NULL)
-    ws_source_window_present (self->shell->window, gtk_label_get_text (self->source_label), run);
+  if (run == NULL)
+    return;
+  log = *run->listing->log != '\0' ? run->listing->log : _ ("The compiler said nothing.");
+  window = ws_widget_load (APP_PATH "/panel/source-window.ui", "source_window");
+  gtk_window_set_title (window, gtk_label_get_text (self->source_label));
+  gtk_text_buffer_set_text (gtk_text_view_get_buffer (ws_widget_get_part (window, "source")),
+                            run->listing->source, -1);
+  gtk_text_buffer_set_text (gtk_text_view_get_buffer (ws_widget_get_part (window, "log")), log, -1);
+  if (run->placement == WS_HOST_DEVICE_FAILED)
+    gtk_stack_set_visible_child_name (ws_widget_get_part (window, "pages"), "log");
+  ws_dialog_present (window, self->shell->window);
 }
 
 static void
@@ -258,7 +278,7 @@ copy_diagnostics (GtkWidget *widget, const char *action, GVariant *parameter)
   WsPanel *self = WS_PANEL (widget);
   g_autofree char *text = ws_diagnostics_print (ws_device_chooser_get_list (self->chooser),
                                                 ws_device_chooser_get_mode (self->chooser),
-                                                ws_model_get_last_report (self->model));
+                                                ws_model_get_last_report (get_model (self)));
 
   gdk_clipboard_set_text (gtk_widget_get_clipboard (widget), text);
   ws_shell_show_toast (self->shell, _ ("Diagnostics copied"));
@@ -276,7 +296,8 @@ on_compare_clicked (WsPanel *self)
   g_autoptr (GPtrArray) devices =
       ws_device_list_copy_tested (ws_device_chooser_get_list (self->chooser));
 
-  ws_comparison_window_present (self->shell->window, ws_model_get_workbook (self->model), devices);
+  ws_comparison_window_present (self->shell->window, ws_model_get_workbook (get_model (self)),
+                                devices);
 }
 
 static void
@@ -291,21 +312,10 @@ on_run_activated (WsPanel *self, guint position)
 }
 
 static void
-ws_panel_dispose (GObject *object)
-{
-  WsPanel *self = WS_PANEL (object);
-
-  g_clear_object (&self->model);
-  g_clear_object (&self->runs);
-  G_OBJECT_CLASS (ws_panel_parent_class)->dispose (object);
-}
-
-static void
 ws_panel_class_init (WsPanelClass *klass)
 {
   GtkWidgetClass *widget_class = GTK_WIDGET_CLASS (klass);
 
-  G_OBJECT_CLASS (klass)->dispose = ws_panel_dispose;
   gtk_widget_class_install_action (widget_class, "panel.copy-diagnostics", NULL, copy_diagnostics);
 
   g_type_ensure (WS_TYPE_DEVICE_CHOOSER);
@@ -350,26 +360,19 @@ ws_panel_class_init (WsPanelClass *klass)
 static void
 ws_panel_init (WsPanel *self)
 {
-  g_autoptr (GtkListItemFactory) factory = NULL;
-  g_autoptr (GtkNoSelection) selection = NULL;
   g_autofree char *advice = ws_advise_on_drivers ();
 
   gtk_widget_init_template (GTK_WIDGET (self));
   gtk_label_set_markup (self->advice, advice);
-  self->runs = ws_run_list_new ();
-  factory = ws_run_row_factory_new (self->runs);
-  selection = gtk_no_selection_new (G_LIST_MODEL (g_object_ref (self->runs)));
-  gtk_list_view_set_factory (self->run_view, factory);
-  gtk_list_view_set_model (self->run_view, GTK_SELECTION_MODEL (selection));
+  self->runs = ws_run_list_new (self->run_view);
   show_device (self);
 }
 
 static void
 on_document_changed (WsPanel *self)
 {
-  g_set_object (&self->model, ws_shell_get_model (self->shell));
   self->selected = (WsArea){ 0 };
-  ws_model_save_programs (self->model);
+  ws_model_save_programs (get_model (self));
   on_choice_changed (self);
   show_model (self);
 }

@@ -6,6 +6,8 @@
 
 #include <glib/gi18n.h>
 
+#include "app/widgets/helpers.h"
+
 /* A list view makes and measures some 200 rows, however few it shows. So the list starts short, and
  * grows between frames until the view has them all. */
 #define ROWS_OF_A_VIEW 220
@@ -71,12 +73,6 @@ ws_run_list_init (WsRunList *self)
 {
 }
 
-WsRunList *
-ws_run_list_new (void)
-{
-  return g_object_new (WS_TYPE_RUN_LIST, NULL);
-}
-
 guint
 ws_run_list_count_runs (WsRunList *self)
 {
@@ -136,8 +132,9 @@ ws_run_list_get_run (WsRunList *self, guint position)
   return &g_array_index (self->report->runs, WsRunReport, position);
 }
 
-const char *
-ws_run_list_describe_state (WsRunList *self, const WsRunReport *run)
+/* A word for how far the run has come. */
+static const char *
+describe_state (WsRunList *self, const WsRunReport *run)
 {
   if (run->dirty_rows > 0 && self->cancelled)
     return C_ ("run", "Stopped");
@@ -154,4 +151,64 @@ ws_run_list_describe_state (WsRunList *self, const WsRunReport *run)
   default:
     return run->placement == WS_ON_DEVICE ? _ ("Done on the device") : _ ("Done on the host");
   }
+}
+
+static char *
+describe_step (const WsRunReport *run)
+{
+  const char *step = ws_step_kind_describe (run->step);
+
+  if (run->placement == WS_ON_DEVICE)
+    return g_strdup (step);
+  return g_strdup_printf ("%s · %s", step, ws_placement_describe (run->placement));
+}
+
+static void
+show_run (GtkListItem *item, WsRunList *self)
+{
+  const WsRunReport *run = ws_run_list_get_run (self, gtk_list_item_get_position (item));
+  GtkWidget *row = gtk_list_item_get_child (item);
+  g_autofree char *formula = NULL;
+  g_autofree char *range = NULL;
+  g_autofree char *detail = NULL;
+
+  if (run == NULL)
+    return;
+
+  range = ws_area_name ((WsArea){ run->column, run->column + 1, run->rows });
+  detail = describe_step (run);
+  formula = ws_run_report_dup_formula (run);
+  ws_label_update (ws_widget_get_part (row, "range"), range);
+  ws_label_update (ws_widget_get_part (row, "state"), describe_state (self, run));
+  ws_label_update (ws_widget_get_part (row, "formula"), formula);
+  ws_label_update (ws_widget_get_part (row, "detail"), detail);
+  ws_widget_set_css_class (ws_widget_get_part (row, "state"), "on-device",
+                           run->placement == WS_ON_DEVICE);
+}
+
+static void
+set_up_item (WsRunList *self, GtkListItem *item)
+{
+  gtk_list_item_set_child (item, ws_widget_load (APP_PATH "/panel/run-row.ui", "run_row"));
+  g_signal_connect_object (self, "changed", G_CALLBACK (show_run), item, G_CONNECT_SWAPPED);
+}
+
+static void
+bind_item (WsRunList *self, GtkListItem *item)
+{
+  show_run (item, self);
+}
+
+WsRunList *
+ws_run_list_new (GtkListView *view)
+{
+  WsRunList *self = g_object_new (WS_TYPE_RUN_LIST, NULL);
+  g_autoptr (GtkNoSelection) selection = gtk_no_selection_new (G_LIST_MODEL (self));
+  g_autoptr (GtkListItemFactory) factory = gtk_signal_list_item_factory_new ();
+
+  g_signal_connect_swapped (factory, "setup", G_CALLBACK (set_up_item), self);
+  g_signal_connect_swapped (factory, "bind", G_CALLBACK (bind_item), self);
+  gtk_list_view_set_factory (view, factory);
+  gtk_list_view_set_model (view, GTK_SELECTION_MODEL (selection));
+  return self;
 }

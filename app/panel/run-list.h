@@ -6,12 +6,15 @@
 
 #pragma once
 
+#include <gtk/gtk.h>
+
 #include "warpsheet.h"
 
 #define WS_TYPE_RUN_LIST (ws_run_list_get_type ())
 G_DECLARE_FINAL_TYPE (WsRunList, ws_run_list, WS, RUN_LIST, GObject)
 
-WsRunList *ws_run_list_new (void);
+/* Shows the runs in `view`, which owns the list: each with its range, formula, step and state. */
+WsRunList *ws_run_list_new (GtkListView *view);
 void ws_run_list_update (WsRunList *self, WsModel *model);
 
 /* The list itself may take a moment to grow that long. */
@@ -19,6 +22,3 @@ guint ws_run_list_count_runs (WsRunList *self);
 
 /* NULL past the end. */
 const WsRunReport *ws_run_list_get_run (WsRunList *self, guint position);
-
-/* A word for how far the run has come. */
-const char *ws_run_list_describe_state (WsRunList *self, const WsRunReport *run);

@@ -7,7 +7,7 @@
 #include "app/actions.h"
 #include "app/tools/duplicates-dialog.h"
 #include "app/tools/split-dialog.h"
-#include "app/tools/summarise-dialog.h"
+#include "app/widgets/helpers.h"
 
 /* How much of a column the dialogs look at for their guesses. */
 #define SAMPLE_ROWS 500
@@ -227,12 +227,27 @@ on_summarised (WsShell *shell, gpointer data)
   ws_grid_reveal (shell->grid, (WsPlace){ area.end_column - 1, area.rows.first + 1 });
 }
 
+static int
+get_choice (AdwMessageDialog *dialog, const char *row)
+{
+  return (int) adw_combo_row_get_selected (ws_widget_get_part (dialog, row));
+}
+
+static void
+on_total_changed (AdwMessageDialog *dialog)
+{
+  gtk_widget_set_sensitive (ws_widget_get_part (dialog, "value"),
+                            get_choice (dialog, "total") != WS_TOTAL_COUNT);
+}
+
 static void
 on_grouping_chosen (WsShell *shell, const char *response, AdwMessageDialog *dialog)
 {
   Tool *tool = tool_new (shell);
+  int first = GPOINTER_TO_INT (g_object_get_data (G_OBJECT (dialog), "first-column"));
 
-  tool->grouping = ws_summarise_dialog_get_grouping (WS_SUMMARISE_DIALOG (dialog));
+  tool->grouping = (WsGrouping){ first + get_choice (dialog, "key"), get_choice (dialog, "total"),
+                                 first + get_choice (dialog, "value") };
   ws_shell_edit (shell, _ ("Summarising…"), &(WsEdit){ make_summary, tool, tool_free, TRUE },
                  on_summarised);
 }
@@ -256,6 +271,7 @@ static void
 summarise (WsShell *shell)
 {
   g_autoptr (GListModel) names = NULL;
+  AdwMessageDialog *dialog;
   WsGrouping suggested;
   WsArea body;
 
@@ -263,8 +279,17 @@ summarise (WsShell *shell)
     return;
   names = name_columns (shell, body);
   suggested = suggest_grouping (shell, body);
-  present (shell, ws_summarise_dialog_new (names, body.first_column, &suggested),
-           on_grouping_chosen);
+  dialog = ws_widget_load (APP_PATH "/tools/summarise-dialog.ui", "summarise_dialog");
+  g_object_set_data (G_OBJECT (dialog), "first-column", GINT_TO_POINTER (body.first_column));
+  g_object_set (ws_widget_get_part (dialog, "key"), "model", names, "selected",
+                suggested.key_column - body.first_column, NULL);
+  g_object_set (ws_widget_get_part (dialog, "value"), "model", names, "selected",
+                suggested.value_column - body.first_column, NULL);
+  adw_combo_row_set_selected (ws_widget_get_part (dialog, "total"), suggested.total);
+  g_signal_connect_object (ws_widget_get_part (dialog, "total"), "notify::selected",
+                           G_CALLBACK (on_total_changed), dialog, G_CONNECT_SWAPPED);
+  on_total_changed (dialog);
+  present (shell, dialog, on_grouping_chosen);
 }
 
 const WsAction ws_tool_actions[] = {

@@ -1,15 +1,49 @@
-/* Functions on GTK's own widgets, which keep no state. */
+/* Functions on GTK's own widgets, for what needs no class. */
 
 #include "app/widgets/helpers.h"
 
-void
-ws_dialog_present (GtkWindow *dialog)
+gpointer
+ws_widget_load (const char *resource, const char *id)
 {
-  GtkWidget *parent = GTK_WIDGET (gtk_window_get_transient_for (dialog));
+  g_autoptr (GtkBuilder) builder = gtk_builder_new_from_resource (resource);
+  g_autoptr (GSList) objects = gtk_builder_get_objects (builder);
+  GObject *widget = gtk_builder_get_object (builder, id);
+
+  for (GSList *link = objects; link != NULL; link = link->next)
+    if (GTK_IS_WIDGET (link->data))
+      g_object_set_data (widget, gtk_buildable_get_buildable_id (link->data), link->data);
+  if (!GTK_IS_WINDOW (widget))
+    g_object_force_floating (g_object_ref (widget));
+  return widget;
+}
+
+gpointer
+ws_widget_get_part (gpointer widget, const char *id)
+{
+  return g_object_get_data (widget, id);
+}
+
+void
+ws_dialog_close_on (GtkWindow *dialog, const char *keys)
+{
+  GtkEventController *shortcuts = gtk_shortcut_controller_new ();
+
+  gtk_shortcut_controller_add_shortcut (GTK_SHORTCUT_CONTROLLER (shortcuts),
+                                        gtk_shortcut_new (gtk_shortcut_trigger_parse_string (keys),
+                                                          gtk_named_action_new ("window.close")));
+  gtk_widget_add_controller (GTK_WIDGET (dialog), shortcuts);
+}
+
+void
+ws_dialog_present (GtkWindow *dialog, GtkWindow *parent)
+{
   int width, height;
 
+  gtk_window_set_transient_for (dialog, parent);
   gtk_window_get_default_size (dialog, &width, &height);
-  gtk_window_set_default_size (dialog, MIN (width, gtk_widget_get_width (parent)), height);
+  gtk_window_set_default_size (dialog, MIN (width, gtk_widget_get_width (GTK_WIDGET (parent))),
+                               height);
+  ws_dialog_close_on (dialog, "Escape");
   gtk_window_present (dialog);
 }
 

@@ -4,8 +4,14 @@
 
 #include <gtk/gtk.h>
 
-/* Presents a dialog, no wider than the window that it is transient for. */
-void ws_dialog_present (GtkWindow *dialog);
+/* A new widget from a .ui file, for a row or a window that has no state but its parts: the file's
+ * other widgets, by their ids. */
+gpointer ws_widget_load (const char *resource, const char *id);
+gpointer ws_widget_get_part (gpointer widget, const char *id);
+
+/* Presents a new dialog, no wider than its parent. Escape closes it. */
+void ws_dialog_present (GtkWindow *dialog, GtkWindow *parent);
+void ws_dialog_close_on (GtkWindow *dialog, const char *keys);
 
 void ws_widget_set_css_class (gpointer widget, const char *name, gboolean has_it);
 

@@ -237,7 +237,7 @@ void
 type_path (const char *name)
 {
   g_autofree char *path = g_canonicalize_filename (name, NULL);
-  GtkDialog *dialog = wait_for_dialog (GTK_TYPE_FILE_CHOOSER_DIALOG);
+  GtkDialog *dialog = wait_for_dialog ("GtkFileChooserDialog");
   GtkWidget *accept = gtk_dialog_get_widget_for_response (dialog, GTK_RESPONSE_ACCEPT);
 
   type_text (path);

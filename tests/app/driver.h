@@ -66,8 +66,9 @@ void print_labels (void);
 /* A widget of that type on screen under `widget`, or NULL. */
 gpointer find_widget (gpointer widget, GType type);
 
-/* Waits for a dialog of that type to have the keyboard; and for the window to have it back. */
-gpointer wait_for_dialog (GType type);
+/* Waits for a dialog with that class name or id to have the keyboard; and for the window to have it
+ * back. */
+gpointer wait_for_dialog (const char *name);
 void wait_for_focus (WsWindow *window);
 
 /* What the last frame drew in the cell, or "". */

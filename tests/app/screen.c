@@ -5,6 +5,7 @@
 
 typedef struct {
   GType type;
+  const char *name; /* of the class, or the id in a .ui file */
   const char *text; /* of a label */
   gboolean whole;
   gboolean print; /* every label, and match none */
@@ -17,6 +18,9 @@ matches (GtkWidget *widget, const Query *query)
 
   if (!G_TYPE_CHECK_INSTANCE_TYPE (widget, query->type))
     return FALSE;
+  if (query->name != NULL)
+    return g_str_equal (G_OBJECT_TYPE_NAME (widget), query->name) ||
+           g_strcmp0 (gtk_buildable_get_buildable_id (GTK_BUILDABLE (widget)), query->name) == 0;
   if (query->print)
     g_printerr ("On screen: %s\n", gtk_label_get_text (GTK_LABEL (widget)));
   if (query->text == NULL)
@@ -99,9 +103,9 @@ click_label (const char *text)
 }
 
 gpointer
-wait_for_dialog (GType type)
+wait_for_dialog (const char *name)
 {
-  Query query = { .type = type };
+  Query query = { .type = GTK_TYPE_WINDOW, .name = name };
   GtkWidget *dialog;
 
   wait_until ((dialog = search_everywhere (&query)) != NULL &&

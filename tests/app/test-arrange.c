@@ -104,7 +104,7 @@ test_sort_dialog (WsWindow *window)
 {
   open_sheet (window, "shops.csv", SHOPS);
   press ("ctrl+shift+r");
-  wait_for_dialog (WS_TYPE_SORT_DIALOG);
+  wait_for_dialog ("WsSortDialog");
   click_label ("Add Column");
   wait_until (is_shown ("Then by"));
   screenshot ("sort-dialog");

@@ -149,7 +149,7 @@ export_as (WsWindow *window, const char *type, const char *name)
   g_autofree char *path = g_canonicalize_filename (name, NULL);
 
   gtk_widget_activate_action (GTK_WIDGET (window), "win.export-chart", "s", type);
-  wait_for_dialog (GTK_TYPE_FILE_CHOOSER_DIALOG);
+  wait_for_dialog ("GtkFileChooserDialog");
   press ("ctrl+a");
   type_text (path);
   press ("Return");
@@ -200,7 +200,7 @@ test_summary (WsWindow *window)
   open_sales (window);
   go_to (window, "B2");
   press ("ctrl+i");
-  dialog = wait_for_dialog (WS_TYPE_SUMMARY_WINDOW);
+  dialog = wait_for_dialog ("summary_window");
   wait_until ((histogram = find_widget (dialog, WS_TYPE_CHART_VIEW)) != NULL);
   wait_until (strstr (ws_chart_view_get_description (histogram), "4 values") != NULL);
   g_assert_true (is_shown_in (dialog, "38.72983346"));
@@ -210,7 +210,7 @@ test_summary (WsWindow *window)
 
   go_to (window, "D2");
   press ("ctrl+i");
-  dialog = wait_for_dialog (WS_TYPE_SUMMARY_WINDOW);
+  dialog = wait_for_dialog ("summary_window");
   wait_until (is_shown_in (dialog, "<b>East"));
   g_assert_false (is_shown_in (dialog, "Median"));
   screenshot ("summary-texts");

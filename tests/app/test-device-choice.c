@@ -52,7 +52,7 @@ static void
 toggle_opencl (WsWindow *window)
 {
   press ("ctrl+comma");
-  wait_for_dialog (ADW_TYPE_PREFERENCES_WINDOW);
+  wait_for_dialog ("AdwPreferencesWindow");
   click_label ("Use OpenCL");
   screenshot ("preferences-opencl");
   press ("Escape");
@@ -107,7 +107,7 @@ test_choice (WsWindow *window)
 
   click (find_widget (window->panel, GTK_TYPE_MENU_BUTTON));
   click_label ("OpenCL Devices");
-  wait_until (is_shown_in (wait_for_dialog (WS_TYPE_DEVICES_WINDOW), second));
+  wait_until (is_shown_in (wait_for_dialog ("devices_window"), second));
   g_assert_true (is_shown ("Platform “rusticl”") && is_shown ("Mesa/X.org"));
   diagnostics = ws_diagnostics_print (ws_device_chooser_get_list (chooser), WS_MODE_AUTO, NULL);
   g_assert_nonnull (strstr (diagnostics, "platform: rusticl\n  state: It offers no device"));
@@ -136,7 +136,7 @@ test_choice (WsWindow *window)
   wait_until (is_shown_in (later->panel, "No OpenCL platform offers a device"));
   click (find_widget (later->panel, GTK_TYPE_MENU_BUTTON));
   click_label ("OpenCL Devices");
-  wait_until (is_shown_in (wait_for_dialog (WS_TYPE_DEVICES_WINDOW), "may be for other hardware"));
+  wait_until (is_shown_in (wait_for_dialog ("devices_window"), "may be for other hardware"));
   screenshot ("empty-platforms");
 }
 

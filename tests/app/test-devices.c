@@ -1,7 +1,6 @@
 /* The walk on each kind of device, and what the panel says of it. */
 
 #include "app/panel/device-chooser.h"
-#include "app/panel/source-window.h"
 #include "app/settings/settings.h"
 #include "tests/app/walk.h"
 
@@ -68,7 +67,7 @@ test_device (WsWindow *window)
   screenshot ("timeline");
   click_label ("Source of D2:D3001");
   source = gtk_text_view_get_buffer (
-      find_widget (wait_for_dialog (WS_TYPE_SOURCE_WINDOW), GTK_TYPE_TEXT_VIEW));
+      find_widget (wait_for_dialog ("source_window"), GTK_TYPE_TEXT_VIEW));
   g_object_get (source, "text", &text, NULL);
   g_assert_nonnull (strstr (text, "kernel void"));
   screenshot ("source");
@@ -173,7 +172,7 @@ test_device_fails (WsWindow *window)
   g_assert_true (is_shown_in (window->panel, "Done on the host"));
   screenshot ("device-failed");
   click_label ("Source of B2:B2000");
-  wait_for_dialog (WS_TYPE_SOURCE_WINDOW);
+  wait_for_dialog ("source_window");
   screenshot ("build-log");
 }
 

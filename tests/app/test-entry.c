@@ -11,7 +11,7 @@ test_formula_column (WsWindow *window)
 {
   open_sheet (window, "sample.csv", SAMPLE);
   press ("ctrl+alt+f");
-  wait_for_dialog (WS_TYPE_COLUMN_DIALOG);
+  wait_for_dialog ("WsColumnDialog");
   type_text ("=total\tprodu");
   wait_until (is_shown ("PRODUCT"));
   screenshot ("column-completion");

@@ -12,7 +12,7 @@
 static void
 answer (const char *question, const char *button, const char *picture)
 {
-  g_assert_true (is_shown_in (wait_for_dialog (ADW_TYPE_MESSAGE_DIALOG), question));
+  g_assert_true (is_shown_in (wait_for_dialog ("AdwMessageDialog"), question));
   screenshot (picture);
   click_label (button);
   wait_until (!is_shown (question));
@@ -39,13 +39,13 @@ test_unreadable (WsWindow *window)
   GtkWidget *dialog;
 
   open_file ("<b>missing&.csv");
-  dialog = wait_for_dialog (ADW_TYPE_MESSAGE_DIALOG);
+  dialog = wait_for_dialog ("AdwMessageDialog");
   g_assert_true (is_shown_in (dialog, "<b>missing&.csv"));
   answer ("No such file", "Close", "unreadable");
 
   write_file ("broken.csv", "a,b\n1,\"open\n2,3\n");
   open_file ("broken.csv");
-  dialog = wait_for_dialog (ADW_TYPE_MESSAGE_DIALOG);
+  dialog = wait_for_dialog ("AdwMessageDialog");
   g_assert_true (is_shown_in (dialog, "broken.csv"));
   answer ("ine 2", "Close", "unclosed-quote");
 
@@ -102,7 +102,7 @@ test_open_in_windows (WsWindow *window)
   write_file ("first.csv", SAMPLE);
   write_file ("second.csv", SAMPLE);
   press ("ctrl+o");
-  wait_for_dialog (GTK_TYPE_FILE_CHOOSER_DIALOG);
+  wait_for_dialog ("GtkFileChooserDialog");
   press ("ctrl+l");
   type_path ("first.csv");
   expect_cell (window, "A2", "bolt");
@@ -132,7 +132,7 @@ test_save_as (WsWindow *window)
   open_sheet (window, "sample.csv", "name,n,total\nbolt,1,\n");
   add_formula (window);
   press ("ctrl+shift+s");
-  wait_for_dialog (GTK_TYPE_FILE_CHOOSER_DIALOG);
+  wait_for_dialog ("GtkFileChooserDialog");
   screenshot ("save-as");
   press ("ctrl+a");
   type_path ("values.csv");
@@ -143,7 +143,7 @@ test_save_as (WsWindow *window)
 
   wait_for_focus (window);
   press ("ctrl+shift+s");
-  dialog = wait_for_dialog (GTK_TYPE_FILE_CHOOSER_DIALOG);
+  dialog = wait_for_dialog ("GtkFileChooserDialog");
   click_label ("Beside the CSV, which holds values");
   wait_until (find_widget (dialog, GTK_TYPE_POPOVER) != NULL);
   click_label ("In the CSV’s own fields");
@@ -159,7 +159,7 @@ test_save_as (WsWindow *window)
   /* From then on, that is the default. */
   wait_for_focus (window);
   press ("ctrl+shift+s");
-  wait_for_dialog (GTK_TYPE_FILE_CHOOSER_DIALOG);
+  wait_for_dialog ("GtkFileChooserDialog");
   press ("ctrl+a");
   type_path ("copy.csv");
   wait_until (file_holds ("copy.csv", "name,n,total\nbolt,1,=B2*5\n"));
@@ -193,7 +193,7 @@ test_folder_unwritable (WsWindow *window)
   press ("ctrl+s");
   answer ("locked” cannot be written", "Use the Fields…", "folder-unwritable");
   g_assert_no_errno (g_chmod ("locked", 0700));
-  wait_for_dialog (GTK_TYPE_FILE_CHOOSER_DIALOG);
+  wait_for_dialog ("GtkFileChooserDialog");
   press ("ctrl+a");
   type_path ("elsewhere.csv");
   wait_until (file_holds ("elsewhere.csv", "name,n,total\nbolt,1,=B2*5\n"));

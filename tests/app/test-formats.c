@@ -122,7 +122,7 @@ test_encoding (WsWindow *window)
 
   write_file ("sample.csv", "name,n\nCaf\xE9,1\n");
   open_file ("sample.csv");
-  dialog = wait_for_dialog (ADW_TYPE_MESSAGE_DIALOG);
+  dialog = wait_for_dialog ("AdwMessageDialog");
   g_assert_true (is_shown_in (dialog, "ine 2"));
   g_assert_true (is_shown_in (dialog, "Western (Windows-1252)"));
   screenshot ("encoding");
@@ -135,7 +135,7 @@ test_encoding (WsWindow *window)
 
   open_menu (window, "Windows-1251");
   click_label ("Unicode (UTF-8)");
-  wait_for_dialog (ADW_TYPE_MESSAGE_DIALOG);
+  wait_for_dialog ("AdwMessageDialog");
   click_label ("Close");
   expect_cell (window, "A2", "Cafй");
 }

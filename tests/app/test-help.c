@@ -10,7 +10,7 @@ test_search (WsWindow *window)
 
   open_sheet (window, "sample.csv", "a,b\n1,2\n");
   press ("F1");
-  help = wait_for_dialog (WS_TYPE_FUNCTIONS_WINDOW);
+  help = wait_for_dialog ("functions_window");
   wait_until (is_shown_in (help, "Mathematics"));
   screenshot ("functions");
 
@@ -25,7 +25,7 @@ test_search (WsWindow *window)
   press ("Escape");
   wait_for_focus (window);
   press ("F1");
-  g_assert_true (wait_for_dialog (WS_TYPE_FUNCTIONS_WINDOW) == help);
+  g_assert_true (wait_for_dialog ("functions_window") == help);
   type_text ("text");
   wait_until (is_shown_in (help, "CONCATENATE") && !is_shown_in (help, "ACOS"));
   adw_style_manager_set_color_scheme (adw_style_manager_get_default (),

@@ -13,7 +13,7 @@ test_probing (WsWindow *window)
   wait_until (is_shown_in (window->panel, "while the devices are tested"));
   walk_through_orders (window);
   gtk_widget_activate_action (GTK_WIDGET (window), "app.devices", NULL);
-  devices = wait_for_dialog (WS_TYPE_DEVICES_WINDOW);
+  devices = wait_for_dialog ("devices_window");
   g_assert_true (is_shown_in (devices, "Testing…"));
   screenshot ("device-testing");
 

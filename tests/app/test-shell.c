@@ -50,7 +50,7 @@ test_preferences (WsWindow *window)
 
   open_sheet (window, "sample.csv", "name,n\nbolt,1\n");
   press ("ctrl+comma");
-  wait_for_dialog (WS_TYPE_PREFERENCES);
+  wait_for_dialog ("preferences");
   click_label ("Dark");
   wait_until (adw_style_manager_get_color_scheme (style) == ADW_COLOR_SCHEME_FORCE_DARK);
   screenshot ("preferences");
@@ -128,12 +128,12 @@ test_narrow_banner (WsWindow *window)
 }
 
 static void
-expect_dialog_to_fit (WsWindow *window, const char *action, GType type, const char *text)
+expect_dialog_to_fit (WsWindow *window, const char *action, const char *name, const char *text)
 {
   GtkWidget *dialog;
 
   gtk_widget_activate_action (GTK_WIDGET (window), action, NULL);
-  dialog = wait_for_dialog (type);
+  dialog = wait_for_dialog (name);
   wait_until (is_shown_in (dialog, text));
   catch_up (dialog);
   screenshot (action);
@@ -151,11 +151,11 @@ test_narrow_dialogs (WsWindow *window)
   gtk_window_set_default_size (GTK_WINDOW (window), LEAST_WIDTH, 600);
   wait_until (gtk_widget_get_width (GTK_WIDGET (window)) <= LEAST_WIDTH);
 
-  expect_dialog_to_fit (window, "win.sort", WS_TYPE_SORT_DIALOG, "catalogue");
-  expect_dialog_to_fit (window, "win.column-summary", WS_TYPE_SUMMARY_WINDOW, "a bolt");
-  expect_dialog_to_fit (window, "win.add-formula-column", WS_TYPE_COLUMN_DIALOG, "catalogue");
-  expect_dialog_to_fit (window, "app.preferences", WS_TYPE_PREFERENCES, "Dark");
-  expect_dialog_to_fit (window, "app.devices", WS_TYPE_DEVICES_WINDOW, "Compute units");
+  expect_dialog_to_fit (window, "win.sort", "WsSortDialog", "catalogue");
+  expect_dialog_to_fit (window, "win.column-summary", "summary_window", "a bolt");
+  expect_dialog_to_fit (window, "win.add-formula-column", "WsColumnDialog", "catalogue");
+  expect_dialog_to_fit (window, "app.preferences", "preferences", "Dark");
+  expect_dialog_to_fit (window, "app.devices", "devices_window", "Compute units");
 }
 
 /* Files offers a list of URIs. */
@@ -247,7 +247,7 @@ test_shortcuts (WsWindow *window)
   GtkWidget *help;
 
   press ("ctrl+question");
-  help = wait_for_dialog (GTK_TYPE_SHORTCUTS_WINDOW);
+  help = wait_for_dialog ("GtkShortcutsWindow");
   screenshot ("shortcuts");
   for (guint i = 0; i < g_list_model_get_n_items (controllers); i++) {
     g_autoptr (GObject) controller = g_list_model_get_item (controllers, i);

@@ -3,7 +3,6 @@
 #include "app/grid/grid-private.h"
 #include "app/tools/duplicates-dialog.h"
 #include "app/tools/split-dialog.h"
-#include "app/tools/summarise-dialog.h"
 #include "tests/app/driver.h"
 
 #define SAMPLE                                                                                     \
@@ -99,7 +98,7 @@ test_split_and_summarise (WsWindow *window)
   open_sheet (window, "sample.csv", SAMPLE);
   click_label ("Data");
   click_label ("Split Column…");
-  dialog = wait_for_dialog (WS_TYPE_SPLIT_DIALOG);
+  dialog = wait_for_dialog ("WsSplitDialog");
   wait_until (is_shown_in (dialog, "Comma") && is_shown_in (dialog, "Grace"));
   g_assert_false (is_shown_in (dialog, "Hopper,"));
   screenshot ("split");
@@ -111,7 +110,7 @@ test_split_and_summarise (WsWindow *window)
   go_to (window, "D3");
   click_label ("Data");
   click_label ("Summarise By…");
-  wait_for_dialog (WS_TYPE_SUMMARISE_DIALOG);
+  wait_for_dialog ("summarise_dialog");
   screenshot ("summarise");
   press ("alt+s");
   expect_cell (window, "H1", "Sum of amount");
@@ -130,7 +129,7 @@ test_duplicates_of_whole_rows (WsWindow *window)
   open_sheet (window, "sample.csv", "name,n\nAda,1\nAda,2\nAda,1\n");
   click_label ("Data");
   click_label ("Remove Duplicates…");
-  wait_for_dialog (WS_TYPE_DUPLICATES_DIALOG);
+  wait_for_dialog ("WsDuplicatesDialog");
   click_label ("Remove");
   wait_until (is_shown ("Removed 1 duplicate row"));
   expect_cell (window, "B3", "2");

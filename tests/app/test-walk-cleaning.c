@@ -59,14 +59,14 @@ remove_duplicates (WsWindow *window)
   g_autofree char *toast = g_strdup_printf ("Removed %s duplicate rows", count);
 
   press ("ctrl+alt+f");
-  wait_for_dialog (WS_TYPE_COLUMN_DIALOG);
+  wait_for_dialog ("WsColumnDialog");
   type_text ("key\t=LOWER(TRIM(B2))\n");
   expect_cell (window, "E2", "user0@example.org");
   wait_for_focus (window);
 
   click_label ("Data");
   click_label ("Remove Duplicates…");
-  wait_for_dialog (WS_TYPE_DUPLICATES_DIALOG);
+  wait_for_dialog ("WsDuplicatesDialog");
   screenshot ("cleaning-duplicates");
   click_label ("Remove");
   wait_until (is_shown (toast));

@@ -50,7 +50,7 @@ test_walk (WsWindow *window)
   g_assert_true (is_shown_in (window->panel, "cells a second"));
 
   click_label ("Compare Devices");
-  wait_for_dialog (WS_TYPE_COMPARISON_WINDOW);
+  wait_for_dialog ("WsComparisonWindow");
   wait_until (is_shown ("Every result equals the host’s"));
   screenshot ("options-compared");
   press ("Escape");

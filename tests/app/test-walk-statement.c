@@ -20,7 +20,7 @@ add_column (WsWindow *window, const char *keys)
 {
   wait_for_focus (window);
   press ("ctrl+alt+f");
-  wait_for_dialog (WS_TYPE_COLUMN_DIALOG);
+  wait_for_dialog ("WsColumnDialog");
   type_text (keys);
 }
 
@@ -29,7 +29,7 @@ open_and_extend (WsWindow *window)
 {
   write_file ("statement.csv", statement);
   open_file ("statement.csv");
-  g_assert_true (is_shown_in (wait_for_dialog (ADW_TYPE_MESSAGE_DIALOG), "Windows-1252"));
+  g_assert_true (is_shown_in (wait_for_dialog ("AdwMessageDialog"), "Windows-1252"));
   screenshot ("statement-encoding");
   click_label ("Open");
   expect_cell (window, "B2", "Café");

@@ -66,7 +66,7 @@ static void
 add_column (WsWindow *window, WsRow n_rows)
 {
   press ("ctrl+alt+f");
-  wait_for_dialog (WS_TYPE_COLUMN_DIALOG);
+  wait_for_dialog ("WsColumnDialog");
   type_text ("total\t=A2*B2\n");
   expect_cell (window, "C3", "2.5");
   expect_status (window, "Sum ", n_rows / 40 * 165, "");
@@ -122,7 +122,7 @@ static void
 export_visible (WsWindow *window, WsRow n_rows)
 {
   press ("ctrl+e");
-  wait_for_dialog (GTK_TYPE_FILE_CHOOSER_DIALOG);
+  wait_for_dialog ("GtkFileChooserDialog");
   press ("ctrl+a");
   type_path (EXPORT);
   wait_until (is_shown ("Exported to “" EXPORT "”"));
