@@ -6,7 +6,6 @@
     <file>arrange/sort-level.ui</file>
     <file>arrange/value-list.ui</file>
     <file>bars/formula-bar.ui</file>
-    <file>bars/precision-banner.ui</file>
     <file>bars/status-bar.ui</file>
     <file>bars/toolbar.ui</file>
     <file>chart/chart-pane.ui</file>
@@ -31,7 +30,6 @@
     <file>settings/preferences.ui</file>
     <file>sliders/slider-bar.ui</file>
     <file>sliders/slider-row.ui</file>
-    <file>start/recent-files.ui</file>
     <file>start/start-page.ui</file>
     <file>tools/duplicates-dialog.ui</file>
     <file>tools/find-bar.ui</file>

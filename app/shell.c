@@ -71,19 +71,13 @@ cancel_edits (WsShell *self)
   g_clear_object (&self->edits);
 }
 
-static double
-get_unknown_progress (gpointer unused)
-{
-  return 0;
-}
-
 static void
 on_queue_changed (WsShell *self)
 {
   if (ws_model_is_editing (ws_shell_get_model (self))) {
     ws_job_bar_start (self->edit_bar,
-                      self->edit_title != NULL ? self->edit_title : _ ("Changing the cells…"),
-                      get_unknown_progress, NULL);
+                      self->edit_title != NULL ? self->edit_title : _ ("Changing the cells…"), NULL,
+                      NULL);
   } else {
     self->edit_title = NULL;
     ws_job_bar_stop (self->edit_bar);

@@ -9,31 +9,6 @@
 #include "app/arrange/sort-dialog.h"
 #include "app/widgets/helpers.h"
 
-typedef struct {
-  GArray *sort_columns;
-  int filter_column;
-  GVariant *condition;
-} Request;
-
-static void
-request_free (gpointer data)
-{
-  Request *request = data;
-
-  g_clear_pointer (&request->sort_columns, g_array_unref);
-  g_clear_pointer (&request->condition, g_variant_unref);
-  g_free (request);
-}
-
-/* Takes what `request` points to. */
-static void
-arrange (WsShell *shell, const char *title, WsEditFunc make_command, Request request)
-{
-  ws_shell_edit (
-      shell, title,
-      &(WsEdit){ make_command, g_memdup2 (&request, sizeof request), request_free, TRUE }, NULL);
-}
-
 /* The cursor's column; or -1 if there is nothing to arrange there, which the user is told. */
 static int
 find_column (WsShell *shell)
@@ -51,16 +26,18 @@ static GVariant *
 make_sort (WsSheet *sheet, const WsResults *results, gpointer data, GCancellable *cancellable,
            GError **error)
 {
-  const Request *request = data;
+  const GArray *columns = data;
 
-  return ws_arrange_sort (results, (WsSortColumn *) request->sort_columns->data,
-                          request->sort_columns->len, cancellable, error);
+  return ws_arrange_sort (results, (WsSortColumn *) columns->data, columns->len, cancellable,
+                          error);
 }
 
 static void
 sort_by (WsShell *shell, GArray *columns)
 {
-  arrange (shell, _ ("Sorting…"), make_sort, (Request){ .sort_columns = g_array_ref (columns) });
+  WsEdit edit = { make_sort, g_array_ref (columns), (GDestroyNotify) g_array_unref, TRUE };
+
+  ws_shell_edit (shell, _ ("Sorting…"), &edit, NULL);
 }
 
 static void
@@ -90,18 +67,22 @@ static GVariant *
 make_filter (WsSheet *sheet, const WsResults *results, gpointer data, GCancellable *cancellable,
              GError **error)
 {
-  const Request *request = data;
+  g_autoptr (GVariant) condition = NULL;
+  int column;
 
-  return ws_arrange_filter (results, request->filter_column, request->condition, cancellable,
-                            error);
+  g_variant_get (data, "(iv)", &column, &condition);
+  return ws_arrange_filter (results, column, condition, cancellable, error);
 }
 
 static void
 on_filter_chosen (WsShell *shell, int column, GVariant *condition)
 {
   if (condition != NULL)
-    arrange (shell, _ ("Filtering…"), make_filter,
-             (Request){ .filter_column = column, .condition = g_variant_ref (condition) });
+    ws_shell_edit (shell, _ ("Filtering…"),
+                   &(WsEdit){ make_filter,
+                              g_variant_ref_sink (g_variant_new ("(iv)", column, condition)),
+                              (GDestroyNotify) g_variant_unref, TRUE },
+                   NULL);
   else if (ws_sheet_is_filtered (ws_shell_get_sheet (shell), column))
     ws_shell_apply (shell, ws_command_clear_filter (column));
 }
@@ -135,7 +116,7 @@ make_filters_again (WsSheet *sheet, const WsResults *results, gpointer data,
 static void
 reapply_filters (WsShell *shell)
 {
-  arrange (shell, _ ("Filtering…"), make_filters_again, (Request){ 0 });
+  ws_shell_edit (shell, _ ("Filtering…"), &(WsEdit){ make_filters_again, NULL, NULL, TRUE }, NULL);
 }
 
 static GVariant *

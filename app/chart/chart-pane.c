@@ -329,12 +329,6 @@ const WsAction ws_chart_actions[] = {
   { 0 },
 };
 
-WsChartView *
-ws_chart_pane_get_view (WsChartPane *self)
-{
-  return self->view;
-}
-
 static void
 ws_chart_pane_dispose (GObject *object)
 {

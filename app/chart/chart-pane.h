@@ -9,4 +9,3 @@
 G_DECLARE_FINAL_TYPE (WsChartPane, ws_chart_pane, WS, CHART_PANE, GtkBox)
 
 void ws_chart_pane_set_shell (WsChartPane *self, WsShell *shell);
-WsChartView *ws_chart_pane_get_view (WsChartPane *self);

@@ -197,13 +197,6 @@ ws_chart_view_snapshot (GtkWidget *widget, GtkSnapshot *snapshot)
 }
 
 static void
-ws_chart_view_measure (GtkWidget *widget, GtkOrientation orientation, int for_size, int *minimum,
-                       int *natural, int *minimum_baseline, int *natural_baseline)
-{
-  *minimum = *natural = orientation == GTK_ORIENTATION_HORIZONTAL ? MIN_WIDTH : MIN_HEIGHT;
-}
-
-static void
 ws_chart_view_size_allocate (GtkWidget *widget, int width, int height, int baseline)
 {
   update (WS_CHART_VIEW (widget));
@@ -230,7 +223,6 @@ ws_chart_view_class_init (WsChartViewClass *klass)
 
   G_OBJECT_CLASS (klass)->dispose = ws_chart_view_dispose;
   widget_class->snapshot = ws_chart_view_snapshot;
-  widget_class->measure = ws_chart_view_measure;
   widget_class->size_allocate = ws_chart_view_size_allocate;
   widget_class->css_changed = ws_chart_view_css_changed;
   gtk_widget_class_set_css_name (widget_class, "chart");
@@ -243,6 +235,7 @@ static void
 ws_chart_view_init (WsChartView *self)
 {
   self->order.look.has_title = TRUE;
+  gtk_widget_set_size_request (GTK_WIDGET (self), MIN_WIDTH, MIN_HEIGHT);
   gtk_widget_set_focusable (GTK_WIDGET (self), TRUE);
   g_signal_connect_after (self, "map", G_CALLBACK (update), NULL);
   g_signal_connect_after (self, "unmap", G_CALLBACK (update), NULL);

@@ -281,3 +281,9 @@ ws_assistant_is_completing (WsAssistant *self)
 {
   return self->offered->len > 0;
 }
+
+gboolean
+ws_assistant_is_composing (WsAssistant *self)
+{
+  return self->composing;
+}

@@ -20,3 +20,6 @@ GtkEditable *ws_assistant_get_entry (WsAssistant *self);
 
 /* Whether it shows the list, rather than a signature. */
 gboolean ws_assistant_is_completing (WsAssistant *self);
+
+/* Whether the keys are the input method's. */
+gboolean ws_assistant_is_composing (WsAssistant *self);

@@ -3,44 +3,18 @@
 #include "app/edit/editor-private.h"
 #include "app/edit/keys.h"
 
-typedef struct {
-  WsEditor *editor;
-  GtkText *entry;
-  gboolean composing; /* the keys are the input method's */
-} View;
-
 static void
-view_free (gpointer data, GClosure *closure)
-{
-  View *view = data;
-
-  g_object_unref (view->editor);
-  g_free (view);
-}
-
-static void
-on_preedit_changed (View *view, const char *preedit)
-{
-  view->composing = preedit[0] != '\0';
-}
-
-static void
-break_line (GtkText *entry)
-{
-  g_signal_emit_by_name (entry, "insert-at-cursor", "\n");
-}
-
-static void
-press_enter_or_tab (View *view, WsDirection direction, GdkModifierType state)
+press_enter_or_tab (WsEditor *editor, GtkWidget *entry, WsDirection direction,
+                    GdkModifierType state)
 {
   gboolean is_enter = direction == WS_DOWN || direction == WS_UP;
 
   if (is_enter && (state & GDK_ALT_MASK))
-    break_line (view->entry);
+    g_signal_emit_by_name (entry, "insert-at-cursor", "\n");
   else if (is_enter && (state & GDK_CONTROL_MASK))
-    ws_editor_commit_to_selection (view->editor);
-  else if (ws_editor_commit (view->editor))
-    ws_selection_advance (ws_editor_get_selection (view->editor), direction);
+    ws_editor_commit_to_selection (editor);
+  else if (ws_editor_commit (editor))
+    ws_selection_advance (ws_editor_get_selection (editor), direction);
 }
 
 /* After typing over a cell the arrows go on to the next. In a formula they point at a cell where a
@@ -71,49 +45,39 @@ switch_arrows (WsEditor *editor)
 }
 
 static gboolean
-on_key_pressed (View *view, guint keyval, guint keycode, GdkModifierType state)
+on_key_pressed (WsEditor *editor, guint keyval, guint keycode, GdkModifierType state,
+                GtkEventController *keys)
 {
   WsDirection advance = ws_key_get_advance (keyval, state);
   WsDirection arrow = ws_key_get_arrow (keyval);
 
-  if (view->composing || !ws_editor_is_editing (view->editor))
+  if (ws_assistant_is_composing (editor->assistant) || !ws_editor_is_editing (editor))
     return FALSE;
 
   if (keyval == GDK_KEY_Escape)
-    ws_editor_cancel (view->editor);
+    ws_editor_cancel (editor);
   else if (advance != WS_STAY)
-    press_enter_or_tab (view, advance, state);
+    press_enter_or_tab (editor, gtk_event_controller_get_widget (keys), advance, state);
   else if (keyval == GDK_KEY_F2)
-    switch_arrows (view->editor);
+    switch_arrows (editor);
   else if (arrow != WS_STAY && !(state & GDK_ALT_MASK))
-    return press_arrow (view->editor, arrow, state);
+    return press_arrow (editor, arrow, state);
   else
     return FALSE;
   return TRUE;
-}
-
-static void
-on_refused (GtkEditable *entry, int position)
-{
-  gtk_editable_set_position (entry, position);
 }
 
 void
 ws_editor_attach (WsEditor *self, GtkText *entry)
 {
   GtkEventController *keys = gtk_event_controller_key_new ();
-  View *view = g_new0 (View, 1);
-
-  view->editor = g_object_ref (self);
-  view->entry = entry;
 
   g_object_bind_property (self, "text", entry, "text",
                           G_BINDING_BIDIRECTIONAL | G_BINDING_SYNC_CREATE);
-  g_signal_connect_object (self, "refused", G_CALLBACK (on_refused), entry, G_CONNECT_SWAPPED);
-  g_signal_connect_data (entry, "preedit-changed", G_CALLBACK (on_preedit_changed), view, view_free,
-                         G_CONNECT_SWAPPED);
-
-  g_signal_connect_swapped (keys, "key-pressed", G_CALLBACK (on_key_pressed), view);
+  g_signal_connect_object (self, "refused", G_CALLBACK (gtk_editable_set_position), entry,
+                           G_CONNECT_SWAPPED);
+  g_signal_connect_object (keys, "key-pressed", G_CALLBACK (on_key_pressed), self,
+                           G_CONNECT_SWAPPED);
   gtk_event_controller_set_propagation_phase (keys, GTK_PHASE_CAPTURE);
   gtk_widget_add_controller (GTK_WIDGET (entry), keys);
   ws_assistant_attach (self->assistant, entry);

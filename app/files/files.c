@@ -17,12 +17,6 @@ ws_file_get_display_name (GFile *file)
   return name != NULL ? g_filename_display_name (name) : g_strdup (_ ("Untitled"));
 }
 
-static double
-get_job_progress (gpointer progress)
-{
-  return ws_progress_get (progress);
-}
-
 static void
 on_job_cancelled (WsFiles *self)
 {
@@ -35,7 +29,7 @@ ws_files_begin_job (WsFiles *self, WsFilesState state, const char *title)
   self->state = state;
   self->cancellable = g_cancellable_new ();
   self->progress = ws_progress_new ();
-  ws_job_bar_start (self->bar, title, get_job_progress, self->progress);
+  ws_job_bar_start (self->bar, title, (WsJobProgressFunc) ws_progress_get, self->progress);
   g_signal_emit_by_name (self, "state-changed");
 }
 

@@ -48,6 +48,12 @@ measure_cells (WsGrid *self, int column, WsRows rows)
   return width > 0 ? width : digits_to_width (self, DEFAULT_WIDTH);
 }
 
+static WsPlace
+find_last (WsGrid *self)
+{
+  return ws_extent_get_last (ws_model_get_sheet (self->model), ws_model_get_results (self->model));
+}
+
 /* From the header down, as a title above it is no guide. */
 static WsRows
 choose_sample (WsGrid *self, WsRow first, int n_columns)
@@ -56,11 +62,7 @@ choose_sample (WsGrid *self, WsRow first, int n_columns)
   WsPlace start = { 0, MAX (first, self->geometry->frozen_row) };
   WsRow end = ws_place_move_visible (start, WS_DOWN, n_rows, self->geometry->hidden).row;
 
-  return (WsRows){ start.row, MIN (end, MAX (ws_extent_get_last (ws_model_get_sheet (self->model),
-                                                                 ws_model_get_results (self->model))
-                                                     .row +
-                                                 1,
-                                             start.row)) };
+  return (WsRows){ start.row, MIN (end, MAX (find_last (self).row + 1, start.row)) };
 }
 
 static int
@@ -76,8 +78,8 @@ get_chosen_width (WsGrid *self, int column)
 }
 
 /* All, or only those whose chosen width is not as `before`. In one pass, as there are thousands. */
-static void
-size_columns (WsGrid *self, const WsSheetView *before)
+void
+ws_grid_size_columns (WsGrid *self, const WsSheetView *before)
 {
   int n_columns = ws_sheet_get_n_columns (ws_model_get_sheet (self->model));
   int narrowest = digits_to_width (self, MIN_AUTOMATIC_WIDTH);
@@ -98,12 +100,6 @@ size_columns (WsGrid *self, const WsSheetView *before)
     old_edge = edges[column + 1];
     edges[column + 1] = edges[column] + width;
   }
-}
-
-void
-ws_grid_size_columns (WsGrid *self)
-{
-  size_columns (self, NULL);
 }
 
 static gboolean
@@ -154,11 +150,11 @@ ws_grid_follow_columns (WsGrid *self, const WsWorkbook *before)
 
   if (ws_change_moves_columns (ws_workbook_get_sheet (before, WS_MAIN_SHEET),
                                ws_model_get_sheet (self->model))) {
-    size_columns (self, NULL);
+    ws_grid_size_columns (self, NULL);
     return;
   }
   if (view->widths != ws_model_get_view (self->model)->widths)
-    size_columns (self, view);
+    ws_grid_size_columns (self, view);
   if (self->geometry->frozen_row >= 0)
     for (int column = visible.first_column; column <= MIN (visible.end_column, WS_MAX_COLUMNS - 1);
          column++)
@@ -209,10 +205,7 @@ get_selected_columns (WsGrid *self)
   WsArea area = ws_selection_get_area (self->selection);
 
   if (ws_area_is_rows (area))
-    area.end_column =
-        ws_extent_get_last (ws_model_get_sheet (self->model), ws_model_get_results (self->model))
-            .column +
-        1;
+    area.end_column = find_last (self).column + 1;
   return area;
 }
 

@@ -3,32 +3,12 @@
 
 #include "config.h"
 
+#include <adwaita.h>
 #include <glib/gi18n.h>
 
 #include "app/grid/grid-private.h"
 
 #define MAX_SPOKEN_CHARACTERS 1000
-
-G_DECLARE_FINAL_TYPE (WsFocusCell, ws_focus_cell, WS, FOCUS_CELL, GtkWidget)
-
-struct _WsFocusCell {
-  GtkWidget parent_instance;
-};
-
-G_DEFINE_FINAL_TYPE (WsFocusCell, ws_focus_cell, GTK_TYPE_WIDGET)
-
-static void
-ws_focus_cell_class_init (WsFocusCellClass *klass)
-{
-  gtk_widget_class_set_accessible_role (GTK_WIDGET_CLASS (klass), GTK_ACCESSIBLE_ROLE_GRID_CELL);
-}
-
-static void
-ws_focus_cell_init (WsFocusCell *self)
-{
-  gtk_widget_set_focusable (GTK_WIDGET (self), TRUE);
-  gtk_widget_set_can_target (GTK_WIDGET (self), FALSE);
-}
 
 static char *
 name_cursor (WsGrid *self)
@@ -96,12 +76,6 @@ ws_grid_announce_cursor (WsGrid *self)
 }
 
 gboolean
-ws_grid_has_focus (WsGrid *self)
-{
-  return gtk_widget_has_focus (self->focus_cells[0]);
-}
-
-gboolean
 ws_grid_grab_focus (GtkWidget *widget)
 {
   WsGrid *self = WS_GRID (widget);
@@ -140,7 +114,9 @@ void
 ws_grid_init_focus (WsGrid *self)
 {
   for (guint i = 0; i < G_N_ELEMENTS (self->focus_cells); i++) {
-    self->focus_cells[i] = g_object_new (ws_focus_cell_get_type (), NULL);
+    self->focus_cells[i] =
+        g_object_new (ADW_TYPE_BIN, "accessible-role", GTK_ACCESSIBLE_ROLE_GRID_CELL, "focusable",
+                      TRUE, "can-target", FALSE, NULL);
     gtk_widget_set_parent (self->focus_cells[i], GTK_WIDGET (self));
   }
 }

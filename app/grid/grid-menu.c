@@ -61,8 +61,8 @@ ws_grid_show_menu (WsGrid *self)
 }
 
 /* A selection that is under the pointer stays, as the menu is meant for it. */
-static gboolean
-show_menu_at (WsGrid *self, double x, double y)
+static void
+show_menu_at (GtkGesture *gesture, double x, double y, WsGrid *self)
 {
   WsArea area = ws_selection_get_area (self->selection);
   WsPlace place = ws_geometry_get_place (self->geometry, x, y);
@@ -72,7 +72,7 @@ show_menu_at (WsGrid *self, double x, double y)
   if (self->document == NULL ||
       gtk_widget_pick (GTK_WIDGET (self), x, y, GTK_PICK_DEFAULT) != GTK_WIDGET (self) ||
       !ws_editor_commit (self->editor))
-    return FALSE;
+    return;
 
   if (!ws_area_holds (area, place) || (on_column && !ws_area_is_columns (area)) ||
       (on_row && !ws_area_is_rows (area)))
@@ -81,20 +81,13 @@ show_menu_at (WsGrid *self, double x, double y)
     pop_up (self, "cells", (GdkRectangle){ (int) x, (int) y, 1, 1 });
   else
     pop_up (self, on_row ? "rows" : "columns", (GdkRectangle){ (int) x, (int) y, 1, 1 });
-  return TRUE;
-}
-
-static void
-on_long_press (GtkGesture *gesture, double x, double y, WsGrid *self)
-{
-  if (show_menu_at (self, x, y))
-    gtk_gesture_set_state (gesture, GTK_EVENT_SEQUENCE_CLAIMED);
+  gtk_gesture_set_state (gesture, GTK_EVENT_SEQUENCE_CLAIMED);
 }
 
 static void
 on_secondary_press (GtkGesture *gesture, int n_presses, double x, double y, WsGrid *self)
 {
-  on_long_press (gesture, x, y, self);
+  show_menu_at (gesture, x, y, self);
 }
 
 void
@@ -106,7 +99,7 @@ ws_grid_init_menu (WsGrid *self)
   gtk_gesture_single_set_button (GTK_GESTURE_SINGLE (click), GDK_BUTTON_SECONDARY);
   gtk_gesture_single_set_touch_only (GTK_GESTURE_SINGLE (hold), TRUE);
   g_signal_connect (click, "pressed", G_CALLBACK (on_secondary_press), self);
-  g_signal_connect (hold, "pressed", G_CALLBACK (on_long_press), self);
+  g_signal_connect (hold, "pressed", G_CALLBACK (show_menu_at), self);
   gtk_widget_add_controller (GTK_WIDGET (self), GTK_EVENT_CONTROLLER (click));
   gtk_widget_add_controller (GTK_WIDGET (self), GTK_EVENT_CONTROLLER (hold));
 }

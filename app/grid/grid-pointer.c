@@ -37,7 +37,8 @@ find_top_for_pointer (WsGrid *self, gboolean extend)
          (from_below && ws_geometry_is_pinned (geometry) ? geometry->row_height : 0);
 }
 
-/* Selects up to the visible cell that is nearest the pointer. */
+/* Selects up to the visible cell that is nearest the pointer, or points a formula at those cells.
+ */
 static void
 select_to_pointer (WsGrid *self, gboolean extend)
 {
@@ -47,19 +48,26 @@ select_to_pointer (WsGrid *self, gboolean extend)
       geometry, CLAMP (self->drag.x, geometry->header_width, geometry->width),
       CLAMP (self->drag.y, top, geometry->height));
   WsPlace cursor = extend ? ws_selection_get_cursor (self->selection) : place;
+  gboolean is_pointing = ws_editor_is_editing (self->editor);
+  WsPlace anchor = is_pointing ? place : cursor, old_corner;
 
-  if (self->drag.kind == WS_DRAG_FILL)
+  if (self->drag.kind == WS_DRAG_FILL) {
     ws_grid_drag_fill_handle (self, place);
-  else if (ws_editor_is_editing (self->editor))
-    ws_grid_point_at (self, place, extend);
-  else if (self->drag.kind == WS_DRAG_COLUMNS)
-    ws_selection_set (self->selection, (WsPlace){ cursor.column, 0 },
-                      (WsPlace){ place.column, WS_MAX_ROWS - 1 }, cursor);
-  else if (self->drag.kind == WS_DRAG_ROWS)
-    ws_selection_set (self->selection, (WsPlace){ 0, cursor.row },
-                      (WsPlace){ WS_MAX_COLUMNS - 1, place.row }, cursor);
-  else
-    ws_selection_set (self->selection, cursor, place, cursor);
+    return;
+  }
+  if (is_pointing && extend)
+    ws_editor_get_pointed (self->editor, &anchor, &old_corner);
+  if (self->drag.kind == WS_DRAG_COLUMNS) {
+    anchor.row = 0;
+    place.row = WS_MAX_ROWS - 1;
+  } else if (self->drag.kind == WS_DRAG_ROWS) {
+    anchor.column = 0;
+    place.column = WS_MAX_COLUMNS - 1;
+  }
+  if (!is_pointing)
+    ws_selection_set (self->selection, anchor, place, cursor);
+  else if (ws_editor_can_point (self->editor))
+    ws_editor_point (self->editor, anchor, place);
 }
 
 /* The far edge counts a little early, as the screen may end there. */

@@ -91,7 +91,7 @@ gboolean ws_grid_grab_focus (GtkWidget *widget);
 gboolean ws_grid_move_focus (GtkWidget *widget, GtkDirectionType direction);
 
 /* grid-columns.c */
-void ws_grid_size_columns (WsGrid *self);
+void ws_grid_size_columns (WsGrid *self, const WsSheetView *before);
 void ws_grid_widen_for_numbers (WsGrid *self);
 void ws_grid_follow_columns (WsGrid *self, const WsWorkbook *before);
 void ws_grid_resize_column (WsGrid *self, int column, int width);
@@ -128,9 +128,6 @@ void ws_grid_allocate_entry (WsGrid *self);
 void ws_grid_edit_cell (WsGrid *self);
 gboolean ws_grid_type_over_cell (WsGrid *self, GtkEventControllerKey *keys, guint keyval,
                                  GdkModifierType state);
-
-/* grid-references.c */
-void ws_grid_point_at (WsGrid *self, WsPlace place, gboolean extend);
 
 /* grid-fill.c */
 gboolean ws_grid_is_over_fill_handle (WsGrid *self, double x, double y);

@@ -34,7 +34,7 @@ ws_grid_change_font (WsGrid *self)
   ws_grid_load_font (self);
   if (self->document == NULL)
     return;
-  ws_grid_size_columns (self);
+  ws_grid_size_columns (self, NULL);
   geometry->scroll_x = geometry->edges[visible.first_column];
   geometry->scroll_y = ws_geometry_get_offset (geometry, visible.rows.first);
   ws_grid_widen_for_numbers (self);

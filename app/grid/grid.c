@@ -258,7 +258,7 @@ ws_grid_set_document (WsGrid *self, WsDocument *document)
 
   ws_grid_load_font (self);
   ws_grid_update_rows (self);
-  ws_grid_size_columns (self);
+  ws_grid_size_columns (self, NULL);
   ws_grid_geometry_changed (self);
   ws_grid_name_focus (self);
 }

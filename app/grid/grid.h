@@ -30,10 +30,6 @@ void ws_grid_set_zoom (WsGrid *self, double zoom);
 /* To their names and the cells from the top of the view on, as many as are quick to measure. */
 void ws_grid_fit_selected_columns (WsGrid *self);
 
-/* In place of gtk_widget_has_focus(): the focus goes to a child that stands for the cursor's cell.
- * FALSE while a cell is edited. */
-gboolean ws_grid_has_focus (WsGrid *self);
-
 /* These are in the widget's coordinates. An area may lie out of view. A heading's rectangle is the
  * part that shows, or else the nearest edge, so a popover can point at it. A popover may have
  * the grid as its parent: the grid presents it. */

@@ -40,6 +40,6 @@ void ws_painter_draw_row_headings (const WsPainter *painter);
 /* painter-copied.c */
 void ws_painter_draw_copied (const WsPainter *painter);
 
-/* grid-references.c and grid-fill.c */
+/* painter-references.c and grid-fill.c */
 void ws_painter_draw_references (const WsPainter *painter);
 void ws_painter_draw_fill_handle (const WsPainter *painter);

@@ -11,16 +11,6 @@
 /* How the desktop's list knows this program, in any language. */
 #define LISTED_AS "Warpsheet"
 
-struct _WsRecentFiles {
-  AdwBin parent_instance;
-
-  GtkListBox *list;
-  GListStore *files;
-  GCancellable *checking;
-};
-
-G_DEFINE_FINAL_TYPE (WsRecentFiles, ws_recent_files, ADW_TYPE_BIN)
-
 static gboolean
 keeps_history (void)
 {
@@ -79,44 +69,38 @@ check_in_thread (GTask *task, gpointer source, gpointer data, GCancellable *canc
 }
 
 static gboolean
-has_files (WsRecentFiles *self, GPtrArray *files, guint n_files)
+has_files (GListModel *store, GPtrArray *files, guint n_files)
 {
   for (guint i = 0; i < n_files; i++) {
-    g_autoptr (GFile) listed = g_list_model_get_item (G_LIST_MODEL (self->files), i);
+    g_autoptr (GFile) listed = g_list_model_get_item (store, i);
 
     if (listed == NULL || !g_file_equal (listed, files->pdata[i]))
       return FALSE;
   }
-  return g_list_model_get_n_items (G_LIST_MODEL (self->files)) == n_files;
+  return g_list_model_get_n_items (store) == n_files;
 }
 
 /* Other programs change the desktop's list too, and new rows would lose the focus. */
 static void
-on_checked (GObject *source, GAsyncResult *result, gpointer user_data)
+on_checked (GObject *store, GAsyncResult *result, gpointer user_data)
 {
   GPtrArray *files = g_task_get_task_data (G_TASK (result));
-  WsRecentFiles *self = user_data;
   guint n_files = MIN (files->len, MAX_FILES);
 
-  /* Cancelled, the widget may be gone. */
-  if (!g_task_propagate_boolean (G_TASK (result), NULL) || has_files (self, files, n_files))
-    return;
-  g_list_store_splice (self->files, 0, g_list_model_get_n_items (G_LIST_MODEL (self->files)),
-                       files->pdata, n_files);
-  g_signal_emit_by_name (self, "listed", n_files);
+  if (g_task_propagate_boolean (G_TASK (result), NULL) &&
+      !has_files (G_LIST_MODEL (store), files, n_files))
+    g_list_store_splice (G_LIST_STORE (store), 0, g_list_model_get_n_items (G_LIST_MODEL (store)),
+                         files->pdata, n_files);
 }
 
-static void
-refresh (WsRecentFiles *self)
+void
+ws_recent_files_refresh (GListStore *store)
 {
-  g_autoptr (GTask) task = NULL;
+  GCancellable *checking = g_cancellable_new ();
+  g_autoptr (GTask) task = g_task_new (store, checking, on_checked, NULL);
 
-  if (self->files == NULL)
-    return;
-  g_cancellable_cancel (self->checking);
-  g_clear_object (&self->checking);
-  self->checking = g_cancellable_new ();
-  task = g_task_new (NULL, self->checking, on_checked, self);
+  g_cancellable_cancel (g_object_get_data (G_OBJECT (store), "checking"));
+  g_object_set_data_full (G_OBJECT (store), "checking", checking, g_object_unref);
   g_task_set_task_data (task, list_files (), (GDestroyNotify) g_ptr_array_unref);
   g_task_run_in_thread (task, check_in_thread);
 }
@@ -152,52 +136,16 @@ create_row (gpointer file, gpointer user_data)
   return row;
 }
 
-static void
-on_row_activated (WsRecentFiles *self, GtkListBoxRow *row)
+GListStore *
+ws_recent_files_show (GtkListBox *list)
 {
-  g_autoptr (GFile) file =
-      g_list_model_get_item (G_LIST_MODEL (self->files), gtk_list_box_row_get_index (row));
+  GListStore *store = g_list_store_new (G_TYPE_FILE);
 
-  g_signal_emit_by_name (self, "chosen", file);
-  refresh (self);
-}
-
-static void
-ws_recent_files_dispose (GObject *object)
-{
-  WsRecentFiles *self = WS_RECENT_FILES (object);
-
-  g_cancellable_cancel (self->checking);
-  g_clear_object (&self->checking);
-  g_clear_object (&self->files);
-  G_OBJECT_CLASS (ws_recent_files_parent_class)->dispose (object);
-}
-
-static void
-ws_recent_files_class_init (WsRecentFilesClass *klass)
-{
-  GtkWidgetClass *widget_class = GTK_WIDGET_CLASS (klass);
-  GType type = G_TYPE_FROM_CLASS (klass);
-
-  G_OBJECT_CLASS (klass)->dispose = ws_recent_files_dispose;
-  g_signal_new ("listed", type, G_SIGNAL_RUN_LAST, 0, NULL, NULL, NULL, G_TYPE_NONE, 1,
-                G_TYPE_UINT);
-  g_signal_new ("chosen", type, G_SIGNAL_RUN_LAST, 0, NULL, NULL, NULL, G_TYPE_NONE, 1,
-                G_TYPE_FILE);
-  gtk_widget_class_set_template_from_resource (widget_class, APP_PATH "/start/recent-files.ui");
-  gtk_widget_class_bind_template_child (widget_class, WsRecentFiles, list);
-  gtk_widget_class_bind_template_callback (widget_class, on_row_activated);
-}
-
-static void
-ws_recent_files_init (WsRecentFiles *self)
-{
-  gtk_widget_init_template (GTK_WIDGET (self));
-  self->files = g_list_store_new (G_TYPE_FILE);
-  gtk_list_box_bind_model (self->list, G_LIST_MODEL (self->files), create_row, NULL, NULL);
-  g_signal_connect_object (gtk_recent_manager_get_default (), "changed", G_CALLBACK (refresh), self,
-                           G_CONNECT_SWAPPED);
+  gtk_list_box_bind_model (list, G_LIST_MODEL (store), create_row, store, g_object_unref);
+  g_signal_connect_object (gtk_recent_manager_get_default (), "changed",
+                           G_CALLBACK (ws_recent_files_refresh), store, G_CONNECT_SWAPPED);
   g_signal_connect_object (gtk_settings_get_default (), "notify::gtk-recent-files-enabled",
-                           G_CALLBACK (refresh), self, G_CONNECT_SWAPPED);
-  refresh (self);
+                           G_CALLBACK (ws_recent_files_refresh), store, G_CONNECT_SWAPPED);
+  ws_recent_files_refresh (store);
+  return store;
 }

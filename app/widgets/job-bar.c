@@ -24,7 +24,7 @@ static gboolean
 poll_progress (gpointer data)
 {
   WsJobBar *self = data;
-  double fraction = self->get_progress (self->user_data);
+  double fraction = self->get_progress != NULL ? self->get_progress (self->user_data) : 0;
 
   if (fraction > 0)
     gtk_progress_bar_set_fraction (self->progress, fraction);

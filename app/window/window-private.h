@@ -3,7 +3,6 @@
 #pragma once
 
 #include "app/bars/formula-bar.h"
-#include "app/bars/precision-banner.h"
 #include "app/bars/status-bar.h"
 #include "app/chart/chart-pane.h"
 #include "app/files/notice-bar.h"
@@ -28,7 +27,7 @@ struct _WsWindow {
   GtkWidget *panel_button, *menu_button, *toolbar;
   WsBanner *crash_banner, *recovery_banner, *calculation_banner;
   WsNoticeBar *notice_bar;
-  WsPrecisionBanner *precision_banner;
+  GtkWidget *precision_banner, *precision_button;
   WsJobBar *calculation_bar, *edit_bar, *file_bar;
   WsFindBar *find_bar;
   WsFormulaBar *formula_bar;

@@ -1,5 +1,5 @@
-/* Puts the widgets together around a shell and a controller of files, shows the progress of
- * calculation, and keeps its size and layout in the settings. */
+/* Puts the widgets together around a shell and a controller of files, shows the progress and
+ * precision of calculation, and keeps its size and layout in the settings. */
 
 #include "config.h"
 
@@ -31,10 +31,22 @@ update_title (WsWindow *self)
   adw_window_title_set_subtitle (self->title, folder);
 }
 
-static double
-get_calculation_progress (gpointer model)
+/* Approximate results outlast the mode until a recalculation replaces them. */
+static void
+show_precision (WsWindow *self, WsModel *model)
 {
-  return ws_model_get_progress (model);
+  const WsReport *report = ws_model_get_last_report (model);
+  gboolean is_single = ws_model_get_precision (model) == WS_PRECISION_SINGLE;
+
+  gtk_widget_set_visible (self->precision_banner,
+                          is_single || (report != NULL && report->approximate));
+  gtk_widget_set_sensitive (self->precision_button, is_single);
+}
+
+static void
+turn_single_precision_off (WsWindow *self)
+{
+  ws_model_set_precision (ws_shell_get_model (self->shell), WS_PRECISION_DOUBLE);
 }
 
 static void
@@ -50,13 +62,14 @@ on_phase_changed (WsWindow *self)
   WsModel *model = ws_shell_get_model (self->shell);
   WsPhase phase = ws_model_get_phase (model);
 
+  show_precision (self, model);
   if (phase == WS_PHASE_DONE || ws_model_is_steady (model)) {
     ws_job_bar_stop (self->calculation_bar);
   } else if (!ws_model_is_cancelled (model)) {
     ws_banner_set_message (self->calculation_banner, NULL);
     ws_job_bar_start (self->calculation_bar,
                       phase == WS_PHASE_COMPILING ? _ ("Compiling kernels…") : _ ("Calculating…"),
-                      get_calculation_progress, model);
+                      (WsJobProgressFunc) ws_model_get_progress, model);
   }
 }
 
@@ -255,7 +268,6 @@ bind_template (GtkWidgetClass *widget_class)
   g_type_ensure (WS_TYPE_PANEL);
   g_type_ensure (WS_TYPE_SLIDER_BAR);
   g_type_ensure (WS_TYPE_START_PAGE);
-  g_type_ensure (WS_TYPE_PRECISION_BANNER);
   g_type_ensure (WS_TYPE_TOOLBAR);
   g_type_ensure (WS_TYPE_STATUS_BAR);
 
@@ -272,6 +284,7 @@ bind_template (GtkWidgetClass *widget_class)
   gtk_widget_class_bind_template_child (widget_class, WsWindow, notice_bar);
   gtk_widget_class_bind_template_child (widget_class, WsWindow, calculation_banner);
   gtk_widget_class_bind_template_child (widget_class, WsWindow, precision_banner);
+  gtk_widget_class_bind_template_child (widget_class, WsWindow, precision_button);
   gtk_widget_class_bind_template_child (widget_class, WsWindow, calculation_bar);
   gtk_widget_class_bind_template_child (widget_class, WsWindow, edit_bar);
   gtk_widget_class_bind_template_child (widget_class, WsWindow, file_bar);
@@ -285,6 +298,7 @@ bind_template (GtkWidgetClass *widget_class)
   gtk_widget_class_bind_template_child (widget_class, WsWindow, slider_bar);
   gtk_widget_class_bind_template_child (widget_class, WsWindow, start_page);
   gtk_widget_class_bind_template_callback (widget_class, on_calculation_cancelled);
+  gtk_widget_class_bind_template_callback (widget_class, turn_single_precision_off);
 }
 
 static void
@@ -306,7 +320,6 @@ connect_shell (WsWindow *self, WsShell *shell)
   ws_chart_pane_set_shell (self->chart_pane, shell);
   ws_status_bar_set_shell (self->status_bar, shell);
   ws_panel_set_shell (self->panel, shell);
-  ws_precision_banner_set_shell (self->precision_banner, shell);
   ws_slider_bar_set_shell (self->slider_bar, shell);
   ws_format_bar_set_shell (self->format_bar, shell, self->files);
   ws_notice_bar_set_shell (self->notice_bar, shell, self->format_bar);
@@ -335,9 +348,7 @@ connect_files (WsWindow *self, WsFiles *files)
   g_signal_connect_object (files, "preview", G_CALLBACK (on_preview), self, G_CONNECT_SWAPPED);
   g_signal_connect_object (files, "example-opened", G_CALLBACK (ws_panel_choose_best_device),
                            self->panel, G_CONNECT_SWAPPED);
-  g_signal_connect_swapped (self->start_page, "open-file", G_CALLBACK (ws_files_present), files);
-  g_signal_connect_swapped (self->start_page, "open-example", G_CALLBACK (ws_files_open_example),
-                            files);
+  ws_start_page_set_files (self->start_page, files);
   g_signal_connect_swapped (target, "drop", G_CALLBACK (on_files_dropped), files);
   gtk_widget_add_controller (GTK_WIDGET (self), GTK_EVENT_CONTROLLER (target));
 }

@@ -258,7 +258,7 @@ go_to (WsWindow *window, const char *name)
   type_text (name);
   press ("Return");
   catch_up (GTK_WIDGET (window));
-  wait_until (ws_grid_has_focus (window->grid));
+  wait_until (cursor_has_focus (window));
 }
 
 /* After a layout GTK asks the X server which buttons are down. So a frame between a press and a

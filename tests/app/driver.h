@@ -71,6 +71,12 @@ gpointer find_widget (gpointer widget, GType type);
 gpointer wait_for_dialog (const char *name);
 void wait_for_focus (WsWindow *window);
 
+/* FALSE while a cell is edited. */
+gboolean cursor_has_focus (WsWindow *window);
+
+/* The chart pane's, on screen or not. */
+WsChartView *get_chart_view (WsWindow *window);
+
 /* What the last frame drew in the cell, or "". */
 const char *get_drawn (WsWindow *window, const char *name);
 gboolean is_stale (WsWindow *window, const char *name);

@@ -119,6 +119,19 @@ wait_for_focus (WsWindow *window)
   wait_until (gtk_window_is_active (GTK_WINDOW (window)));
 }
 
+gboolean
+cursor_has_focus (WsWindow *window)
+{
+  return gtk_widget_has_focus (window->grid->focus_cells[0]);
+}
+
+WsChartView *
+get_chart_view (WsWindow *window)
+{
+  return WS_CHART_VIEW (
+      gtk_widget_get_template_child (GTK_WIDGET (window->chart_pane), WS_TYPE_CHART_PANE, "view"));
+}
+
 static const WsLabel *
 find_label (WsWindow *window, const char *name)
 {

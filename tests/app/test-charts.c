@@ -7,7 +7,7 @@
 static WsChartView *
 get_view (WsWindow *window)
 {
-  return ws_chart_pane_get_view (window->chart_pane);
+  return get_chart_view (window);
 }
 
 static void

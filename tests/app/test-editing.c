@@ -10,7 +10,7 @@ test_new_sheet (WsWindow *window)
 {
   screenshot ("start-page");
   click_label ("New Sheet");
-  wait_until (ws_grid_has_focus (window->grid));
+  wait_until (cursor_has_focus (window));
   type_text ("6\t7\t=A1*B1\n<b>&amp;\n");
   expect_cell (window, "C1", "42");
   expect_cell (window, "A2", "<b>&amp;");

@@ -107,13 +107,13 @@ test_focus (WsWindow *window)
   click_label ("Format");
   click_label ("Number");
   expect_cell (window, "A2", "2.00");
-  wait_until (ws_grid_has_focus (window->grid));
+  wait_until (cursor_has_focus (window));
 
   click_label ("Edit");
   click_label ("Find…");
   wait_until (gtk_widget_get_focus_child (GTK_WIDGET (window->find_bar)) != NULL);
   catch_up (GTK_WIDGET (window));
-  g_assert_false (ws_grid_has_focus (window->grid));
+  g_assert_false (cursor_has_focus (window));
 }
 
 int

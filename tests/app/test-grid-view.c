@@ -151,7 +151,7 @@ close_menu (WsWindow *window)
 {
   catch_up (GTK_WIDGET (window));
   press ("Escape");
-  wait_until (!is_shown ("Paste Values") && ws_grid_has_focus (window->grid));
+  wait_until (!is_shown ("Paste Values") && cursor_has_focus (window));
 }
 
 static void

@@ -29,7 +29,7 @@ open_option_example (WsWindow *window, const char *size)
 static guint64
 get_charted_generation (WsWindow *window)
 {
-  return ws_chart_view_get_generation (ws_chart_pane_get_view (window->chart_pane));
+  return ws_chart_view_get_generation (get_chart_view (window));
 }
 
 void

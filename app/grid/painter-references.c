@@ -1,27 +1,7 @@
-/* The references of the formula that is being edited: their outlines, and pointing at cells. */
+/* The outlines of the references in the formula that is being edited. */
 
 #include "app/edit/reference-colors.h"
 #include "app/grid/painter.h"
-
-void
-ws_grid_point_at (WsGrid *self, WsPlace place, gboolean extend)
-{
-  WsPlace anchor = place, corner;
-
-  if (!ws_editor_can_point (self->editor))
-    return;
-  if (extend)
-    ws_editor_get_pointed (self->editor, &anchor, &corner);
-
-  if (self->drag.kind == WS_DRAG_COLUMNS)
-    ws_editor_point (self->editor, (WsPlace){ anchor.column, 0 },
-                     (WsPlace){ place.column, WS_MAX_ROWS - 1 });
-  else if (self->drag.kind == WS_DRAG_ROWS)
-    ws_editor_point (self->editor, (WsPlace){ 0, anchor.row },
-                     (WsPlace){ WS_MAX_COLUMNS - 1, place.row });
-  else
-    ws_editor_point (self->editor, anchor, place);
-}
 
 void
 ws_painter_draw_references (const WsPainter *painter)
