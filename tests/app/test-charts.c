@@ -218,6 +218,27 @@ test_summary (WsWindow *window)
   wait_for_focus (window);
 }
 
+/* The answers come after their widgets have gone. */
+static void
+test_close_during_summary (WsWindow *window)
+{
+  GListModel *windows = gtk_window_get_toplevels ();
+  g_autoptr (GtkWindow) dialog = NULL;
+  WsModel *model = NULL;
+
+  open_sales (window);
+  go_to (window, "B2");
+  gtk_widget_activate_action (GTK_WIDGET (window), "win.column-summary", NULL);
+  dialog = g_list_model_get_item (windows, g_list_model_get_n_items (windows) - 1);
+  g_assert_cmpstr (gtk_buildable_get_buildable_id (GTK_BUILDABLE (dialog)), ==, "summary_window");
+  g_clear_object (&dialog);
+
+  g_set_weak_pointer (&model, ws_shell_get_model (window->shell));
+  gtk_window_close (GTK_WINDOW (window));
+  g_assert_cmpuint (count_windows (), ==, 0);
+  wait_until (g_atomic_pointer_get (&model) == NULL);
+}
+
 int
 main (int argc, char **argv)
 {
@@ -227,5 +248,6 @@ main (int argc, char **argv)
   add_window_test ("/charts/many-points", test_many_points);
   add_window_test ("/charts/export", test_export);
   add_window_test ("/charts/summary", test_summary);
+  add_window_test ("/charts/close-during-summary", test_close_during_summary);
   ws_crash_guard_exit (g_test_run ());
 }
