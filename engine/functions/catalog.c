@@ -97,12 +97,11 @@ ws_function_find (const char *name)
 char
 ws_letters_get (const char *letters, guint argument)
 {
-  gsize n_single = strcspn (letters, "*");
-  const char *repeated = letters + n_single + 1;
-
-  if (argument < n_single)
-    return letters[argument];
-  return repeated[(argument - n_single) % strlen (repeated)];
+  for (; *letters != '*'; letters++) {
+    if (argument-- == 0 || *letters == '\0')
+      return *letters;
+  }
+  return letters[1 + argument % strlen (letters + 1)];
 }
 
 char

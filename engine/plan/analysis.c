@@ -130,8 +130,8 @@ argument_needs_evaluator (const WsExpr *call, guint index)
   const WsExpr *argument = call->arguments[index];
   int n_steps = WS_MAX_ARGUMENTS;
 
-  if (!ws_function_takes_whole (function, index) || !argument->may_be_range ||
-      argument->kind == WS_EXPR_RANGE)
+  if (!argument->may_be_range || argument->kind == WS_EXPR_RANGE ||
+      !ws_function_takes_whole (function, index))
     return FALSE;
   if (argument->is_many)
     return argument->kind != WS_EXPR_ARRAY || !ws_function_totals_list (function);

@@ -18,6 +18,8 @@ typedef struct {
   const Scope *scope;
   const WsNode *expanded; /* the call whose expansion is being bound, or NULL */
   guint32 n_draws;
+  char *spare;
+  gsize n_spare_bytes, block_size;
 } Binder;
 
 static const char *const operator_rows[] = {
@@ -43,14 +45,24 @@ static const char *const operator_rows[] = {
 
 static WsExpr *bind_node (Binder *binder, const WsNode *node);
 
+/* A sheet may have a million formulas, so most take one block of memory for all their expressions.
+ */
 static WsExpr *
-expr_new (const Binder *binder, const WsNode *node, WsExprKind kind, guint n_arguments)
+expr_new (Binder *binder, const WsNode *node, WsExprKind kind, guint n_arguments)
 {
-  WsExpr *expr = g_malloc (sizeof (WsExpr) + n_arguments * sizeof (WsExpr *));
+  gsize size = sizeof (WsExpr) + n_arguments * sizeof (WsExpr *);
+  WsExpr *expr;
 
-  *expr = (WsExpr){ .kind = kind,
-                    .node = binder->expanded != NULL ? binder->expanded : node,
-                    .n_arguments = n_arguments };
+  if (size > binder->n_spare_bytes) {
+    binder->n_spare_bytes = MAX (size, binder->block_size);
+    binder->spare = g_malloc0 (binder->n_spare_bytes);
+    binder->bound->blocks = g_slist_prepend (binder->bound->blocks, binder->spare);
+  }
+  binder->n_spare_bytes -= size;
+  expr = (WsExpr *) (binder->spare + binder->n_spare_bytes);
+  expr->kind = kind;
+  expr->node = binder->expanded != NULL ? binder->expanded : node;
+  expr->n_arguments = n_arguments;
   return expr;
 }
 
@@ -383,7 +395,8 @@ ws_bind (const WsFormula *formula, int column, const WsCells *cells)
   guint n_nodes;
 
   ws_formula_get_nodes (formula, &n_nodes);
-  *binder.bound = (WsBound){ formula, column, .exprs = g_ptr_array_new_full (n_nodes, g_free) };
+  *binder.bound = (WsBound){ formula, column, .exprs = g_ptr_array_sized_new (n_nodes) };
+  binder.block_size = (n_nodes + 1) * (sizeof (WsExpr) + sizeof (WsExpr *));
   binder.bound->root = bind_node (&binder, ws_formula_get_root (formula));
   ws_bound_analyse (binder.bound);
   return binder.bound;
@@ -393,5 +406,6 @@ void
 ws_bound_free (WsBound *bound)
 {
   g_ptr_array_unref (bound->exprs);
+  g_slist_free_full (bound->blocks, g_free);
   g_free (bound);
 }

@@ -51,6 +51,7 @@ typedef struct {
   int column;
   const WsExpr *root;
   GPtrArray *exprs; /* each after its arguments */
+  GSList *blocks;   /* their memory */
 } WsBound;
 
 /* binder.c. For a run in `column`. It borrows the formula, and its texts are those of `cells`. */
