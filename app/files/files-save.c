@@ -176,7 +176,7 @@ on_exported (GObject *source, GAsyncResult *result, gpointer user_data)
 
   if (!ws_files_end_job (self))
     return;
-  if (!ws_document_export_finish (WS_DOCUMENT (source), result, &error)) {
+  if (!ws_document_save_finish (WS_DOCUMENT (source), result, &error)) {
     self->close_after_job = FALSE;
     ws_shell_show_error (self->shell, _ ("Could Not Export the Rows"), error);
   } else if (!ws_files_resume_closing (self)) {

@@ -4,7 +4,6 @@
 #include "calc/fault.h"
 
 #include "host/evaluator.h"
-#include "plan/dynamic.h"
 #include "calc/result-cells.h"
 
 typedef struct {

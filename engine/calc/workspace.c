@@ -5,7 +5,6 @@
 #include "calc/spills.h"
 #include "calc/styles.h"
 #include "functions/order/walk.h"
-#include "plan/range.h"
 #include "plan/precision.h"
 #include "store/row-mask-private.h"
 #include "workbook/sheet-column.h"

@@ -8,7 +8,6 @@
 
 #include "base/error.h"
 #include "base/memory.h"
-#include "edit/command.h"
 #include "edit/edit.h"
 
 static gint32

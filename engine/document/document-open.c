@@ -64,26 +64,12 @@ note_file (WsDraft *draft, const WsLoaded *loaded)
 }
 
 static gboolean
-draft_example (Opening *opening, GCancellable *cancellable, GError **error)
-{
-  g_autoptr (WsExample) example = ws_example_new (opening->example_kind, opening->example_rows,
-                                                  opening->progress, cancellable, error);
-
-  if (example == NULL)
-    return FALSE;
-  opening->draft.bytes = g_bytes_ref (example->bytes);
-  opening->draft.base = ws_sidecar_new ();
-  for (guint i = 0; i < example->commands->len; i++)
-    ws_draft_add_command (&opening->draft, example->commands->pdata[i]);
-  return TRUE;
-}
-
-static gboolean
 load (Opening *opening, GCancellable *cancellable, GError **error)
 {
   WsDraft *draft = &opening->draft;
 
-  if (opening->is_example && !draft_example (opening, cancellable, error))
+  if (opening->is_example && !ws_draft_example (draft, opening->example_kind, opening->example_rows,
+                                                opening->progress, cancellable, error))
     return FALSE;
   if (opening->recovery != NULL) {
     draft->bytes = ws_recovery_read_source (opening->recovery, cancellable, error);
@@ -250,18 +236,15 @@ ws_document_retype_column_async (WsDocument *self, int column, const WsColumnFor
                                  WsProgress *progress, GCancellable *cancellable,
                                  GAsyncReadyCallback callback, gpointer user_data)
 {
-  const WsSheet *sheet = ws_model_get_sheet (self->model);
-  int origin = ws_sheet_get_column (sheet, column)->origin;
+  int origin = ws_sheet_get_column_origin (ws_model_get_sheet (self->model), column);
   Opening *opening = reopening_new (self);
 
-  if (origin >= 0) {
+  if (origin >= 0)
     ws_sidecar_choose_format (opening->draft.base, origin, format);
-  } else {
-    g_autoptr (GVariant) command = g_variant_ref_sink (
-        format != NULL ? ws_command_set_format (column, format) : ws_command_reset_format (column));
-
-    ws_draft_add_command (&opening->draft, command);
-  }
+  else if (format != NULL)
+    ws_draft_add_command (&opening->draft, ws_command_set_format (column, format));
+  else
+    ws_draft_add_command (&opening->draft, ws_command_reset_format (column));
   start (opening, progress, cancellable, callback, user_data);
 }
 

@@ -16,14 +16,11 @@ typedef struct {
   WsProgress *progress;
 
   /* Taken when its turn comes. */
-  gboolean in_fields, spares_sidecar;
-  GFile *own_file; /* the document's, or NULL */
+  gboolean in_fields;
+  WsDraft draft; /* the document's */
   WsSource *source;
-  WsSidecar *base;
   WsWorkbook *workbook;
-  WsSheet *sheet; /* its main one */
   WsResults *results;
-  char *stamp;
 } Save;
 
 static void
@@ -32,55 +29,45 @@ save_free (gpointer data)
   Save *save = data;
 
   g_object_unref (save->file);
-  g_clear_object (&save->own_file);
+  ws_draft_clear (&save->draft);
   g_clear_pointer (&save->progress, ws_progress_unref);
   g_clear_pointer (&save->source, ws_source_unref);
-  g_clear_pointer (&save->base, ws_sidecar_unref);
   g_clear_pointer (&save->workbook, ws_workbook_unref);
   g_clear_pointer (&save->results, ws_results_unref);
-  g_free (save->stamp);
   g_free (save);
 }
 
+/* Returns the new stamp of a file that it has saved. */
 static void
-export_in_thread (GTask *task, gpointer source, gpointer data, GCancellable *cancellable)
+write_in_thread (GTask *task, gpointer source, gpointer data, GCancellable *cancellable)
 {
   const Save *save = data;
-  WsWriteRequest request = { WS_WRITE_VALUES, save->source, save->sheet, save->results,
-                             .skipped = ws_sheet_get_hidden (save->sheet) };
-  GError *error = NULL;
-
-  if (ws_export (&request, save->file, save->own_file, save->progress, cancellable, &error))
-    g_task_return_pointer (task, NULL, NULL);
-  else
-    g_task_return_error (task, error);
-}
-
-static void
-save_in_thread (GTask *task, gpointer source, gpointer data, GCancellable *cancellable)
-{
-  const Save *save = data;
-  g_autoptr (WsSidecar) sidecar = ws_sidecar_describe (save->workbook, save->results, save->source,
-                                                       save->base, !save->in_fields);
+  const WsDraft *draft = &save->draft;
+  gboolean is_own_file = draft->file != NULL && g_file_equal (draft->file, save->file);
+  WsSheet *sheet = ws_workbook_get_sheet (save->workbook, WS_MAIN_SHEET);
   WsSaveRequest request = {
-    .write = { .mode = save->in_fields ? WS_WRITE_FORMULAS : WS_WRITE_VALUES,
-               .source = save->source,
-               .sheet = save->sheet,
-               .results = save->results },
+    .write = { save->in_fields ? WS_WRITE_FORMULAS : WS_WRITE_VALUES, save->source, sheet,
+               save->results, .skipped = save->is_export ? ws_sheet_get_hidden (sheet) : NULL },
     .file = save->file,
-    .stamp = save->stamp,
-    .sidecar = sidecar,
-    .spare_sidecar = save->spares_sidecar,
+    .stamp = is_own_file && !(save->flags & WS_SAVE_OVERWRITE) ? draft->stamp : NULL,
+    .spare_sidecar = is_own_file && draft->spares_sidecar,
     .can_do_without_sidecar = (save->flags & WS_SAVE_FORMULAS_IN_FIELDS) != 0,
   };
   GError *error = NULL;
-  char *stamp;
+  char *stamp = NULL;
 
-  stamp = ws_save (&request, save->progress, cancellable, &error);
-  if (stamp != NULL)
-    g_task_return_pointer (task, stamp, g_free);
-  else
+  if (save->is_export) {
+    ws_export (&request.write, save->file, draft->file, save->progress, cancellable, &error);
+  } else {
+    request.sidecar = ws_sidecar_describe (save->workbook, save->results, save->source, draft->base,
+                                           !save->in_fields);
+    stamp = ws_save (&request, save->progress, cancellable, &error);
+    ws_sidecar_unref (request.sidecar);
+  }
+  if (error != NULL)
     g_task_return_error (task, error);
+  else
+    g_task_return_pointer (task, stamp, g_free);
 }
 
 static void begin_first (WsDocument *self);
@@ -117,21 +104,15 @@ write_first (WsDocument *self, WsWorkbook *workbook)
   GTask *task = g_queue_peek_head (&self->saves);
   Save *save = g_task_get_task_data (task);
   g_autoptr (GTask) writing = g_task_new (NULL, g_task_get_cancellable (task), on_written, self);
-  gboolean is_own_file = self->draft.file != NULL && g_file_equal (self->draft.file, save->file);
 
-  g_set_object (&save->own_file, self->draft.file);
+  save->draft = ws_draft_copy (&self->draft);
   save->source = ws_source_ref (self->source);
-  save->base = ws_sidecar_ref (self->draft.base);
   save->workbook = ws_workbook_ref (workbook);
-  save->sheet = ws_workbook_get_sheet (workbook, WS_MAIN_SHEET);
-  save->spares_sidecar = is_own_file && self->draft.spares_sidecar;
-  if (is_own_file && !(save->flags & WS_SAVE_OVERWRITE))
-    save->stamp = g_strdup (self->draft.stamp);
 
   /* A cancel that comes after the rename must not make a saved file look unsaved. */
   g_task_set_check_cancellable (writing, FALSE);
   g_task_set_task_data (writing, save, NULL);
-  g_task_run_in_thread (writing, save->is_export ? export_in_thread : save_in_thread);
+  g_task_run_in_thread (writing, write_in_thread);
 }
 
 static void
@@ -171,13 +152,6 @@ save_first (WsDocument *self)
                                              "whose fields are read without formulas")));
 }
 
-static GVariant *
-make_no_command (WsSheet *sheet, const WsResults *results, gpointer data, GCancellable *cancellable,
-                 GError **error)
-{
-  return NULL;
-}
-
 static void
 on_edits_done (GObject *model, GAsyncResult *result, gpointer self)
 {
@@ -194,7 +168,7 @@ static void
 begin_first (WsDocument *self)
 {
   if (ws_model_is_editing (self->model))
-    ws_model_edit_async (self->model, &(WsEdit){ .make_command = make_no_command },
+    ws_model_edit_async (self->model, &(WsEdit){ 0 },
                          g_task_get_cancellable (g_queue_peek_head (&self->saves)), on_edits_done,
                          self);
   else
@@ -237,10 +211,4 @@ gboolean
 ws_document_save_finish (WsDocument *self, GAsyncResult *result, GError **error)
 {
   return g_task_propagate_boolean (G_TASK (result), error);
-}
-
-gboolean
-ws_document_export_finish (WsDocument *self, GAsyncResult *result, GError **error)
-{
-  return ws_document_save_finish (self, result, error);
 }

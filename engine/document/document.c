@@ -79,15 +79,12 @@ on_edited (WsDocument *self, GVariant *command)
 {
   gboolean notify = update_modified (self);
   guint step = self->n_replayed + ws_model_get_step (self->model);
-  gboolean is_amendment = step == self->draft.n_applied;
+  WsRecordKind kind = step == self->draft.n_applied ? WS_RECORD_AMENDMENT : WS_RECORD_EDIT;
 
   self->draft.n_applied = step - (command != NULL);
   if (command != NULL)
     ws_draft_add_command (&self->draft, command);
-  if (self->journal != NULL && is_amendment)
-    ws_journal_record_amendment (self->journal, &self->draft, command);
-  else if (self->journal != NULL)
-    ws_journal_record_edit (self->journal, &self->draft, command);
+  ws_journal_record (self->journal, kind, &self->draft, command);
   if (notify)
     g_object_notify (G_OBJECT (self), "modified");
 }
@@ -121,7 +118,7 @@ ws_document_take_journal (WsDocument *self, WsJournal *journal)
 {
   self->journal = journal;
   ws_journal_set_failed_func (journal, on_journal_failed, self);
-  ws_journal_record_all (journal, &self->draft);
+  ws_journal_record (journal, WS_RECORD_ALL, &self->draft, NULL);
 }
 
 WsDocument *
@@ -159,20 +156,12 @@ ws_document_mark_saved (WsDocument *self, WsWorkbook *workbook, GFile *file, con
   g_clear_pointer (&self->saved, ws_workbook_unref);
   self->saved = ws_workbook_ref (workbook);
   notify = update_modified (self);
-  if (self->journal != NULL)
-    ws_journal_record_file (self->journal, &self->draft);
+  ws_journal_record (self->journal, WS_RECORD_FILE, &self->draft, NULL);
 
   if (moved)
     g_object_notify (G_OBJECT (self), "file");
   if (notify)
     g_object_notify (G_OBJECT (self), "modified");
-}
-
-void
-ws_document_discard_recovery (WsDocument *self)
-{
-  if (self->journal != NULL)
-    ws_journal_close (g_steal_pointer (&self->journal), FALSE);
 }
 
 void
@@ -249,8 +238,7 @@ ws_document_drop_pending (WsDocument *self)
   if (self->pending == NULL)
     return;
   forget_sidecar (self);
-  if (self->journal != NULL)
-    ws_journal_record_file (self->journal, &self->draft);
+  ws_journal_record (self->journal, WS_RECORD_FILE, &self->draft, NULL);
 }
 
 char *

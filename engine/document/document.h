@@ -39,7 +39,8 @@ void ws_document_restore_async (WsRecovery *recovery, WsProgress *progress,
                                 GCancellable *cancellable, GAsyncReadyCallback callback,
                                 gpointer user_data);
 
-/* An untitled document, which counts as unmodified. `n_rows` is as for ws_example_new(). */
+/* An untitled document, which counts as unmodified. It fails with WS_FAILED_LIMIT at once if there
+ * is no memory to calculate `n_rows`. */
 void ws_document_open_example_async (WsExampleKind kind, WsRow n_rows, WsProgress *progress,
                                      GCancellable *cancellable, GAsyncReadyCallback callback,
                                      gpointer user_data);
@@ -110,20 +111,19 @@ gboolean ws_document_get_formulas_in_fields (WsDocument *self);
 void ws_document_save_async (WsDocument *self, GFile *file, WsSaveFlags flags, WsProgress *progress,
                              GCancellable *cancellable, GAsyncReadyCallback callback,
                              gpointer user_data);
-gboolean ws_document_save_finish (WsDocument *self, GAsyncResult *result, GError **error);
 
 /* Writes the rows that no filter hides, as values in the document's dialect. The document and its
  * own file stay as they are, and on failure so does `file`. It takes its turn among the saves. */
 void ws_document_export_async (WsDocument *self, GFile *file, WsProgress *progress,
                                GCancellable *cancellable, GAsyncReadyCallback callback,
                                gpointer user_data);
-gboolean ws_document_export_finish (WsDocument *self, GAsyncResult *result, GError **error);
+
+/* Finishes either. */
+gboolean ws_document_save_finish (WsDocument *self, GAsyncResult *result, GError **error);
 
 /* Call it when the user closes the document, saved or not. Otherwise unsaved edits outlive the
- * document, and are offered at the next start. The first waits for the disk. With the second the
- * document may go at once, but the program has to last until the callback, which has no source
- * object. */
-void ws_document_discard_recovery (WsDocument *self);
+ * document, and are offered at the next start. The document may go at once, but the program has to
+ * last until the callback, which has no source object. */
 void ws_document_discard_recovery_async (WsDocument *self, GAsyncReadyCallback callback,
                                          gpointer user_data);
 void ws_document_discard_recovery_finish (GAsyncResult *result);

@@ -56,7 +56,7 @@ ws_draft_add_command (WsDraft *draft, GVariant *command)
   if (draft->commands == NULL)
     draft->commands = commands_new ();
   g_ptr_array_set_size (draft->commands, (int) draft->n_applied++);
-  g_ptr_array_add (draft->commands, g_variant_ref (command));
+  g_ptr_array_add (draft->commands, g_variant_ref_sink (command));
 }
 
 WsWorkbook *

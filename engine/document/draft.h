@@ -3,6 +3,7 @@
 
 #pragma once
 
+#include "document/examples.h"
 #include "document/load.h"
 
 /* Of the format of recovery data. docs/saving.md says when to raise it. */
@@ -25,8 +26,13 @@ typedef struct {
 WsDraft ws_draft_copy (const WsDraft *draft);
 void ws_draft_clear (WsDraft *draft);
 
-/* Drops the undone commands, and adds this one. */
+/* Drops the undone commands, and adds this one. It consumes a floating one. */
 void ws_draft_add_command (WsDraft *draft, GVariant *command);
+
+/* In examples.c. Fills an empty draft with the same `n_rows` of data every time. It blocks, and
+ * fails with WS_FAILED_LIMIT at once if there is no memory to calculate them. */
+gboolean ws_draft_example (WsDraft *draft, WsExampleKind kind, WsRow n_rows, WsProgress *progress,
+                           GCancellable *cancellable, GError **error);
 
 /* Repeats the edits on the workbook that the bytes gave. */
 WsWorkbook *ws_draft_replay (const WsDraft *draft, WsWorkbook *workbook, GCancellable *cancellable,

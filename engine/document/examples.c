@@ -15,6 +15,8 @@
 #include "edit/command.h"
 #include "store/column.h"
 #include "workbook/format-spans.h"
+#include "document/draft.h"
+#include "document/sidecar.h"
 
 #define SEED 1973
 #define N_PRODUCTS ((int) G_N_ELEMENTS (products))
@@ -39,7 +41,7 @@ typedef struct {
   void (*write_record) (GString *csv, GRand *random, WsRow number);
   const Entry *formulas; /* the columns after the fields */
   const Entry *figures;  /* a list beyond an empty column, from row 2 */
-  void (*add_more) (WsExample *example, WsRow n_rows);
+  void (*add_more) (WsDraft *draft, WsRow n_rows);
   const int *widths; /* of the columns, in pixels; 0 ends them */
 } Recipe;
 
@@ -67,30 +69,24 @@ write_text (GString *csv, const char *text, char end)
 }
 
 static void
-add (WsExample *example, GVariant *command)
-{
-  g_ptr_array_add (example->commands, g_variant_ref_sink (command));
-}
-
-static void
-put (WsExample *example, int column, WsRows rows, const char *input, WsRow n_rows)
+put (WsDraft *draft, int column, WsRows rows, const char *input, WsRow n_rows)
 {
   g_autofree char *last_row = g_strdup_printf ("%d", n_rows + 1);
   g_autoptr (GString) text = g_string_new (input);
 
   if (input[0] == '=')
     g_string_replace (text, "#", last_row, 0);
-  add (example, ws_command_set ((WsArea){ column, column + 1, rows }, text->str));
+  ws_draft_add_command (draft, ws_command_set ((WsArea){ column, column + 1, rows }, text->str));
 }
 
 static void
-put_cell (WsExample *example, int column, WsRow row, const char *input, WsRow n_rows)
+put_cell (WsDraft *draft, int column, WsRow row, const char *input, WsRow n_rows)
 {
-  put (example, column, (WsRows){ row, row + 1 }, input, n_rows);
+  put (draft, column, (WsRows){ row, row + 1 }, input, n_rows);
 }
 
 static void
-set_number_format (WsExample *example, int column, WsRows rows, const char *text)
+set_number_format (WsDraft *draft, int column, WsRows rows, const char *text)
 {
   g_autoptr (GArray) spans = ws_format_spans_new ();
   WsNumberFormat number_format;
@@ -98,7 +94,7 @@ set_number_format (WsExample *example, int column, WsRows rows, const char *text
   if (text == NULL || !ws_number_format_parse (text, &number_format))
     return;
   ws_format_spans_append (spans, rows, &number_format);
-  add (example, ws_command_set_number_formats (column, spans));
+  ws_draft_add_command (draft, ws_command_set_number_formats (column, spans));
 }
 
 /* Shares from 50 to 150, with strikes in fives within a fifth of that, for 1 to 24 months. */
@@ -218,20 +214,20 @@ write_sale (GString *csv, GRand *random, WsRow number)
 }
 
 static void
-add_price_list (WsExample *example, WsRow n_rows)
+add_price_list (WsDraft *draft, WsRow n_rows)
 {
   const char *headers[] = { _ ("Item"), _ ("List price"), _ ("Sales") };
   const int first = 'I' - 'A';
 
   for (int i = 0; i < (int) G_N_ELEMENTS (headers); i++)
-    put_cell (example, first + i, 0, headers[i], n_rows);
+    put_cell (draft, first + i, 0, headers[i], n_rows);
   for (int i = 0; i < N_PRODUCTS; i++) {
-    put_cell (example, first, i + 1, _ (products[i].name), n_rows);
-    put_cell (example, first + 1, i + 1, products[i].input, n_rows);
+    put_cell (draft, first, i + 1, _ (products[i].name), n_rows);
+    put_cell (draft, first + 1, i + 1, products[i].input, n_rows);
   }
-  put (example, first + 2, (WsRows){ 1, N_PRODUCTS + 1 }, "=SUMIF($A$2:$A$#,I2,$D$2:$D$#)", n_rows);
-  set_number_format (example, first + 1, WS_ALL_ROWS, "number 2");
-  set_number_format (example, first + 2, WS_ALL_ROWS, "number 0");
+  put (draft, first + 2, (WsRows){ 1, N_PRODUCTS + 1 }, "=SUMIF($A$2:$A$#,I2,$D$2:$D$#)", n_rows);
+  set_number_format (draft, first + 1, WS_ALL_ROWS, "number 2");
+  set_number_format (draft, first + 2, WS_ALL_ROWS, "number 0");
 }
 
 static const Recipe sales = {
@@ -313,58 +309,45 @@ write_csv (const Recipe *recipe, WsRow n_rows, WsProgress *progress, GCancellabl
 }
 
 static void
-add_figures (WsExample *example, const Entry *figures, int column, WsRow n_rows)
+add_figures (WsDraft *draft, const Entry *figures, int column, WsRow n_rows)
 {
   /* Translators: heads a list of named numbers. */
-  put_cell (example, column, 0, _ ("Figure"), n_rows);
-  put_cell (example, column + 1, 0, _ ("Value"), n_rows);
+  put_cell (draft, column, 0, _ ("Figure"), n_rows);
+  put_cell (draft, column + 1, 0, _ ("Value"), n_rows);
   for (WsRow row = 1; figures->name != NULL; figures++, row++) {
-    put_cell (example, column, row, _ (figures->name), n_rows);
-    put_cell (example, column + 1, row, figures->input, n_rows);
-    set_number_format (example, column + 1, (WsRows){ row, row + 1 }, figures->number_format);
+    put_cell (draft, column, row, _ (figures->name), n_rows);
+    put_cell (draft, column + 1, row, figures->input, n_rows);
+    set_number_format (draft, column + 1, (WsRows){ row, row + 1 }, figures->number_format);
     if (figures->range.step > 0)
-      add (example, ws_command_set_slider ((WsPlace){ column + 1, row }, figures->range));
+      ws_draft_add_command (draft,
+                            ws_command_set_slider ((WsPlace){ column + 1, row }, figures->range));
   }
 }
 
-WsExample *
-ws_example_new (WsExampleKind kind, WsRow n_rows, WsProgress *progress, GCancellable *cancellable,
-                GError **error)
+gboolean
+ws_draft_example (WsDraft *draft, WsExampleKind kind, WsRow n_rows, WsProgress *progress,
+                  GCancellable *cancellable, GError **error)
 {
   const Recipe *recipe = recipes[kind];
   int column = 0, n_widths = 0;
-  GBytes *bytes = check_size (recipe, n_rows, error)
-                      ? write_csv (recipe, n_rows, progress, cancellable, error)
-                      : NULL;
-  WsExample *example;
 
-  if (bytes == NULL)
-    return NULL;
-  example = g_new (WsExample, 1);
-  *example = (WsExample){
-    .bytes = bytes,
-    .commands = g_ptr_array_new_with_free_func ((GDestroyNotify) g_variant_unref),
-  };
+  if (check_size (recipe, n_rows, error))
+    draft->bytes = write_csv (recipe, n_rows, progress, cancellable, error);
+  if (draft->bytes == NULL)
+    return FALSE;
+  draft->base = ws_sidecar_new ();
   while (recipe->widths[n_widths] > 0)
     n_widths++;
-  add (example, ws_command_set_widths (0, recipe->widths, n_widths));
+  ws_draft_add_command (draft, ws_command_set_widths (0, recipe->widths, n_widths));
   for (; recipe->fields[column].name != NULL; column++)
-    set_number_format (example, column, WS_ALL_ROWS, recipe->fields[column].number_format);
+    set_number_format (draft, column, WS_ALL_ROWS, recipe->fields[column].number_format);
   for (const Entry *formula = recipe->formulas; formula->name != NULL; formula++, column++) {
-    put_cell (example, column, 0, _ (formula->name), n_rows);
-    put (example, column, (WsRows){ 1, n_rows + 1 }, formula->input, n_rows);
-    set_number_format (example, column, WS_ALL_ROWS, formula->number_format);
+    put_cell (draft, column, 0, _ (formula->name), n_rows);
+    put (draft, column, (WsRows){ 1, n_rows + 1 }, formula->input, n_rows);
+    set_number_format (draft, column, WS_ALL_ROWS, formula->number_format);
   }
-  add_figures (example, recipe->figures, column + 1, n_rows);
+  add_figures (draft, recipe->figures, column + 1, n_rows);
   if (recipe->add_more != NULL)
-    recipe->add_more (example, n_rows);
-  return example;
-}
-
-void
-ws_example_free (WsExample *example)
-{
-  g_bytes_unref (example->bytes);
-  g_ptr_array_unref (example->commands);
-  g_free (example);
+    recipe->add_more (draft, n_rows);
+  return TRUE;
 }

@@ -3,10 +3,7 @@
 
 #pragma once
 
-#include <gio/gio.h>
-
-#include "base/progress.h"
-#include "store/value.h"
+#include <glib.h>
 
 typedef enum {
   WS_EXAMPLE_OPTIONS,
@@ -20,16 +17,3 @@ typedef enum {
 /* Translated. */
 const char *ws_example_get_title (WsExampleKind kind);
 const char *ws_example_get_summary (WsExampleKind kind);
-
-typedef struct {
-  GBytes *bytes;
-  GPtrArray *commands; /* of GVariant */
-} WsExample;
-
-/* The same `n_rows` of data every time. It blocks, and fails with WS_FAILED_LIMIT at once if there
- * is no memory to calculate them. `progress` may be NULL. */
-WsExample *ws_example_new (WsExampleKind kind, WsRow n_rows, WsProgress *progress,
-                           GCancellable *cancellable, GError **error);
-void ws_example_free (WsExample *example);
-
-G_DEFINE_AUTOPTR_CLEANUP_FUNC (WsExample, ws_example_free)

@@ -18,15 +18,9 @@
 /* Of the amendments within this time, only the last is written. */
 #define AMENDMENT_DELAY G_TIME_SPAN_SECOND
 
-typedef enum {
-  RECORD_ALL,
-  RECORD_EDIT,
-  RECORD_FILE,
-} JobKind;
-
 typedef struct {
-  JobKind kind;
-  WsDraft draft; /* it has commands only for RECORD_ALL */
+  WsRecordKind kind;
+  WsDraft draft; /* it has commands only for WS_RECORD_ALL */
   GVariant *command;
 } Job;
 
@@ -35,7 +29,7 @@ struct WsJournal {
   int n_waiting;
   GCancellable *discarding;
   GSource *failure_source;
-  GAsyncQueue *failures; /* of GError */
+  GError *failure; /* the latest that is not yet reported; atomic */
   WsJournalFailedFunc failed_func;
   gpointer user_data;
   gboolean started;
@@ -74,10 +68,10 @@ append (WsJournal *self, const Job *job, GError **error)
 {
   g_autoptr (GString) text = g_string_new (NULL);
 
-  if (job->kind == RECORD_EDIT)
-    ws_draft_write_edit (&job->draft, job->command, text);
-  else
+  if (job->kind == WS_RECORD_FILE)
     ws_draft_write_file (&job->draft, text);
+  else
+    ws_draft_write_edit (&job->draft, job->command, text);
   if (!g_output_stream_write_all (self->stream, text->str, text->len, NULL, NULL, error))
     return FALSE;
 
@@ -101,12 +95,12 @@ run_job (gpointer data, gpointer user_data)
 {
   Job *job = data;
   WsJournal *self = user_data;
-  GError *error = NULL;
+  g_autoptr (GError) error = NULL;
 
   g_atomic_int_add (&self->n_waiting, -1);
-  if (job->kind == RECORD_ALL || g_cancellable_is_cancelled (self->discarding))
+  if (job->kind == WS_RECORD_ALL || g_cancellable_is_cancelled (self->discarding))
     g_clear_object (&self->stream);
-  if (job->kind == RECORD_ALL)
+  if (job->kind == WS_RECORD_ALL)
     rewrite (self, &job->draft, &error);
   else if (self->stream != NULL)
     append (self, job, &error);
@@ -115,7 +109,7 @@ run_job (gpointer data, gpointer user_data)
   if (error != NULL) {
     g_clear_object (&self->stream);
     g_prefix_error (&error, _ ("Unsaved edits cannot be kept for recovery: "));
-    g_async_queue_push (self->failures, error);
+    error = g_atomic_pointer_exchange (&self->failure, error);
     g_source_set_ready_time (self->failure_source, 0);
   }
 }
@@ -127,10 +121,7 @@ report_failure (gpointer user_data)
   g_autoptr (GError) error = NULL;
 
   g_source_set_ready_time (self->failure_source, -1);
-  while (g_async_queue_length (self->failures) > 0) {
-    g_clear_error (&error);
-    error = g_async_queue_pop (self->failures);
-  }
+  error = g_atomic_pointer_exchange (&self->failure, NULL);
   if (error == NULL)
     return G_SOURCE_CONTINUE;
   self->started = FALSE;
@@ -184,7 +175,6 @@ ws_journal_new (WsRecovery *recovery)
 
   self->pool = g_thread_pool_new (run_job, self, 1, FALSE, NULL);
   self->discarding = g_cancellable_new ();
-  self->failures = g_async_queue_new_full ((GDestroyNotify) g_error_free);
   self->failure_source = attach_source (self, report_failure);
   self->amendment_source = attach_source (self, push_amendment);
   if (recovery != NULL)
@@ -215,7 +205,7 @@ ws_journal_close (WsJournal *self, gboolean keep)
   g_source_unref (self->failure_source);
   g_source_destroy (self->amendment_source);
   g_source_unref (self->amendment_source);
-  g_async_queue_unref (self->failures);
+  g_clear_error (&self->failure);
   g_object_unref (self->discarding);
   g_free (self);
 }
@@ -239,59 +229,37 @@ ws_journal_discard_in_thread (WsJournal *self, GTask *task)
 }
 
 static Job *
-job_new (JobKind kind, const WsDraft *draft, GVariant *command)
+job_new (WsRecordKind kind, const WsDraft *draft, GVariant *command)
 {
   WsDraft part = *draft;
   Job *job = g_new (Job, 1);
 
   ws_crash_guard_hold ();
-  if (kind != RECORD_ALL)
+  if (kind != WS_RECORD_ALL)
     part.commands = NULL;
   *job = (Job){ kind, ws_draft_copy (&part), command != NULL ? g_variant_ref (command) : NULL };
   return job;
 }
 
-static void
-record (WsJournal *self, JobKind kind, const WsDraft *draft, GVariant *command)
+void
+ws_journal_record (WsJournal *self, WsRecordKind kind, const WsDraft *draft, GVariant *command)
 {
+  if (self == NULL)
+    return;
+  if (kind == WS_RECORD_AMENDMENT && self->started) {
+    if (self->amendment != NULL)
+      job_free (self->amendment);
+    else
+      g_source_set_ready_time (self->amendment_source, g_get_monotonic_time () + AMENDMENT_DELAY);
+    self->amendment = job_new (kind, draft, command);
+    return;
+  }
   push_amendment (self);
   if (!self->started) {
     if (!draft->modified || g_get_monotonic_time () < self->earliest_start)
       return;
     self->started = TRUE;
-    kind = RECORD_ALL;
+    kind = WS_RECORD_ALL;
   }
   push (self, job_new (kind, draft, command));
-}
-
-void
-ws_journal_record_all (WsJournal *self, const WsDraft *draft)
-{
-  record (self, RECORD_ALL, draft, NULL);
-}
-
-void
-ws_journal_record_edit (WsJournal *self, const WsDraft *draft, GVariant *command)
-{
-  record (self, RECORD_EDIT, draft, command);
-}
-
-void
-ws_journal_record_file (WsJournal *self, const WsDraft *draft)
-{
-  record (self, RECORD_FILE, draft, NULL);
-}
-
-void
-ws_journal_record_amendment (WsJournal *self, const WsDraft *draft, GVariant *command)
-{
-  if (!self->started) {
-    record (self, RECORD_EDIT, draft, command);
-    return;
-  }
-  if (self->amendment != NULL)
-    job_free (self->amendment);
-  else
-    g_source_set_ready_time (self->amendment_source, g_get_monotonic_time () + AMENDMENT_DELAY);
-  self->amendment = job_new (RECORD_EDIT, draft, command);
 }

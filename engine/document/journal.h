@@ -20,12 +20,14 @@ void ws_journal_close (WsJournal *self, gboolean keep);
 /* The same without `keep`, on another thread. `task` returns TRUE once all is deleted. */
 void ws_journal_discard_in_thread (WsJournal *self, GTask *task);
 
-/* Each follows a change to the draft: anything but its bytes; an edit, as for
- * ws_draft_write_edit(); its file or whether it is modified. */
-void ws_journal_record_all (WsJournal *self, const WsDraft *draft);
-void ws_journal_record_edit (WsJournal *self, const WsDraft *draft, GVariant *command);
-void ws_journal_record_file (WsJournal *self, const WsDraft *draft);
+/* What has changed in the draft. */
+typedef enum {
+  WS_RECORD_ALL,       /* anything but its bytes */
+  WS_RECORD_FILE,      /* its file, or whether it is modified */
+  WS_RECORD_EDIT,      /* its edits, with `command` as for ws_draft_write_edit() */
+  WS_RECORD_AMENDMENT, /* its last edit: written up to a second later, unless amended again */
+} WsRecordKind;
 
-/* An edit that takes the place of the last. It is written up to a second later, unless another
- * takes its place first. */
-void ws_journal_record_amendment (WsJournal *self, const WsDraft *draft, GVariant *command);
+/* It does nothing if `self` is NULL. */
+void ws_journal_record (WsJournal *self, WsRecordKind kind, const WsDraft *draft,
+                        GVariant *command);

@@ -6,7 +6,6 @@
 
 #include <glib/gi18n-lib.h>
 
-#include "base/error.h"
 #include "base/file-bytes.h"
 
 #define BYTES_BETWEEN_CANCELLATIONS ((gsize) 16 << 20)

@@ -37,16 +37,6 @@ refuse_header (const char *expected, const WsSheet *sheet, int column, WsRow row
   return FALSE;
 }
 
-static gboolean
-is_spilled (const WsSidecarColumn *column, WsRow row)
-{
-  for (guint i = 0; i < column->spilled->len; i++) {
-    if (ws_rows_overlap (g_array_index (column->spilled, WsRows, i), (WsRows){ row, row + 1 }))
-      return TRUE;
-  }
-  return FALSE;
-}
-
 /* Spaces around a header come and go with the program that exports it. */
 static gboolean
 headers_match (const char *a, const char *b)
@@ -68,7 +58,8 @@ is_in_file (const WsSidecarColumn *column, const WsSheet *sheet, int in_file, Ws
       (column->header == NULL && column->added && n_missing > 0))
     return FALSE;
   return headers_match (header, column->header) ||
-         ws_runs_find (column->runs, header_row) != NULL || is_spilled (column, header_row);
+         ws_runs_find (column->runs, header_row) != NULL ||
+         ws_row_set_contains (&column->spilled, header_row);
 }
 
 /* Marks the added columns that the CSV lacks. */
@@ -89,10 +80,8 @@ match_columns (WsSidecar *self, const WsSheet *sheet, GError **error)
     column->has_format = column->has_format && (column->format_chosen || column->absent);
 
     /* In the file's own columns, what was spilled may be data by now. */
-    if (!column->added) {
-      g_array_unref (column->spilled);
-      column->spilled = g_array_new (FALSE, FALSE, sizeof (WsRows));
-    }
+    if (!column->added)
+      ws_row_set_clear (&column->spilled);
     moves_columns |= column->absent && in_file < n_in_file;
     in_file += !column->absent;
   }
@@ -239,52 +228,36 @@ move_inputs (const WsTransform *stretch, WsSidecarColumn *column, GError **error
   return TRUE;
 }
 
-static void
-stretch_number_formats (const WsTransform *stretch, WsSidecarNumberFormats *number_formats)
+static GArray *
+stretch_spans (const WsTransform *stretch, const GArray *old)
 {
-  g_autoptr (GArray) old = g_steal_pointer (&number_formats->spans);
+  GArray *spans = ws_format_spans_new ();
   WsRow end = 0;
 
-  number_formats->spans = ws_format_spans_new ();
-  for (guint i = 0; i < old->len; i++) {
+  for (guint i = 0; old != NULL && i < old->len; i++) {
     const WsFormatSpan *span = &g_array_index (old, WsFormatSpan, i);
     WsRows rows = ws_rows_intersect (ws_transform_range (stretch, WS_ROWS, span->rows),
                                      (WsRows){ end, WS_MAX_ROWS });
 
-    ws_format_spans_append (number_formats->spans, rows, &span->number_format);
+    ws_format_spans_append (spans, rows, &span->number_format);
     end = MAX (end, rows.end);
   }
-}
-
-/* How many columns were added, and how many of those the CSV has. */
-static guint
-count_added (const WsSidecar *self, guint *n_present)
-{
-  guint n_added = 0;
-
-  *n_present = 0;
-  for (guint i = 0; i < self->columns->len; i++) {
-    n_added += ws_sidecar_get_column (self, i)->added;
-    *n_present +=
-        ws_sidecar_get_column (self, i)->added && !ws_sidecar_get_column (self, i)->absent;
-  }
-  return n_added;
+  return spans;
 }
 
 /* In a fresh export, a lone formula among the file's own cells would hide new data. */
 static gboolean
 check_covers_no_data (const WsSidecar *self, const WsSheet *sheet, GError **error)
 {
-  g_autoptr (GArray) map = ws_sidecar_map_file_columns (self);
+  g_autoptr (GPtrArray) in_file = ws_sidecar_list_file_columns (self);
 
-  for (int i = 0; i < (int) map->len; i++) {
-    const WsSidecarColumn *column = ws_sidecar_get_column (self, g_array_index (map, int, i));
+  for (int i = 0; i < (int) in_file->len; i++) {
+    const WsSidecarColumn *column = in_file->pdata[i];
 
     for (guint j = 0; j < column->runs->len && !column->added; j++) {
       WsRows rows = g_array_index (column->runs, WsRun, j).rows;
 
-      if (ws_rows_count (rows) == 1 &&
-          ws_column_get (ws_sheet_get_column (sheet, i)->inputs, rows.first) != WS_BLANK) {
+      if (ws_rows_count (rows) == 1 && ws_sheet_get_input (sheet, i, rows.first) != WS_BLANK) {
         g_autofree char *cell = ws_area_name ((WsArea){ i, i + 1, rows });
 
         g_set_error (error, WS_ERROR, WS_FAILED_FORMAT,
@@ -302,12 +275,18 @@ match_rows (WsSidecar *self, const WsSidecar *old, const WsSheet *sheet, GError 
   WsRow footer = find_footer (old), new_end = ws_sheet_get_used_rows (sheet);
   WsRows data = { old->header_row + 1, footer > 0 ? footer : old->data_rows };
   WsTransform stretch = ws_transform_stretch (data, new_end, footer > 0 ? old->n_rows - footer : 0);
-  guint n_present, n_added = count_added (self, &n_present);
+  gboolean has_added = FALSE, lacks_added = FALSE;
 
+  for (guint i = 0; i < self->columns->len; i++) {
+    const WsSidecarColumn *column = ws_sidecar_get_column (self, i);
+
+    has_added |= column->added && !column->absent;
+    lacks_added |= column->absent;
+  }
   /* A CSV with the added columns is the saved one, changed: it has the footer's old values too. */
-  if (n_present == n_added && new_end == old->n_rows)
+  if (!lacks_added && new_end == old->n_rows)
     return TRUE;
-  if (n_present > 0 && footer > 0)
+  if (has_added && footer > 0)
     return refuse_rows (error);
 
   for (int i = 0; i < (int) self->columns->len; i++) {
@@ -317,10 +296,10 @@ match_rows (WsSidecar *self, const WsSidecar *old, const WsSheet *sheet, GError 
       return FALSE;
   }
   for (guint i = 0; i < self->number_formats->len; i++)
-    stretch_number_formats (&stretch,
-                            &g_array_index (self->number_formats, WsSidecarNumberFormats, i));
+    ws_number_formats_take (self->number_formats, (int) i,
+                            stretch_spans (&stretch, old->number_formats->pdata[i]));
   self->n_rows = MIN (old->n_rows + MAX (new_end - data.end, 0), WS_MAX_ROWS);
-  return n_present == n_added || check_covers_no_data (self, sheet, error);
+  return !lacks_added || check_covers_no_data (self, sheet, error);
 }
 
 WsSidecar *

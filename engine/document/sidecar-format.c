@@ -95,13 +95,13 @@ put_cells (GKeyFile *file, const char *group, int column, WsRows rows, const cha
 
 /* One key for a column, as sorting may break a format up into very many spans. */
 static void
-put_number_formats (GKeyFile *file, const WsSidecarNumberFormats *number_formats)
+put_number_formats (GKeyFile *file, int column, const GArray *spans)
 {
-  g_autofree char *name = ws_column_name (number_formats->column);
+  g_autofree char *name = ws_column_name (column);
   g_autoptr (GString) text = g_string_new (NULL);
 
-  for (guint i = 0; i < number_formats->spans->len; i++) {
-    const WsFormatSpan *span = &g_array_index (number_formats->spans, WsFormatSpan, i);
+  for (guint i = 0; spans != NULL && i < spans->len; i++) {
+    const WsFormatSpan *span = &g_array_index (spans, WsFormatSpan, i);
 
     ws_row_print (span->rows.first, text);
     g_string_append_c (text, ':');
@@ -134,13 +134,13 @@ ws_sidecar_print (const WsSidecar *self)
     }
   }
   for (int i = 0; i < n_columns; i++) {
-    const GArray *spilled = ws_sidecar_get_column (self, i)->spilled;
+    const WsRowSet *spilled = &ws_sidecar_get_column (self, i)->spilled;
 
-    for (guint j = 0; j < spilled->len; j++)
-      put_cells (file, SPILLS, i, g_array_index (spilled, WsRows, j), "true");
+    for (guint j = 0; j < spilled->n_ranges; j++)
+      put_cells (file, SPILLS, i, spilled->ranges[j], "true");
   }
   for (guint i = 0; i < self->number_formats->len; i++)
-    put_number_formats (file, &g_array_index (self->number_formats, WsSidecarNumberFormats, i));
+    put_number_formats (file, (int) i, self->number_formats->pdata[i]);
   /* They come last, so that their count shows a file that was cut short. */
   for (int i = 0; i < n_columns; i++) {
     const GArray *runs = ws_sidecar_get_column (self, i)->runs;
@@ -290,7 +290,7 @@ add_input (WsSidecarColumn *column, WsArea area, const char *text)
 static gboolean
 add_spilled (WsSidecarColumn *column, WsArea area, const char *text)
 {
-  g_array_append_val (column->spilled, area.rows);
+  ws_row_set_add (&column->spilled, area.rows);
   return g_str_equal (text, "true");
 }
 
@@ -390,7 +390,7 @@ parse_number_formats (Parser *parser, WsSidecar *self)
     if (text != NULL && ws_column_scan (keys[i], strlen (keys[i]), &column) == strlen (keys[i]))
       spans = parse_format_spans (text);
     if (spans != NULL)
-      ws_sidecar_add_number_formats (self, column, spans);
+      ws_number_formats_take (self->number_formats, column, spans);
     else
       refuse (parser, keys[i]);
   }

@@ -5,7 +5,6 @@
 #include <string.h>
 
 #include "workbook/sheet-private.h"
-#include "workbook/table.h"
 #include "calc/result-cells.h"
 #include "formats/source-private.h"
 #include "workbook/workbook-private.h"
@@ -16,15 +15,11 @@
 char *
 ws_sheet_dup_header (const WsSheet *sheet, int column, WsRow row)
 {
-  const WsSheetColumn *cells = ws_sheet_get_column (sheet, column);
-  WsValue value = row >= 0 ? ws_column_get (cells->inputs, row) : WS_BLANK;
+  WsValue value = ws_sheet_get_input (sheet, column, row);
   g_autoptr (GString) header = g_string_new (NULL);
-  WsText text = { "", 0 };
 
-  if (ws_is_text (value))
-    text = ws_strings_get (ws_sheet_get_strings (sheet), value);
   if (value != WS_BLANK)
-    ws_field_show (header, &(WsColumnFormat){ 0 }, value, text);
+    ws_field_show (header, &(WsColumnFormat){ 0 }, value, ws_sheet_get_text (sheet, value));
   return header->str[0] != '\0' ? g_strdup (header->str) : NULL;
 }
 
@@ -33,14 +28,9 @@ append_input (GArray *inputs, WsSheet *sheet, const WsColumnFormat *format, WsRo
               WsValue value)
 {
   GString *field = g_string_new (NULL);
-  WsText text = { "", 0 };
-  WsSidecarInput input = { .row = row };
 
-  if (ws_is_text (value))
-    text = ws_strings_get (ws_sheet_get_strings (sheet), value);
-  ws_field_write (field, format, value, text);
-  input.text = g_string_free (field, FALSE);
-  g_array_append_val (inputs, input);
+  ws_field_write (field, format, value, ws_sheet_get_text (sheet, value));
+  g_array_append_vals (inputs, &(WsSidecarInput){ row, g_string_free (field, FALSE) }, 1);
 }
 
 /* Lists a column's inputs, but for its header. It lists none and fails if there are too many. */
@@ -92,16 +82,15 @@ describe_spills (WsSidecar *self, const WsResults *results)
 {
   for (int i = 0; i < ws_results_get_n_columns (results); i++) {
     const GArray *runs = ws_results_get_spilled (results, i);
-    g_auto (WsRowSet) rows = { 0 };
 
     if ((guint) i >= self->columns->len)
       describe_column (self, ws_results_get_sheet (results), i, NULL);
-    for (guint j = 0; j < runs->len; j++)
-      ws_row_set_add (&rows, g_array_index (runs, WsRun, j).rows);
-    if (rows.n_ranges == 0)
-      continue;
-    g_array_append_vals (ws_sidecar_get_column (self, i)->spilled, rows.ranges, rows.n_ranges);
-    self->n_rows = MAX (self->n_rows, rows.ranges[rows.n_ranges - 1].end);
+    for (guint j = 0; j < runs->len; j++) {
+      WsRows rows = g_array_index (runs, WsRun, j).rows;
+
+      ws_row_set_add (&ws_sidecar_get_column (self, i)->spilled, rows);
+      self->n_rows = MAX (self->n_rows, rows.end);
+    }
   }
 }
 
@@ -111,7 +100,7 @@ ws_sidecar_describe (const WsWorkbook *workbook, const WsResults *results, WsSou
 {
   WsSheet *sheet = ws_workbook_get_sheet (workbook, WS_MAIN_SHEET);
   WsSidecar *self = ws_sidecar_new ();
-  g_autoptr (GArray) map = ws_sidecar_map_file_columns (base);
+  g_autoptr (GPtrArray) in_file = ws_sidecar_list_file_columns (base);
 
   ws_sidecar_set_choices (self, &base->choices);
   self->delimiter = ws_source_get_options (source)->delimiter;
@@ -121,15 +110,14 @@ ws_sidecar_describe (const WsWorkbook *workbook, const WsResults *results, WsSou
     const WsSheetColumn *cells = ws_sheet_get_column (sheet, i);
     guint origin = cells->origin;
 
-    describe_column (
-        self, sheet, i,
-        origin < map->len ? ws_sidecar_get_column (base, g_array_index (map, int, origin)) : NULL);
+    describe_column (self, sheet, i, origin < in_file->len ? in_file->pdata[origin] : NULL);
     if (with_formulas)
       ws_runs_append_slice (ws_sidecar_get_column (self, i)->runs, cells->runs, WS_ALL_ROWS);
   }
   for (int i = 0; i < ws_sheet_count_formatted_columns (sheet); i++) {
     if (ws_sheet_get_format_spans (sheet, i) != NULL)
-      ws_sidecar_add_number_formats (self, i, g_array_ref (ws_sheet_get_format_spans (sheet, i)));
+      ws_number_formats_take (self->number_formats, i,
+                              g_array_ref (ws_sheet_get_format_spans (sheet, i)));
   }
   if (self->data_rows == 0)
     self->data_rows = self->n_rows;
@@ -209,14 +197,13 @@ put_runs (WsSheet *sheet, int index, const GArray *runs)
 
 /* Or an array would be blocked by its own saved values. */
 static void
-clear_spilled (WsSheet *sheet, int index, const GArray *spilled)
+clear_spilled (WsSheet *sheet, int index, const WsRowSet *spilled)
 {
   WsSheetColumn *target = ws_sheet_edit_column (sheet, index);
 
   ws_column_unshare (&target->inputs);
-  for (guint i = 0; i < spilled->len; i++) {
-    WsRows rows =
-        ws_rows_intersect (g_array_index (spilled, WsRows, i), (WsRows){ 0, sheet->n_rows });
+  for (guint i = 0; i < spilled->n_ranges; i++) {
+    WsRows rows = ws_rows_intersect (spilled->ranges[i], (WsRows){ 0, sheet->n_rows });
 
     if (ws_rows_count (rows) > 0) {
       ws_column_fill (target->inputs, rows, WS_BLANK);
@@ -229,10 +216,10 @@ clear_spilled (WsSheet *sheet, int index, const GArray *spilled)
 static void
 mark_chosen_formats (const WsSidecar *self, WsSheet *sheet)
 {
-  g_autoptr (GArray) map = ws_sidecar_map_file_columns (self);
+  g_autoptr (GPtrArray) in_file = ws_sidecar_list_file_columns (self);
 
-  for (int i = 0; i < MIN ((int) map->len, ws_sheet_get_n_columns (sheet)); i++) {
-    if (ws_sidecar_get_column (self, g_array_index (map, int, i))->format_chosen)
+  for (int i = 0; i < MIN ((int) in_file->len, ws_sheet_get_n_columns (sheet)); i++) {
+    if (((const WsSidecarColumn *) in_file->pdata[i])->format_chosen)
       ws_sheet_edit_column (sheet, i)->format_chosen = TRUE;
   }
 }
@@ -247,19 +234,15 @@ make_sheet (const WsSidecar *self, WsSource *source)
     return ws_sheet_ref (ws_source_get_sheet (source));
   sheet = ws_sheet_copy (ws_source_get_sheet (source));
   mark_chosen_formats (self, sheet);
-  for (guint i = 0; i < self->number_formats->len; i++) {
-    const WsSidecarNumberFormats *number_formats =
-        &g_array_index (self->number_formats, WsSidecarNumberFormats, i);
-
-    ws_sheet_take_format_spans (sheet, number_formats->column, g_array_ref (number_formats->spans));
-  }
+  g_ptr_array_unref (sheet->number_formats);
+  sheet->number_formats = ws_number_formats_copy (self->number_formats);
   for (int i = 0; has_runs && i < (int) self->columns->len; i++) {
     const WsSidecarColumn *column = ws_sidecar_get_column (self, i);
 
     if (column->absent && ws_sheet_get_n_columns (sheet) < WS_MAX_COLUMNS)
       insert_absent_column (sheet, i, column, self->header_row);
-    if (column->spilled->len > 0 && !column->absent)
-      clear_spilled (sheet, i, column->spilled);
+    if (column->spilled.n_ranges > 0 && !column->absent)
+      clear_spilled (sheet, i, &column->spilled);
     if (column->runs->len > 0)
       put_runs (sheet, i, column->runs);
   }

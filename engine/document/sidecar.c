@@ -28,19 +28,7 @@ column_clear (gpointer data)
   g_free (column->header);
   g_array_unref (column->runs);
   g_array_unref (column->inputs);
-  g_array_unref (column->spilled);
-}
-
-static void
-number_formats_clear (gpointer data)
-{
-  g_array_unref (((WsSidecarNumberFormats *) data)->spans);
-}
-
-void
-ws_sidecar_add_number_formats (WsSidecar *self, int column, GArray *spans)
-{
-  g_array_append_vals (self->number_formats, &(WsSidecarNumberFormats){ column, spans }, 1);
+  ws_row_set_clear (&column->spilled);
 }
 
 WsSidecar *
@@ -51,8 +39,7 @@ ws_sidecar_new (void)
   self->header_row = -1;
   self->columns = g_array_new (FALSE, FALSE, sizeof (WsSidecarColumn));
   g_array_set_clear_func (self->columns, column_clear);
-  self->number_formats = g_array_new (FALSE, FALSE, sizeof (WsSidecarNumberFormats));
-  g_array_set_clear_func (self->number_formats, number_formats_clear);
+  self->number_formats = ws_number_formats_new ();
   return self;
 }
 
@@ -74,16 +61,11 @@ ws_sidecar_copy (const WsSidecar *self)
     column.header = g_strdup (column.header);
     g_array_ref (column.runs);
     g_array_ref (column.inputs);
-    g_array_ref (column.spilled);
+    column.spilled = ws_row_set_copy (&column.spilled);
     g_array_append_val (copy->columns, column);
   }
-  for (guint i = 0; i < self->number_formats->len; i++) {
-    const WsSidecarNumberFormats *number_formats =
-        &g_array_index (self->number_formats, WsSidecarNumberFormats, i);
-
-    ws_sidecar_add_number_formats (copy, number_formats->column,
-                                   g_array_ref (number_formats->spans));
-  }
+  g_ptr_array_unref (copy->number_formats);
+  copy->number_formats = ws_number_formats_copy (self->number_formats);
   return copy;
 }
 
@@ -101,7 +83,7 @@ sidecar_clear (gpointer data)
   g_free (self->checksum);
   g_free ((char *) self->choices.encoding);
   g_array_unref (self->columns);
-  g_array_unref (self->number_formats);
+  g_ptr_array_unref (self->number_formats);
 }
 
 void
@@ -114,25 +96,23 @@ WsSidecarColumn *
 ws_sidecar_ensure_column (WsSidecar *self, int column)
 {
   while (self->columns->len <= (guint) column) {
-    WsSidecarColumn empty = { .runs = ws_runs_new (),
-                              .inputs = ws_sidecar_inputs_new (),
-                              .spilled = g_array_new (FALSE, FALSE, sizeof (WsRows)) };
+    WsSidecarColumn empty = { .runs = ws_runs_new (), .inputs = ws_sidecar_inputs_new () };
 
     g_array_append_val (self->columns, empty);
   }
   return ws_sidecar_get_column (self, column);
 }
 
-GArray *
-ws_sidecar_map_file_columns (const WsSidecar *self)
+GPtrArray *
+ws_sidecar_list_file_columns (const WsSidecar *self)
 {
-  GArray *map = g_array_new (FALSE, FALSE, sizeof (int));
+  GPtrArray *columns = g_ptr_array_new ();
 
-  for (int i = 0; i < (int) self->columns->len; i++) {
+  for (guint i = 0; i < self->columns->len; i++) {
     if (!ws_sidecar_get_column (self, i)->absent)
-      g_array_append_val (map, i);
+      g_ptr_array_add (columns, ws_sidecar_get_column (self, i));
   }
-  return map;
+  return columns;
 }
 
 GPtrArray *
@@ -177,15 +157,10 @@ ws_sidecar_set_choices (WsSidecar *self, const WsReadOptions *options)
     forget_findings (self);
   if (self->choices.delimiter != options->delimiter)
     self->delimiter = 0;
-  self->choices = (WsReadOptions){
-    .delimiter = options->delimiter,
-    .decimal = options->decimal,
-    .has_date_order = options->has_date_order,
-    .date_order = options->date_order,
-    .encoding = is_utf8 ? NULL : g_strdup (options->encoding),
-    .no_formulas = options->no_formulas,
-    .n_threads = options->n_threads,
-  };
+  self->choices = *options;
+  self->choices.encoding = is_utf8 ? NULL : g_strdup (self->choices.encoding);
+  self->choices.column_formats = NULL;
+  self->choices.n_column_formats = 0;
   g_free (old_encoding);
 }
 
@@ -216,11 +191,11 @@ ws_sidecar_add_choices (WsSidecar *self, const WsReadOptions *options)
 void
 ws_sidecar_choose_format (WsSidecar *self, int file_column, const WsColumnFormat *format)
 {
-  g_autoptr (GArray) map = ws_sidecar_map_file_columns (self);
-  int n_absent = (int) (self->columns->len - map->len);
-  WsSidecarColumn *column = ws_sidecar_ensure_column (
-      self, file_column < (int) map->len ? g_array_index (map, int, file_column)
-                                         : file_column + n_absent);
+  g_autoptr (GPtrArray) in_file = ws_sidecar_list_file_columns (self);
+  int n_absent = (int) (self->columns->len - in_file->len);
+  WsSidecarColumn *column = file_column < (int) in_file->len
+                                ? in_file->pdata[file_column]
+                                : ws_sidecar_ensure_column (self, file_column + n_absent);
 
   column->has_format = column->format_chosen = format != NULL;
   if (format != NULL)

@@ -6,6 +6,7 @@
 #include "calc/results.h"
 #include "formats/source.h"
 #include "workbook/format-spans.h"
+#include "store/row-set.h"
 
 #define WS_SIDECAR_SUFFIX ".warpsheet"
 #define WS_SIDECAR_CHECKSUM G_CHECKSUM_SHA256
@@ -25,23 +26,18 @@ typedef struct {
   gboolean absent;        /* it is added, and the CSV does not have it yet */
   GArray *runs;           /* WsRun */
   GArray *inputs;         /* WsSidecarInput, in row order */
-  GArray *spilled;        /* WsRows, in order: the CSV has values there that arrays spilled */
+  WsRowSet spilled;       /* the CSV has values there that arrays spilled */
 } WsSidecarColumn;
 
-typedef struct {
-  int column;
-  GArray *spans; /* WsFormatSpan, none of them general */
-} WsSidecarNumberFormats;
-
 typedef struct WsSidecar {
-  char *checksum;         /* of the CSV, or NULL */
-  WsRow n_rows;           /* up to the last that holds anything */
-  WsRow data_rows;        /* the same, but for the added columns */
-  WsRow header_row;       /* or -1 */
-  char delimiter;         /* that the CSV was written with, or 0 */
-  WsReadOptions choices;  /* it owns the encoding, and has no column formats */
-  GArray *columns;        /* WsSidecarColumn */
-  GArray *number_formats; /* WsSidecarNumberFormats, also of columns past those */
+  char *checksum;            /* of the CSV, or NULL */
+  WsRow n_rows;              /* up to the last that holds anything */
+  WsRow data_rows;           /* the same, but for the added columns */
+  WsRow header_row;          /* or -1 */
+  char delimiter;            /* that the CSV was written with, or 0 */
+  WsReadOptions choices;     /* it owns the encoding, and has no column formats */
+  GArray *columns;           /* WsSidecarColumn */
+  GPtrArray *number_formats; /* as format-spans.h lists them, also for columns past those */
 } WsSidecar;
 
 WsSidecar *ws_sidecar_new (void);
@@ -54,11 +50,8 @@ GArray *ws_sidecar_inputs_new (void);
 /* Adds columns up to that one, which moves the others. */
 WsSidecarColumn *ws_sidecar_ensure_column (WsSidecar *self, int column);
 
-/* Takes `spans`, the number formats of a column. */
-void ws_sidecar_add_number_formats (WsSidecar *self, int column, GArray *spans);
-
-/* Where each column of the CSV is among `columns`, as an array of int. */
-GArray *ws_sidecar_map_file_columns (const WsSidecar *self);
+/* Those of `columns` that the CSV has. */
+GPtrArray *ws_sidecar_list_file_columns (const WsSidecar *self);
 
 /* For each column of the CSV its format, or NULL. */
 GPtrArray *ws_sidecar_list_formats (const WsSidecar *self);

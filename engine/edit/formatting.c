@@ -90,7 +90,7 @@ ws_edit_set_number_formats (WsSheet *sheet, GVariant *arguments, GError **error)
       ws_format_spans_append (spans, rows, &number_formats[stored[i].index]);
   }
   ws_format_spans_append_slice (spans, old, (WsRows){ end, WS_MAX_ROWS }, 0);
-  ws_sheet_take_format_spans (sheet, column, g_steal_pointer (&spans));
+  ws_number_formats_take (sheet->number_formats, column, g_steal_pointer (&spans));
   return TRUE;
 }
 

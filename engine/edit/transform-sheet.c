@@ -95,7 +95,7 @@ move_spans (const WsTransform *transform, const GArray *old, GError **error)
 static gboolean
 move_number_formats (const WsMover *mover, WsSheet *sheet, GError **error)
 {
-  g_clear_pointer (&sheet->number_formats, g_ptr_array_unref);
+  g_ptr_array_set_size (sheet->number_formats, 0);
   for (int old = 0; old < ws_sheet_count_formatted_columns (mover->before); old++) {
     int column = ws_transform_line (mover->transform, WS_COLUMNS, old);
     GArray *spans = ws_sheet_get_format_spans (mover->before, old);
@@ -105,7 +105,7 @@ move_number_formats (const WsMover *mover, WsSheet *sheet, GError **error)
     spans = move_spans (mover->transform, spans, error);
     if (spans == NULL)
       return FALSE;
-    ws_sheet_take_format_spans (sheet, column, spans);
+    ws_number_formats_take (sheet->number_formats, column, spans);
   }
   return TRUE;
 }

@@ -23,10 +23,8 @@ ws_printer_init (WsPrinter *self, const WsWriteRequest *request)
     column->origin = cells->origin;
     if (cells->origin >= 0)
       column->file_runs = ws_sheet_get_column (request->source->sheet, cells->origin)->runs;
-    column->n_used_rows = ws_column_get_used_rows (column->values);
-    if (cells->runs->len > 0)
-      column->n_used_rows = MAX (column->n_used_rows,
-                                 g_array_index (cells->runs, WsRun, cells->runs->len - 1).rows.end);
+    column->n_used_rows =
+        MAX (ws_column_get_used_rows (column->values), ws_sheet_column_get_used_rows (cells));
     n_used_rows = MAX (n_used_rows, column->n_used_rows);
   }
   self->n_rows = MAX (ws_sheet_get_n_rows (sheet), n_used_rows);

@@ -76,7 +76,7 @@ ws_printer_get_text (const WsPrinter *self, WsValue value)
     return (WsText){ "", 0 };
   if (self->request.results != NULL)
     return ws_results_get_text (self->request.results, value);
-  return ws_strings_get (ws_sheet_get_strings (self->request.sheet), value);
+  return ws_sheet_get_text (self->request.sheet, value);
 }
 
 G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC (WsPrinter, ws_printer_clear)

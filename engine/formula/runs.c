@@ -3,6 +3,7 @@
 #include "formula/runs.h"
 
 #include "formula/forecast.h"
+#include "store/row-set.h"
 
 /* How many formulas can take turns in a column before they are parsed again. */
 #define N_RECENT 8
@@ -106,17 +107,7 @@ ws_runs_append_slice (GArray *runs, const GArray *source, WsRows rows)
 guint
 ws_runs_search (const GArray *runs, WsRow row)
 {
-  guint low = 0, high = runs->len;
-
-  while (low < high) {
-    guint middle = (low + high) / 2;
-
-    if (g_array_index (runs, WsRun, middle).rows.end > row)
-      high = middle;
-    else
-      low = middle + 1;
-  }
-  return low;
+  return ws_rows_search (runs->data, runs->len, sizeof (WsRun), row);
 }
 
 const WsRun *

@@ -2,8 +2,6 @@
 
 #include "functions/call.h"
 
-#include <string.h>
-
 #include "base/bytes.h"
 #include "functions/function.h"
 #include "text/number-text.h"

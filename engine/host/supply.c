@@ -1,7 +1,6 @@
 /* What the host prepares for a kernel. */
 
 #include "functions/criterion.h"
-#include "host/frame.h"
 #include "host/lookups.h"
 
 static WsValue

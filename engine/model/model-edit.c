@@ -116,7 +116,7 @@ edit_in_thread (GTask *task, gpointer source, gpointer data, GCancellable *cance
   Work *work = data;
   GError *error = NULL;
 
-  if (work->command == NULL) {
+  if (work->edit.make_command != NULL) {
     GVariant *command =
         work->edit.make_command (ws_workbook_get_sheet (work->before, WS_MAIN_SHEET), work->results,
                                  work->edit.data, cancellable, &error);
@@ -204,33 +204,31 @@ enqueue (WsModel *self, StepKind kind, GTask *task)
     g_signal_emit_by_name (self, "queue-changed");
 }
 
-static GTask *
-edit_task_new (WsModel *self, Work work, GCancellable *cancellable, GAsyncReadyCallback callback,
-               gpointer user_data)
+static void
+enqueue_work (WsModel *self, StepKind kind, Work work, GCancellable *cancellable,
+              GAsyncReadyCallback callback, gpointer user_data)
 {
   GTask *task = g_task_new (self, cancellable, callback, user_data);
 
   /* Once the workbook has changed, it is too late to cancel. */
   g_task_set_check_cancellable (task, FALSE);
   g_task_set_task_data (task, g_atomic_rc_box_dup (sizeof work, &work), work_unref);
-  return task;
+  enqueue (self, kind, task);
 }
 
 void
 ws_model_edit_async (WsModel *self, const WsEdit *edit, GCancellable *cancellable,
                      GAsyncReadyCallback callback, gpointer user_data)
 {
-  enqueue (self, STEP_EDIT,
-           edit_task_new (self, (Work){ .edit = *edit }, cancellable, callback, user_data));
+  enqueue_work (self, STEP_EDIT, (Work){ .edit = *edit }, cancellable, callback, user_data);
 }
 
 void
 ws_model_apply_async (WsModel *self, GVariant *command, GCancellable *cancellable,
                       GAsyncReadyCallback callback, gpointer user_data)
 {
-  Work work = { .command = g_variant_ref_sink (command) };
-
-  enqueue (self, STEP_EDIT, edit_task_new (self, work, cancellable, callback, user_data));
+  enqueue_work (self, STEP_EDIT, (Work){ .command = g_variant_ref_sink (command) }, cancellable,
+                callback, user_data);
 }
 
 gboolean
@@ -256,9 +254,8 @@ apply (WsModel *self, StepKind kind, GVariant *command, GError **error)
   WsWorkbook *workbook;
 
   if (ws_model_is_editing (self)) {
-    Work work = { .command = g_steal_pointer (&owned) };
-
-    enqueue (self, kind, edit_task_new (self, work, NULL, on_applied_late, NULL));
+    enqueue_work (self, kind, (Work){ .command = g_steal_pointer (&owned) }, NULL, on_applied_late,
+                  NULL);
     return TRUE;
   }
   workbook = ws_workbook_apply (get_base (self, kind), owned, error);

@@ -8,7 +8,7 @@ typedef struct {
 } Fetch;
 
 typedef struct {
-  const WsQuery *kind;
+  WsQuery kind;
   gpointer question;
   WsResults *results;
 } Query;
@@ -118,8 +118,8 @@ query_free (gpointer data)
 {
   Query *query = data;
 
-  if (query->kind->free_question != NULL)
-    query->kind->free_question (query->question);
+  if (query->kind.free_question != NULL)
+    query->kind.free_question (query->question);
   g_clear_pointer (&query->results, ws_results_unref);
   g_free (query);
 }
@@ -129,12 +129,12 @@ query_in_thread (GTask *task, gpointer source, gpointer data, GCancellable *canc
 {
   const Query *query = data;
   GError *error = NULL;
-  gpointer answer = query->kind->run (query->results, query->question, cancellable, &error);
+  gpointer answer = query->kind.run (query->results, query->question, cancellable, &error);
 
   if (error != NULL)
     g_task_return_error (task, error);
   else
-    g_task_return_pointer (task, answer, query->kind->free_answer);
+    g_task_return_pointer (task, answer, query->kind.free_answer);
 }
 
 static void
@@ -158,7 +158,7 @@ start_query (WsModel *self, const WsQuery *kind, gpointer question, GTask *task,
   GTask *fetch = g_task_new (self, g_task_get_cancellable (task), on_query_fetched, task);
   Query *query = g_new (Query, 1);
 
-  *query = (Query){ kind, question, NULL };
+  *query = (Query){ *kind, question, NULL };
   g_task_set_source_tag (fetch, tag);
   g_task_set_task_data (task, query, query_free);
   ws_model_fetch_after_edits (self, fetch);

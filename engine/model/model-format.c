@@ -115,11 +115,3 @@ ws_model_get_format (WsModel *self, int column, WsRow row)
     return stored->format;
   return ws_column_format_with_style (&stored->format, get_style (self, column, row));
 }
-
-void
-ws_model_formats_clear (WsModelFormats *formats)
-{
-  g_clear_pointer (&formats->styles, ws_styles_free);
-  g_clear_pointer (&formats->found, g_hash_table_unref);
-  g_clear_pointer (&formats->wanted, g_array_unref);
-}

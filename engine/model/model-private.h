@@ -13,8 +13,6 @@ typedef struct {
   gboolean is_asking;
 } WsModelFormats;
 
-void ws_model_formats_clear (WsModelFormats *formats);
-
 struct _WsModel {
   GObject parent_instance;
 

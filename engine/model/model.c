@@ -261,7 +261,9 @@ ws_model_finalize (GObject *object)
   g_task_run_in_thread (task, free_calculator_in_thread);
   unschedule (self);
   ws_model_stop_steady (self);
-  ws_model_formats_clear (&self->formats);
+  g_clear_pointer (&self->formats.styles, ws_styles_free);
+  g_clear_pointer (&self->formats.found, g_hash_table_unref);
+  g_clear_pointer (&self->formats.wanted, g_array_unref);
   g_clear_pointer (&self->results, ws_results_unref);
   g_clear_pointer (&self->device, ws_device_unref);
   g_ptr_array_unref (self->fetches);
@@ -356,29 +358,20 @@ is_waiting (WsModel *self, int column, WsRow row)
   return run == NULL || run->dirty_rows > 0;
 }
 
-static gboolean
-is_spilled (WsModel *self, int column, WsRow row)
-{
-  const WsSheetColumn *stored = ws_sheet_get_column (self->sheet, column);
-
-  return self->results != NULL &&
-         ws_runs_find (ws_results_get_spilled (self->results, column), row) != NULL &&
-         ws_runs_find (stored->runs, row) == NULL &&
-         ws_column_get (stored->inputs, row) == WS_BLANK;
-}
-
 WsCell
 ws_model_get_cell (WsModel *self, int column, WsRow row)
 {
-  const WsSheetColumn *stored = ws_sheet_get_column (self->sheet, column);
-  WsCell cell = { .value = WS_BLANK, .text = { "", 0 }, .run = ws_runs_find (stored->runs, row) };
+  WsCell cell = {
+    .value = ws_sheet_get_input (self->sheet, column, row),
+    .run = ws_runs_find (ws_sheet_get_column (self->sheet, column)->runs, row),
+  };
 
-  cell.spilled = is_spilled (self, column, row);
-  if (cell.run == NULL && !cell.spilled) {
-    cell.value = ws_column_get (stored->inputs, row);
-    if (ws_is_text (cell.value))
-      cell.text = ws_strings_get (ws_sheet_get_strings (self->sheet), cell.value);
-  } else if (self->results == NULL || !ws_results_has_cell (self->results, column, row)) {
+  cell.text = ws_sheet_get_text (self->sheet, cell.value);
+  cell.spilled = cell.run == NULL && cell.value == WS_BLANK && self->results != NULL &&
+                 ws_runs_find (ws_results_get_spilled (self->results, column), row) != NULL;
+  if (cell.run == NULL && !cell.spilled)
+    return cell;
+  if (self->results == NULL || !ws_results_has_cell (self->results, column, row)) {
     cell.stale = TRUE;
   } else {
     cell.value = ws_column_get (ws_results_get_column (self->results, column), row);

@@ -61,8 +61,8 @@ typedef GVariant *(*WsEditFunc) (WsSheet *sheet, const WsResults *results, gpoin
                                  GCancellable *cancellable, GError **error);
 
 typedef struct {
-  WsEditFunc make_command;
-  gpointer data; /* it lasts until the callback returns, and may carry an outcome there */
+  WsEditFunc make_command; /* NULL only waits for the edits before it */
+  gpointer data;           /* it lasts until the callback returns, and may carry an outcome there */
   GDestroyNotify free_data; /* any thread may call it */
   gboolean needs_results;   /* of that sheet, with every row; else they are NULL */
 } WsEdit;
@@ -142,7 +142,7 @@ typedef struct {
   GDestroyNotify free_question, free_answer;
 } WsQuery;
 
-/* `kind` is static, and `question` is taken. `results`, if not NULL, receives those that gave the
+/* `question` is taken. `results`, if not NULL, receives those that gave the
  * answer, which last as long as `result`. */
 void ws_model_query_async (WsModel *self, const WsQuery *kind, gpointer question,
                            GCancellable *cancellable, GAsyncReadyCallback callback,

@@ -42,33 +42,14 @@ question_unref (gpointer question)
   g_atomic_rc_box_release_full (question, question_clear);
 }
 
-typedef struct {
-  gpointer data;
-  GDestroyNotify free_data;
-} Answer;
-
-static void
-answer_free (gpointer data)
-{
-  Answer *answer = data;
-
-  if (answer->data != NULL && answer->free_data != NULL)
-    answer->free_data (answer->data);
-  g_free (answer);
-}
-
 static gpointer
 run_question (const WsResults *results, gconstpointer data, GCancellable *cancellable,
               GError **error)
 {
   const Question *question = data;
-  Answer answer = { question->kind->run (results, question->data, cancellable, error),
-                    question->kind->free_answer };
 
-  return *error == NULL ? g_memdup2 (&answer, sizeof answer) : NULL;
+  return question->kind->run (results, question->data, cancellable, error);
 }
-
-static const WsQuery shared_query = { run_question, question_unref, answer_free };
 
 static void update (WsWatch *watch);
 
@@ -78,16 +59,15 @@ on_answered (GObject *source, GAsyncResult *result, gpointer user_data)
   WsWatch *watch = user_data;
   g_autoptr (GError) error = NULL;
   const WsResults *results = NULL;
-  Answer *answer = ws_model_query_finish (WS_MODEL (source), result, &results, &error);
+  gpointer answer = ws_model_query_finish (WS_MODEL (source), result, &results, &error);
 
+  /* A query that was cancelled gives no answer. */
   if (results != NULL && !g_cancellable_is_cancelled (watch->running)) {
     watch->answered = TRUE;
     watch->owes_answer = FALSE;
     watch->generation = ws_results_get_generation (results);
-    watch->on_answer (answer != NULL ? g_steal_pointer (&answer->data) : NULL, results, error,
-                      watch->user_data);
+    watch->on_answer (answer, results, error, watch->user_data);
   }
-  g_clear_pointer (&answer, answer_free);
   g_clear_object (&watch->running);
   update (watch);
   g_rc_box_release (watch);
@@ -107,6 +87,8 @@ give_up (WsWatch *watch)
 static void
 update (WsWatch *watch)
 {
+  const WsQuery shared = { run_question, question_unref, watch->kind->free_answer };
+
   if (watch->question == NULL || watch->running != NULL)
     return;
   if (ws_model_is_cancelled (watch->model)) {
@@ -118,7 +100,7 @@ update (WsWatch *watch)
       ws_results_get_generation (ws_model_get_results (watch->model)) == watch->generation)
     return;
   watch->running = g_cancellable_new ();
-  ws_model_glance_async (watch->model, &shared_query, g_atomic_rc_box_acquire (watch->question),
+  ws_model_glance_async (watch->model, &shared, g_atomic_rc_box_acquire (watch->question),
                          watch->running, on_answered, g_rc_box_acquire (watch));
 }
 

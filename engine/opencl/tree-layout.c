@@ -2,8 +2,6 @@
 
 #include "opencl/tree-layout.h"
 
-#include "functions/kernels.h"
-
 static gint64
 rows_per_node (int height)
 {

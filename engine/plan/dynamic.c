@@ -7,7 +7,6 @@
 #include <glib/gi18n-lib.h>
 
 #include "formula/address.h"
-#include "formula/runs.h"
 
 static WsRow
 count_areas (const WsDynamic *dynamic, const WsDynamicReference *reference)

@@ -3,8 +3,6 @@
 
 #include "plan/folds.h"
 
-#include "functions/kernels.h"
-
 #define MIN_FOLD_TERMS 8
 
 static int

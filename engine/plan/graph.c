@@ -4,7 +4,6 @@
 
 #include <string.h>
 
-#include "formula/runs.h"
 #include "plan/assess.h"
 #include "plan/lower.h"
 #include "plan/precision.h"

@@ -2,7 +2,6 @@
 
 #include <string.h>
 
-#include "plan/dynamic.h"
 #include "plan/lanes.h"
 
 guint

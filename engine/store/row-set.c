@@ -10,17 +10,7 @@
 static guint
 search (const WsRowSet *set, WsRow row)
 {
-  guint low = 0, high = set->n_ranges;
-
-  while (low < high) {
-    guint middle = (low + high) / 2;
-
-    if (set->ranges[middle].end > row)
-      high = middle;
-    else
-      low = middle + 1;
-  }
-  return low;
+  return ws_rows_search (set->ranges, set->n_ranges, sizeof (WsRows), row);
 }
 
 static void

@@ -22,4 +22,22 @@ WsRow ws_row_set_count_in (const WsRowSet *set, WsRows within);
 /* The first stretch of `within` that is in the set; empty if there is none. */
 WsRows ws_row_set_first_in (const WsRowSet *set, WsRows within);
 
+/* Among items of `size` bytes that start with their WsRows, in order: the index of the first that
+ * ends after `row`, or `n_items`. */
+static inline guint
+ws_rows_search (const void *items, guint n_items, gsize size, WsRow row)
+{
+  guint low = 0, high = n_items;
+
+  while (low < high) {
+    guint middle = (low + high) / 2;
+
+    if (((const WsRows *) ((const char *) items + middle * size))->end > row)
+      high = middle;
+    else
+      low = middle + 1;
+  }
+  return low;
+}
+
 G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC (WsRowSet, ws_row_set_clear)

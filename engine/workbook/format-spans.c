@@ -27,20 +27,13 @@ ws_format_spans_append (GArray *spans, WsRows rows, const WsNumberFormat *number
 WsFormatSpan
 ws_format_spans_find (const GArray *spans, WsRow row)
 {
-  guint low = 0, n_spans = spans != NULL ? spans->len : 0;
+  guint index =
+      spans != NULL ? ws_rows_search (spans->data, spans->len, sizeof (WsFormatSpan), row) : 0;
   const WsFormatSpan *next;
 
-  for (guint high = n_spans; low < high;) {
-    guint middle = (low + high) / 2;
-
-    if (g_array_index (spans, WsFormatSpan, middle).rows.end > row)
-      high = middle;
-    else
-      low = middle + 1;
-  }
-  if (low == n_spans)
+  if (spans == NULL || index == spans->len)
     return (WsFormatSpan){ .rows = { row, WS_MAX_ROWS } };
-  next = &g_array_index (spans, WsFormatSpan, low);
+  next = &g_array_index (spans, WsFormatSpan, index);
   if (next->rows.first > row)
     return (WsFormatSpan){ .rows = { row, next->rows.first } };
   return (WsFormatSpan){ { row, next->rows.end }, next->number_format };
@@ -61,15 +54,13 @@ ws_format_spans_append_slice (GArray *spans, const GArray *source, WsRows rows, 
 int
 ws_sheet_count_formatted_columns (const WsSheet *sheet)
 {
-  return sheet->number_formats != NULL ? (int) sheet->number_formats->len : 0;
+  return (int) sheet->number_formats->len;
 }
 
 GArray *
 ws_sheet_get_format_spans (const WsSheet *sheet, int column)
 {
-  return column >= 0 && column < ws_sheet_count_formatted_columns (sheet)
-             ? sheet->number_formats->pdata[column]
-             : NULL;
+  return (guint) column < sheet->number_formats->len ? sheet->number_formats->pdata[column] : NULL;
 }
 
 WsNumberFormat
@@ -92,22 +83,27 @@ spans_unref (gpointer spans)
 }
 
 GPtrArray *
+ws_number_formats_new (void)
+{
+  return g_ptr_array_new_with_free_func (spans_unref);
+}
+
+GPtrArray *
 ws_number_formats_copy (GPtrArray *number_formats)
 {
-  return number_formats != NULL ? g_ptr_array_copy (number_formats, spans_ref, NULL) : NULL;
+  return g_ptr_array_copy (number_formats, spans_ref, NULL);
 }
 
 void
-ws_sheet_take_format_spans (WsSheet *sheet, int column, GArray *spans)
+ws_number_formats_take (GPtrArray *number_formats, int column, GArray *spans)
 {
   if (spans->len == 0)
     g_clear_pointer (&spans, g_array_unref);
-  if (spans == NULL && ws_sheet_get_format_spans (sheet, column) == NULL)
-    return;
-  if (sheet->number_formats == NULL)
-    sheet->number_formats = g_ptr_array_new_with_free_func (spans_unref);
-  if (column >= (int) sheet->number_formats->len)
-    g_ptr_array_set_size (sheet->number_formats, column + 1);
-  spans_unref (sheet->number_formats->pdata[column]);
-  sheet->number_formats->pdata[column] = spans;
+  if (column >= (int) number_formats->len) {
+    if (spans == NULL)
+      return;
+    g_ptr_array_set_size (number_formats, column + 1);
+  }
+  spans_unref (number_formats->pdata[column]);
+  number_formats->pdata[column] = spans;
 }

@@ -24,6 +24,11 @@ WsFormatSpan ws_format_spans_find (const GArray *spans, WsRow row);
 /* Appends the formats that `rows` have in `source`, `down` rows lower. */
 void ws_format_spans_append_slice (GArray *spans, const GArray *source, WsRows rows, WsRow down);
 
+/* A list by column of spans, or NULL. A copy shares them, and none that it takes is general. */
+GPtrArray *ws_number_formats_new (void);
+GPtrArray *ws_number_formats_copy (GPtrArray *number_formats);
+void ws_number_formats_take (GPtrArray *number_formats, int column, GArray *spans);
+
 /* A sheet's spans, none of which is general; NULL if the column has none. */
 GArray *ws_sheet_get_format_spans (const WsSheet *sheet, int column);
 

@@ -23,6 +23,12 @@ typedef struct {
 const WsSheetColumn *ws_sheet_get_column (const WsSheet *sheet, int column);
 WsStrings *ws_sheet_get_strings (const WsSheet *sheet);
 
+/* Blank under a formula, and in row or column -1. */
+WsValue ws_sheet_get_input (const WsSheet *sheet, int column, WsRow row);
+
+/* The text of an input; empty if it is not text. */
+WsText ws_sheet_get_text (const WsSheet *sheet, WsValue value);
+
 /* One past the last row with an input or a formula. */
 WsRow ws_sheet_column_get_used_rows (const WsSheetColumn *column);
 

@@ -13,7 +13,7 @@ struct WsSheet {
   WsColumn *row_origins;     /* integers, and blank for a new row; NULL until rows move */
   GArray *filters;           /* of WsFilter, shared and so only ever replaced; or NULL */
   WsRowMask *hidden;         /* all that they reject */
-  GPtrArray *number_formats; /* by column, its format spans or NULL; NULL until there are any */
+  GPtrArray *number_formats; /* see format-spans.h */
 };
 
 /* An empty sheet. Its new columns take `format`. */
@@ -43,9 +43,3 @@ void ws_sheet_column_take_runs (WsSheetColumn *column, GArray *runs);
 
 /* A NULL condition removes the column's filter. */
 void ws_sheet_set_filter (WsSheet *sheet, int column, GVariant *condition, WsRowMask *rejected);
-
-/* Takes `spans`, none of which is general. */
-void ws_sheet_take_format_spans (WsSheet *sheet, int column, GArray *spans);
-
-/* A copy of a sheet's `number_formats`, which shares the spans. */
-GPtrArray *ws_number_formats_copy (GPtrArray *number_formats);

@@ -3,6 +3,7 @@
 #include "workbook/sheet-private.h"
 
 #include "base/memory.h"
+#include "workbook/format-spans.h"
 
 static WsSheetColumn *
 column_new (WsColumn *inputs, GArray *runs, const WsColumnFormat *format, int origin)
@@ -50,6 +51,7 @@ ws_sheet_new (WsStrings *strings, const WsColumnFormat *format)
   sheet->strings = ws_strings_ref (strings);
   sheet->header_row = -1;
   sheet->columns = g_ptr_array_new_with_free_func (column_unref);
+  sheet->number_formats = ws_number_formats_new ();
   sheet->empty = column_new (ws_column_new (0), ws_runs_new (), format, -1);
   return sheet;
 }
@@ -149,7 +151,7 @@ sheet_clear (gpointer data)
   column_unref (sheet->empty);
   ws_row_mask_unref (sheet->hidden);
   g_clear_pointer (&sheet->filters, g_array_unref);
-  g_clear_pointer (&sheet->number_formats, g_ptr_array_unref);
+  g_ptr_array_unref (sheet->number_formats);
   g_clear_pointer (&sheet->row_origins, ws_column_unref);
 }
 
@@ -181,6 +183,18 @@ WsStrings *
 ws_sheet_get_strings (const WsSheet *sheet)
 {
   return sheet->strings;
+}
+
+WsValue
+ws_sheet_get_input (const WsSheet *sheet, int column, WsRow row)
+{
+  return ws_column_get (ws_sheet_get_column (sheet, column)->inputs, row);
+}
+
+WsText
+ws_sheet_get_text (const WsSheet *sheet, WsValue value)
+{
+  return ws_is_text (value) ? ws_strings_get (sheet->strings, value) : (WsText){ "", 0 };
 }
 
 WsRow

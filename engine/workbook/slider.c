@@ -22,19 +22,6 @@
 /* A number that is typed at the end of a range is rounded to 15 digits. */
 #define ROUNDING 1e-14
 
-static const WsColumnFormat *
-get_format (const WsSheet *sheet, WsPlace cell)
-{
-  return &ws_sheet_get_column (sheet, cell.column)->format;
-}
-
-static WsValue
-get_input (const WsSheet *sheet, int column, WsRow row)
-{
-  return column >= 0 && row >= 0 ? ws_column_get (ws_sheet_get_column (sheet, column)->inputs, row)
-                                 : WS_BLANK;
-}
-
 /* The least of 1, 2, 5, 10, 20 and so on that is no less than a positive number. */
 static double
 round_up (double number)
@@ -70,14 +57,15 @@ suggest_range (double value, WsNumberStyle style)
 gboolean
 ws_slider_suggest_range (const WsSheet *sheet, WsPlace cell, WsSliderRange *range, GError **error)
 {
-  WsValue input = get_input (sheet, cell.column, cell.row);
+  WsValue input = ws_sheet_get_input (sheet, cell.column, cell.row);
 
   if (!ws_is_number (input)) {
     g_set_error_literal (error, WS_ERROR, WS_FAILED_SYNTAX,
                          _ ("A slider needs a cell that holds a number, not a formula or text"));
     return FALSE;
   }
-  *range = suggest_range (ws_real_of (input), get_format (sheet, cell)->style);
+  *range =
+      suggest_range (ws_real_of (input), ws_sheet_get_column_format (sheet, cell.column)->style);
   return TRUE;
 }
 
@@ -91,7 +79,7 @@ ws_slider_take_in_value (const WsSlider *self, const WsSheet *sheet)
   if (!ws_slider_get_value (self, sheet, &value) || ws_number (value) == self->seen)
     return grown;
   grown.seen = ws_number (value);
-  about = suggest_range (value, get_format (sheet, self->cell)->style);
+  about = suggest_range (value, ws_sheet_get_column_format (sheet, self->cell.column)->style);
   if (self->range.low - value > fabs (value) * ROUNDING)
     grown.range.low = MIN (about.low, self->range.low);
   if (value - self->range.high > fabs (value) * ROUNDING)
@@ -102,18 +90,16 @@ ws_slider_take_in_value (const WsSlider *self, const WsSheet *sheet)
 char *
 ws_slider_dup_label (const WsSlider *self, const WsSheet *sheet)
 {
-  WsValue left = get_input (sheet, self->cell.column - 1, self->cell.row);
-  WsValue above = get_input (sheet, self->cell.column, self->cell.row - 1);
+  WsValue left = ws_sheet_get_input (sheet, self->cell.column - 1, self->cell.row);
+  WsValue above = ws_sheet_get_input (sheet, self->cell.column, self->cell.row - 1);
   /* In a list of settings, the text above the first is the list's heading. */
-  gboolean is_listed = ws_is_number (get_input (sheet, self->cell.column, self->cell.row + 1));
+  gboolean is_listed =
+      ws_is_number (ws_sheet_get_input (sheet, self->cell.column, self->cell.row + 1));
   WsValue label = ws_is_text (left) && (is_listed || !ws_is_text (above)) ? left : above;
-  g_autofree char *start = NULL;
-  WsText text;
+  WsText text = ws_sheet_get_text (sheet, label);
+  g_autofree char *start =
+      g_utf8_make_valid (text.bytes, MIN (text.length, MAX_LABEL_CHARACTERS * 4));
 
-  if (!ws_is_text (label))
-    return NULL;
-  text = ws_strings_get (ws_sheet_get_strings (sheet), label);
-  start = g_utf8_make_valid (text.bytes, MIN (text.length, MAX_LABEL_CHARACTERS * 4));
   if (*g_strstrip (g_strdelimit (start, "\r\n\t", ' ')) == '\0')
     return NULL;
   return g_utf8_substring (start, 0, MIN (g_utf8_strlen (start, -1), MAX_LABEL_CHARACTERS));
@@ -122,7 +108,7 @@ ws_slider_dup_label (const WsSlider *self, const WsSheet *sheet)
 gboolean
 ws_slider_get_value (const WsSlider *self, const WsSheet *sheet, double *value)
 {
-  WsValue input = get_input (sheet, self->cell.column, self->cell.row);
+  WsValue input = ws_sheet_get_input (sheet, self->cell.column, self->cell.row);
 
   *value = ws_is_number (input) ? ws_real_of (input) : 0;
   return ws_is_number (input);
@@ -176,7 +162,7 @@ ws_slider_range_check (WsSliderRange range, GError **error)
 char *
 ws_slider_print (const WsSlider *self, const WsSheet *sheet, double number, gboolean is_step)
 {
-  WsColumnFormat format = *get_format (sheet, self->cell);
+  WsColumnFormat format = *ws_sheet_get_column_format (sheet, self->cell.column);
   GString *text = g_string_new (NULL);
 
   if (is_step)
@@ -190,8 +176,8 @@ gboolean
 ws_slider_parse (const WsSlider *self, const WsSheet *sheet, const char *text, double *number,
                  GError **error)
 {
-  WsValue value = ws_field_read (get_format (sheet, self->cell), text, strlen (text),
-                                 ws_sheet_get_strings (sheet));
+  WsValue value = ws_field_read (ws_sheet_get_column_format (sheet, self->cell.column), text,
+                                 strlen (text), ws_sheet_get_strings (sheet));
 
   if (!ws_is_number (value)) {
     g_set_error (error, WS_ERROR, WS_FAILED_SYNTAX, _ ("“%s” is not a number"), text);

@@ -97,15 +97,12 @@ ws_sheet_name_column (const WsSheet *sheet, int column)
 char *
 ws_sheet_name_column_by_row (const WsSheet *sheet, int column, WsRow row)
 {
-  const WsSheetColumn *cells = ws_sheet_get_column (sheet, column);
-  WsValue value = row >= 0 ? ws_column_get (cells->inputs, row) : WS_BLANK;
+  WsValue value = ws_sheet_get_input (sheet, column, row);
   g_autoptr (GString) name = g_string_new (NULL);
-  WsText text = { "", 0 };
 
-  if (ws_is_text (value))
-    text = ws_strings_get (ws_sheet_get_strings (sheet), value);
   if (value != WS_BLANK)
-    ws_field_show (name, &cells->format, value, text);
+    ws_field_show (name, ws_sheet_get_column_format (sheet, column), value,
+                   ws_sheet_get_text (sheet, value));
   if (*g_strstrip (g_strdelimit (name->str, "\r\n\t", ' ')) != '\0')
     return g_utf8_substring (name->str, 0,
                              MIN (g_utf8_strlen (name->str, -1), MAX_NAME_CHARACTERS));

@@ -12,27 +12,16 @@ typedef struct {
 } Entry;
 
 struct WsWorkbook {
-  WsStrings *strings;
   guint n_sheets;
   Entry entries[];
 };
 
-/* The caller fills in the entries. */
-static WsWorkbook *
-allocate (WsStrings *strings, guint n_sheets)
-{
-  WsWorkbook *self = g_atomic_rc_box_alloc (sizeof *self + n_sheets * sizeof (Entry));
-
-  self->strings = ws_strings_ref (strings);
-  self->n_sheets = n_sheets;
-  return self;
-}
-
 WsWorkbook *
 ws_workbook_new (WsSheet *sheet)
 {
-  WsWorkbook *self = allocate (ws_sheet_get_strings (sheet), 1);
+  WsWorkbook *self = g_atomic_rc_box_alloc (sizeof *self + sizeof (Entry));
 
+  self->n_sheets = 1;
   self->entries[0] = (Entry){ WS_MAIN_SHEET, ws_sheet_ref (sheet), ws_sheet_view_new () };
   return self;
 }
@@ -40,8 +29,9 @@ ws_workbook_new (WsSheet *sheet)
 WsWorkbook *
 ws_workbook_replace (const WsWorkbook *self, WsSheetId id, WsSheet *sheet, const WsSheetView *view)
 {
-  WsWorkbook *copy = allocate (self->strings, self->n_sheets);
+  WsWorkbook *copy = g_atomic_rc_box_alloc (sizeof *self + self->n_sheets * sizeof (Entry));
 
+  copy->n_sheets = self->n_sheets;
   for (guint i = 0; i < self->n_sheets; i++) {
     const Entry *old = &self->entries[i];
 
@@ -66,7 +56,6 @@ workbook_clear (gpointer data)
     ws_sheet_unref (self->entries[i].sheet);
     ws_sheet_view_clear (&self->entries[i].view);
   }
-  ws_strings_unref (self->strings);
 }
 
 void
@@ -78,7 +67,7 @@ ws_workbook_unref (WsWorkbook *self)
 WsStrings *
 ws_workbook_get_strings (const WsWorkbook *self)
 {
-  return self->strings;
+  return ws_sheet_get_strings (ws_workbook_get_sheet (self, WS_MAIN_SHEET));
 }
 
 static const Entry *

@@ -105,6 +105,26 @@ reset_settings (void)
     g_settings_reset (settings, *key);
 }
 
+static void
+on_discarded (GObject *source, GAsyncResult *result, gpointer is_done)
+{
+  *(gboolean *) is_done = TRUE;
+}
+
+/* In a context of its own, so that the window sees nothing meanwhile. */
+static void
+discard_recovery (WsDocument *document)
+{
+  g_autoptr (GMainContext) context = g_main_context_new ();
+  gboolean is_done = FALSE;
+
+  g_main_context_push_thread_default (context);
+  ws_document_discard_recovery_async (document, on_discarded, &is_done);
+  g_main_context_pop_thread_default (context);
+  while (!is_done)
+    g_main_context_iteration (context, TRUE);
+}
+
 void
 run_with_window (WindowTest test)
 {
@@ -125,7 +145,7 @@ run_with_window (WindowTest test)
     WsWindow *left = gtk_application_get_windows (get_application ())->data;
 
     if (left->shell->document != NULL)
-      ws_document_discard_recovery (left->shell->document);
+      discard_recovery (left->shell->document);
     gtk_window_destroy (GTK_WINDOW (left));
   }
   /* A window that leaked would keep its whole sheet. */

@@ -2,6 +2,7 @@
 
 #include "fixture.h"
 #include "../lone-sheet.h"
+#include "document/draft.h"
 
 #define N_ROWS 40
 
@@ -147,17 +148,19 @@ test_examples (void)
   g_autoptr (WsDevice) device = find_device ();
 
   for (WsExampleKind kind = WS_EXAMPLE_OPTIONS; kind <= WS_EXAMPLE_MONTE_CARLO; kind++) {
-    g_autoptr (WsExample) example = ws_example_new (kind, 20000, NULL, NULL, NULL);
-    g_autofree char *csv =
-        g_strndup (g_bytes_get_data (example->bytes, NULL), g_bytes_get_size (example->bytes));
-    g_autoptr (WsSheet) sheet = sheet_from_csv (csv);
+    g_auto (WsDraft) example = { 0 };
+    g_autofree char *csv = NULL;
+    g_autoptr (WsSheet) sheet = NULL;
     g_autoptr (WsResults) results = NULL;
     const GArray *runs;
 
-    for (guint i = 0; i < example->commands->len; i++) {
+    g_assert_true (ws_draft_example (&example, kind, 20000, NULL, NULL, NULL));
+    csv = g_strndup (g_bytes_get_data (example.bytes, NULL), g_bytes_get_size (example.bytes));
+    sheet = sheet_from_csv (csv);
+    for (guint i = 0; i < example.commands->len; i++) {
       g_autoptr (WsSheet) before = sheet;
 
-      sheet = apply_to_sheet (before, example->commands->pdata[i], NULL);
+      sheet = apply_to_sheet (before, example.commands->pdata[i], NULL);
     }
     results = calculate_in_single (NULL, sheet, device);
     runs = ws_results_get_report (results)->runs;

@@ -59,6 +59,15 @@ abandon (WsDocument *document)
     g_main_context_iteration (NULL, FALSE);
 }
 
+void
+discard_recovery (WsDocument *document)
+{
+  g_autoptr (GAsyncResult) result = NULL;
+
+  ws_document_discard_recovery_async (document, keep_result, &result);
+  ws_document_discard_recovery_finish (wait_for (&result));
+}
+
 GPtrArray *
 list_recoveries (void)
 {

@@ -19,6 +19,9 @@ WsDocument *open_text (const char *contents);
 /* Lets go of a document as a crash would, without a word to its recovery data. */
 void abandon (WsDocument *document);
 
+/* As when the user closes it. It waits for the disk. */
+void discard_recovery (WsDocument *document);
+
 GPtrArray *list_recoveries (void);
 
 /* The one document that is offered for recovery. */

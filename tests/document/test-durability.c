@@ -43,7 +43,7 @@ be_victim (const char *input, const char *size_limit)
   g_autoptr (WsDocument) document = open_document ("a.csv");
   rlim_t size = g_ascii_strtoull (size_limit, NULL, 10);
 
-  ws_document_discard_recovery (document);
+  discard_recovery (document);
   set (document, "B2:B3", input);
   prctl (PR_SET_DUMPABLE, 0);
   signal (SIGXFSZ, SIG_DFL);

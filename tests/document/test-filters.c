@@ -23,7 +23,7 @@ try_export (WsDocument *document, const char *name, GCancellable *cancellable, G
   g_autoptr (GAsyncResult) result = NULL;
 
   ws_document_export_async (document, file, NULL, cancellable, keep_result, &result);
-  return ws_document_export_finish (document, wait_for (&result), error);
+  return ws_document_save_finish (document, wait_for (&result), error);
 }
 
 static void

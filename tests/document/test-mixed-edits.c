@@ -289,7 +289,7 @@ check_sequence (GRand *rand)
   document = read_in_another_way (rand, document);
   take_step (rand, document);
   check_saving (document, "reread.csv", WS_SAVE_FORMULAS_BESIDE);
-  ws_document_discard_recovery (document);
+  discard_recovery (document);
   abandon (document);
 }
 
@@ -334,7 +334,7 @@ check_damage (GRand *rand)
   g_autofree char *file = random_file (rand);
   g_autoptr (WsDocument) document = open_text (file);
 
-  ws_document_discard_recovery (document);
+  discard_recovery (document);
   for (int i = 0; i < 12; i++) {
     g_autoptr (GVariant) command = random_edit (rand, document).command;
     g_autoptr (GVariant) damaged = command != NULL ? damage (rand, command) : NULL;

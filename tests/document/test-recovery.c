@@ -159,7 +159,7 @@ test_reopened (void)
   ws_document_reopen_async (first, &(WsReadOptions){ .delimiter = ',' }, NULL, NULL, keep_result,
                             &result);
   second = wait_for_document (&result, NULL);
-  ws_document_discard_recovery (first);
+  discard_recovery (first);
   abandon (first);
   abandon (second);
 
@@ -182,7 +182,7 @@ test_only_what_is_abandoned (void)
   while (!journal_holds ("living"))
     g_usleep (1000);
   set (closed, "A1", "1");
-  ws_document_discard_recovery (closed);
+  discard_recovery (closed);
   abandon (closed);
   set (undone, "A1", "1");
   ws_model_undo (ws_document_get_model (undone));
@@ -368,7 +368,7 @@ test_dragged_example (void)
 
   document = restore_only ();
   assert_text (input_at (document, "J2"), "0.6");
-  ws_document_discard_recovery (document);
+  discard_recovery (document);
   g_object_unref (document);
 }
 

@@ -158,7 +158,7 @@ assert_shows (WsDocument *document, const char *folder, const char *name, const 
 static void
 close_document (WsDocument *document)
 {
-  ws_document_discard_recovery (document);
+  discard_recovery (document);
   abandon (document);
 }
 

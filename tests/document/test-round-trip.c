@@ -225,7 +225,7 @@ check_seed (guint32 seed)
   /* With a sep= line nothing has to be chosen, so there may be no sidecar. */
   document = try_open (
       name, &(WsReadOptions){ .delimiter = strstr (file, "sep=") ? '\0' : table.delimiter }, NULL);
-  ws_document_discard_recovery (document);
+  discard_recovery (document);
 
   /* This makes a new sheet, whose rows are printed one by one. */
   set (document, "Z1", "");

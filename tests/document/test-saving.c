@@ -198,7 +198,7 @@ test_full_disk (void)
   g_autoptr (WsDocument) document = open_text ("a,1\n");
   g_autoptr (GError) error = NULL;
 
-  ws_document_discard_recovery (document);
+  discard_recovery (document);
   set (document, "C1:C10", "=$B$1");
   save_on_small_disk (document, 20, &error);
   g_assert_true (error->domain == G_IO_ERROR);

@@ -81,7 +81,7 @@ test_ranges (void)
 
     set (document, "A1", cases[i].input);
     assert_range (add_slider (document, "A1"), cases[i].range);
-    ws_document_discard_recovery (document);
+    discard_recovery (document);
   }
 }
 
@@ -113,7 +113,7 @@ test_chosen_range (void)
   set (document, "A2", "y");
   drag (document, 1);
   assert_range (get_slider (document), (WsSliderRange){ 0, 2.0 / 3, 0.1 });
-  ws_document_discard_recovery (document);
+  discard_recovery (document);
 }
 
 static char *
@@ -145,7 +145,7 @@ test_which_cells (void)
   g_assert_false (ws_slider_get_value (get_slider (document), get_sheet (document), &value));
   drag (document, 1);
   assert_text (input_at (document, "B2"), "=D2");
-  ws_document_discard_recovery (document);
+  discard_recovery (document);
 }
 
 static void
@@ -178,7 +178,7 @@ test_drag_is_one_step (void)
   ws_model_redo (model);
   ws_model_redo (model);
   assert_text (shown_at (document, "B1"), "24");
-  ws_document_discard_recovery (document);
+  discard_recovery (document);
 }
 
 static void
@@ -199,7 +199,7 @@ test_drag_is_steady (void)
   g_assert_true (ws_model_get_cell (model, 1, 0).stale);
   drag (document, 12);
   g_assert_true (ws_model_get_cell (model, 1, 0).stale);
-  ws_document_discard_recovery (document);
+  discard_recovery (document);
 }
 
 static void
@@ -241,7 +241,7 @@ test_follows_cell (void)
   }
   ws_model_redo (model);
   assert_text (place_of (get_slider (document)), "B4");
-  ws_document_discard_recovery (document);
+  discard_recovery (document);
 }
 
 static void
@@ -258,7 +258,7 @@ test_drag_swallows_nothing (void)
   drag (document, 10);
   assert_text (input_at (document, "A1"), "8");
   g_assert_cmpint (ws_sheet_view_get_width (get_view (document), 0), ==, 50);
-  ws_document_discard_recovery (document);
+  discard_recovery (document);
 }
 
 static void
@@ -276,7 +276,7 @@ test_undone_for_good (void)
   set (document, "B1", "another future");
   ws_model_redo (model);
   assert_text (place_of (get_slider (document)), "gone");
-  ws_document_discard_recovery (document);
+  discard_recovery (document);
 }
 
 int

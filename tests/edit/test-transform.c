@@ -253,7 +253,7 @@ mark_rows (WsSheet *sheet, WsRowMask *rows)
     if (ws_row_mask_has (rows, row))
       ws_format_spans_append (spans, (WsRows){ row, row + 1 }, &percent);
   }
-  ws_sheet_take_format_spans (sheet, 2, spans);
+  ws_number_formats_take (sheet->number_formats, 2, spans);
   ws_sheet_set_filter (sheet, 2, condition, rows);
 }
 

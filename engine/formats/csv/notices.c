@@ -32,14 +32,11 @@ describe_column (const WsSheet *sheet, int column, WsRow header_row)
 {
   g_autofree char *letters = ws_column_name (column);
   g_autoptr (GString) name = g_string_new (NULL);
-  WsValue heading = WS_BLANK;
-  const char *c;
+  WsValue heading = ws_sheet_get_input (sheet, column, header_row);
+  const char *c = ws_sheet_get_text (sheet, heading).bytes;
 
-  if (header_row >= 0)
-    heading = ws_column_get (ws_sheet_get_column (sheet, column)->inputs, header_row);
   if (!ws_is_text (heading))
     return g_steal_pointer (&letters);
-  c = ws_strings_get (ws_sheet_get_strings (sheet), heading).bytes;
   for (int n = 0; *c != '\0' && n < LONGEST_NAME; c = g_utf8_next_char (c), n++)
     g_string_append_unichar (name,
                              g_unichar_iscntrl (g_utf8_get_char (c)) ? ' ' : g_utf8_get_char (c));
@@ -150,10 +147,8 @@ ws_notices_add_columns (GArray *notices, const WsFileCells *cells, WsRow header_
 void
 ws_notices_add_ragged (GArray *notices, const WsRowSet *ragged, int usual_width)
 {
-  WsRow n_rows = 0;
+  WsRow n_rows = ws_row_set_count_in (ragged, WS_ALL_ROWS);
 
-  for (guint i = 0; i < ragged->n_ranges; i++)
-    n_rows += ws_rows_count (ragged->ranges[i]);
   if (n_rows == 0)
     return;
   add (notices, WS_NOTICE_RAGGED, -1,

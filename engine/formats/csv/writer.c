@@ -40,13 +40,9 @@ inspect (WsRowPrinter *self)
 static gboolean
 is_unchanged (const WsWriteRequest *request)
 {
-  if (request->skipped != NULL || !ws_sheet_has_same_cells (request->sheet, request->source->sheet))
-    return FALSE;
-  for (int i = 0; i < ws_sheet_get_n_columns (request->sheet); i++) {
-    if (request->mode == WS_WRITE_VALUES && ws_sheet_get_column (request->sheet, i)->runs->len > 0)
-      return FALSE;
-  }
-  return TRUE;
+  return request->skipped == NULL &&
+         ws_sheet_has_same_cells (request->sheet, request->source->sheet) &&
+         !(request->mode == WS_WRITE_VALUES && ws_sheet_has_formulas (request->sheet));
 }
 
 static gboolean

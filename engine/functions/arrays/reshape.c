@@ -2,7 +2,6 @@
  * the function is asked to work across. */
 
 #include <glib/gi18n.h>
-#include <string.h>
 
 #include "functions/array.h"
 #include "functions/arrays/group.h"

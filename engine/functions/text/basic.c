@@ -1,7 +1,6 @@
 /* Functions of a text's characters. */
 
 #include <glib/gi18n.h>
-#include <string.h>
 
 #include "functions/text/text.h"
 
