@@ -3,7 +3,6 @@
 #include "formula/runs.h"
 
 #include "formula/forecast.h"
-#include "store/row-set.h"
 
 /* How many formulas can take turns in a column before they are parsed again. */
 #define N_RECENT 8

@@ -200,10 +200,7 @@ ws_sheet_get_text (const WsSheet *sheet, WsValue value)
 WsRow
 ws_sheet_column_get_used_rows (const WsSheetColumn *column)
 {
-  const GArray *runs = column->runs;
-  WsRow used = ws_column_get_used_rows (column->inputs);
-
-  return runs->len > 0 ? MAX (used, g_array_index (runs, WsRun, runs->len - 1).rows.end) : used;
+  return MAX (ws_column_get_used_rows (column->inputs), ws_runs_get_end (column->runs));
 }
 
 WsRow

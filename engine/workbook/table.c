@@ -15,13 +15,11 @@
 static WsRow
 count_used_rows (const WsSheet *sheet, const GPtrArray *spills, int column)
 {
-  const GArray *runs =
-      spills != NULL && (guint) column < spills->len ? spills->pdata[column] : NULL;
   WsRow end = ws_sheet_column_get_used_rows (ws_sheet_get_column (sheet, column));
 
-  return runs != NULL && runs->len > 0
-             ? MAX (end, g_array_index (runs, WsRun, runs->len - 1).rows.end)
-             : end;
+  if (spills == NULL || (guint) column >= spills->len)
+    return end;
+  return MAX (end, ws_runs_get_end (spills->pdata[column]));
 }
 
 static int
