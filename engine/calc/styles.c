@@ -6,6 +6,7 @@
 
 #include "calc/styles.h"
 
+#include "base/workers.h"
 #include "host/evaluator.h"
 #include "plan/dynamic.h"
 #include "plan/kinds.h"
@@ -234,8 +235,12 @@ evaluate (WsKindQuery *query, const WsExpr *expr)
   WsStyles *self = (WsStyles *) query;
   Entry *entry = self->formula;
 
-  if (self->host == NULL)
+  if (self->host == NULL) {
+    /* The asker may be one of several tasks, and the others wait for this. */
+    g_auto (WsWorkersLimit) limit G_GNUC_UNUSED = ws_workers_limit (g_get_num_processors ());
+
     self->host = ws_host_new (&self->cells, NULL);
+  }
   if (entry->evaluator == NULL) {
     entry->evaluator = ws_evaluator_new (self->host, entry->bound, entry->run->rows);
     entry->values = g_new0 (WsColumn *, entry->bound->exprs->len);

@@ -70,7 +70,7 @@ ws_printer_move (const WsPrinter *self, WsPrintCursor *cursor, int column, WsRow
   cursor->edited = ws_rows_count (edited) > 0 && within_until (edited, row, &cursor->end);
   cursor->run = ws_runs_find_until (in->cells->runs, row, &cursor->end);
   cursor->format = in->cells->format;
-  if (in->spilled != NULL &&
+  if (in->spilled != NULL && self->request.mode != WS_WRITE_JSON &&
       (ws_runs_find_until (in->spilled, row, &cursor->end) != NULL || cursor->run != NULL)) {
     WsRows alike = { row, cursor->end };
 

@@ -126,6 +126,7 @@ ws_host_run_code (WsHost *host, WsCode *code, WsRows rows)
 WsColumn *
 ws_host_compute (WsHost *host, const WsBound *bound, const WsExpr *expr, WsRows rows)
 {
+  g_auto (WsWorkersLimit) limit G_GNUC_UNUSED = ws_workers_limit (host->n_workers);
   WsCells *cells = host->cells;
   WsColumn **own = cells->columns;
   g_autofree WsColumn **columns = g_new (WsColumn *, cells->n_columns + 1);

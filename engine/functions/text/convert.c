@@ -42,7 +42,7 @@ format_value (WsCall *call)
 {
   const WsFormatCode *format = get_format (call, ws_call_settle (call, 1));
   WsValue value = call->arguments[0].value;
-  WsValue number = ws_texts_coerce (call->cells->texts, WS_TO_NUMBER, ws_refuse_boolean (value));
+  WsValue number = ws_coerce_argument (call->cells->texts, 's', value);
   char digits[WS_NUMBER_TEXT_SIZE];
   gboolean shown;
 

@@ -2,7 +2,7 @@
 
 #pragma once
 
-#include "base/bytes.h"
+#include "base/append.h"
 #include "functions/function.h"
 #include "text/number-text.h"
 
@@ -46,16 +46,10 @@ ws_text_between (WsText text, gsize start, gsize end)
 static inline char *
 ws_call_extend (const WsCall *call, gsize n_bytes)
 {
-  GString *scratch = call->scratch;
-  gsize start = scratch->len;
+  char *part = ws_append_start (call->scratch, n_bytes);
 
-  if (start + n_bytes < scratch->allocated_len) {
-    scratch->len += n_bytes;
-    scratch->str[start + n_bytes] = '\0';
-  } else {
-    g_string_set_size (scratch, start + n_bytes);
-  }
-  return scratch->str + start;
+  ws_append_finish (call->scratch, n_bytes);
+  return part;
 }
 
 /* Adds to the result in the call's scratch. Fails, and adds nothing, if it is sure to be too long.
@@ -65,7 +59,7 @@ ws_call_append (const WsCall *call, WsText text)
 {
   if (call->scratch->len + text.length > WS_MAX_TEXT_BYTES)
     return FALSE;
-  ws_bytes_copy (ws_call_extend (call, text.length), text.bytes, text.length);
+  ws_append (call->scratch, text.bytes, text.length);
   return TRUE;
 }
 
