@@ -24,9 +24,6 @@ enum {
 
 typedef struct Helper {
   _Alignas(CACHE_LINE) int state;
-  int n_asleep; /* itself, or its borrower */
-  GMutex lock;
-  GCond changed;
 
   /* Only its borrower writes these. */
   Run *run;
@@ -34,6 +31,14 @@ typedef struct Helper {
   struct Helper *next;
 } Helper;
 
+/* Where threads sleep. It is shared, as waking many one by one takes as long as a small step. */
+typedef struct {
+  GMutex lock;
+  GCond rung;
+  int n_asleep;
+} Bell;
+
+static Bell helpers_bell, borrowers_bell;
 static GMutex pool_lock;
 static Helper *pool; /* those that nobody has borrowed */
 
@@ -51,33 +56,33 @@ take_tasks (Run *run, guint worker)
 
 /* One that is woken too late for a run stays awake for the next. */
 static void
-wait_for_state (Helper *helper, int state)
+wait_for_state (Helper *helper, int state, Bell *bell)
 {
   gint64 bedtime = g_get_monotonic_time () + VIGIL_MICROSECONDS;
 
   while (g_atomic_int_get (&helper->state) != state) {
     if (g_get_monotonic_time () < bedtime)
       continue;
-    g_mutex_lock (&helper->lock);
-    g_atomic_int_inc (&helper->n_asleep);
+    g_mutex_lock (&bell->lock);
+    g_atomic_int_inc (&bell->n_asleep);
     if (g_atomic_int_get (&helper->state) != state)
-      g_cond_wait (&helper->changed, &helper->lock);
-    g_atomic_int_add (&helper->n_asleep, -1);
-    g_mutex_unlock (&helper->lock);
+      g_cond_wait (&bell->rung, &bell->lock);
+    g_atomic_int_add (&bell->n_asleep, -1);
+    g_mutex_unlock (&bell->lock);
     bedtime = g_get_monotonic_time () + VIGIL_MICROSECONDS;
   }
 }
 
-/* Passing the lock makes sure that nobody is between seeing the old state and sleeping. */
+/* After a change of state. Passing the lock makes sure that nobody is between seeing the old one
+ * and sleeping. */
 static void
-set_state (Helper *helper, int state)
+ring (Bell *bell)
 {
-  g_atomic_int_set (&helper->state, state);
-  if (g_atomic_int_get (&helper->n_asleep) == 0)
+  if (g_atomic_int_get (&bell->n_asleep) == 0)
     return;
-  g_mutex_lock (&helper->lock);
-  g_mutex_unlock (&helper->lock);
-  g_cond_broadcast (&helper->changed);
+  g_mutex_lock (&bell->lock);
+  g_mutex_unlock (&bell->lock);
+  g_cond_broadcast (&bell->rung);
 }
 
 static gpointer
@@ -86,10 +91,11 @@ help (gpointer data)
   Helper *helper = data;
 
   for (;;) {
-    wait_for_state (helper, INVITED);
+    wait_for_state (helper, INVITED, &helpers_bell);
     if (g_atomic_int_compare_and_exchange (&helper->state, INVITED, WORKING)) {
       take_tasks (helper->run, helper->worker);
-      set_state (helper, IDLE);
+      g_atomic_int_set (&helper->state, IDLE);
+      ring (&borrowers_bell);
     }
   }
   return NULL;
@@ -110,12 +116,8 @@ borrow_helper (void)
     return helper;
 
   helper = g_aligned_alloc0 (1, sizeof (Helper), CACHE_LINE);
-  g_mutex_init (&helper->lock);
-  g_cond_init (&helper->changed);
   if ((thread = g_thread_try_new ("worker", help, helper, NULL)) != NULL)
     return helper;
-  g_mutex_clear (&helper->lock);
-  g_cond_clear (&helper->changed);
   g_aligned_free (helper);
   return NULL;
 }
@@ -125,7 +127,7 @@ static void
 return_helper (Helper *helper)
 {
   if (!g_atomic_int_compare_and_exchange (&helper->state, INVITED, IDLE))
-    wait_for_state (helper, IDLE);
+    wait_for_state (helper, IDLE, &borrowers_bell);
   g_mutex_lock (&pool_lock);
   helper->next = pool;
   pool = helper;
@@ -144,8 +146,10 @@ ws_workers_run (guint n_tasks, WsTaskFunc func, gpointer data)
     helper->worker = worker;
     helper->next = borrowed;
     borrowed = helper;
-    set_state (helper, INVITED);
+    g_atomic_int_set (&helper->state, INVITED);
   }
+  if (borrowed != NULL)
+    ring (&helpers_bell);
   take_tasks (&run, 0);
   while ((helper = borrowed) != NULL) {
     borrowed = helper->next;
