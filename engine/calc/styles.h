@@ -11,13 +11,13 @@ typedef struct WsStyles WsStyles;
 /* It borrows both; `cells` have their spilled runs. A question follows references through at most
  * `max_runs` runs that it has not seen. */
 WsStyles *ws_styles_new (const WsSheet *sheet, const WsCells *cells, guint max_runs);
-void ws_styles_free (WsStyles *styles);
+void ws_styles_free (WsStyles *self);
 
 /* By formulas alone, so it holds for all of the cell's run. Fails if that depends on values, or on
  * too many runs. */
-gboolean ws_styles_foresee (WsStyles *styles, int column, WsRow row, WsNumberStyle *style);
+gboolean ws_styles_foresee (WsStyles *self, int column, WsRow row, WsNumberStyle *style);
 
 /* With the values of all cells. It may take as long as calculating the cell's run. */
-WsNumberStyle ws_styles_find (WsStyles *styles, int column, WsRow row);
+WsNumberStyle ws_styles_find (WsStyles *self, int column, WsRow row);
 
 G_DEFINE_AUTOPTR_CLEANUP_FUNC (WsStyles, ws_styles_free)

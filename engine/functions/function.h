@@ -60,24 +60,33 @@ struct WsFunction {
    * A result "v" is one of the "v" arguments, and "r" is any value. An error in an n, b, t or k
    * argument is the result, the leftmost first, unless the function `takes_values`. */
   const char *signature;
-  WsOperation operation;
 
   /* A formula that the binder puts in its place, in which `info.arguments` are names. */
   const char *expansion;
 
+  WsOperation operation;
   gboolean is_interpreted;  /* no instruction can call it */
   gboolean gives_reference; /* to cells, rather than their values */
   guint n_places;           /* of so many first arguments it needs the place, and not the cells */
 
-  WsKindRule kind;
+  gboolean has_category; /* else it is listed with the others of its table */
+  WsCategory category;
   WsFaultKind fault; /* why it mostly fails, if its form and its work do not tell */
   WsSingleForm single;
+  gboolean only_counts; /* so it is exact as far as a float counts */
+  WsKindRule kind;
+
+  /* For `kind`, a letter for each argument, as in a signature. NULL if they are all sources.
+   *   s  a source                       l  a source, unless a later one is given
+   *   e  likewise, but only the last row or column, along its longer side
+   *   r  the row of the source, or 0    c  its column, or 0
+   *   k  keys or conditions, one for each of the source's rows or for each of its columns
+   *   b  whether it works by columns rather than rows
+   *   f  the name of a function         .  none of these */
+  const char *roles;
 
   /* The function that an argument's value names, as 9 does SUM; or NULL. */
   const WsFunction *(*find_delegate) (WsTexts *texts, WsValue name);
-
-  gboolean has_category; /* else it is listed with the others of its table */
-  WsCategory category;
 
   const char *symbol; /* its name in kernels/ */
   gboolean takes_values;
@@ -93,7 +102,6 @@ struct WsFunction {
 
   const char *element; /* the helper that each cell passes through first, or NULL */
   WsFinishFunc finish;
-  gboolean only_counts; /* so it is exact as far as a float counts */
 
   /* If its arguments go together cell by cell, the error for unequal sizes. `element` then takes
    * two cells, and joins them from the left. */

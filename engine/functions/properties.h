@@ -53,32 +53,21 @@ typedef enum {
 } WsOperation;
 
 /* Whether a result is a plain number, a date or a time; plan/kinds.c applies this. */
-typedef struct {
-  enum {
-    WS_KIND_OWN,    /* as its signature and `info.style` say */
-    WS_KIND_SERIAL, /* a number, but if it comes from dates it may be the serial number of one */
-    WS_KIND_SUM,
-    WS_KIND_DIFFERENCE,
-    WS_KIND_ROUNDED,  /* a date stays one */
-    WS_KIND_KEPT,     /* that of its argument */
-    WS_KIND_CHOSEN,   /* that of the branch that is taken */
-    WS_KIND_PICKED,   /* its values are among those of its sources, or between them */
-    WS_KIND_OF_CELLS, /* that it refers to */
-    WS_KIND_TRANSPOSED,
-    WS_KIND_BELOW, /* its arguments, one below another */
-    WS_KIND_BESIDE,
-    WS_KIND_DELEGATED, /* to the function that it names, with the arguments after `roles` */
-    WS_KIND_GROUPED,   /* keys, and beside them what a named function makes of values */
-  } rule;
-
-  /* A letter for each argument, as in a signature. NULL if they are all sources.
-   *   s  a source                       l  a source, unless a later one is given
-   *   e  likewise, but only the last row or column, along its longer side
-   *   r  the row of the source, or 0    c  its column, or 0
-   *   k  keys or conditions, one for each of the source's rows or for each of its columns
-   *   b  whether it works by columns rather than rows
-   *   f  the name of a function         .  none of these */
-  const char *roles;
+typedef enum {
+  WS_KIND_OWN,    /* as its signature and `info.style` say */
+  WS_KIND_SERIAL, /* a number, but if it comes from dates it may be the serial number of one */
+  WS_KIND_SUM,
+  WS_KIND_DIFFERENCE,
+  WS_KIND_ROUNDED,  /* a date stays one */
+  WS_KIND_KEPT,     /* that of its argument */
+  WS_KIND_CHOSEN,   /* that of the branch that is taken */
+  WS_KIND_PICKED,   /* its values are among those of its sources, or between them */
+  WS_KIND_OF_CELLS, /* that it refers to */
+  WS_KIND_TRANSPOSED,
+  WS_KIND_BELOW, /* its arguments, one below another */
+  WS_KIND_BESIDE,
+  WS_KIND_DELEGATED, /* to the function that it names, with the arguments after `roles` */
+  WS_KIND_GROUPED,   /* keys, and beside them what a named function makes of values */
 } WsKindRule;
 
 /* Why a formula gives an error. */

@@ -55,11 +55,11 @@ expr_new (Binder *binder, const WsNode *node, WsExprKind kind, guint n_arguments
 
   if (size > binder->n_spare_bytes) {
     binder->n_spare_bytes = MAX (size, binder->block_size);
-    binder->spare = g_malloc0 (binder->n_spare_bytes);
+    binder->spare = g_malloc (binder->n_spare_bytes);
     binder->bound->blocks = g_slist_prepend (binder->bound->blocks, binder->spare);
   }
   binder->n_spare_bytes -= size;
-  expr = (WsExpr *) (binder->spare + binder->n_spare_bytes);
+  expr = memset (binder->spare + binder->n_spare_bytes, 0, sizeof (WsExpr));
   expr->kind = kind;
   expr->node = binder->expanded != NULL ? binder->expanded : node;
   expr->n_arguments = n_arguments;
@@ -231,8 +231,8 @@ bind_argument (Binder *binder, const WsFunction *function, guint index, const Ws
   }
 
   /* As SUM in GROUPBY(A:A,B:B,SUM), which gets the name as text. */
-  if (node->kind == WS_NODE_NAME && function->kind.rule == WS_KIND_GROUPED &&
-      ws_letters_get (function->kind.roles, index) == 'f' && find_name (binder, node) == NULL)
+  if (node->kind == WS_NODE_NAME && function->kind == WS_KIND_GROUPED &&
+      ws_letters_get (function->roles, index) == 'f' && find_name (binder, node) == NULL)
     return add_text (binder, node);
   argument = bind_node (binder, node);
   if (!ws_expr_does (argument, WS_DO_UNION) || ws_function_totals_list (function) ||

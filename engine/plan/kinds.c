@@ -208,7 +208,7 @@ add_kinds (WsKinds left, WsKinds right, gboolean subtracts)
 static WsKinds
 of_sum (WsKindQuery *query, const WsExpr *call, Part part)
 {
-  gboolean subtracts = call->function->kind.rule == WS_KIND_DIFFERENCE;
+  gboolean subtracts = call->function->kind == WS_KIND_DIFFERENCE;
   const WsExpr *second = call->arguments[1];
   WsKinds lefts = of_expr (query, call->arguments[0], part), rights = of_expr (query, second, part),
           kinds = 0;
@@ -245,7 +245,7 @@ of_choice (WsKindQuery *query, const WsExpr *call, Part part)
 static char
 get_role (const Call *call, guint argument)
 {
-  const char *roles = call->function->kind.roles;
+  const char *roles = call->function->roles;
   char role = roles != NULL ? ws_letters_get (roles, argument) : 's';
 
   if (call->arguments[argument]->is_omitted)
@@ -288,42 +288,20 @@ pick_lines (WsKindQuery *query, const WsExpr *number, WsArea part, WsRows kept)
   return line >= 1 && line <= WS_MAX_ROWS ? (WsRows){ (WsRow) line - 1, (WsRow) line } : WHOLE.rows;
 }
 
-/* Where in a source that part of the result lies. */
-G_GNUC_NO_INLINE static WsArea
-find_source_area (WsKindQuery *query, const Call *call, guint source, WsArea part)
+/* By the numbers of a row and a column. A lone one counts along a source of one row. */
+static WsArea
+find_numbered_area (WsKindQuery *query, const Call *call, const WsExpr *source, WsArea part)
 {
-  const char *roles = call->function->kind.roles != NULL ? call->function->kind.roles : "";
-  const WsExpr *keys = find_role (call, 'k'), *flag = find_role (call, 'b');
+  const char *roles = call->function->roles;
   const WsExpr *row = find_role (call, 'r'), *column = find_role (call, 'c');
-  WsArea area = WHOLE, same_columns = with_columns (WHOLE, part),
-         same_rows = with_columns (part, WHOLE);
-  WsValue across = 0;
-  WsSize size;
+  WsArea area = WHOLE;
 
-  if (ws_function_get_letter (call->function, source) == 'a')
-    return part;
-  if (keys != NULL) {
-    size = find_size (query, keys);
-    if (size.width == 1)
-      return size.height == 1 ? WHOLE : same_columns;
-    return size.height == 1 ? same_rows : WHOLE;
-  }
-  if (strchr (roles, 'b') != NULL && (flag == NULL || find_value (query, flag, WHOLE, &across)))
-    return ws_coerce_argument (query->cells->texts, 'b', across) != 0 ? same_rows : same_columns;
-  if (get_role (call, source) == 'e') {
-    size = find_size (query, call->arguments[source]);
-    if (size.height == 0 || size.width == 0)
-      return WHOLE;
-    return size.width > size.height ? (WsArea){ 0, size.width, { size.height - 1, size.height } }
-                                    : (WsArea){ size.width - 1, size.width, WHOLE.rows };
-  }
-
-  /* A lone number counts along a source of one row. */
   if (strstr (roles, "rc") != NULL && call->n_arguments == 2) {
-    size = find_size (query, call->arguments[source]);
-    if (size.height == 0)
+    WsRow height = find_size (query, source).height;
+
+    if (height == 0)
       return WHOLE;
-    if (size.height == 1)
+    if (height == 1)
       column = g_steal_pointer (&row);
   }
   if (strchr (roles, 'c') != NULL)
@@ -332,6 +310,37 @@ find_source_area (WsKindQuery *query, const Call *call, guint source, WsArea par
   if (strchr (roles, 'r') != NULL)
     area.rows = pick_lines (query, row, part, part.rows);
   return area;
+}
+
+/* Where in a source that part of the result lies. */
+G_GNUC_NO_INLINE static WsArea
+find_source_area (WsKindQuery *query, const Call *call, guint source, WsArea part)
+{
+  const WsExpr *keys = find_role (call, 'k'), *flag = find_role (call, 'b');
+  WsArea same_columns = with_columns (WHOLE, part), same_rows = with_columns (part, WHOLE);
+  WsValue across = 0;
+  WsSize size;
+
+  if (call->function->roles == NULL)
+    return WHOLE;
+  if (ws_function_get_letter (call->function, source) == 'a')
+    return part;
+  if (keys != NULL) {
+    size = find_size (query, keys);
+    if ((size.width == 1) == (size.height == 1))
+      return WHOLE;
+    return size.width == 1 ? same_columns : same_rows;
+  }
+  if (strchr (call->function->roles, 'b') != NULL &&
+      (flag == NULL || find_value (query, flag, WHOLE, &across)))
+    return ws_coerce_argument (query->cells->texts, 'b', across) != 0 ? same_rows : same_columns;
+  if (get_role (call, source) != 'e')
+    return find_numbered_area (query, call, call->arguments[source], part);
+  size = find_size (query, call->arguments[source]);
+  if (size.height == 0 || size.width == 0)
+    return WHOLE;
+  return size.width > size.height ? (WsArea){ 0, size.width, { size.height - 1, size.height } }
+                                  : (WsArea){ size.width - 1, size.width, WHOLE.rows };
 }
 
 /* Adds the kinds of the values in that part of a source that equal `wanted`; or, if there are too
@@ -410,16 +419,16 @@ G_GNUC_NO_INLINE static WsKinds
 of_delegate (WsKindQuery *query, const WsExpr *expr, guint first, guint n_arguments, WsArea part,
              const WsArea *area)
 {
-  const char *roles = expr->function->kind.roles;
+  const char *roles = expr->function->roles;
   Call call = { NULL, expr->arguments + first, n_arguments };
   WsValue name;
 
   if (!find_value (query, expr->arguments[strcspn (roles, "f")], part, &name))
     return WS_ANY_KIND;
   call.function = expr->function->find_delegate (query->cells->texts, name);
-  if (call.function != NULL && call.function->kind.rule == WS_KIND_SERIAL)
+  if (call.function != NULL && call.function->kind == WS_KIND_SERIAL)
     return of_serial (query, &call, (Part){ WHOLE, TRUE });
-  if (call.function == NULL || call.function->kind.rule != WS_KIND_PICKED)
+  if (call.function == NULL || call.function->kind != WS_KIND_PICKED)
     return WS_KIND_NUMBER;
   return of_picked (query, expr, &call, part, area);
 }
@@ -474,11 +483,11 @@ static WsKinds
 of_call (WsKindQuery *query, const WsExpr *expr, Part part)
 {
   const Call call = { expr->function, expr->arguments, expr->n_arguments };
-  const char *roles = call.function->kind.roles;
+  const char *roles = call.function->roles;
   WsKinds kinds;
 
   part.skips_blanks &= ws_expr_is_choice (expr);
-  switch (call.function->kind.rule) {
+  switch (call.function->kind) {
   case WS_KIND_SERIAL:
     return of_serial (query, &call, part);
   case WS_KIND_SUM:
@@ -500,7 +509,7 @@ of_call (WsKindQuery *query, const WsExpr *expr, Part part)
     return of_expr (query, call.arguments[0], (Part){ .area = transpose (part.area) });
   case WS_KIND_BELOW:
   case WS_KIND_BESIDE:
-    return of_stack (query, expr, part, call.function->kind.rule == WS_KIND_BESIDE);
+    return of_stack (query, expr, part, call.function->kind == WS_KIND_BESIDE);
   case WS_KIND_DELEGATED:
     return of_delegate (query, expr, strlen (roles), call.n_arguments - strlen (roles), part.area,
                         NULL);

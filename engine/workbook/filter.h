@@ -1,5 +1,6 @@
 /* The filters of a sheet. Each belongs to a column, and keeps the rows that its condition rejected
- * when it was applied: edits do not evaluate it again. workbook/condition.h makes and reads conditions.
+ * when it was applied: edits do not evaluate it again. workbook/condition.h makes and reads
+ * conditions.
  */
 
 #pragma once

@@ -88,7 +88,7 @@ list_areas (WsCall *call)
 #define HELPER(name, function, signature, ...)                                                     \
   WS_HOST_FUNCTION (name, function, 0, 0, signature, NULL, NULL, NULL, NULL, __VA_ARGS__)
 #define OF_PLACES                                                                                  \
-  .is_interpreted = TRUE, .gives_reference = TRUE, .n_places = 2, .kind = { WS_KIND_OF_CELLS }
+  .is_interpreted = TRUE, .gives_reference = TRUE, .n_places = 2, .kind = WS_KIND_OF_CELLS
 
 const WsFunction ws_place_functions[] = {
   WS_HOST_FUNCTION ("ROWS", rows, 1, 1, "n:r", "range", N_ ("How many rows a range or array has"),
@@ -101,15 +101,15 @@ const WsFunction ws_place_functions[] = {
   WS_HOST_FUNCTION ("OFFSET", offset, 3, 5, "r:rnnnn", "range, rows, columns, [height], [width]",
                     N_ ("A range at a distance from another"), "=OFFSET(A1,2,0)", "plum",
                     .operation = WS_DO_OFFSET, .is_interpreted = TRUE, .gives_reference = TRUE,
-                    .n_places = 1, .kind = { WS_KIND_OF_CELLS }),
+                    .n_places = 1, .kind = WS_KIND_OF_CELLS),
   WS_HOST_FUNCTION ("INDIRECT", NULL, 1, 2, "r:tb", "address, [a1_style]",
                     N_ ("The range that a text names"), "=INDIRECT(\"A\"&3)", "plum",
                     .operation = WS_DO_INDIRECT, .is_interpreted = TRUE, .gives_reference = TRUE,
-                    .kind = { WS_KIND_OF_CELLS }),
+                    .kind = WS_KIND_OF_CELLS),
   WS_HOST_FUNCTION ("SINGLE", NULL, 1, 1, "r:r", "range",
                     N_ ("The cell of a range in the formula’s own row or column"), "=SINGLE({7,8})",
                     "7", .operation = WS_DO_SINGLE, .is_interpreted = TRUE, .gives_reference = TRUE,
-                    .n_places = 1, .kind = { WS_KIND_PICKED }),
+                    .n_places = 1, .kind = WS_KIND_PICKED),
   WS_HOST_FUNCTION ("LET", NULL, 3, WS_MAX_ARGUMENTS - 2, "r:*r", "name, value, …, result",
                     N_ ("Names values, for use in a result"), "=LET(x,3,x*x)", "9",
                     .operation = WS_DO_LET, WS_LISTED_UNDER (WS_CATEGORY_LOGIC)),
@@ -126,13 +126,13 @@ const WsFunction ws_place_functions[] = {
                     "45", .info.in_kernels = TRUE, WS_LISTED_UNDER (WS_CATEGORY_STATISTICS),
                     .expansion = "=x*SLOPE(ys,xs)+INTERCEPT(ys,xs)"),
   HELPER (".plus", first_value, "v:*v", .takes_values = TRUE, .operation = WS_DO_PLUS,
-          .kind = { WS_KIND_KEPT }),
+          .kind = WS_KIND_KEPT),
   HELPER (".span", NULL, "r:*r", .operation = WS_DO_SPAN, OF_PLACES),
   HELPER (".intersect", NULL, "r:*r", .operation = WS_DO_INTERSECT, OF_PLACES),
   HELPER (".union", refuse_union, "r:*r", .operation = WS_DO_UNION, .is_interpreted = TRUE,
-          .kind = { WS_KIND_PICKED }),
+          .kind = WS_KIND_PICKED),
   HELPER (".list", list_areas, "r:*r", .takes_values = TRUE, .gives_array = TRUE,
-          .kind = { WS_KIND_PICKED }),
+          .kind = WS_KIND_PICKED),
   HELPER (".evaluate", NULL, "r:", .is_interpreted = TRUE),
   { .info.name = NULL },
 };
