@@ -8,6 +8,7 @@
 
 #include "base/workers.h"
 #include "host/evaluator.h"
+#include "index/grouping.h"
 #include "plan/dynamic.h"
 #include "plan/kinds.h"
 #include "workbook/sheet-column.h"
@@ -15,12 +16,12 @@
 /* A range with more runs than this counts as its whole column. */
 #define MAX_RANGE_RUNS 16
 
-/* Longer stretches of inputs are taken to have numbers. */
-#define MAX_SCANNED_INPUTS 64
+/* So many cells are looked at one by one. Longer stretches of inputs are taken to have numbers. */
+#define MAX_SCANNED 64
 
-/* The values that all the cells of a run may search, for those that their functions picked. */
-#define SEARCHED_IN_RUN (1 << 26)
-#define MIN_SEARCHED 64
+/* Runs of fewer rows are quick to compute again, and there may be very many of them. */
+#define SHORT_RUN_ROWS 4096
+#define MAX_SHORT_RUNS 64
 
 /* Runs that read each other settle in a few rounds. */
 #define MAX_ROUNDS 16
@@ -45,12 +46,17 @@ typedef struct {
   /* Made when one of its cells is asked for. */
   guint8 *cells;
   WsEvaluator *evaluator;
-  WsColumn **values; /* by expression */
+  WsValue **values; /* by expression and row */
+
+  /* Of a column, once a number is looked for in it: those above `n_listed`, and their kinds. */
+  WsGroupTable numbers;
+  GArray *number_kinds;
+  WsRow n_listed;
 } Entry;
 
 typedef struct {
   Entry *entry;
-  WsRow row;
+  WsRow row; /* -1 for all; of a column, any other asks for its numbers */
 } Question;
 
 struct WsStyles {
@@ -59,22 +65,32 @@ struct WsStyles {
   WsCells cells;
   guint max_runs, n_spare_runs;
   GHashTable *entries;
-  GArray *stack; /* Question; of runs on top of those of cells */
+  GArray *stack;     /* Question; of runs on top of those of cells */
+  GQueue short_runs; /* of the entries that have an evaluator */
   gboolean met_cycle;
-  Entry *formula; /* whose cell is being looked at */
-  WsHost *host;   /* or NULL */
+  Entry *formula;     /* whose cell is being looked at */
+  WsRow n_asked_rows; /* in the run of that cell, which may be a spilled one */
+  WsHost *host;       /* or NULL */
 };
+
+static void
+forget_formula (Entry *entry)
+{
+  for (guint i = 0; entry->values != NULL && i < entry->bound->exprs->len; i++)
+    g_free (entry->values[i]);
+  g_clear_pointer (&entry->values, g_free);
+  g_clear_pointer (&entry->evaluator, ws_evaluator_free);
+  g_clear_pointer (&entry->bound, ws_bound_free);
+}
 
 static void
 entry_free (gpointer data)
 {
   Entry *entry = data;
 
-  for (guint i = 0; entry->values != NULL && i < entry->bound->exprs->len; i++)
-    g_clear_pointer (&entry->values[i], ws_column_unref);
-  g_clear_pointer (&entry->evaluator, ws_evaluator_free);
-  g_clear_pointer (&entry->bound, ws_bound_free);
-  g_free (entry->values);
+  forget_formula (entry);
+  ws_group_table_clear (&entry->numbers);
+  g_clear_pointer (&entry->number_kinds, g_array_unref);
   g_free (entry->cells);
   g_free (entry);
 }
@@ -113,6 +129,7 @@ ws_styles_free (WsStyles *self)
 {
   g_hash_table_unref (self->entries);
   g_array_unref (self->stack);
+  g_queue_clear (&self->short_runs);
   g_clear_pointer (&self->host, ws_host_free);
   g_free (self);
 }
@@ -181,7 +198,7 @@ of_inputs (const WsStyles *self, const WsSheetColumn *column, WsRows rows, gbool
     WsValue value = ws_column_get (column->inputs, row);
 
     if (ws_is_number (value) || (value == WS_BLANK && !skips_blanks) ||
-        row - rows.first == MAX_SCANNED_INPUTS)
+        row - rows.first == MAX_SCANNED)
       return kinds | own;
     kinds |= ws_value_find_kinds (self->cells.texts, value);
   }
@@ -216,14 +233,67 @@ of_rows (WsStyles *self, int index, WsRows rows, gboolean skips_blanks, guint ma
 }
 
 static WsKinds
-of_cells (WsKindQuery *query, WsArea area, gboolean skips_blanks)
+of_row (WsStyles *self, int column, WsRow row)
+{
+  return of_rows (self, column, (WsRows){ row, row + 1 }, FALSE, MAX_RANGE_RUNS);
+}
+
+/* Many rows count as their whole column. While that is being listed, its cells see those above. */
+static WsKinds
+of_number (WsStyles *self, int column, WsRows rows, WsValue number)
+{
+  WsKinds kinds = 0;
+  Entry *entry;
+  guint32 group;
+
+  if (ws_rows_count (rows) <= MAX_SCANNED) {
+    for (WsRow row = rows.first; row < rows.end; row++)
+      kinds |= ws_cells_get (&self->cells, column, row) == number ? of_row (self, column, row) : 0;
+    return kinds;
+  }
+  entry = get_entry (self, column, NULL);
+  if (entry->number_kinds == NULL) {
+    entry->number_kinds = g_array_new (FALSE, TRUE, sizeof (guint8));
+    ws_group_table_init (&entry->numbers, 1);
+    ask (self, entry, 0);
+  }
+  ws_group_table_find (&entry->numbers, &number, 1, &group);
+  return group != WS_NO_GROUP ? g_array_index (entry->number_kinds, guint8, group) : 0;
+}
+
+/* It stops at a cell that has to be asked for. */
+static void
+list_numbers (WsStyles *self, Entry *entry)
+{
+  guint depth = self->stack->len;
+
+  for (; entry->n_listed < self->cells.n_rows; entry->n_listed++) {
+    WsValue value = ws_cells_get (&self->cells, entry->column, entry->n_listed);
+    WsKinds kinds = ws_is_number (value) ? of_row (self, entry->column, entry->n_listed) : 0;
+    guint32 group;
+
+    if (self->stack->len > depth)
+      return;
+    if (kinds == 0)
+      continue;
+    ws_group_table_add (&entry->numbers, &value, 1, &group);
+    g_array_set_size (entry->number_kinds, entry->numbers.n_groups);
+    g_array_index (entry->number_kinds, guint8, group) |= kinds;
+  }
+}
+
+static WsKinds
+of_cells (WsKindQuery *query, WsPart cells)
 {
   WsStyles *self = (WsStyles *) query;
+  WsArea area = cells.area;
   int end = MIN (area.end_column, MAX (area.first_column, self->cells.n_columns) + 1);
   WsKinds kinds = 0;
 
   for (int column = area.first_column; column < end; column++)
-    kinds |= of_rows (self, column, area.rows, skips_blanks, MAX_RANGE_RUNS);
+    kinds |= cells.number != NULL
+                 ? of_number (self, column, area.rows, *cells.number)
+                 : of_rows (self, column, area.rows, cells.skips_blanks, MAX_RANGE_RUNS);
   return kinds;
 }
 
@@ -243,13 +313,18 @@ evaluate (WsKindQuery *query, const WsExpr *expr)
   }
   if (entry->evaluator == NULL) {
     entry->evaluator = ws_evaluator_new (self->host, entry->bound, entry->run->rows);
-    entry->values = g_new0 (WsColumn *, entry->bound->exprs->len);
+    entry->values = g_new0 (WsValue *, entry->bound->exprs->len);
+    if (self->n_asked_rows < SHORT_RUN_ROWS)
+      g_queue_push_tail (&self->short_runs, entry);
+    if (self->short_runs.length > MAX_SHORT_RUNS)
+      forget_formula (g_queue_pop_head (&self->short_runs));
   }
   if (expr->kind != WS_EXPR_CALL || expr->is_many || expr->function->is_interpreted)
     return *ws_evaluator_run (entry->evaluator, expr, query->rows.first);
   if (entry->values[expr->index] == NULL)
     entry->values[expr->index] = ws_host_compute (self->host, entry->bound, expr, entry->run->rows);
-  return ws_argument_from_value (ws_column_get (entry->values[expr->index], query->rows.first));
+  return ws_argument_from_value (
+      entry->values[expr->index][query->rows.first - entry->run->rows.first]);
 }
 
 /* For one of its cells, or if `row` is -1 for all. A spilled cell is a part of its anchor's result.
@@ -261,6 +336,7 @@ work_out (WsStyles *self, Entry *entry, WsRow row)
   WsArea part = { 0, 1, { 0, 1 } };
 
   self->formula = entry;
+  self->n_asked_rows = ws_rows_count (entry->run->rows);
   if (ws_cells_find_spilled (&self->cells, (WsPlace){ entry->column, rows.first }) != NULL) {
     WsPlace first = ws_marker_get_anchor (entry->run->formula, rows.first);
     WsPlace last = ws_marker_get_anchor (entry->run->formula, rows.end - 1);
@@ -279,7 +355,6 @@ work_out (WsStyles *self, Entry *entry, WsRow row)
     .rows = rows,
     .of_cells = of_cells,
     .evaluate = row >= 0 ? evaluate : NULL,
-    .max_searched = MAX (MIN_SEARCHED, SEARCHED_IN_RUN / ws_rows_count (entry->run->rows)),
   };
   return ws_expr_find_kinds (&self->query, get_bound (self, self->formula)->root, part);
 }
@@ -356,21 +431,39 @@ answer_run (WsStyles *self, Entry *root)
   return root;
 }
 
+/* A cell counts as answered while it waits, which ends any cycle; but not while it waits for a
+ * column's numbers, as it may be one of them. */
+static void
+answer_cell (WsStyles *self, Entry *entry, WsRow row)
+{
+  guint8 *cell = &entry->cells[row - entry->run->rows.first];
+  guint depth = self->stack->len;
+
+  *cell |= ASKED;
+  *cell = ASKED | work_out (self, entry, row);
+  for (; depth < self->stack->len; depth++) {
+    Question next = g_array_index (self->stack, Question, depth);
+
+    if (next.entry->run == NULL && next.row >= 0)
+      *cell = 0;
+  }
+}
+
 static void
 answer_cells (WsStyles *self)
 {
   while (self->stack->len > 0) {
     guint depth = self->stack->len;
     Question question = peek (self);
-    Entry *entry = answer_run (self, question.entry);
 
-    if (question.row >= 0) {
-      guint8 *cell = &entry->cells[question.row - entry->run->rows.first];
-
-      *cell |= ASKED;
-      self->n_spare_runs = self->max_runs;
-      *cell = ASKED | work_out (self, entry, question.row);
-    }
+    self->n_spare_runs = self->max_runs;
+    self->query.evaluate = evaluate;
+    if (question.row < 0)
+      answer_run (self, question.entry);
+    else if (question.entry->run == NULL)
+      list_numbers (self, question.entry);
+    else
+      answer_cell (self, question.entry, question.row);
     if (self->stack->len == depth)
       g_array_set_size (self->stack, depth - 1);
   }

@@ -58,7 +58,9 @@ typedef enum {
   WS_KIND_SERIAL, /* a number, but if it comes from dates it may be the serial number of one */
   WS_KIND_SUM,
   WS_KIND_DIFFERENCE,
-  WS_KIND_ROUNDED,  /* a date stays one */
+  WS_KIND_ROUNDED, /* a date stays one */
+
+  /* These hand values on as they are. */
   WS_KIND_KEPT,     /* that of its argument */
   WS_KIND_CHOSEN,   /* that of the branch that is taken */
   WS_KIND_PICKED,   /* its values are among those of its sources, or between them */

@@ -123,13 +123,14 @@ ws_host_run_code (WsHost *host, WsCode *code, WsRows rows)
 }
 
 /* They are stored past the last column, where no formula reads. */
-WsColumn *
+WsValue *
 ws_host_compute (WsHost *host, const WsBound *bound, const WsExpr *expr, WsRows rows)
 {
   g_auto (WsWorkersLimit) limit G_GNUC_UNUSED = ws_workers_limit (host->n_workers);
   WsCells *cells = host->cells;
   WsColumn **own = cells->columns;
   g_autofree WsColumn **columns = g_new (WsColumn *, cells->n_columns + 1);
+  WsValue *values = g_new (WsValue, ws_rows_count (rows));
   g_autoptr (WsCode) code = ws_code_new ();
   WsStore store = { cells->n_columns, ws_lower_expr (code, bound, expr, cells) };
 
@@ -139,5 +140,8 @@ ws_host_compute (WsHost *host, const WsBound *bound, const WsExpr *expr, WsRows 
   cells->columns = columns;
   ws_host_run_code (host, code, rows);
   cells->columns = own;
-  return columns[store.column];
+  for (WsRow row = rows.first; row < rows.end; row++)
+    values[row - rows.first] = ws_column_get (columns[store.column], row);
+  ws_column_unref (columns[store.column]);
+  return values;
 }

@@ -34,7 +34,7 @@ void ws_host_run_serial (WsHost *host, const WsPlan *plan, const WsStep *step);
 
 /* The values of an expression that is one in each of `rows`, once all cells are calculated. Any
  * thread may ask, one at a time. */
-WsColumn *ws_host_compute (WsHost *host, const WsBound *bound, const WsExpr *expr, WsRows rows);
+WsValue *ws_host_compute (WsHost *host, const WsBound *bound, const WsExpr *expr, WsRows rows);
 
 /* An array of WsValue for a kernel that runs on `rows`; NULL if memory is short for an index. */
 GArray *ws_host_supply (WsHost *host, const WsSupply *supply, WsRows rows);

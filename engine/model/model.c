@@ -112,18 +112,30 @@ calculate_in_thread (GTask *task, gpointer source, gpointer data, GCancellable *
     g_task_return_error (task, error);
 }
 
+/* Results remember the styles that they were asked for, so they stay if a fetch brings nothing new.
+ */
+static void
+publish (WsModel *self, WsResults *results)
+{
+  if (self->results != NULL && ws_results_has_rows (self->results, WS_ALL_ROWS) &&
+      ws_results_get_generation (results) == ws_results_get_generation (self->results) &&
+      ws_results_get_workbook (results) == ws_results_get_workbook (self->results))
+    return;
+  g_clear_pointer (&self->formats.styles, ws_styles_free);
+  g_clear_pointer (&self->results, ws_results_unref);
+  self->results = ws_results_ref (results);
+}
+
 static void
 on_calculated (GObject *source, GAsyncResult *result, gpointer user_data)
 {
   WsModel *self = WS_MODEL (source);
   const Job *job = g_steal_pointer (&self->job);
   g_autoptr (GError) error = NULL;
-  WsResults *results = g_task_propagate_pointer (G_TASK (result), &error);
+  g_autoptr (WsResults) results = g_task_propagate_pointer (G_TASK (result), &error);
 
   if (results != NULL) {
-    g_clear_pointer (&self->formats.styles, ws_styles_free);
-    g_clear_pointer (&self->results, ws_results_unref);
-    self->results = results;
+    publish (self, results);
     ws_model_renew_steady (self);
     g_signal_emit_by_name (self, "refreshed");
     ws_model_answer_fetches (self, job->n_edits, NULL);

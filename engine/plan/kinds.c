@@ -14,13 +14,8 @@
 /* Names that use each other twice double the work with each step. */
 #define MAX_NAMES 1024
 
-/* Nobody takes 27 years from a date by counting days, so such a number is a date's own. */
-#define MIN_DAY_NUMBER 10000
-
-typedef struct {
-  WsArea area;
-  gboolean skips_blanks;
-} Part;
+/* Nobody takes a century from a date by counting days, so such a number is a date's own. */
+#define MIN_DAY_NUMBER 40000
 
 #define WHOLE ((WsArea){ 0, WS_MAX_COLUMNS, { 0, WS_MAX_ROWS } })
 
@@ -31,7 +26,7 @@ typedef struct {
   guint n_arguments;
 } Call;
 
-static WsKinds of_expr (WsKindQuery *query, const WsExpr *expr, Part part);
+static WsKinds of_expr (WsKindQuery *query, const WsExpr *expr, WsPart part);
 
 WsKinds
 ws_value_find_kinds (WsTexts *texts, WsValue value)
@@ -122,18 +117,18 @@ find_value (WsKindQuery *query, const WsExpr *expr, WsArea part, WsValue *value)
 /* The cells of that part of a range, which lies at `first` in the formula's first row and at `last`
  * in its last. */
 static WsKinds
-of_area (WsKindQuery *query, WsArea first, WsArea last, Part part)
+of_area (WsKindQuery *query, WsArea first, WsArea last, WsPart part)
 {
   WsArea area = ws_area_span (first, last);
 
   part.area = fit (part.area, (WsSize){ MAX (ws_rows_count (first.rows), ws_rows_count (last.rows)),
                                         ws_area_width (area) });
-  area = (WsArea){ area.first_column + part.area.first_column,
-                   area.first_column + part.area.end_column,
-                   { area.rows.first + part.area.rows.first,
-                     MIN (area.rows.end, last.rows.first + part.area.rows.end) } };
-  return ws_area_width (area) > 0 && ws_rows_count (area.rows) > 0
-             ? query->of_cells (query, area, part.skips_blanks)
+  part.area = (WsArea){ area.first_column + part.area.first_column,
+                        area.first_column + part.area.end_column,
+                        { area.rows.first + part.area.rows.first,
+                          MIN (area.rows.end, last.rows.first + part.area.rows.end) } };
+  return ws_area_width (part.area) > 0 && ws_rows_count (part.area.rows) > 0
+             ? query->of_cells (query, part)
              : 0;
 }
 
@@ -153,7 +148,8 @@ find_reach (const WsKindQuery *query, const WsExpr *expr, int depth, WsArea *rea
         ws_cells_find_spill (query->cells, (WsPlace){ reach->first_column, reach->rows.first });
     return TRUE;
   }
-  if (expr->kind != WS_EXPR_CALL || expr->function->n_places == 0 || depth == 0 ||
+  if (expr->kind != WS_EXPR_CALL || !expr->function->gives_reference ||
+      expr->function->n_places == 0 || depth == 0 ||
       !find_reach (query, arguments[0], depth - 1, reach))
     return FALSE;
   if (expr->function->n_places > 1) {
@@ -176,17 +172,15 @@ find_reach (const WsKindQuery *query, const WsExpr *expr, int depth, WsArea *rea
 }
 
 G_GNUC_NO_INLINE static WsKinds
-of_reference (WsKindQuery *query, const WsExpr *expr, Part part)
+of_reference (WsKindQuery *query, const WsExpr *expr, WsPart part)
 {
   WsArgument result;
-  WsArea reach;
 
   if (expr->kind == WS_EXPR_RANGE)
     return of_area (query, ws_range_area (&expr->range, query->rows.first),
                     ws_range_area (&expr->range, query->rows.end - 1), part);
   if (query->evaluate == NULL)
-    return find_reach (query, expr, 4, &reach) ? query->of_cells (query, reach, part.skips_blanks)
-                                               : WS_ANY_KIND;
+    return find_reach (query, expr, 4, &part.area) ? query->of_cells (query, part) : WS_ANY_KIND;
   result = query->evaluate (query, expr);
   return ws_argument_is_cells (&result) ? of_area (query, result.area, result.area, part) : 0;
 }
@@ -206,7 +200,7 @@ add_kinds (WsKinds left, WsKinds right, gboolean subtracts)
 }
 
 static WsKinds
-of_sum (WsKindQuery *query, const WsExpr *call, Part part)
+of_sum (WsKindQuery *query, const WsExpr *call, WsPart part)
 {
   gboolean subtracts = call->function->kind == WS_KIND_DIFFERENCE;
   const WsExpr *second = call->arguments[1];
@@ -223,7 +217,7 @@ of_sum (WsKindQuery *query, const WsExpr *call, Part part)
 }
 
 static WsKinds
-of_choice (WsKindQuery *query, const WsExpr *call, Part part)
+of_choice (WsKindQuery *query, const WsExpr *call, WsPart part)
 {
   int branch = WS_NEXT_TEST;
   WsKinds kinds = 0;
@@ -343,72 +337,55 @@ find_source_area (WsKindQuery *query, const Call *call, guint source, WsArea par
                                   : (WsArea){ size.width - 1, size.width, WHOLE.rows };
 }
 
-/* Adds the kinds of the values in that part of a source that equal `wanted`; or, if there are too
- * many to look at, the kinds of all. */
-G_GNUC_NO_INLINE static void
-search_source (WsKindQuery *query, const WsExpr *source, Part part, WsValue wanted, WsKinds *found,
-               WsKinds *unsearched)
-{
-  WsCall reader = { .cells = query->cells };
-  WsArgument values = query->evaluate (query, source);
-  WsArea area = fit (part.area, size_of (&values));
-
-  area.end_column = MIN (area.end_column, ws_argument_get_used (&reader, &values).width);
-  area.rows.end = MIN (area.rows.end, ws_argument_count_own_rows (&reader, &values));
-  if (ws_area_size (area) > query->max_searched) {
-    *unsearched |= of_expr (query, source, part);
-    return;
-  }
-  for (WsRow row = area.rows.first; row < area.rows.end; row++) {
-    for (int column = area.first_column; column < area.end_column; column++) {
-      if (ws_argument_at (&reader, &values, row, column) == wanted)
-        *found |=
-            of_expr (query, source, (Part){ .area = ws_place_area ((WsPlace){ column, row }) });
-    }
-  }
-}
-
 /* `area` is that of the sources, if it is known already. */
-static Part
-get_source_part (WsKindQuery *query, const Call *call, guint source, WsArea part,
-                 const WsArea *area)
+static WsKinds
+of_sources (WsKindQuery *query, const Call *call, WsPart part, const WsArea *area)
 {
-  return (Part){ area != NULL ? *area : find_source_area (query, call, source, part),
-                 call->function->work != WS_WORK_LOOKUP && !call->function->gives_array };
+  WsPart of_source = { .skips_blanks =
+                           call->function->work != WS_WORK_LOOKUP && !call->function->gives_array,
+                       .number = part.number };
+  WsKinds kinds = 0;
+
+  for (guint i = 0; i < call->n_arguments; i++) {
+    if (!is_source (call, i))
+      continue;
+    of_source.area = area != NULL ? *area : find_source_area (query, call, i, part.area);
+    kinds |= of_expr (query, call->arguments[i], of_source);
+  }
+  return kinds;
 }
 
-/* Where its sources differ, a value is of the kind of those that equal it. */
+/* A number is of the kind of those that equal it, or else of all those that it lies between. */
 G_GNUC_NO_INLINE static WsKinds
-of_picked (WsKindQuery *query, const WsExpr *expr, const Call *call, WsArea part,
+of_picked (WsKindQuery *query, const WsExpr *expr, const Call *call, WsPart part,
            const WsArea *area)
 {
-  WsKinds kinds = 0, found = 0, unsearched = 0;
+  WsKinds kinds = 0;
   WsValue value;
 
-  for (guint i = 0; i < call->n_arguments; i++) {
-    if (is_source (call, i))
-      kinds |= of_expr (query, call->arguments[i], get_source_part (query, call, i, part, area));
+  if (part.number != NULL)
+    return of_sources (query, call, part, area);
+  if (find_value (query, expr, part.area, &value) && value != WS_BLANK) {
+    if (!ws_is_number (value))
+      return ws_value_find_kinds (query->cells->texts, value);
+    kinds = of_sources (query, call, (WsPart){ part.area, .number = &value }, area);
   }
-  if (ws_kinds_are_alike (kinds) || !find_value (query, expr, part, &value))
-    return kinds != 0 ? kinds : WS_KIND_NUMBER;
-  for (guint i = 0; i < call->n_arguments; i++) {
-    if (is_source (call, i))
-      search_source (query, call->arguments[i], get_source_part (query, call, i, part, area), value,
-                     &found, &unsearched);
-  }
-  if (found != 0)
-    return found;
-  return unsearched != 0 ? unsearched : kinds;
+  if (kinds == 0)
+    kinds = of_sources (query, call, part, area);
+  if (query->evaluate != NULL && kinds == DATES)
+    return WS_KIND_DATE_TIME;
+  return kinds != 0 ? kinds : WS_KIND_NUMBER;
 }
 
 static WsKinds
-of_serial (WsKindQuery *query, const Call *call, Part part)
+of_serial (WsKindQuery *query, const Call *call, WsPart part)
 {
   for (guint i = 0; i < call->n_arguments; i++) {
-    if (is_source (call, i) &&
-        of_expr (query, call->arguments[i],
-                 ws_function_takes_whole (call->function, i) ? (Part){ WHOLE, TRUE } : part) &
-            DAYS)
+    if (is_source (call, i) && of_expr (query, call->arguments[i],
+                                        ws_function_takes_whole (call->function, i)
+                                            ? (WsPart){ WHOLE, .skips_blanks = TRUE }
+                                            : part) &
+                                   DAYS)
       return WS_KIND_DAY_NUMBER;
   }
   return WS_KIND_NUMBER;
@@ -427,14 +404,14 @@ of_delegate (WsKindQuery *query, const WsExpr *expr, guint first, guint n_argume
     return WS_ANY_KIND;
   call.function = expr->function->find_delegate (query->cells->texts, name);
   if (call.function != NULL && call.function->kind == WS_KIND_SERIAL)
-    return of_serial (query, &call, (Part){ WHOLE, TRUE });
+    return of_serial (query, &call, (WsPart){ WHOLE, .skips_blanks = TRUE });
   if (call.function == NULL || call.function->kind != WS_KIND_PICKED)
     return WS_KIND_NUMBER;
-  return of_picked (query, expr, &call, part, area);
+  return of_picked (query, expr, &call, (WsPart){ .area = part }, area);
 }
 
 G_GNUC_NO_INLINE static WsKinds
-of_groups (WsKindQuery *query, const WsExpr *call, Part part)
+of_groups (WsKindQuery *query, const WsExpr *call, WsPart part)
 {
   int n_keys = find_size (query, call->arguments[0]).width;
   WsArea keys = n_keys > 0 ? with_columns (WHOLE, part.area) : WHOLE;
@@ -443,12 +420,12 @@ of_groups (WsKindQuery *query, const WsExpr *call, Part part)
 
   return n_keys > 0 && keys.first_column >= n_keys
              ? kinds
-             : kinds | of_expr (query, call->arguments[0], (Part){ keys, TRUE });
+             : kinds | of_expr (query, call->arguments[0], (WsPart){ keys, .skips_blanks = TRUE });
 }
 
 /* Past an argument of unknown length, the part may lie anywhere in the others. */
 G_GNUC_NO_INLINE static WsKinds
-of_stack (WsKindQuery *query, const WsExpr *call, Part part, gboolean across)
+of_stack (WsKindQuery *query, const WsExpr *call, WsPart part, gboolean across)
 {
   WsArea rest = across ? transpose (part.area) : part.area;
   WsKinds kinds = 0;
@@ -480,13 +457,15 @@ of_own (WsKindQuery *query, const WsExpr *call, WsArea part)
 }
 
 static WsKinds
-of_call (WsKindQuery *query, const WsExpr *expr, Part part)
+of_call (WsKindQuery *query, const WsExpr *expr, WsPart part)
 {
   const Call call = { expr->function, expr->arguments, expr->n_arguments };
   const char *roles = call.function->roles;
   WsKinds kinds;
 
   part.skips_blanks &= ws_expr_is_choice (expr);
+  if (call.function->kind < WS_KIND_KEPT)
+    part.number = NULL;
   switch (call.function->kind) {
   case WS_KIND_SERIAL:
     return of_serial (query, &call, part);
@@ -502,11 +481,12 @@ of_call (WsKindQuery *query, const WsExpr *expr, Part part)
   case WS_KIND_CHOSEN:
     return of_choice (query, expr, part);
   case WS_KIND_PICKED:
-    return of_picked (query, expr, &call, part.area, NULL);
+    return of_picked (query, expr, &call, part, NULL);
   case WS_KIND_OF_CELLS:
     return of_reference (query, expr, part);
   case WS_KIND_TRANSPOSED:
-    return of_expr (query, call.arguments[0], (Part){ .area = transpose (part.area) });
+    part.area = transpose (part.area);
+    return of_expr (query, call.arguments[0], part);
   case WS_KIND_BELOW:
   case WS_KIND_BESIDE:
     return of_stack (query, expr, part, call.function->kind == WS_KIND_BESIDE);
@@ -521,24 +501,24 @@ of_call (WsKindQuery *query, const WsExpr *expr, Part part)
 }
 
 static WsKinds
-of_constant (const WsKindQuery *query, WsValue value)
-{
-  return ws_is_number (value) || value == WS_BLANK
-             ? WS_KIND_NUMBER
-             : ws_value_find_kinds (query->cells->texts, value);
-}
-
-static WsKinds
-of_expr (WsKindQuery *query, const WsExpr *expr, Part part)
+of_expr (WsKindQuery *query, const WsExpr *expr, WsPart part)
 {
   WsKinds kinds = 0;
+  WsValue value;
 
+  if (part.number != NULL && !expr->is_many) {
+    if (!find_value (query, expr, WHOLE, &value) || value != *part.number)
+      return 0;
+    part.number = NULL;
+  }
   switch (expr->kind) {
   case WS_EXPR_CONSTANT:
-    return of_constant (query, expr->value);
+    return ws_is_number (expr->value) || expr->value == WS_BLANK
+               ? WS_KIND_NUMBER
+               : ws_value_find_kinds (query->cells->texts, expr->value);
   case WS_EXPR_ARRAY:
     for (guint i = 0; i < expr->n_arguments; i++)
-      kinds |= of_constant (query, expr->arguments[i]->value);
+      kinds |= of_expr (query, expr->arguments[i], part);
     return kinds;
   case WS_EXPR_CALL:
     return expr->is_named && query->n_names++ > MAX_NAMES ? WS_KIND_DAY_NUMBER
@@ -552,5 +532,5 @@ WsKinds
 ws_expr_find_kinds (WsKindQuery *query, const WsExpr *expr, WsArea part)
 {
   query->n_names = 0;
-  return of_expr (query, expr, (Part){ .area = part });
+  return of_expr (query, expr, (WsPart){ .area = part });
 }

@@ -22,21 +22,26 @@ typedef enum {
   WS_ANY_KIND = (1 << 7) - 1,
 } WsKinds;
 
+/* Some of a result, counted from its first corner; or some cells. */
+typedef struct {
+  WsArea area;
+  gboolean skips_blanks;
+  const WsValue *number; /* if not NULL, only the values that equal it */
+} WsPart;
+
 typedef struct WsKindQuery WsKindQuery;
 
 struct WsKindQuery {
   const WsCells *cells;
   WsRows rows; /* of the formula */
-  WsKinds (*of_cells) (WsKindQuery *query, WsArea area, gboolean skips_blanks);
+  WsKinds (*of_cells) (WsKindQuery *query, WsPart cells);
 
   /* For one row; else NULL. The result is borrowed. */
   WsArgument (*evaluate) (WsKindQuery *query, const WsExpr *expr);
-  gint64 max_searched; /* values of one argument, for the one that a function picked */
 
   guint n_names; /* visited so far */
 };
 
-/* Of that part of the result, counted from its first corner. */
 WsKinds ws_expr_find_kinds (WsKindQuery *query, const WsExpr *expr, WsArea part);
 
 /* Of a value that is no number. */

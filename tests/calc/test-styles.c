@@ -83,6 +83,15 @@ test_one_cell (void)
     { "=A4-SUMIFS(A:A,B:B,3)", "31" },
     { "=A4-SUMPRODUCT(MAX((B2:B4<5)*A2:A4))", "31" },
     { "=A2-45292", "30" },
+    { "=A2-10000", "1996-09-14" },
+    { "=AVERAGE(A2,A2+TIME(12,0,0))", "2024-01-31 06:00:00" },
+    { "=OFFSET(ROW(),1,0)", "#VALUE!" },
+    { "=MAX(MAX(MAX(MAX(MAX(MAX(MAX(MAX(MAX(MAX(MAX(MAX(MAX(MAX(MAX(MAX(MAX(MAX(MAX(MAX(MAX(MAX("
+      "MAX(MAX("
+      "MAX(MAX(MAX(MAX(MAX(MAX(MAX(MAX(MAX(MAX(MAX(MAX(MAX(MAX(MAX(MAX(A2,1),1),1),1),1),1),1),1),"
+      "1),1),1),1),"
+      "1),1),1),1),1),1),1),1),1),1),1),1),1),1),1),1),1),1),1),1),1),1),1),1),1),1),1),1)",
+      "2024-01-31" },
     { "=A2-WEEKDAY(A2)+1", "2024-01-28" },
     { "=LET(x,A2,x+1)", "2024-02-01" },
     { "=LET(x,A2,y,A3,y-x)", "29" },
@@ -169,6 +178,29 @@ test_reading_others (void)
   results = calculate (sheet, NULL);
   written = write_cells (results, (WsArea){ 6, 9, { 1, 3 } });
   g_assert_cmpstr (written, ==, "3|4|2024-02-29 2024-01-31|2024-02-01|3");
+}
+
+/* E is a date in odd rows, and a small number in even ones. */
+static void
+test_picking_from_long_columns (void)
+{
+  g_autoptr (WsSheet) sheet = sheet_from_csv (PRICES);
+  g_autoptr (WsResults) results = NULL;
+
+  sheet_set (&sheet, "D1:D20000", "=ROW()");
+  sheet_set (&sheet, "E1:E20000", "=IF(ISODD(D1),$A$2+D1,D1)");
+  sheet_set (&sheet, "F1:F20000", "=VLOOKUP(D1,D:E,2,0)");
+  sheet_set (&sheet, "G1:G20000", "=MAXIFS(E:E,D:D,D1)");
+  sheet_set (&sheet, "H1:H20000", "=XLOOKUP(IF(ISODD(D1),D1,-1),D:D,E:E,0)");
+  sheet_set (&sheet, "I1", "=FILTER(E1:E20000,D1:D20000>0)");
+  sheet_set (&sheet, "J1", "=E1");
+  sheet_set (&sheet, "J2:J20000", "=IF(ISODD(D2),MAX(J$1:J1,E2),0)");
+  results = calculate (sheet, NULL);
+  for (int column = 9; column > 4; column--) {
+    for (WsRow row = 20000; row-- > 0;)
+      g_assert_cmpint (ws_results_get_format (results, column, row).style, ==,
+                       row % 2 == 0 ? WS_STYLE_DATE : WS_STYLE_GENERAL);
+  }
 }
 
 /* Each cell takes its kind from the one above, and the first from a choice. */
@@ -325,6 +357,7 @@ main (int argc, char **argv)
   g_test_add_func ("/styles/rows-differ", test_rows_differ);
   g_test_add_func ("/styles/spills", test_spills);
   g_test_add_func ("/styles/reading-others", test_reading_others);
+  g_test_add_func ("/styles/picking-from-long-columns", test_picking_from_long_columns);
   g_test_add_func ("/styles/long-chain", test_long_chain);
   g_test_add_func ("/styles/new-dates-are-spelled-as-the-file",
                    test_new_dates_are_spelled_as_the_file);

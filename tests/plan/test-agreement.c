@@ -63,6 +63,17 @@ compare_run (WsResults *results, int column, const WsRun *run, double tolerance,
     /* These two tell of the sheet, and not of the formula. */
     if (calculated == WS_ERROR_SPILL || calculated == WS_ERROR_CYCLE)
       continue;
+    if (row < run->rows.first + 2) {
+      g_autofree char *cause = ws_cause_describe (results, (WsPlace){ column, row }, NULL);
+
+      g_assert_cmpint (cause != NULL, ==, ws_is_error (calculated));
+    }
+
+    /* Random sheets hold no date or time, but the examples call functions that give them. */
+    if (tolerance > 0)
+      g_assert_cmpint (ws_results_get_format (results, column, row).style, ==, WS_STYLE_GENERAL);
+    else
+      ws_results_get_format (results, column, row);
     if (!bound->root->is_many && !ws_argument_is_single (result))
       walked = WS_ERROR_VALUE;
     tally->n_cells++;
@@ -144,7 +155,8 @@ test_examples (void)
                                      "IF(B1,D1)",
                                      "IFERROR(C3,C4)",
                                      "INDEX(C1:C4,4)",
-                                     "+C4" };
+                                     "+C4",
+                                     "ROW()" };
   const WsFunctionInfo *function;
   Tally tally = { 0 };
 

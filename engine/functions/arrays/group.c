@@ -81,7 +81,7 @@ find_aggregate (Grouping *self)
       ws_group_by_find_function (self->call->cells->texts, self->call->arguments[FUNCTION].value);
 
   if (function == NULL)
-    return WS_ERROR_NAME;
+    return ws_is_boolean (self->call->arguments[FUNCTION].value) ? WS_ERROR_VALUE : WS_ERROR_NAME;
   if (function->operation == WS_DO_ROWS)
     return WS_BLANK;
   if (!ws_function_totals_list (function))
