@@ -296,7 +296,7 @@ allow_time (const WsJob *job)
     const WsStep *step = ws_plan_step (job->plan, i);
 
     if (step->placement == WS_ON_DEVICE)
-      work += ws_plan_get_cost (job->plan, step);
+      work += ws_plan_get_cost (job->plan, step).total;
   }
   ws_watchdog_allow (job->kernels != NULL ? job->kernels->len : 0, work);
 }

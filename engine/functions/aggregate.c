@@ -24,21 +24,6 @@ add_argument (const WsCall *call, WsRunning *running, const WsFunction *element,
   }
 }
 
-static gint64
-count_cells (const WsArgument *argument)
-{
-  return (gint64) ws_argument_height (argument) * ws_argument_width (argument);
-}
-
-static WsValue
-cell_at (const WsCall *call, guint index, gint64 position)
-{
-  const WsArgument *argument = &call->arguments[index];
-  int width = ws_argument_width (argument);
-
-  return ws_argument_at (call, argument, (WsRow) (position / width), (int) (position % width));
-}
-
 /* SUMPRODUCT wants one shape; the functions of pairs only as many cells. */
 static gboolean
 add_together (const WsCall *call, WsRunning *running, const WsFunction *element)
@@ -49,21 +34,20 @@ add_together (const WsCall *call, WsRunning *running, const WsFunction *element)
   for (guint i = 0; i < call->n_arguments; i++) {
     const WsArgument *argument = &call->arguments[i];
 
-    if (count_cells (argument) != count_cells (first) ||
+    if (ws_argument_size (argument) != ws_argument_size (first) ||
         (call->function->mismatch == WS_ERROR_VALUE &&
          ws_argument_width (argument) != ws_argument_width (first)))
       return FALSE;
+    n_used = MAX (n_used, (gint64) ws_argument_get_used (call, argument).height *
+                              ws_argument_width (argument));
   }
-  for (guint i = 0; i < call->n_arguments; i++)
-    n_used = MAX (n_used, (gint64) ws_argument_get_used (call, &call->arguments[i]).height *
-                              ws_argument_width (&call->arguments[i]));
 
   for (int column = 0; column < ws_argument_width (first); column++) {
     for (gint64 position = column; position < n_used; position += ws_argument_width (first)) {
-      WsValue pair[2] = { cell_at (call, 0, position), WS_BLANK };
+      WsValue pair[2] = { ws_argument_nth (call, first, position), WS_BLANK };
 
       for (guint i = 1; i < call->n_arguments; i++) {
-        pair[1] = cell_at (call, i, position);
+        pair[1] = ws_argument_nth (call, &call->arguments[i], position);
         if (element != NULL)
           pair[0] = element->scalar (pair);
       }

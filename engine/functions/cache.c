@@ -2,13 +2,16 @@
 
 #include "functions/cache.h"
 
-typedef struct {
+#include <string.h>
+
+struct WsCacheEntry {
   const WsCacheKind *kind;
-  GBytes *key;
+  const guint32 *key;
+  gsize key_size;
   GMutex lock; /* its own, so that different entries are built side by side */
   gint64 demand;
   gpointer value;
-} Entry;
+};
 
 struct WsCache {
   GMutex lock;
@@ -16,27 +19,33 @@ struct WsCache {
 };
 
 static guint
-entry_hash (gconstpointer entry)
+entry_hash (gconstpointer data)
 {
-  return g_bytes_hash (((const Entry *) entry)->key);
+  const WsCacheEntry *entry = data;
+  guint hash = 0;
+
+  for (gsize i = 0; i < entry->key_size / sizeof (guint32); i++)
+    hash = hash * 0x9E3779B1U + entry->key[i];
+  return hash;
 }
 
 static gboolean
 entry_equal (gconstpointer a, gconstpointer b)
 {
-  const Entry *first = a, *second = b;
+  const WsCacheEntry *first = a, *second = b;
 
-  return first->kind == second->kind && g_bytes_equal (first->key, second->key);
+  return first->kind == second->kind && first->key_size == second->key_size &&
+         memcmp (first->key, second->key, first->key_size) == 0;
 }
 
 static void
 entry_free (gpointer data)
 {
-  Entry *entry = data;
+  WsCacheEntry *entry = data;
 
   if (entry->value != NULL)
     entry->kind->free (entry->value);
-  g_bytes_unref (entry->key);
+  g_free ((gpointer) entry->key);
   g_mutex_clear (&entry->lock);
   g_free (entry);
 }
@@ -59,18 +68,16 @@ ws_cache_free (WsCache *cache)
   g_free (cache);
 }
 
-static Entry *
-find_or_add (WsCache *cache, const WsCacheKind *kind, gconstpointer key)
+static WsCacheEntry *
+find_or_add (WsCache *cache, const WsCacheEntry *wanted)
 {
-  g_autoptr (GBytes) bytes = g_bytes_new (key, kind->key_size);
-  Entry *entry;
+  WsCacheEntry *entry;
 
   g_mutex_lock (&cache->lock);
-  entry = g_hash_table_lookup (cache->entries, &(Entry){ .kind = kind, .key = bytes });
+  entry = g_hash_table_lookup (cache->entries, wanted);
   if (entry == NULL) {
-    entry = g_new0 (Entry, 1);
-    entry->kind = kind;
-    entry->key = g_steal_pointer (&bytes);
+    entry = g_memdup2 (wanted, sizeof *wanted);
+    entry->key = g_memdup2 (wanted->key, wanted->key_size);
     g_mutex_init (&entry->lock);
     g_hash_table_add (cache->entries, entry);
   }
@@ -79,17 +86,21 @@ find_or_add (WsCache *cache, const WsCacheKind *kind, gconstpointer key)
 }
 
 gconstpointer
-ws_cache_get (WsCache *cache, const WsCacheKind *kind, gconstpointer key, gint64 demand,
-              gconstpointer data)
+ws_cache_get (WsCache *cache, const WsCacheKind *kind, gconstpointer key, gsize key_size,
+              gint64 demand, gconstpointer data, WsCacheEntry **last)
 {
-  Entry *entry = find_or_add (cache, kind, key);
-  gconstpointer value;
+  const WsCacheEntry wanted = { .kind = kind, .key = key, .key_size = key_size };
+  WsCacheEntry *entry = last != NULL ? *last : NULL;
 
-  g_mutex_lock (&entry->lock);
-  entry->demand += demand;
-  if (entry->value == NULL && entry->demand >= kind->min_demand)
-    entry->value = kind->build (key, data);
-  value = entry->value;
-  g_mutex_unlock (&entry->lock);
-  return value;
+  if (entry == NULL || !entry_equal (entry, &wanted)) {
+    entry = find_or_add (cache, &wanted);
+    g_mutex_lock (&entry->lock);
+    entry->demand += demand;
+    if (entry->value == NULL && entry->demand >= kind->min_demand)
+      g_atomic_pointer_set (&entry->value, kind->build (entry->key, key_size, data));
+    g_mutex_unlock (&entry->lock);
+  }
+  if (last != NULL)
+    *last = entry;
+  return g_atomic_pointer_get (&entry->value);
 }

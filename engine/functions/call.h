@@ -9,8 +9,6 @@
 #define WS_MAX_TEXT_LENGTH 32767
 
 typedef struct WsFunction WsFunction;
-typedef struct WsIndexes WsIndexes;
-typedef struct WsIndex WsIndex;
 typedef struct WsMemoryBudget WsMemoryBudget;
 
 /* Computed values in rows and columns. Below its height, the last row repeats. */
@@ -57,12 +55,11 @@ typedef struct {
 typedef struct {
   const WsFunction *function;
   const WsCells *cells;
-  WsIndexes *indexes;
   WsRow row; /* of the formula */
   int column;
   guint32 draw;               /* tells apart the random numbers of one cell */
   WsRow n_rows;               /* how many rows make this call */
-  WsIndex *last_index;        /* spares most rows a search among the indexes */
+  WsCacheEntry *last_index;   /* spares most rows a search among the indexes */
   GString *scratch;           /* empty at each call */
   WsTemporaries *temporaries; /* NULL if a text result must have an id at once */
   guint n_arguments;
@@ -112,6 +109,13 @@ ws_call_number (const WsCall *call, guint argument, double otherwise)
   return argument < call->n_arguments ? ws_real_of (call->arguments[argument].value) : otherwise;
 }
 
+/* Here an empty argument is `otherwise` too. */
+static inline double
+ws_call_option (const WsCall *call, guint argument, double otherwise)
+{
+  return ws_call_has (call, argument) ? ws_real_of (call->arguments[argument].value) : otherwise;
+}
+
 /* A value counts as a range of one cell. */
 static inline WsRow
 ws_argument_height (const WsArgument *argument)
@@ -125,6 +129,12 @@ ws_argument_width (const WsArgument *argument)
   return argument->is_range ? ws_area_width (argument->area) : 1;
 }
 
+static inline gint64
+ws_argument_size (const WsArgument *argument)
+{
+  return argument->is_range ? ws_area_size (argument->area) : 1;
+}
+
 static inline WsValue
 ws_argument_at (const WsCall *call, const WsArgument *argument, WsRow row, int column)
 {
@@ -135,6 +145,15 @@ ws_argument_at (const WsCall *call, const WsArgument *argument, WsRow row, int c
                         argument->area.first_column + column);
   return ws_cells_get (call->cells, argument->area.first_column + column,
                        argument->area.rows.first + row);
+}
+
+/* Counted along its rows. */
+static inline WsValue
+ws_argument_nth (const WsCall *call, const WsArgument *argument, gint64 position)
+{
+  int width = ws_argument_width (argument);
+
+  return ws_argument_at (call, argument, (WsRow) (position / width), (int) (position % width));
 }
 
 typedef struct {

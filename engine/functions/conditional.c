@@ -34,9 +34,7 @@ add_range (Query *query, const WsArgument *range)
 static WsValue
 finish_count (const Query *query, gint64 count)
 {
-  gint64 n_unvisited =
-      (gint64) ws_argument_height (query->pairs) * ws_argument_width (query->pairs) -
-      (gint64) query->height * query->width;
+  gint64 n_unvisited = ws_argument_size (query->pairs) - (gint64) query->height * query->width;
 
   for (gsize i = 0; i < query->n_pairs && n_unvisited > 0; i++) {
     if (!ws_criterion_matches (query->call->cells->texts, query->criteria[i], WS_BLANK))

@@ -108,6 +108,7 @@ struct WsFunction {
   WsValue mismatch;
 
   WsHostFunc host;
+  int variant;                       /* tells `host` which it is, of the functions that share it */
   guint min_array_arguments;         /* with fewer, it gives one value after all */
   gboolean reads_formulas;           /* so a copy of its ranges' values will not do */
   const char *aggregate_name;        /* of SUMIF and its family */

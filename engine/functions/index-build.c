@@ -2,6 +2,7 @@
  * members are ordered or totalled. */
 
 #include "base/memory.h"
+#include "base/sorted.h"
 #include "base/workers.h"
 #include "functions/criterion.h"
 #include "functions/index-private.h"
@@ -15,7 +16,6 @@ typedef struct {
   const WsCells *cells;
   const WsIndexPart *part; /* whose cells are gathered */
   WsValue *values;         /* of those, by member */
-  const WsFunction *aggregate;
 } Build;
 
 static guint32
@@ -63,7 +63,7 @@ filter_block (const Build *build, guint32 first, int count, int *kept)
     if (part->kind != WS_TERM_FILTER)
       continue;
     cells = read_block (build, part, first, count, scratch);
-    criterion = ws_criterion_parse (texts, part->detail);
+    criterion = ws_criterion_parse (texts, part->criterion);
     n_kept = 0;
     for (int j = 0; j < n_before; j++) {
       kept[n_kept] = kept[j];
@@ -152,42 +152,29 @@ ws_index_build_groups (WsIndex *index, const WsCells *cells)
   ws_index_gather (index, cells, ordering, index->values);
 }
 
-/* The first group that starts at this member or later. */
-static guint32
-find_group_from (const WsPartition *groups, guint32 member)
-{
-  guint32 low = 0;
-
-  for (guint32 high = groups->table.n_groups; low < high;) {
-    guint32 middle = low + (high - low) / 2;
-
-    if (groups->starts[middle] < member)
-      low = middle + 1;
-    else
-      high = middle;
-  }
-  return low;
-}
-
+/* Those that start among the task's members. */
 static void
 total_groups (gpointer data, guint task, guint worker)
 {
   const Build *build = data;
   const WsPartition *groups = &build->index->groups->partition;
-  guint32 end = find_group_from (groups, (task + 1) * TASK_POSITIONS);
+  guint32 first = ws_count_below (groups->starts, groups->table.n_groups, task * TASK_POSITIONS);
+  guint32 end =
+      ws_count_below (groups->starts, groups->table.n_groups, (task + 1) * TASK_POSITIONS);
 
-  for (guint32 group = find_group_from (groups, task * TASK_POSITIONS); group < end; group++)
-    ws_running_total_all (build->aggregate, build->values + groups->starts[group],
+  for (guint32 group = first; group < end; group++)
+    ws_running_total_all (build->part->aggregate, build->values + groups->starts[group],
                           groups->starts[group + 1] - groups->starts[group]);
 }
 
 void
-ws_index_build_totals (WsIndex *index, const WsCells *cells, const WsFunction *aggregate)
+ws_index_build_totals (WsIndex *index, const WsCells *cells)
 {
+  const WsIndexPart *part = &index->parts[index->n_parts - 1];
   guint32 n_members = index->groups->partition.n_members;
 
   index->values = ws_memory_new_large (n_members * sizeof (WsValue));
-  ws_index_gather (index, cells, &index->parts[index->n_parts - 1], index->values);
+  ws_index_gather (index, cells, part, index->values);
   ws_workers_run (count_tasks (n_members), total_groups,
-                  &(Build){ index, .values = index->values, .aggregate = aggregate });
+                  &(Build){ index, cells, part, index->values });
 }

@@ -6,15 +6,17 @@
 
 /* A term without pointers into a call. It has no padding, so memcmp() compares two. */
 typedef struct {
-  gint64 kind, detail;
+  gint64 kind;
+  union {
+    WsValue criterion;
+    const WsFunction *aggregate;
+  };
   WsArea extent;
 } WsIndexPart;
 
 struct WsIndex {
-  WsIndexPart *parts;
+  const WsIndexPart *parts;
   guint n_parts, n_keys;
-  gint64 demand;
-  gboolean built;
   WsTexts *texts;
   int width;
   WsRow height;
@@ -27,7 +29,7 @@ struct WsIndex {
 
 /* The totals need the groups. */
 void ws_index_build_groups (WsIndex *index, const WsCells *cells);
-void ws_index_build_totals (WsIndex *index, const WsCells *cells, const WsFunction *aggregate);
+void ws_index_build_totals (WsIndex *index, const WsCells *cells);
 
 /* Writes the cells of `part`, by member. */
 void ws_index_gather (const WsIndex *index, const WsCells *cells, const WsIndexPart *part,

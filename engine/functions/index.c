@@ -1,11 +1,11 @@
-/* Keeps a recalculation's indexes by their terms, builds each once it is worth it, and searches
- * them. */
+/* Describes an index by its terms, has it built once that is worth it, and searches it. */
 
 #include "functions/index-private.h"
 
 #include <string.h>
 
 #include "base/memory.h"
+#include "base/sorted.h"
 #include "functions/criterion.h"
 
 /* Building costs about as much as this many searches. */
@@ -16,104 +16,47 @@
 
 #define BYTES_PER_POSITION 64
 
-struct WsIndexes {
-  GMutex lock;
-  GHashTable *by_parts;
-};
-
 static void
 index_free (gpointer data)
 {
   WsIndex *index = data;
 
   ws_partition_clear (&index->partition);
-  g_free (index->parts);
   g_free (index->values);
   g_free (index);
 }
 
-static guint
-index_hash (gconstpointer data)
+static gpointer build (gconstpointer key, gsize key_size, gconstpointer data);
+
+static const WsCacheKind indexes = { build, index_free, SEARCHES_PER_BUILD };
+
+/* The key is the parts. An index of totals shares its groups with the one that lacks its last. */
+static gpointer
+build (gconstpointer key, gsize key_size, gconstpointer data)
 {
-  const WsIndex *index = data;
-  guint64 hash = 0;
+  const WsCall *call = data;
+  const WsIndexPart *parts = key;
+  guint n_parts = key_size / sizeof *parts;
+  gboolean totals = parts[n_parts - 1].kind == WS_TERM_TOTAL;
+  int width = MAX (ws_area_width (parts[0].extent), 1);
+  WsRow height = ws_rows_count (parts[0].extent.rows);
+  guint64 n_positions = (guint64) width * height;
+  g_autofree WsIndex *index = g_new (WsIndex, 1);
 
-  for (const WsIndexPart *part = index->parts; part < index->parts + index->n_parts; part++) {
-    const WsValue words[] = { part->detail, part->extent.first_column, part->extent.rows.first,
-                              part->extent.rows.end };
-
-    for (gsize i = 0; i < G_N_ELEMENTS (words); i++)
-      hash = ws_hash_key (hash, words[i]);
-  }
-  return hash >> 32;
-}
-
-static gboolean
-has_parts (const WsIndex *index, const WsIndexPart *parts, guint n_parts)
-{
-  return index->n_parts == n_parts &&
-         memcmp (index->parts, parts, n_parts * sizeof (WsIndexPart)) == 0;
-}
-
-static gboolean
-index_equal (gconstpointer a, gconstpointer b)
-{
-  return has_parts (a, ((const WsIndex *) b)->parts, ((const WsIndex *) b)->n_parts);
-}
-
-WsIndexes *
-ws_indexes_new (void)
-{
-  WsIndexes *indexes = g_new0 (WsIndexes, 1);
-
-  g_mutex_init (&indexes->lock);
-  indexes->by_parts = g_hash_table_new_full (index_hash, index_equal, index_free, NULL);
-  return indexes;
-}
-
-void
-ws_indexes_free (WsIndexes *indexes)
-{
-  g_mutex_clear (&indexes->lock);
-  g_hash_table_unref (indexes->by_parts);
-  g_free (indexes);
-}
-
-static WsIndex *
-find_or_add (const WsCall *call, WsIndexPart *parts, guint n_parts)
-{
-  WsIndex *index = g_hash_table_lookup (call->indexes->by_parts,
-                                        &(WsIndex){ .parts = parts, .n_parts = n_parts });
-
-  if (index != NULL)
-    return index;
-  index = g_new0 (WsIndex, 1);
-  index->parts = g_memdup2 (parts, n_parts * sizeof (WsIndexPart));
-  index->n_parts = n_parts;
-  index->texts = call->cells->texts;
-  index->width = MAX (ws_area_width (parts[0].extent), 1);
-  index->height = ws_rows_count (parts[0].extent.rows);
-  g_hash_table_add (call->indexes->by_parts, index);
-  return index;
-}
-
-static void
-build (WsIndex *index, const WsCall *call, const WsTerm *last_term)
-{
-  guint64 n_positions = (guint64) index->width * index->height;
-  gboolean totals = last_term->kind == WS_TERM_TOTAL;
-  WsIndex *groups = totals ? find_or_add (call, index->parts, index->n_parts - 1) : index;
-
+  *index =
+      (WsIndex){ parts, n_parts, .texts = call->cells->texts, .width = width, .height = height };
   if (n_positions > G_MAXINT32 || !ws_memory_check (n_positions * BYTES_PER_POSITION, NULL))
-    return;
-  if (!groups->built)
-    ws_index_build_groups (groups, call->cells);
+    return NULL;
   if (totals) {
-    index->groups = groups;
-    ws_index_build_totals (index, call->cells, last_term->aggregate);
+    index->groups = ws_cache_get (call->cache, &indexes, parts, key_size - sizeof *parts,
+                                  SEARCHES_PER_BUILD, call, NULL);
+    if (index->groups == NULL)
+      return NULL;
+    ws_index_build_totals (index, call->cells);
+  } else {
+    ws_index_build_groups (index, call->cells);
   }
-  g_atomic_int_set (&groups->built, TRUE);
-  g_atomic_int_set (&index->built, TRUE);
+  return g_steal_pointer (&index);
 }
 
 /* The extents are cut to one shape, outside which all of them are blank. */
@@ -144,9 +87,9 @@ describe (const WsCells *cells, const WsTerm *terms, guint n_terms, WsIndexPart 
     parts[i].extent.end_column = range->area.first_column + width;
     parts[i].extent.rows = (WsRows){ range->extent.first, range->extent.first + height };
     if (terms[i].kind == WS_TERM_FILTER)
-      parts[i].detail = terms[i].criterion;
+      parts[i].criterion = terms[i].criterion;
     if (terms[i].kind == WS_TERM_TOTAL)
-      parts[i].detail = (gint64) (gintptr) terms[i].aggregate;
+      parts[i].aggregate = terms[i].aggregate;
   }
   return TRUE;
 }
@@ -155,21 +98,12 @@ const WsIndex *
 ws_index_get (WsCall *call, const WsTerm *terms, guint n_terms, gboolean required)
 {
   WsIndexPart parts[WS_MAX_TERMS];
-  WsIndex *index = call->last_index;
 
   if ((!required && ws_area_size (terms[0].range->area) < MIN_CELLS) ||
       !describe (call->cells, terms, n_terms, parts))
     return NULL;
-
-  if (index == NULL || !has_parts (index, parts, n_terms)) {
-    g_mutex_lock (&call->indexes->lock);
-    index = call->last_index = find_or_add (call, parts, n_terms);
-    index->demand += call->n_rows;
-    if (!index->built && (required || index->demand >= SEARCHES_PER_BUILD))
-      build (index, call, &terms[n_terms - 1]);
-    g_mutex_unlock (&call->indexes->lock);
-  }
-  return g_atomic_int_get (&index->built) ? index : NULL;
+  return ws_cache_get (call->cache, &indexes, parts, n_terms * sizeof *parts,
+                       required ? SEARCHES_PER_BUILD : call->n_rows, call, &call->last_index);
 }
 
 void
@@ -191,21 +125,12 @@ ws_index_find_group (const WsIndex *index, const WsValue *keys)
 static guint32
 search_row (const WsIndex *groups, WsMembers members, WsRow row)
 {
-  gint64 position = (gint64) row * groups->width;
-
-  if (row == 0)
+  if (row <= 0)
     return members.first;
   if (row >= groups->height)
     return members.end;
-  while (members.first < members.end) {
-    guint32 middle = members.first + (members.end - members.first) / 2;
-
-    if (groups->partition.positions[middle] < position)
-      members.first = middle + 1;
-    else
-      members.end = middle;
-  }
-  return members.first;
+  return members.first + ws_count_below (groups->partition.positions + members.first,
+                                         members.end - members.first, row * groups->width);
 }
 
 WsMembers

@@ -11,6 +11,8 @@
 
 #define WS_MAX_TERMS (WS_MAX_ARGUMENTS / 2 + 1)
 
+typedef struct WsIndex WsIndex;
+
 typedef enum {
   WS_TERM_EXACT,      /* a key: ws_exact_key() */
   WS_TERM_CRITERION,  /* a key: ws_criterion_key() */
@@ -29,10 +31,6 @@ typedef struct {
     const WsFunction *aggregate;
   };
 } WsTerm;
-
-/* The indexes of one recalculation. Any thread may use them. */
-WsIndexes *ws_indexes_new (void);
-void ws_indexes_free (WsIndexes *indexes);
 
 /* NULL if the ranges cannot be indexed, or if a search is cheaper so far and the index is not
  * `required`. */
@@ -59,5 +57,3 @@ WsValue ws_index_get_total (const WsIndex *index, guint32 member);
 
 /* An array of WsValue for kernels/index.cl. */
 GArray *ws_index_export (const WsIndex *index, const WsCells *cells);
-
-G_DEFINE_AUTOPTR_CLEANUP_FUNC (WsIndexes, ws_indexes_free)

@@ -8,6 +8,10 @@
 
 #define NOT_FOUND (-1)
 
+/* Variants: HLOOKUP's, and RANK.AVG's. */
+#define ACROSS 1
+#define AVERAGE_TIES 1
+
 /* A range of one row or one column. */
 typedef struct {
   WsCall *call;
@@ -233,7 +237,7 @@ find_by_modes (const Vector *vector, guint modes)
   const WsCall *call = vector->call;
   WsValue wanted = call->arguments[0].value;
   double match = trunc (ws_call_number (call, modes, 0));
-  double search = ws_call_has (call, modes + 1) ? trunc (ws_call_number (call, modes + 1, 1)) : 1;
+  double search = trunc (ws_call_option (call, modes + 1, 1));
   int position;
 
   if (match < -1 || match > 2 || search == 0 || fabs (search) > 2 ||
@@ -278,8 +282,9 @@ return_cell (WsCall *call, const WsArgument *range, WsRow row, int column)
 }
 
 static WsValue
-look_up_in_table (WsCall *call, gboolean across)
+look_up_in_table (WsCall *call)
 {
+  gboolean across = call->function->variant == ACROSS;
   const WsArgument *table = &call->arguments[1];
   Vector keys = first_line_of (call, table, across);
   double line = trunc (ws_call_number (call, 2, 0)) - 1;
@@ -293,18 +298,6 @@ look_up_in_table (WsCall *call, gboolean across)
   if (position == NOT_FOUND)
     return WS_ERROR_NA;
   return return_cell (call, table, across ? (int) line : position, across ? position : (int) line);
-}
-
-static WsValue
-vlookup (WsCall *call)
-{
-  return look_up_in_table (call, FALSE);
-}
-
-static WsValue
-hlookup (WsCall *call)
-{
-  return look_up_in_table (call, TRUE);
 }
 
 static WsValue
@@ -359,7 +352,7 @@ lookup (WsCall *call)
     return return_cell (call, table, keys.across ? height - 1 : position,
                         keys.across ? position : width - 1);
   if (!get_vector (call, &call->arguments[2], &results) ||
-      position >= ws_argument_height (&results.range) * ws_argument_width (&results.range))
+      position >= ws_argument_size (&results.range))
     return WS_ERROR_NA;
   return return_cell (call, &results.range, results.across ? 0 : position,
                       results.across ? position : 0);
@@ -391,8 +384,9 @@ index_part (WsCall *call)
 
 /* Equal numbers share the first of their places, moved on by `share` of the others. */
 static WsValue
-find_rank (WsCall *call, double share)
+rank (WsCall *call)
 {
+  double share = call->function->variant == AVERAGE_TIES ? 0.5 : 0;
   const WsArgument *range = &call->arguments[1];
   WsValue number = call->arguments[0].value, type = ws_type_key (number);
   int direction = ws_call_number (call, 2, 0) != 0 ? 1 : -1;
@@ -422,18 +416,6 @@ find_rank (WsCall *call, double share)
                      : WS_ERROR_NA;
 }
 
-static WsValue
-rank (WsCall *call)
-{
-  return find_rank (call, 0);
-}
-
-static WsValue
-rank_average (WsCall *call)
-{
-  return find_rank (call, 0.5);
-}
-
 #define LOOKUP(...) WS_HOST_FUNCTION (__VA_ARGS__, .work = WS_WORK_LOOKUP)
 #define INDEXED_LOOKUP(...) LOOKUP (__VA_ARGS__, .info.in_kernels = TRUE)
 
@@ -441,7 +423,7 @@ const WsFunction ws_lookup_functions[] = {
   INDEXED_LOOKUP ("MATCH", match, 2, 3, "n:krn", "wanted, range, [order]",
                   N_ ("The position of a value in a row or column"), "=MATCH(\"plum\",A1:A4,0)",
                   "3", .operation = WS_DO_MATCH),
-  INDEXED_LOOKUP ("VLOOKUP", vlookup, 3, 4, "r:krnb", "wanted, table, column, [sorted]",
+  INDEXED_LOOKUP ("VLOOKUP", look_up_in_table, 3, 4, "r:krnb", "wanted, table, column, [sorted]",
                   N_ ("Finds a row by its first cell, and gives another of its cells"),
                   "=VLOOKUP(\"plum\",A1:B4,2,FALSE)", "3", .operation = WS_DO_VLOOKUP,
                   .kind = WS_KIND_PICKED, .roles = ".sc."),
@@ -455,9 +437,10 @@ const WsFunction ws_lookup_functions[] = {
                   N_ ("The cell at a position in a range; 0 takes a whole row or column"),
                   "=INDEX(A1:B4,3,1)", "plum", .operation = WS_DO_INDEX, .gives_reference = TRUE,
                   .n_places = 1, .kind = WS_KIND_PICKED, .roles = "src."),
-  LOOKUP ("HLOOKUP", hlookup, 3, 4, "r:krnb", "wanted, table, row, [sorted]",
+  LOOKUP ("HLOOKUP", look_up_in_table, 3, 4, "r:krnb", "wanted, table, row, [sorted]",
           N_ ("Finds a column by its first cell, and gives another of its cells"),
-          "=HLOOKUP(\"apple\",A1:B4,3,FALSE)", "plum", .kind = WS_KIND_PICKED, .roles = ".sr."),
+          "=HLOOKUP(\"apple\",A1:B4,3,FALSE)", "plum", .kind = WS_KIND_PICKED, .roles = ".sr.",
+          .variant = ACROSS),
   LOOKUP ("LOOKUP", lookup, 2, 3, "r:krr", "wanted, sorted_keys, [results]",
           N_ ("The result for the last key that is not above a value"), "=LOOKUP(3.5,B1:B4,A1:A4)",
           "plum", .kind = WS_KIND_PICKED, .roles = ".es"),
@@ -470,9 +453,9 @@ const WsFunction ws_lookup_functions[] = {
   LOOKUP ("RANK.EQ", rank, 2, 3, "n:nrn", "number, range, [ascending]",
           N_ ("The place of a number among others, the largest first"), "=RANK.EQ(3,B1:B4)", "2",
           .operation = WS_DO_RANK, WS_LISTED_UNDER (WS_CATEGORY_STATISTICS)),
-  LOOKUP ("RANK.AVG", rank_average, 2, 3, "n:nrn", "number, range, [ascending]",
+  LOOKUP ("RANK.AVG", rank, 2, 3, "n:nrn", "number, range, [ascending]",
           N_ ("The place of a number among others; equal ones share the mean of theirs"),
           "=RANK.AVG(2,{1,2,2,3})", "2.5", .operation = WS_DO_RANK,
-          WS_LISTED_UNDER (WS_CATEGORY_STATISTICS)),
+          WS_LISTED_UNDER (WS_CATEGORY_STATISTICS), .variant = AVERAGE_TIES),
   { .info.name = NULL },
 };

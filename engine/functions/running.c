@@ -78,6 +78,19 @@ ws_running_get (const WsRunning *running)
   return result;
 }
 
+WsValue
+ws_running_total (const WsFunction *aggregate, const WsValue *values, gsize count)
+{
+  WsRunning running;
+
+  if (aggregate == NULL)
+    return ws_number ((double) count);
+  ws_running_start (&running, aggregate);
+  for (gsize i = 0; i < count; i++)
+    ws_running_add (&running, values[i]);
+  return ws_running_get (&running);
+}
+
 /* Adds a block that starts at a multiple of WS_FAN, and stores the summary after each value. */
 WS_FN void
 add_block (int kind, WsRunning *running, const WsValue *values, int count, WsValue *restrict words)

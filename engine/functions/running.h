@@ -29,5 +29,8 @@ void ws_running_add (WsRunning *running, WsValue value);
 void ws_running_add_pair (WsRunning *running, WsValue x, WsValue y);
 WsValue ws_running_get (const WsRunning *running);
 
+/* Of all the values at once. With no aggregate, it counts them. */
+WsValue ws_running_total (const WsFunction *aggregate, const WsValue *values, gsize count);
+
 /* Replaces each value by what ws_running_get() gives once it and those before it are added. */
 void ws_running_total_all (const WsFunction *aggregate, WsValue *values, gsize count);

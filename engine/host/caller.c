@@ -44,7 +44,6 @@ ws_host_make_call (const WsHost *host, guint n_arguments)
   WsCall *call = g_new0 (WsCall, 1);
 
   call->cells = host->cells;
-  call->indexes = host->indexes;
   call->cache = host->cache;
   call->scratch = g_string_new (NULL);
   call->n_arguments = n_arguments;

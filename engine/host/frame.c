@@ -81,8 +81,8 @@ coerce_with_text (WsFrame *frame, int coercion, const WsValue *values, int n_row
   }
 }
 
-gboolean
-ws_frame_coerce (WsFrame *frame, guint index, WsRows rows, WsValue *out)
+static const WsValue *
+coerce (WsFrame *frame, guint index, WsRows rows, WsValue *out)
 {
   const WsInstruction *instruction = ws_code_at (frame->code, index);
   guint operand = ws_code_operands (frame->code, instruction)[0].value;
@@ -91,11 +91,11 @@ ws_frame_coerce (WsFrame *frame, guint index, WsRows rows, WsValue *out)
   gboolean only_text_changes = coercion > WS_TO_LOGICAL;
 
   if (!only_text_changes && !has_any_between (values, n_rows, WS_BLANK, WS_ERROR_TAG))
-    return FALSE;
+    return values;
   if (!(ws_code_at (frame->code, operand)->types & WS_MAY_BE_TEXT) ||
       !has_any_between (values, n_rows, WS_TEXT, WS_FALSE)) {
     if (only_text_changes)
-      return FALSE;
+      return values;
     coerce_all_but_text (out, values, n_rows, coercion);
   } else if (coercion == WS_TO_RANKED) {
     const WsValue *others = operand_values (frame, instruction, 1);
@@ -107,7 +107,7 @@ ws_frame_coerce (WsFrame *frame, guint index, WsRows rows, WsValue *out)
   } else {
     coerce_with_text (frame, coercion, values, n_rows, out);
   }
-  return TRUE;
+  return out;
 }
 
 static void
@@ -162,12 +162,18 @@ ws_host_find_extent (const WsHost *host, const WsRange *range, WsRows rows)
   return extent;
 }
 
-void
+const WsValue *
 ws_frame_compute (WsFrame *frame, guint index, WsRows rows, WsValue *out)
 {
   const WsInstruction *instruction = ws_code_at (frame->code, index);
+  WsRow offset = instruction->row.index;
 
   switch (instruction->opcode) {
+  case WS_CODE_LOAD:
+    return ws_column_read (frame->host->cells->columns[instruction->column],
+                           (WsRows){ rows.first + offset, rows.end + offset }, out);
+  case WS_CODE_COERCE:
+    return coerce (frame, index, rows, out);
   case WS_CODE_ROW:
     for (WsRow row = rows.first; row < rows.end; row++)
       out[row - rows.first] = ws_number (ws_coordinate_at (instruction->row, row) + 1);
@@ -184,6 +190,7 @@ ws_frame_compute (WsFrame *frame, guint index, WsRows rows, WsValue *out)
   default:
     ws_frame_call (frame, index, rows, out);
   }
+  return out;
 }
 
 void

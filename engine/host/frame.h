@@ -28,8 +28,6 @@ void ws_frame_clear (WsFrame *frame);
 
 WsCall *ws_host_make_call (const WsHost *host, guint n_arguments);
 
-/* Computes instruction `index`, which is no constant, load or coercion, for `rows` into `out`. */
-void ws_frame_compute (WsFrame *frame, guint index, WsRows rows, WsValue *out);
-
-/* The same for a coercion; but it returns FALSE instead if that would only copy its operand. */
-gboolean ws_frame_coerce (WsFrame *frame, guint index, WsRows rows, WsValue *out);
+/* Computes instruction `index`, which is no constant, for `rows`. The values are in `out`, unless
+ * that would only copy them: from a column, or from the operand of a coercion. */
+const WsValue *ws_frame_compute (WsFrame *frame, guint index, WsRows rows, WsValue *out);

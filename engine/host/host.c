@@ -34,7 +34,6 @@ ws_host_new (WsCells *cells, GCancellable *cancellable)
   host->cells = cells;
   host->n_workers = ws_workers_get_count ();
   host->cancellable = cancellable;
-  host->indexes = ws_indexes_new ();
   host->cache = ws_cache_new ();
   host->trees = ws_tree_table_new ();
   return host;
@@ -44,7 +43,6 @@ void
 ws_host_free (WsHost *host)
 {
   g_hash_table_unref (host->trees);
-  ws_indexes_free (host->indexes);
   ws_cache_free (host->cache);
   g_free (host);
 }

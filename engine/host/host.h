@@ -11,7 +11,6 @@ typedef struct {
   GCancellable *cancellable;
 
   /* Shared by the steps, so that a run broken into pieces totals and indexes its ranges once. */
-  WsIndexes *indexes;
   WsCache *cache;
   GHashTable *trees;
 

@@ -8,12 +8,6 @@
 /* For fewer rows, it is not worth finding out whether a call is a lookup. */
 #define MIN_ROWS 16
 
-typedef struct {
-  WsArgument ranges[WS_MAX_LOOKUP_TERMS + 1];
-  WsTerm terms[WS_MAX_LOOKUP_TERMS + 1];
-  guint n_terms;
-} Terms;
-
 /* Some rows of one call, at most WS_MAX_SOUGHT. */
 typedef struct {
   const WsFrame *frame;
@@ -34,44 +28,47 @@ describe (const WsHost *host, const WsCode *code, guint index, WsRows rows, WsLo
          ws_lookup_describe (code, call, host->cells->texts, lookup);
 }
 
-static WsTerm *
-add_term (Terms *terms, const WsHost *host, WsTermKind kind, const WsRange *range, WsRows rows)
+static WsArgument
+find_whole_range (const WsHost *host, const WsRange *range, WsRows rows)
 {
   WsRows extent = ws_host_find_extent (host, range, rows);
-  WsArgument *argument = &terms->ranges[terms->n_terms];
-  WsTerm *term = &terms->terms[terms->n_terms++];
 
-  *argument = (WsArgument){ .is_range = TRUE,
-                            .area = { range->first_column, range->end_column, extent },
-                            .extent = extent };
-  *term = (WsTerm){ .kind = kind, .range = argument };
-  return term;
+  return (WsArgument){ .is_range = TRUE,
+                       .area = { range->first_column, range->end_column, extent },
+                       .extent = extent };
 }
 
-/* All but the criteria of the filters. */
-static void
-list_terms (Terms *terms, const WsHost *host, const WsLookup *lookup, WsRows rows)
+/* `criteria` are by term, and only those of filters count. */
+static const WsIndex *
+require_index (const WsHost *host, const WsLookup *lookup, WsRows rows, const WsValue *criteria)
 {
-  terms->n_terms = 0;
-  for (guint i = 0; i < lookup->n_terms; i++)
-    add_term (terms, host, lookup->terms[i].kind, &lookup->terms[i].range, rows);
-  if (lookup->aggregate != NULL)
-    add_term (terms, host, WS_TERM_TOTAL, &lookup->results, rows)->aggregate = lookup->aggregate;
+  WsCall call = { .cells = host->cells, .cache = host->cache };
+  WsArgument ranges[WS_MAX_LOOKUP_TERMS + 1];
+  WsTerm terms[WS_MAX_LOOKUP_TERMS + 1];
+  guint n = 0;
+
+  for (; n < lookup->n_terms; n++) {
+    ranges[n] = find_whole_range (host, &lookup->terms[n].range, rows);
+    terms[n] = (WsTerm){ lookup->terms[n].kind, &ranges[n], .criterion = criteria[n] };
+  }
+  if (lookup->aggregate != NULL) {
+    ranges[n] = find_whole_range (host, &lookup->results, rows);
+    terms[n] = (WsTerm){ WS_TERM_TOTAL, &ranges[n], .aggregate = lookup->aggregate };
+    n++;
+  }
+  return ws_index_get (&call, terms, n, TRUE);
 }
 
 const WsIndex *
 ws_host_require_index (WsHost *host, WsCode *code, const WsLookup *lookup, WsRows rows)
 {
-  WsCall call = { .cells = host->cells, .indexes = host->indexes };
-  Terms terms;
+  WsValue criteria[WS_MAX_LOOKUP_TERMS] = { 0 };
 
-  list_terms (&terms, host, lookup, rows);
   for (guint i = 0; i < lookup->n_terms; i++) {
     if (lookup->terms[i].kind == WS_TERM_FILTER)
-      terms.terms[i].criterion =
-          ws_machine_evaluate_invariant (host, code, lookup->terms[i].value, rows.first);
+      criteria[i] = ws_machine_evaluate_invariant (host, code, lookup->terms[i].value, rows.first);
   }
-  return ws_index_get (&call, terms.terms, terms.n_terms, TRUE);
+  return require_index (host, lookup, rows, criteria);
 }
 
 void
@@ -178,23 +175,13 @@ find_equal (Batch *batch, WsValue *out)
   }
 }
 
-static WsValue
-total_nothing (const WsFunction *aggregate)
-{
-  WsRunning running;
-
-  if (aggregate == NULL)
-    return ws_number (0);
-  ws_running_start (&running, aggregate);
-  return ws_running_get (&running);
-}
-
 static void
 total_groups (Batch *batch, WsValue *out)
 {
   const WsLookup *lookup = batch->lookup;
   int count = ws_rows_count (batch->rows);
-  WsValue tuples[WS_MAX_SOUGHT * WS_MAX_LOOKUP_TERMS], nothing = total_nothing (lookup->aggregate);
+  WsValue tuples[WS_MAX_SOUGHT * WS_MAX_LOOKUP_TERMS];
+  WsValue nothing = ws_running_total (lookup->aggregate, NULL, 0);
   WsMembers groups[WS_MAX_SOUGHT];
   guint n_keys = ws_lookup_count_keys (lookup);
 
@@ -225,19 +212,16 @@ find_index (Batch *batch)
 {
   const WsFrame *frame = batch->frame;
   const WsLookup *lookup = batch->lookup;
-  WsCall call = { .cells = frame->host->cells, .indexes = frame->host->indexes };
-  Terms terms;
+  WsValue criteria[WS_MAX_LOOKUP_TERMS] = { 0 };
 
-  list_terms (&terms, frame->host, lookup, frame->rows);
   for (guint i = 0; i < lookup->n_terms; i++) {
-    if (lookup->terms[i].kind != WS_TERM_FILTER)
-      continue;
-    terms.terms[i].criterion = frame->values[lookup->terms[i].value][0];
-    if (terms.terms[i].criterion == WS_ERROR_CYCLE)
+    if (lookup->terms[i].kind == WS_TERM_FILTER)
+      criteria[i] = frame->values[lookup->terms[i].value][0];
+    if (criteria[i] == WS_ERROR_CYCLE)
       return FALSE;
   }
-  batch->keys = terms.ranges[0];
-  batch->index = ws_index_get (&call, terms.terms, terms.n_terms, TRUE);
+  batch->keys = find_whole_range (frame->host, &lookup->terms[0].range, frame->rows);
+  batch->index = require_index (frame->host, lookup, frame->rows, criteria);
   return batch->index != NULL;
 }
 

@@ -54,9 +54,8 @@ run_for_row (WsMachine *machine, guint index, WsRow row)
   } else if (instruction->opcode == WS_CODE_LOAD) {
     *out = ws_column_get (frame->host->cells->columns[instruction->column],
                           ws_coordinate_at (instruction->row, row));
-  } else if (instruction->opcode == WS_CODE_COERCE) {
-    if (ws_is_number (values[operands[0].value]) || !ws_frame_coerce (frame, index, rows, out))
-      *out = values[operands[0].value];
+  } else if (instruction->opcode == WS_CODE_COERCE && ws_is_number (values[operands[0].value])) {
+    *out = values[operands[0].value];
   } else if (instruction->opcode == WS_CODE_KERNEL) {
     WsValue arguments[WS_MAX_KERNEL_ARGUMENTS];
 
@@ -64,7 +63,7 @@ run_for_row (WsMachine *machine, guint index, WsRow row)
       arguments[i] = values[operands[i].value];
     *out = instruction->function->scalar (arguments);
   } else {
-    ws_frame_compute (frame, index, rows, out);
+    *out = *ws_frame_compute (frame, index, rows, out);
   }
 }
 
@@ -267,16 +266,10 @@ allocate_registers (const WsMachine *machine, int count)
 }
 
 static void
-spread (WsValue *values, gsize count, WsValue value)
-{
-  for (gsize i = 0; i < count; i++)
-    values[i] = value;
-}
-
-static void
 spread_invariants (WsMachine *machine)
 {
   guint n_instructions = machine->code->instructions->len;
+  gsize size = machine->register_size;
   int n_shared = 0;
 
   for (guint i = 0; i < n_instructions; i++) {
@@ -287,8 +280,8 @@ spread_invariants (WsMachine *machine)
   for (guint i = 0; i < n_instructions; i++) {
     if (ws_code_at (machine->code, i)->varies || machine->homes[i].slot == NONE)
       continue;
-    spread (machine->shared_registers + machine->homes[i].slot * machine->register_size,
-            machine->register_size, machine->row_values[i]);
+    for (gsize row = 0; row < size; row++)
+      machine->shared_registers[machine->homes[i].slot * size + row] = machine->row_values[i];
   }
 }
 
@@ -327,28 +320,6 @@ get_worker (WsMachine *machine, guint index)
           machine->shared_registers + machine->homes[i].slot * machine->register_size;
   }
   return worker;
-}
-
-static const WsValue *
-run_for_block (const WsMachine *machine, Worker *worker, guint index, WsRows rows, WsValue *out)
-{
-  const WsInstruction *instruction = ws_code_at (machine->code, index);
-  const WsOperand *operands = ws_code_operands (machine->code, instruction);
-  WsFrame *frame = &worker->frame;
-
-  if (instruction->opcode == WS_CODE_LOAD) {
-    WsRow offset = instruction->row.index;
-
-    return ws_column_read (frame->host->cells->columns[instruction->column],
-                           (WsRows){ rows.first + offset, rows.end + offset }, out);
-  }
-  if (instruction->opcode == WS_CODE_COERCE) {
-    if (!ws_frame_coerce (frame, index, rows, out))
-      return frame->values[operands[0].value];
-  } else {
-    ws_frame_compute (frame, index, rows, out);
-  }
-  return out;
 }
 
 /* The inputs of the next block. A processor's own guesses start afresh with each column's turn. */
@@ -402,7 +373,7 @@ compute_block (WsMachine *machine, guint worker_index, WsRows rows, gboolean nex
     /* A little before each instruction, as only so many requests can wait at once. */
     if (ahead.n_columns > 0)
       prefetch (&ahead, (i + 1) * WS_BLOCK_ROWS / machine->n_varying);
-    worker->frame.values[index] = run_for_block (machine, worker, index, rows, out);
+    worker->frame.values[index] = ws_frame_compute (&worker->frame, index, rows, out);
   }
   return &worker->frame;
 }

@@ -15,27 +15,13 @@ typedef enum {
   TIME_WHEN_READ, /* a coercion: as it leaves numbers alone, its readers point at its operand */
 } Time;
 
-/* All but the first are shortcuts for the usual operands, and go the general way with others. */
-typedef enum {
-  OP_GENERAL,
-  OP_PASS, /* a number stays as it is */
-  OP_ADD,
-  OP_SUBTRACT,
-  OP_ADD_LAST,
-  OP_SUBTRACT_LAST,
-  OP_MULTIPLY,
-  OP_DIVIDE,
-  OP_COMPARE,
-  OP_IF,
-} OpKind;
-
 #define MAX_OP_INPUTS 3
 
 /* A sum of this fraction of its first term is far above what ws_add_last() takes for zero. */
 #define CLEAR_OF_RESIDUE 0x1p-40
 
 typedef struct {
-  OpKind kind;
+  WsOperation kind;                 /* see take_shortcut() */
   guint index;                      /* of the instruction */
   const WsValue *in[MAX_OP_INPUTS]; /* these and `out` start at the block's first row */
   WsValue *out;
@@ -54,15 +40,6 @@ struct WsRecurrence {
   WsStore store;
   WsValue *stored; /* the block's place in the column */
   GArray *ops;
-};
-
-static const OpKind shortcuts[] = {
-  [WS_DO_ADD] = OP_ADD,           [WS_DO_SUBTRACT] = OP_SUBTRACT,
-  [WS_DO_ADD_LAST] = OP_ADD_LAST, [WS_DO_SUBTRACT_LAST] = OP_SUBTRACT_LAST,
-  [WS_DO_MULTIPLY] = OP_MULTIPLY, [WS_DO_DIVIDE] = OP_DIVIDE,
-  [WS_DO_EQUALITY] = OP_COMPARE,  [WS_DO_ORDERING] = OP_COMPARE,
-  [WS_DO_RESULT] = OP_PASS,       [WS_DO_IF] = OP_IF,
-  [WS_DO_CASE] = OP_IF,
 };
 
 static gboolean
@@ -117,26 +94,19 @@ find_time (const WsRecurrence *self, const WsInstruction *instruction)
   return TIME_IN_ROW;
 }
 
-static OpKind
-find_shortcut (const WsInstruction *instruction)
-{
-  if (instruction->opcode == WS_CODE_COERCE)
-    return OP_PASS;
-  if (instruction->opcode == WS_CODE_KERNEL &&
-      instruction->function->operation < G_N_ELEMENTS (shortcuts))
-    return shortcuts[instruction->function->operation];
-  return OP_GENERAL;
-}
-
 static void
 add_op (WsRecurrence *self, guint index)
 {
   const WsInstruction *instruction = ws_code_at (self->frame.code, index);
-  Op op = { .kind = self->times[index] == TIME_IN_ROW ? find_shortcut (instruction) : OP_PASS,
-            .index = index,
-            .recurrence = self };
+  Op op = { .kind = WS_DO_CALL, .index = index, .recurrence = self };
+  gboolean compares;
 
-  for (int i = 0; op.kind == OP_COMPARE && i < (int) G_N_ELEMENTS (op.answers); i++)
+  if (self->times[index] != TIME_IN_ROW || instruction->opcode == WS_CODE_COERCE)
+    op.kind = WS_DO_RESULT;
+  else if (instruction->opcode == WS_CODE_KERNEL)
+    op.kind = instruction->function->operation;
+  compares = op.kind == WS_DO_EQUALITY || op.kind == WS_DO_ORDERING;
+  for (int i = 0; compares && i < (int) G_N_ELEMENTS (op.answers); i++)
     op.answers[i] = instruction->function->scalar ((WsValue[]){ ws_number (i), ws_number (1) });
   g_array_append_val (self->ops, op);
 }
@@ -219,21 +189,12 @@ prepare_instruction (WsRecurrence *self, guint index, WsRows rows)
 {
   const WsInstruction *instruction = ws_code_at (self->frame.code, index);
   WsValue *out = get_register (self, index);
-  Time time = self->times[index];
 
-  if (time == TIME_IN_ROW)
+  if (self->times[index] == TIME_IN_ROW)
     return index == self->store.value ? self->stored : out;
-  if (instruction->opcode == WS_CODE_LOAD) {
-    WsRow offset = instruction->row.index;
-
-    return ws_column_read (self->frame.host->cells->columns[instruction->column],
-                           (WsRows){ rows.first + offset, rows.end + offset }, out);
-  }
-  if (instruction->opcode != WS_CODE_COERCE)
-    ws_frame_compute (&self->frame, index, rows, out);
-  else if (time == TIME_WHEN_READ || !ws_frame_coerce (&self->frame, index, rows, out))
+  if (self->times[index] == TIME_WHEN_READ)
     return self->of_block[ws_code_operands (self->frame.code, instruction)[0].value];
-  return out;
+  return ws_frame_compute (&self->frame, index, rows, out);
 }
 
 static void
@@ -247,7 +208,7 @@ aim_op (const WsRecurrence *self, Op *op)
     op->in[0] = self->of_block[op->index];
     return;
   }
-  for (guint i = 0; op->kind != OP_GENERAL && i < instruction->n_operands; i++)
+  for (guint i = 0; op->kind != WS_DO_CALL && i < MIN (instruction->n_operands, MAX_OP_INPUTS); i++)
     op->in[i] = self->of_block[operands[i].value];
 }
 
@@ -298,11 +259,7 @@ compute_generally (const Op *op, WsRow first_row, gssize place)
     if (ws_operand_is_value (&operands[i]))
       self->row_values[operands[i].value] = read_value (self, operands[i].value, place);
   }
-  if (instruction->opcode != WS_CODE_COERCE)
-    ws_frame_compute (&self->frame, op->index, rows, &result);
-  else if (!ws_frame_coerce (&self->frame, op->index, rows, &result))
-    return self->row_values[operands[0].value];
-  return result;
+  return *ws_frame_compute (&self->frame, op->index, rows, &result);
 }
 
 static inline ws_real
@@ -335,32 +292,35 @@ put_comparison (const Op *op, gssize place, WsValue a, WsValue b)
   return TRUE;
 }
 
-/* Each row waits for the one before. A kernel's masks would add to that wait, and a branch that
- * is nearly always taken does not. */
+/* For the usual operations and operands; others go the general way. Each row waits for the one
+ * before. A kernel's masks would add to that wait, and a branch that is nearly always taken does
+ * not. */
 static inline gboolean
 take_shortcut (const Op *op, gssize place)
 {
   WsValue condition;
 
   switch (op->kind) {
-  case OP_PASS:
+  case WS_DO_RESULT: /* a number stays as it is */
     op->out[place] = op->in[0][place];
     return ws_is_number (op->out[place]);
-  case OP_ADD:
+  case WS_DO_ADD:
     return put_real (op, place, real_at (op, 0, place) + real_at (op, 1, place));
-  case OP_SUBTRACT:
+  case WS_DO_SUBTRACT:
     return put_real (op, place, real_at (op, 0, place) - real_at (op, 1, place));
-  case OP_ADD_LAST:
+  case WS_DO_ADD_LAST:
     return put_last_sum (op, place, real_at (op, 0, place) + real_at (op, 1, place));
-  case OP_SUBTRACT_LAST:
+  case WS_DO_SUBTRACT_LAST:
     return put_last_sum (op, place, real_at (op, 0, place) - real_at (op, 1, place));
-  case OP_MULTIPLY:
+  case WS_DO_MULTIPLY:
     return put_real (op, place, real_at (op, 0, place) * real_at (op, 1, place));
-  case OP_DIVIDE:
+  case WS_DO_DIVIDE:
     return put_real (op, place, real_at (op, 0, place) / real_at (op, 1, place));
-  case OP_COMPARE:
+  case WS_DO_EQUALITY:
+  case WS_DO_ORDERING:
     return put_comparison (op, place, op->in[0][place], op->in[1][place]);
-  case OP_IF:
+  case WS_DO_IF:
+  case WS_DO_CASE:
     condition = op->in[0][place];
     op->out[place] = op->in[condition == WS_TRUE ? 1 : 2][place];
     return ws_is_boolean (condition) && ws_is_number (op->out[place]);

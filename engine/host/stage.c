@@ -49,8 +49,7 @@ ws_stage_new (const WsCall *call)
   stage = g_new0 (WsStage, 1);
   stage->cells = (WsCells){ .columns = g_new (WsColumn *, n_columns), .texts = call->cells->texts };
   stage->arguments = g_new0 (WsArgument, call->n_arguments);
-  stage->call =
-      (WsCall){ .cells = &stage->cells, .indexes = ws_indexes_new (), .cache = ws_cache_new () };
+  stage->call = (WsCall){ .cells = &stage->cells, .cache = ws_cache_new () };
   for (guint i = 0; i < call->n_arguments; i++) {
     const WsArgument *range = &call->arguments[i];
     WsArea area = { stage->cells.n_columns,
@@ -71,7 +70,6 @@ ws_stage_free (WsStage *stage)
 {
   ws_call_clear_memo (&stage->call);
   ws_cache_free (stage->call.cache);
-  ws_indexes_free (stage->call.indexes);
   for (int column = 0; column < stage->cells.n_columns; column++)
     ws_column_unref (stage->cells.columns[column]);
   g_free (stage->cells.columns);
@@ -79,8 +77,9 @@ ws_stage_free (WsStage *stage)
   g_free (stage);
 }
 
-static void
-swap (WsStage *stage, WsCall *call)
+/* It swaps the copies and the originals, so leaving is entering again. */
+void
+ws_stage_enter (WsStage *stage, WsCall *call)
 {
   WsCall outer = *call;
 
@@ -103,17 +102,11 @@ swap (WsStage *stage, WsCall *call)
 }
 
 void
-ws_stage_enter (WsStage *stage, WsCall *call)
-{
-  swap (stage, call);
-}
-
-void
 ws_stage_leave (WsStage *stage, WsCall *call)
 {
   WsArea part;
 
-  swap (stage, call);
+  ws_stage_enter (stage, call);
   if (call->result == NULL || !call->result->is_range)
     return;
   part = call->result->area;

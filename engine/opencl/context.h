@@ -6,7 +6,6 @@
 #include "opencl/device.h"
 #include "opencl/generate.h"
 #include "opencl/status.h"
-#include "plan/listing.h"
 #include "plan/timeline.h"
 
 typedef struct WsContext WsContext;

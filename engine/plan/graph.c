@@ -8,6 +8,7 @@
 #include "plan/lower.h"
 #include "plan/precision.h"
 #include "plan/serial.h"
+#include "store/row-set.h"
 
 /* Build time grows faster than a kernel does, and more fusion than this saves next to nothing. */
 #define MAX_FUSED_RUNS 32
@@ -89,24 +90,13 @@ keep_many_totals_on_host (WsGraph *graph)
 WsNodes
 ws_graph_find_runs (const WsGraph *graph, int column, WsRows rows)
 {
-  WsNodes found = { graph->column_starts[column], graph->column_starts[column + 1] };
+  guint first = graph->column_starts[column], count = graph->column_starts[column + 1] - first;
+  const WsRows *runs = &ws_graph_run (graph, first)->rows;
+  WsNodes found = { first + ws_rows_search (runs, count, sizeof (WsGraphRun), rows.first),
+                    first + ws_rows_search (runs, count, sizeof (WsGraphRun), rows.end) };
 
-  for (guint high = found.end; found.first < high;) {
-    guint middle = (found.first + high) / 2;
-
-    if (ws_graph_run (graph, middle)->rows.end > rows.first)
-      high = middle;
-    else
-      found.first = middle + 1;
-  }
-  for (guint low = found.first; low < found.end;) {
-    guint middle = (low + found.end) / 2;
-
-    if (ws_graph_run (graph, middle)->rows.first < rows.end)
-      low = middle + 1;
-    else
-      found.end = middle;
-  }
+  if (found.end < first + count && ws_graph_run (graph, found.end)->rows.first < rows.end)
+    found.end++;
   return found;
 }
 

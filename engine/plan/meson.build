@@ -11,7 +11,6 @@ engine_sources += files(
   'graph.c',
   'kinds.c',
   'lanes.c',
-  'listing.c',
   'lookup.c',
   'lower-interpreted.c',
   'lower-ranges.c',

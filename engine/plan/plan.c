@@ -3,7 +3,6 @@
 #include "plan/plan.h"
 
 #include "plan/lower.h"
-#include "plan/listing.h"
 
 /* With more stretches of dirty rows than this, a step takes the rows between them too. */
 #define MAX_STRETCHES 8
@@ -173,9 +172,7 @@ WsArea
 ws_plan_get_area (const WsPlan *plan, const WsStep *step)
 {
   const guint *members = ws_group_members (plan->graph, step->group);
-  WsArea area = { G_MAXINT,
-                  0,
-                  { step->rows.ranges[0].first, step->rows.ranges[step->rows.n_ranges - 1].end } };
+  WsArea area = { G_MAXINT, 0, hull_of (&step->rows) };
 
   for (guint i = 0; i < step->group->n_members; i++) {
     int column = ws_graph_run (plan->graph, members[i])->column;
@@ -186,32 +183,18 @@ ws_plan_get_area (const WsPlan *plan, const WsStep *step)
   return area;
 }
 
-double
+WsStepCost
 ws_plan_get_cost (const WsPlan *plan, const WsStep *step)
 {
   const guint *members = ws_group_members (plan->graph, step->group);
-  double cost = 0;
+  WsStepCost cost = { 0 };
 
   for (guint i = 0; i < step->group->n_members; i++) {
     const WsGraphRun *run = ws_graph_run (plan->graph, members[i]);
     double n_dirty = ws_row_set_count_in (&plan->dirty[members[i]], WS_ALL_ROWS);
 
-    cost += n_dirty * (run->row_cost + run->run_cost / (double) ws_rows_count (run->rows));
-  }
-  return cost;
-}
-
-double
-ws_plan_get_shared_cost (const WsPlan *plan, const WsStep *step)
-{
-  const guint *members = ws_group_members (plan->graph, step->group);
-  double cost = 0;
-
-  for (guint i = 0; i < step->group->n_members; i++) {
-    const WsGraphRun *run = ws_graph_run (plan->graph, members[i]);
-    double n_dirty = ws_row_set_count_in (&plan->dirty[members[i]], WS_ALL_ROWS);
-
-    cost += n_dirty * run->shared_cost / ws_rows_count (run->rows);
+    cost.total += n_dirty * (run->row_cost + run->run_cost / (double) ws_rows_count (run->rows));
+    cost.shared += n_dirty * run->shared_cost / ws_rows_count (run->rows);
   }
   return cost;
 }
@@ -240,7 +223,7 @@ ws_plan_report (const WsPlan *plan, const WsReport *previous)
       __builtin_prefetch (ws_graph_run (plan->graph, i + RUNS_AHEAD)->formula, 1);
     if (before != NULL) {
       entry.placement = before->placement;
-      entry.listing = before->listing != NULL ? ws_listing_ref (before->listing) : NULL;
+      entry.listing = ws_listing_ref (before->listing);
     }
     report->formula_cells += ws_rows_count (run->rows);
     report->computed_cells += entry.dirty_rows;
@@ -257,7 +240,7 @@ ws_plan_report (const WsPlan *plan, const WsReport *previous)
       if (entry->dirty_rows == 0)
         continue;
       entry->placement = step->used_device ? WS_ON_DEVICE : step->placement;
-      entry->listing = step->listing != NULL ? ws_listing_ref (step->listing) : NULL;
+      entry->listing = ws_listing_ref (step->listing);
     }
   }
   for (guint i = 0; i < report->runs->len; i++)

@@ -34,9 +34,13 @@ void ws_plan_lower_run (const WsPlan *plan, guint index, const WsCells *cells, W
 /* The columns of its runs, by its dirty rows. */
 WsArea ws_plan_get_area (const WsPlan *plan, const WsStep *step);
 
-/* In additions; and how much of that the host saves by sharing trees among steps. */
-double ws_plan_get_cost (const WsPlan *plan, const WsStep *step);
-double ws_plan_get_shared_cost (const WsPlan *plan, const WsStep *step);
+/* In additions. */
+typedef struct {
+  double total;
+  double shared; /* how much of that the host saves by sharing trees among steps */
+} WsStepCost;
+
+WsStepCost ws_plan_get_cost (const WsPlan *plan, const WsStep *step);
 
 /* Runs that are not recomputed keep their placement from `previous`, which may be NULL. */
 WsReport *ws_plan_report (const WsPlan *plan, const WsReport *previous);

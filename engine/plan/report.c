@@ -6,7 +6,6 @@
 
 #include <glib/gi18n-lib.h>
 
-#include "plan/listing.h"
 #include "formula/formula.h"
 
 typedef struct {
@@ -47,6 +46,36 @@ static const Name placement_names[WS_N_PLACEMENTS] = {
                               N_ ("Some of its numbers are beyond single precision") },
   [WS_HOST_TOO_LARGE] = { "too-large", N_ ("What it searches does not fit the device’s memory") },
 };
+
+WsListing *
+ws_listing_new (const char *source, const char *log)
+{
+  WsListing *listing = g_atomic_rc_box_new (WsListing);
+
+  *listing = (WsListing){ g_strdup (source), g_strdup (log) };
+  return listing;
+}
+
+WsListing *
+ws_listing_ref (WsListing *listing)
+{
+  return listing != NULL ? g_atomic_rc_box_acquire (listing) : NULL;
+}
+
+static void
+listing_clear (gpointer data)
+{
+  WsListing *listing = data;
+
+  g_free (listing->source);
+  g_free (listing->log);
+}
+
+void
+ws_listing_unref (WsListing *listing)
+{
+  g_atomic_rc_box_release_full (listing, listing_clear);
+}
 
 static void
 run_report_clear (gpointer data)

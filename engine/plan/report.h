@@ -96,6 +96,10 @@ typedef struct {
   GArray *spans;    /* WsTimeSpan by their starts, if the request asked for them; or NULL */
 } WsReport;
 
+WsListing *ws_listing_new (const char *source, const char *log);
+WsListing *ws_listing_ref (WsListing *listing); /* which may be NULL */
+void ws_listing_unref (WsListing *listing);
+
 WsReport *ws_report_new (void);
 WsReport *ws_report_ref (WsReport *report);
 void ws_report_unref (WsReport *report);

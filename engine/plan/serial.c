@@ -6,6 +6,7 @@
 #include <string.h>
 
 #include "base/memory.h"
+#include "base/sorted.h"
 
 typedef struct {
   const WsGraph *graph;
@@ -25,22 +26,6 @@ compare_indexes (const void *a, const void *b)
   return (*(const guint *) a > *(const guint *) b) - (*(const guint *) a < *(const guint *) b);
 }
 
-static guint
-count_below (const guint *sorted, guint length, guint limit)
-{
-  guint low = 0;
-
-  while (low < length) {
-    guint middle = (low + length) / 2;
-
-    if (sorted[middle] < limit)
-      low = middle + 1;
-    else
-      length = middle;
-  }
-  return low;
-}
-
 static WsGraphRun *
 member_run (const Tangle *tangle, guint member)
 {
@@ -52,8 +37,8 @@ find_members (const Tangle *tangle, int column, WsRows rows)
 {
   WsNodes runs = ws_graph_find_runs (tangle->graph, column, rows);
 
-  return (WsNodes){ count_below (tangle->members, tangle->n_members, runs.first),
-                    count_below (tangle->members, tangle->n_members, runs.end) };
+  return (WsNodes){ ws_count_below (tangle->members, tangle->n_members, runs.first),
+                    ws_count_below (tangle->members, tangle->n_members, runs.end) };
 }
 
 /* The furthest that any cell of the run looks ahead of its own row, going in `direction`. */
@@ -136,7 +121,7 @@ find_sweep (Tangle *tangle, WsGroup *group)
 static WsVisit
 locate_cell (const Tangle *tangle, guint cell)
 {
-  guint member = count_below (tangle->first_cells, tangle->n_members, cell + 1) - 1;
+  guint member = ws_count_below (tangle->first_cells, tangle->n_members, cell + 1) - 1;
   WsRow row =
       member_run (tangle, member)->rows.first + (WsRow) (cell - tangle->first_cells[member]);
 

@@ -146,7 +146,8 @@ add_step (Model *model, guint index)
 {
   const WsStep *step = ws_plan_step (model->plan, index);
   const WsSpeeds *speeds = model->situation->speeds;
-  double cost = ws_plan_get_cost (model->plan, step), n_values = 0;
+  WsStepCost costs = ws_plan_get_cost (model->plan, step);
+  double cost = costs.total, n_values = 0;
   double n_rows = ws_row_set_count_in (&step->rows, WS_ALL_ROWS);
   Part *part = &model->parts[index];
 
@@ -163,8 +164,7 @@ add_step (Model *model, guint index)
   }
   for (guint i = part->first_flow; i < part->end_flow; i++)
     n_values += flow_at (model, i)->n_written;
-  part->ms[HOST] =
-      time_at_pace (&speeds->host, cost - ws_plan_get_shared_cost (model->plan, step), n_values);
+  part->ms[HOST] = time_at_pace (&speeds->host, cost - costs.shared, n_values);
   part->ms[DEVICE] = time_at_pace (&speeds->device, cost, n_values);
 }
 

@@ -95,9 +95,7 @@ find_aggregate (Grouping *self)
 static int
 get_option (const WsCall *call, guint argument, int otherwise)
 {
-  return ws_call_has (call, argument)
-             ? (int) CLAMP (ws_call_number (call, argument, 0), -G_MAXINT, G_MAXINT)
-             : otherwise;
+  return (int) CLAMP (ws_call_option (call, argument, otherwise), -G_MAXINT, G_MAXINT);
 }
 
 static gboolean
@@ -193,19 +191,6 @@ find_groups (Grouping *self)
   return WS_BLANK;
 }
 
-static WsValue
-total (const Grouping *self, const WsValue *values, guint32 n_values)
-{
-  WsRunning running;
-
-  if (self->aggregate == NULL)
-    return ws_number (n_values);
-  ws_running_start (&running, self->aggregate);
-  for (guint32 i = 0; i < n_values; i++)
-    ws_running_add (&running, self->element != NULL ? self->element (&values[i]) : values[i]);
-  return ws_running_get (&running);
-}
-
 static void
 total_column (const Grouping *self, int column)
 {
@@ -219,13 +204,15 @@ total_column (const Grouping *self, int column)
     ends[group + 1] += ends[group];
   for (guint32 i = 0; i < self->n_rows; i++)
     members[ends[self->groups[i]]++] = cell_at (self, (WsRow) self->rows[i], column);
+  for (guint32 i = 0; self->element != NULL && i < self->n_rows; i++)
+    members[i] = self->element (&members[i]);
 
   for (guint32 group = 0, first = 0; group < self->n_groups; first = ends[group++])
     ws_array_row (self->lines, (WsRow) group)[column] =
-        total (self, members + first, ends[group] - first);
+        ws_running_total (self->aggregate, members + first, ends[group] - first);
   if (self->totals != 0)
     ws_array_row (self->lines, (WsRow) self->n_groups)[column] =
-        total (self, members, self->n_rows);
+        ws_running_total (self->aggregate, members, self->n_rows);
 }
 
 static gboolean

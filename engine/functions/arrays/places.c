@@ -33,8 +33,8 @@ static WsValue
 offset (WsCall *call)
 {
   const WsArgument *base = &call->arguments[0];
-  double height = ws_call_has (call, 3) ? ws_call_number (call, 3, 0) : ws_argument_height (base);
-  double width = ws_call_has (call, 4) ? ws_call_number (call, 4, 0) : ws_argument_width (base);
+  double height = ws_call_option (call, 3, ws_argument_height (base));
+  double width = ws_call_option (call, 4, ws_argument_width (base));
   WsArea area;
 
   if (!ws_argument_is_cells (base))

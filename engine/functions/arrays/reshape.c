@@ -59,18 +59,11 @@ return_lines (const Lines *lines, const guint32 *picked, int n_picked, WsRow n_m
   return WS_BLANK;
 }
 
-/* An empty argument is like one that is left off. */
-static double
-number_or (const WsCall *call, guint argument, double otherwise)
-{
-  return ws_call_has (call, argument) ? ws_call_number (call, argument, 0) : otherwise;
-}
-
 static WsValue
 sequence (WsCall *call)
 {
-  double height = trunc (number_or (call, 0, 1)), width = trunc (number_or (call, 1, 1));
-  double start = number_or (call, 2, 1), step = number_or (call, 3, 1);
+  double height = trunc (ws_call_option (call, 0, 1)), width = trunc (ws_call_option (call, 1, 1));
+  double start = ws_call_option (call, 2, 1), step = ws_call_option (call, 3, 1);
   WsArray *result;
 
   if (height < 0 || width < 0)
@@ -163,8 +156,8 @@ count_alike (const Lines *lines, int n_lines, guint32 *counts)
 static WsValue
 unique (WsCall *call)
 {
-  Lines lines = lines_of (call, &call->arguments[0], number_or (call, 1, 0) != 0);
-  gboolean only_once = number_or (call, 2, 0) != 0;
+  Lines lines = lines_of (call, &call->arguments[0], ws_call_option (call, 1, 0) != 0);
+  gboolean only_once = ws_call_option (call, 2, 0) != 0;
   int n_lines = MIN (lines.n_own + 1, lines.count), n_picked = 0;
   g_autofree guint32 *picked = NULL;
 
@@ -182,8 +175,9 @@ unique (WsCall *call)
 
 /* The lines of all the arguments, one after another. Short ones are padded with #N/A. */
 static WsValue
-stack (WsCall *call, gboolean across)
+stack (WsCall *call)
 {
+  gboolean across = call->function->kind == WS_KIND_BESIDE;
   double count = 0;
   int length = 0, next = 0;
   WsArray *result;
@@ -207,18 +201,6 @@ stack (WsCall *call, gboolean across)
     }
   }
   return WS_BLANK;
-}
-
-static WsValue
-vstack (WsCall *call)
-{
-  return stack (call, FALSE);
-}
-
-static WsValue
-hstack (WsCall *call)
-{
-  return stack (call, TRUE);
 }
 
 typedef struct {
@@ -274,9 +256,7 @@ listed_number (const WsCall *call, guint argument, int index)
 
   if (!ws_call_has (call, argument))
     return ws_number (1);
-  index = MIN (index, ws_argument_height (list) * ws_argument_width (list) - 1);
-  value = ws_argument_at (call, list, index / ws_argument_width (list),
-                          index % ws_argument_width (list));
+  value = ws_argument_nth (call, list, MIN (index, ws_argument_size (list) - 1));
   value = ws_texts_coerce (call->cells->texts, WS_TO_NUMBER, value);
   return ws_error_or (value, ws_number (trunc (ws_real_of (value))));
 }
@@ -292,15 +272,13 @@ set_direction (SortKey *key, WsValue direction)
 static gint64
 count_listed (const WsCall *call, guint argument)
 {
-  return ws_call_has (call, argument) && call->arguments[argument].is_range
-             ? ws_area_size (call->arguments[argument].area)
-             : 1;
+  return ws_call_has (call, argument) ? ws_argument_size (&call->arguments[argument]) : 1;
 }
 
 static WsValue
 sort (WsCall *call)
 {
-  Lines lines = lines_of (call, &call->arguments[0], number_or (call, 3, 0) != 0);
+  Lines lines = lines_of (call, &call->arguments[0], ws_call_option (call, 3, 0) != 0);
   gint64 n_keys = count_listed (call, 1);
   g_autofree SortKey *keys = NULL;
 
@@ -361,10 +339,10 @@ const WsFunction ws_reshape_functions[] = {
   WS_ARRAY_FUNCTION ("SORTBY", sortby, 2, WS_MAX_ARGUMENTS, "r:r*rn", "array, by, [order], …",
                      N_ ("An array in the order of others"), "=INDEX(SORTBY(A1:A4,B1:B4,-1),2)",
                      "plum", .kind = WS_KIND_PICKED, .roles = "sk*."),
-  WS_ARRAY_FUNCTION ("VSTACK", vstack, 1, WS_MAX_ARGUMENTS, "r:*r", "array, …",
+  WS_ARRAY_FUNCTION ("VSTACK", stack, 1, WS_MAX_ARGUMENTS, "r:*r", "array, …",
                      N_ ("Arrays one below another"), "=ROWS(VSTACK(A1:B2,A1:B4))", "6",
                      .kind = WS_KIND_BELOW),
-  WS_ARRAY_FUNCTION ("HSTACK", hstack, 1, WS_MAX_ARGUMENTS, "r:*r", "array, …",
+  WS_ARRAY_FUNCTION ("HSTACK", stack, 1, WS_MAX_ARGUMENTS, "r:*r", "array, …",
                      N_ ("Arrays side by side"), "=COLUMNS(HSTACK(A1:B4,A1:A4))", "3",
                      .kind = WS_KIND_BESIDE),
   WS_ARRAY_FUNCTION ("GROUPBY", ws_group_by, 3, 7, "r:rrtnnnr",

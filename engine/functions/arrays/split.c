@@ -21,17 +21,15 @@ list_delimiters (WsCall *call, guint argument, GArray *delimiters)
 {
   const WsArgument *list = &call->arguments[argument];
 
-  for (WsRow row = 0; ws_call_has (call, argument) && row < ws_argument_height (list); row++) {
-    for (int column = 0; column < ws_argument_width (list); column++) {
-      WsValue cell = ws_argument_at (call, list, row, column);
-      char digits[WS_NUMBER_TEXT_SIZE];
-      WsText text = ws_call_spell (call, cell, digits);
+  for (gint64 i = 0; ws_call_has (call, argument) && i < ws_argument_size (list); i++) {
+    WsValue cell = ws_argument_nth (call, list, i);
+    char digits[WS_NUMBER_TEXT_SIZE];
+    WsText text = ws_call_spell (call, cell, digits);
 
-      if (text.length == 0)
-        return ws_error_or (cell, WS_ERROR_VALUE);
-      text = ws_texts_get (call->cells->texts, ws_call_return_text (call, text.bytes, text.length));
-      g_array_append_val (delimiters, text);
-    }
+    if (text.length == 0)
+      return ws_error_or (cell, WS_ERROR_VALUE);
+    text = ws_texts_get (call->cells->texts, ws_call_return_text (call, text.bytes, text.length));
+    g_array_append_val (delimiters, text);
   }
   return WS_BLANK;
 }

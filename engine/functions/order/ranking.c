@@ -6,23 +6,18 @@
 #include <string.h>
 
 #include "base/memory.h"
+#include "index/radix.h"
+#include "store/row-set.h"
 
 #define BYTES_PER_CELL 64
 #define SIGN_BIT ((guint64) 1 << 63)
-#define RADIX_BITS 11
-#define RADIX (1 << RADIX_BITS)
-
-typedef struct {
-  guint64 key; /* sorts as the number does */
-  guint32 position;
-} Item;
 
 typedef struct {
   guint32 bits, n_set_before;
 } Word;
 
 typedef struct {
-  WsRow row;
+  WsRows rows; /* just one */
   WsValue value;
 } RowError;
 
@@ -41,7 +36,7 @@ struct WsRanking {
 
 typedef struct {
   WsRanking *ranking;
-  Item *items;
+  WsValue *numbers; /* in the order of their cells */
   int width, column;
   WsRow row;
 } Collector;
@@ -51,54 +46,41 @@ collect (gpointer data, WsValue value)
 {
   Collector *collector = data;
   WsRanking *ranking = collector->ranking;
-  RowError error = { collector->row, value };
+  RowError error = { { collector->row, collector->row + 1 }, value };
 
-  if (ws_is_number (value)) {
-    collector->items[ranking->count] =
-        (Item){ value < 0 ? ~(guint64) value : (guint64) value | SIGN_BIT, ranking->count };
-    ranking->count++;
-  } else if (ws_is_error (value)) {
+  if (ws_is_number (value))
+    collector->numbers[ranking->count++] = value;
+  else if (ws_is_error (value))
     g_array_append_val (ranking->errors, error);
-  }
   if (++collector->column == collector->width) {
     collector->column = 0;
     ranking->row_starts[++collector->row] = ranking->count;
   }
 }
 
-/* A radix sort: several times as fast as qsort() on a column. It may replace `items`. */
-static Item *
-sort_items (Item *items, guint32 count)
+/* The numbers' positions, in order of size. */
+static guint32 *
+sort_numbers (const WsValue *numbers, guint32 count)
 {
-  Item *spare = g_new (Item, count);
+  g_autofree guint64 *keys = g_new (guint64, count);
+  guint32 *positions = g_new (guint32, count);
 
-  for (int shift = 0; shift < 64 && count > 1; shift += RADIX_BITS) {
-    guint32 starts[RADIX + 1] = { 0 };
-    Item *sorted = spare;
-
-    for (guint32 i = 0; i < count; i++)
-      starts[(items[i].key >> shift) % RADIX + 1]++;
-    if (starts[(items[0].key >> shift) % RADIX + 1] == count)
-      continue;
-    for (int digit = 0; digit < RADIX; digit++)
-      starts[digit + 1] += starts[digit];
-    for (guint32 i = 0; i < count; i++)
-      sorted[starts[(items[i].key >> shift) % RADIX]++] = items[i];
-    spare = items;
-    items = sorted;
+  for (guint32 i = 0; i < count; i++) {
+    keys[i] = numbers[i] < 0 ? ~(guint64) numbers[i] : (guint64) numbers[i] | SIGN_BIT;
+    positions[i] = i;
   }
-  g_free (spare);
-  return items;
+  ws_radix_sort (keys, positions, count, NULL, NULL);
+  return positions;
 }
 
 static void
-build_levels (WsRanking *ranking, const Item *items)
+build_levels (WsRanking *ranking, const guint32 *positions)
 {
   g_autofree guint32 *ranks = g_new0 (guint32, (gsize) ranking->count + 1);
   g_autofree guint32 *with_bit = g_new0 (guint32, (gsize) ranking->count + 1);
 
   for (guint32 rank = 0; rank < ranking->count; rank++)
-    ranks[items[rank].position] = rank;
+    ranks[positions[rank]] = rank;
   ranking->n_levels = g_bit_storage (ranking->count);
   ranking->words_per_level = ranking->count / 32 + 1;
   ranking->words = g_new0 (Word, ranking->n_levels * ranking->words_per_level);
@@ -127,7 +109,8 @@ ws_ranking_new (const WsInputs *inputs, const WsArgument *range, gboolean for_st
   WsSize used = ws_argument_get_used (inputs->call, range);
   guint64 n_cells = (guint64) used.height * used.width;
   WsRanking *ranking;
-  g_autofree Item *items = NULL;
+  g_autofree WsValue *numbers = NULL;
+  g_autofree guint32 *positions = NULL;
 
   if (n_cells > G_MAXINT32 || !ws_memory_check (n_cells * BYTES_PER_CELL, NULL))
     return NULL;
@@ -135,17 +118,16 @@ ws_ranking_new (const WsInputs *inputs, const WsArgument *range, gboolean for_st
   ranking->height = used.height;
   ranking->row_starts = g_new0 (guint32, (gsize) used.height + 1);
   ranking->errors = g_array_new (FALSE, FALSE, sizeof (RowError));
-  items = g_new0 (Item, n_cells);
+  numbers = g_new0 (WsValue, n_cells);
   ws_walk_rows (inputs, range, (WsRows){ 0, used.height }, collect,
-                &(Collector){ .ranking = ranking, .items = items, .width = used.width });
+                &(Collector){ .ranking = ranking, .numbers = numbers, .width = used.width });
 
-  items = sort_items (items, ranking->count);
+  positions = sort_numbers (numbers, ranking->count);
   ranking->sorted = g_new (double, ranking->count);
   for (guint32 i = 0; i < ranking->count; i++)
-    ranking->sorted[i] =
-        ws_real_of ((WsValue) (items[i].key & SIGN_BIT ? items[i].key ^ SIGN_BIT : ~items[i].key));
+    ranking->sorted[i] = ws_real_of (numbers[positions[i]]);
   if (for_stretches)
-    build_levels (ranking, items);
+    build_levels (ranking, positions);
   return ranking;
 }
 
@@ -163,19 +145,11 @@ WsValue
 ws_ranking_find (const WsRanking *ranking, WsRows rows, WsRankedStretch *stretch)
 {
   const RowError *errors = (gpointer) ranking->errors->data;
-  guint low = 0;
+  guint next = ws_rows_search (errors, ranking->errors->len, sizeof *errors, rows.first);
 
   *stretch = (WsRankedStretch){ ranking->row_starts[MIN (rows.first, ranking->height)],
                                 ranking->row_starts[MIN (rows.end, ranking->height)] };
-  for (guint high = ranking->errors->len; low < high;) {
-    guint middle = low + (high - low) / 2;
-
-    if (errors[middle].row < rows.first)
-      low = middle + 1;
-    else
-      high = middle;
-  }
-  return low < ranking->errors->len && errors[low].row < rows.end ? errors[low].value : 0;
+  return next < ranking->errors->len && errors[next].rows.first < rows.end ? errors[next].value : 0;
 }
 
 static guint32

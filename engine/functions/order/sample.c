@@ -16,7 +16,7 @@
 typedef struct WsRankingKey Key;
 
 static gpointer
-build_shared (gconstpointer key_data, gconstpointer inputs)
+build_shared (gconstpointer key_data, gsize key_size, gconstpointer inputs)
 {
   const Key *key = key_data;
 
@@ -27,7 +27,6 @@ build_shared (gconstpointer key_data, gconstpointer inputs)
 static const WsCacheKind shared_rankings = {
   .build = build_shared,
   .free = (GDestroyNotify) ws_ranking_free,
-  .key_size = sizeof (Key),
   .min_demand = 3,
 };
 
@@ -62,9 +61,9 @@ rank (WsSample *sample, const WsInputs *inputs, const WsArgument *range)
     sample->is_unchanged = FALSE;
     sample->key = key;
     sample->ranked = range;
-    sample->ranking = has_extent (range)
-                          ? ws_cache_get (call->cache, &shared_rankings, &key, call->n_rows, inputs)
-                          : NULL;
+    sample->ranking = has_extent (range) ? ws_cache_get (call->cache, &shared_rankings, &key,
+                                                         sizeof key, call->n_rows, inputs, NULL)
+                                         : NULL;
     if (sample->ranking == NULL &&
         (count_used (call, range) >= MIN_CELLS_FOR_ONE_ROW || (!range->varies && call->n_rows > 1)))
       sample->ranking = sample->own_ranking = ws_ranking_new (inputs, range, FALSE);

@@ -7,6 +7,7 @@
 #include "functions/order/sample.h"
 #include "functions/order/totals.h"
 #include "functions/running.h"
+#include "index/grouping.h"
 
 /* In the order of their numbers, from 1. AGGREGATE goes on with MEDIAN, MODE and `selections`. */
 static const char *const totals[] = {
@@ -19,24 +20,44 @@ static const char *const totals[] = {
 /* So many of them are aggregates, which SUBTOTAL has too. */
 #define N_TOTALS 11
 
+/* In the order of their numbers in AGGREGATE. */
+enum {
+  LARGE,
+  SMALL,
+  PERCENTILE,
+  QUARTILE,
+  PERCENTILE_EXC,
+  QUARTILE_EXC
+};
+
+/* How often each number has appeared. */
 typedef struct {
-  WsValue value;
-  gint64 count, order; /* of first appearance */
+  WsGroupTable numbers;
+  GArray *counts; /* gint64, by group */
+  guint32 mode;   /* a group */
+  gint64 most;
+  WsValue error; /* the first, or 0 */
+
+  /* The cells that it is of, if they are one range. */
+  WsArea area;
+  WsSkips skips;
 } Tally;
 
 typedef struct {
   WsSample sample;
-  GArray
-      *trimmed_means; /* of the sample's middle one or two numbers, then of two more, and so on */
-
-  WsTotals *totals;
-
-  WsWalked mode_walked;
-  GHashTable *tallies;
-  Tally mode; /* or the first error */
+  GArray *trimmed_means; /* of the middle one or two numbers, then of two more, and so on */
+  GHashTable *blocks;    /* of totals */
+  Tally tally;
 } Memo;
 
 typedef WsValue (*SelectFunc) (const WsSample *sample, double parameter);
+
+static void
+tally_clear (Tally *tally)
+{
+  ws_group_table_clear (&tally->numbers);
+  g_clear_pointer (&tally->counts, g_array_unref);
+}
 
 static void
 memo_free (gpointer data)
@@ -45,8 +66,8 @@ memo_free (gpointer data)
 
   ws_sample_clear (&memo->sample);
   g_clear_pointer (&memo->trimmed_means, g_array_unref);
-  g_clear_pointer (&memo->totals, ws_totals_free);
-  g_clear_pointer (&memo->tallies, g_hash_table_unref);
+  g_clear_pointer (&memo->blocks, g_hash_table_unref);
+  tally_clear (&memo->tally);
   g_free (memo);
 }
 
@@ -152,54 +173,19 @@ select_exclusive_quartile (const WsSample *sample, double quarters)
 }
 
 static const SelectFunc selections[] = {
-  select_largest,
-  select_smallest,
-  select_percentile,
-  select_quartile,
-  select_exclusive_percentile,
-  select_exclusive_quartile,
+  [LARGE] = select_largest,
+  [SMALL] = select_smallest,
+  [PERCENTILE] = select_percentile,
+  [QUARTILE] = select_quartile,
+  [PERCENTILE_EXC] = select_exclusive_percentile,
+  [QUARTILE_EXC] = select_exclusive_quartile,
 };
 
 static WsValue
-select_by_second (WsCall *call, SelectFunc select)
+selection (WsCall *call)
 {
-  return select_from (ws_inputs_of (call, 0, 1, 0), select, ws_call_number (call, 1, 0));
-}
-
-static WsValue
-large (WsCall *call)
-{
-  return select_by_second (call, select_largest);
-}
-
-static WsValue
-small (WsCall *call)
-{
-  return select_by_second (call, select_smallest);
-}
-
-static WsValue
-percentile (WsCall *call)
-{
-  return select_by_second (call, select_percentile);
-}
-
-static WsValue
-percentile_exc (WsCall *call)
-{
-  return select_by_second (call, select_exclusive_percentile);
-}
-
-static WsValue
-quartile (WsCall *call)
-{
-  return select_by_second (call, select_quartile);
-}
-
-static WsValue
-quartile_exc (WsCall *call)
-{
-  return select_by_second (call, select_exclusive_quartile);
+  return select_from (ws_inputs_of (call, 0, 1, 0), selections[call->function->variant],
+                      ws_call_number (call, 1, 0));
 }
 
 static WsValue
@@ -236,8 +222,9 @@ select_rank (const WsSample *sample, double x)
 static WsValue
 percentrank (WsCall *call)
 {
-  WsValue rank = select_by_second (call, select_rank);
-  double digits = ws_call_has (call, 2) ? ws_call_number (call, 2, 3) : 3;
+  WsValue rank =
+      select_from (ws_inputs_of (call, 0, 1, 0), select_rank, ws_call_number (call, 1, 0));
+  double digits = ws_call_option (call, 2, 3);
 
   if (ws_is_error (rank))
     return rank;
@@ -285,50 +272,49 @@ trimmean (WsCall *call)
                         MIN (n_trimmed, memo->trimmed_means->len - 1));
 }
 
-/* A tally's first member is its key. Round numbers differ only in their high bits. */
-static guint
-hash_tally (gconstpointer tally)
-{
-  guint64 bits = ((const Tally *) tally)->value;
-
-  return (guint) (((bits ^ (bits >> 32)) * 0x9E3779B97F4A7C15U) >> 32);
-}
-
+/* Of equally frequent numbers, the mode is the one that appears first. */
 static void
-add_to_mode (gpointer data, WsValue value)
+add_to_tally (gpointer data, WsValue value)
 {
-  Memo *memo = data;
-  Tally *tally;
+  Tally *tally = data;
+  guint32 group;
+  gint64 count;
 
-  if (ws_is_error (value) && !ws_is_error (memo->mode.value))
-    memo->mode.value = value;
-  if (!ws_is_number (value) || ws_is_error (memo->mode.value))
+  if (ws_is_error (value) && tally->error == 0)
+    tally->error = value;
+  if (!ws_is_number (value) || tally->error != 0)
     return;
-  tally = g_hash_table_lookup (memo->tallies, &(Tally){ .value = value });
-  if (tally == NULL) {
-    tally = g_memdup2 (&(Tally){ value, 0, g_hash_table_size (memo->tallies) }, sizeof (Tally));
-    g_hash_table_add (memo->tallies, tally);
+  ws_group_table_add (&tally->numbers, &value, 1, &group);
+  if (group == tally->counts->len)
+    g_array_set_size (tally->counts, 2 * group + 16);
+  count = ++g_array_index (tally->counts, gint64, group);
+  if (count > tally->most || (count == tally->most && group < tally->mode)) {
+    tally->mode = group;
+    tally->most = count;
   }
-  tally->count++;
-  if (tally->count > memo->mode.count ||
-      (tally->count == memo->mode.count && tally->order < memo->mode.order))
-    memo->mode = *tally;
 }
 
-/* Of equally frequent numbers, the one that appears first. */
+/* A range that only gains rows below, as $B$2:B2 does, goes on where the last row's ended. */
 static WsValue
 find_mode (WsInputs inputs)
 {
-  Memo *memo = get_memo (inputs.call);
+  Tally *tally = &get_memo (inputs.call)->tally;
+  gboolean is_one_range = inputs.end == inputs.first + 1 && ws_argument_is_cells (inputs.first);
+  WsArea area = is_one_range ? inputs.first->area : (WsArea){ 0 }, known = tally->area;
 
-  if (memo->tallies == NULL)
-    memo->tallies = g_hash_table_new_full (hash_tally, g_int64_equal, g_free, NULL);
-  if (!ws_walk_can_resume (&memo->mode_walked, &inputs)) {
-    g_hash_table_remove_all (memo->tallies);
-    memo->mode = (Tally){ 0 };
+  if (!is_one_range || tally->skips != inputs.skips || known.first_column != area.first_column ||
+      known.end_column != area.end_column || known.rows.first != area.rows.first ||
+      known.rows.end > area.rows.end) {
+    tally_clear (tally);
+    *tally = (Tally){ .counts = g_array_new (FALSE, TRUE, sizeof (gint64)), .skips = inputs.skips };
+    ws_group_table_init (&tally->numbers, 1);
   }
-  ws_walk_rest (&memo->mode_walked, &inputs, add_to_mode, memo);
-  return memo->mode.count > 1 || ws_is_error (memo->mode.value) ? memo->mode.value : WS_ERROR_NA;
+  for (const WsArgument *argument = inputs.first; argument < inputs.end; argument++)
+    ws_walk_rows (&inputs, argument, (WsRows){ ws_rows_count (tally->area.rows), G_MAXINT32 },
+                  add_to_tally, tally);
+  tally->area = area;
+  return ws_error_or (tally->error,
+                      tally->most > 1 ? tally->numbers.keys[tally->mode] : WS_ERROR_NA);
 }
 
 static WsValue
@@ -360,11 +346,7 @@ find_subtotal (WsTexts *texts, WsValue name)
 static WsValue
 find_total (WsInputs inputs, const WsFunction *total)
 {
-  Memo *memo = get_memo (inputs.call);
-
-  if (memo->totals == NULL)
-    memo->totals = ws_totals_new ();
-  return ws_totals_get (memo->totals, &inputs, total);
+  return ws_totals_get (&get_memo (inputs.call)->blocks, &inputs, total);
 }
 
 static WsValue
@@ -414,10 +396,10 @@ aggregate (WsCall *call)
 #define STATISTIC(...) WS_HOST_FUNCTION (__VA_ARGS__, .work = WS_WORK_GROUP)
 
 const WsFunction ws_order_functions[] = {
-  STATISTIC ("LARGE", large, 2, 2, "n:rn", "range, k", N_ ("The k-th largest number"),
-             "=LARGE(B1:B4,2)", "3", .kind = WS_KIND_PICKED, .roles = "s*."),
-  STATISTIC ("SMALL", small, 2, 2, "n:rn", "range, k", N_ ("The k-th smallest number"),
-             "=SMALL(B1:B4,2)", "2", .kind = WS_KIND_PICKED, .roles = "s*."),
+  STATISTIC ("LARGE", selection, 2, 2, "n:rn", "range, k", N_ ("The k-th largest number"),
+             "=LARGE(B1:B4,2)", "3", .kind = WS_KIND_PICKED, .roles = "s*.", .variant = LARGE),
+  STATISTIC ("SMALL", selection, 2, 2, "n:rn", "range, k", N_ ("The k-th smallest number"),
+             "=SMALL(B1:B4,2)", "2", .kind = WS_KIND_PICKED, .roles = "s*.", .variant = SMALL),
   STATISTIC ("MEDIAN", median, 1, WS_MAX_ARGUMENTS, "n:*r", "number, …",
              N_ ("The middle one of the numbers"), "=MEDIAN(1,9,4)", "4", .kind = WS_KIND_PICKED,
              .fault = WS_FAULT_NO_NUMBERS),
@@ -426,24 +408,29 @@ const WsFunction ws_order_functions[] = {
   STATISTIC ("MODE.SNGL", mode, 1, WS_MAX_ARGUMENTS, "n:*r", "number, …",
              N_ ("The most frequent of the numbers"), "=MODE.SNGL(1,4,4)", "4",
              .kind = WS_KIND_PICKED),
-  STATISTIC ("PERCENTILE", percentile, 2, 2, "n:rn", "range, fraction",
+  STATISTIC ("PERCENTILE", selection, 2, 2, "n:rn", "range, fraction",
              N_ ("The value a fraction of the way from the smallest number to the largest"),
-             "=PERCENTILE(B1:B4,0.5)", "2.5", .kind = WS_KIND_PICKED, .roles = "s*."),
-  STATISTIC ("PERCENTILE.INC", percentile, 2, 2, "n:rn", "range, fraction",
+             "=PERCENTILE(B1:B4,0.5)", "2.5", .kind = WS_KIND_PICKED, .roles = "s*.",
+             .variant = PERCENTILE),
+  STATISTIC ("PERCENTILE.INC", selection, 2, 2, "n:rn", "range, fraction",
              N_ ("The value a fraction of the way from the smallest number to the largest"),
-             "=PERCENTILE.INC(B1:B4,0.25)", "1.75", .kind = WS_KIND_PICKED, .roles = "s*."),
-  STATISTIC ("PERCENTILE.EXC", percentile_exc, 2, 2, "n:rn", "range, fraction",
+             "=PERCENTILE.INC(B1:B4,0.25)", "1.75", .kind = WS_KIND_PICKED, .roles = "s*.",
+             .variant = PERCENTILE),
+  STATISTIC ("PERCENTILE.EXC", selection, 2, 2, "n:rn", "range, fraction",
              N_ ("A percentile, where 0 and 1 lie beyond the smallest and largest number"),
-             "=PERCENTILE.EXC(B1:B4,0.25)", "1.25", .kind = WS_KIND_PICKED, .roles = "s*."),
-  STATISTIC ("QUARTILE", quartile, 2, 2, "n:rn", "range, quarters",
+             "=PERCENTILE.EXC(B1:B4,0.25)", "1.25", .kind = WS_KIND_PICKED, .roles = "s*.",
+             .variant = PERCENTILE_EXC),
+  STATISTIC ("QUARTILE", selection, 2, 2, "n:rn", "range, quarters",
              N_ ("A quartile, from 0 for the smallest number to 4 for the largest"),
-             "=QUARTILE(B1:B4,3)", "3.25", .kind = WS_KIND_PICKED, .roles = "s*."),
-  STATISTIC ("QUARTILE.INC", quartile, 2, 2, "n:rn", "range, quarters",
+             "=QUARTILE(B1:B4,3)", "3.25", .kind = WS_KIND_PICKED, .roles = "s*.",
+             .variant = QUARTILE),
+  STATISTIC ("QUARTILE.INC", selection, 2, 2, "n:rn", "range, quarters",
              N_ ("A quartile, from 0 for the smallest number to 4 for the largest"),
-             "=QUARTILE.INC(B1:B4,1)", "1.75", .kind = WS_KIND_PICKED, .roles = "s*."),
-  STATISTIC ("QUARTILE.EXC", quartile_exc, 2, 2, "n:rn", "range, quarters",
+             "=QUARTILE.INC(B1:B4,1)", "1.75", .kind = WS_KIND_PICKED, .roles = "s*.",
+             .variant = QUARTILE),
+  STATISTIC ("QUARTILE.EXC", selection, 2, 2, "n:rn", "range, quarters",
              N_ ("A quartile from 1 to 3, as PERCENTILE.EXC finds it"), "=QUARTILE.EXC(B1:B4,3)",
-             "3.75", .kind = WS_KIND_PICKED, .roles = "s*."),
+             "3.75", .kind = WS_KIND_PICKED, .roles = "s*.", .variant = QUARTILE_EXC),
   STATISTIC ("PERCENTRANK", percentrank, 2, 3, "n:rnn", "range, number, [digits]",
              N_ ("Where a number ranks in a range, from 0 to 1"), "=PERCENTRANK(B1:B4,3)", "0.666"),
   STATISTIC ("TRIMMEAN", trimmean, 2, 2, "n:rn", "range, fraction",

@@ -25,12 +25,8 @@ typedef struct {
   ws_summary summary;
 } Block;
 
-struct WsTotals {
-  GHashTable *blocks;
-};
-
 typedef struct {
-  WsTotals *totals;
+  GHashTable *blocks;
   const WsInputs *inputs;
   const WsArgument *argument;
   const WsFunction *aggregate, *element;
@@ -50,22 +46,6 @@ static gboolean
 block_equal (gconstpointer a, gconstpointer b)
 {
   return memcmp (a, b, sizeof (BlockKey)) == 0;
-}
-
-WsTotals *
-ws_totals_new (void)
-{
-  WsTotals *totals = g_new (WsTotals, 1);
-
-  totals->blocks = g_hash_table_new_full (block_hash, block_equal, g_free, NULL);
-  return totals;
-}
-
-void
-ws_totals_free (WsTotals *totals)
-{
-  g_hash_table_unref (totals->blocks);
-  g_free (totals);
 }
 
 WS_FN void
@@ -154,7 +134,7 @@ add_blocks (Adder *adder, WsRows rows, int level)
   Block wanted = { .key = { adder->aggregate, adder->inputs->skips, area->first_column,
                             area->end_column, level, rows } };
   gboolean is_kept = adder->inputs->call->n_rows > 1;
-  const Block *block = is_kept ? g_hash_table_lookup (adder->totals->blocks, &wanted) : NULL;
+  const Block *block = is_kept ? g_hash_table_lookup (adder->blocks, &wanted) : NULL;
 
   if (block == NULL) {
     WsRow size = 1 << (WS_FAN_BITS * level);
@@ -170,7 +150,7 @@ add_blocks (Adder *adder, WsRows rows, int level)
     wanted.summary = inner.summary;
     block = &wanted;
     if (is_kept)
-      g_hash_table_add (adder->totals->blocks, g_memdup2 (&wanted, sizeof wanted));
+      g_hash_table_add (adder->blocks, g_memdup2 (&wanted, sizeof wanted));
   }
   WS_WITH_CONSTANT_KIND (merge_summary, adder->aggregate->summary, &adder->summary,
                          &block->summary);
@@ -197,10 +177,9 @@ add_rows (Adder *adder, WsRows rows, int level)
 }
 
 WsValue
-ws_totals_get (WsTotals *totals, const WsInputs *inputs, const WsFunction *aggregate)
+ws_totals_get (GHashTable **blocks, const WsInputs *inputs, const WsFunction *aggregate)
 {
   Adder adder = {
-    .totals = totals,
     .inputs = inputs,
     .aggregate = aggregate,
     .element = aggregate->element != NULL ? ws_function_find (aggregate->element) : NULL,
@@ -209,6 +188,9 @@ ws_totals_get (WsTotals *totals, const WsInputs *inputs, const WsFunction *aggre
   };
   WsValue words[WS_MAX_SUMMARY_WORDS], result;
 
+  if (*blocks == NULL)
+    *blocks = g_hash_table_new_full (block_hash, block_equal, g_free, NULL);
+  adder.blocks = *blocks;
   for (adder.argument = inputs->first; adder.argument < inputs->end; adder.argument++) {
     if (adder.argument->is_range && adder.argument->array == NULL)
       add_rows (&adder, ws_cells_clip (inputs->call->cells, adder.argument->area).rows, MAX_LEVEL);

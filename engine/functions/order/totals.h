@@ -5,9 +5,5 @@
 
 #include "functions/order/walk.h"
 
-typedef struct WsTotals WsTotals;
-
-WsTotals *ws_totals_new (void);
-void ws_totals_free (WsTotals *totals);
-
-WsValue ws_totals_get (WsTotals *totals, const WsInputs *inputs, const WsFunction *aggregate);
+/* It keeps the blocks in `*blocks`, which starts as NULL and is the caller's to free. */
+WsValue ws_totals_get (GHashTable **blocks, const WsInputs *inputs, const WsFunction *aggregate);

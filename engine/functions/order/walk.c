@@ -1,4 +1,4 @@
-/* Which cells SUBTOTAL and AGGREGATE leave out, and walks that go on where the last row's ended. */
+/* Which cells SUBTOTAL and AGGREGATE leave out. */
 
 #include "functions/order/walk.h"
 
@@ -89,35 +89,4 @@ ws_walk_rows (const WsInputs *inputs, const WsArgument *argument, WsRows rows, W
                        : value);
     }
   }
-}
-
-static gboolean
-is_one_range_of_cells (const WsInputs *inputs)
-{
-  return inputs->end == inputs->first + 1 && inputs->first->is_range &&
-         inputs->first->array == NULL;
-}
-
-gboolean
-ws_walk_can_resume (WsWalked *walked, const WsInputs *inputs)
-{
-  const WsArea *area = &inputs->first->area;
-
-  if (is_one_range_of_cells (inputs) && walked->skips == inputs->skips &&
-      walked->area.first_column == area->first_column &&
-      walked->area.end_column == area->end_column && walked->area.rows.first == area->rows.first &&
-      walked->area.rows.end <= area->rows.end)
-    return TRUE;
-  *walked = (WsWalked){ 0 };
-  return FALSE;
-}
-
-void
-ws_walk_rest (WsWalked *walked, const WsInputs *inputs, WsVisitFunc visit, gpointer data)
-{
-  for (const WsArgument *argument = inputs->first; argument < inputs->end; argument++)
-    ws_walk_rows (inputs, argument, (WsRows){ ws_rows_count (walked->area.rows), G_MAXINT32 },
-                  visit, data);
-  if (is_one_range_of_cells (inputs))
-    *walked = (WsWalked){ inputs->first->area, inputs->skips };
 }

@@ -43,16 +43,3 @@ typedef void (*WsVisitFunc) (gpointer data, WsValue value);
 /* Visits the used cells of some of an argument's rows, row by row. */
 void ws_walk_rows (const WsInputs *inputs, const WsArgument *argument, WsRows rows,
                    WsVisitFunc visit, gpointer data);
-
-/* The cells that a running result has taken in. Zeroed, it is none. */
-typedef struct {
-  WsArea area;
-  WsSkips skips;
-} WsWalked;
-
-/* Whether the inputs are those cells and perhaps more rows below, as in $B$2:B2. If not, `walked`
- * becomes none, and the caller starts its result afresh. */
-gboolean ws_walk_can_resume (WsWalked *walked, const WsInputs *inputs);
-
-/* Visits what is left of the inputs. */
-void ws_walk_rest (WsWalked *walked, const WsInputs *inputs, WsVisitFunc visit, gpointer data);

@@ -70,7 +70,7 @@ type (WsCall *call)
   const WsArgument *argument = &call->arguments[0];
   WsValue value = ws_argument_at (call, argument, 0, 0);
 
-  if (ws_argument_height (argument) > 1 || ws_argument_width (argument) > 1)
+  if (ws_argument_size (argument) > 1)
     return ws_number (64);
   if (ws_is_error (value))
     return value == WS_ERROR_CYCLE ? value : ws_number (16);
@@ -86,34 +86,22 @@ coerced (WsCall *call)
   return call->arguments[0].value;
 }
 
-/* The serial number of a date or time in text, or #VALUE!. */
+/* Of a date or time in text: the time of day if that is the function's style, or else the day. */
 static WsValue
-read_date (WsCall *call, WsDateText *date)
+read_date (WsCall *call)
 {
   WsText text = ws_call_text (call, 0);
+  WsDateText date;
+  WsValue serial;
 
-  if (!ws_date_text_scan (ws_cursor_trimmed (text.bytes, text.length), date))
+  if (!ws_date_text_scan (ws_cursor_trimmed (text.bytes, text.length), &date))
     return WS_ERROR_VALUE;
-  return ws_texts_coerce (call->cells->texts, WS_TO_NUMBER, ws_call_settle (call, 0)->value);
-}
-
-static WsValue
-datevalue (WsCall *call)
-{
-  WsDateText date;
-  WsValue serial = read_date (call, &date);
-
-  return ws_is_error (serial) ? serial : ws_number (floor (ws_real_of (serial)));
-}
-
-static WsValue
-timevalue (WsCall *call)
-{
-  WsDateText date;
-  WsValue serial = read_date (call, &date);
-
-  return ws_is_error (serial) ? serial
-                              : ws_number (fmod (date.seconds, SECONDS_PER_DAY) / SECONDS_PER_DAY);
+  serial = ws_texts_coerce (call->cells->texts, WS_TO_NUMBER, ws_call_settle (call, 0)->value);
+  if (ws_is_error (serial))
+    return serial;
+  return ws_number (call->function->info.style == WS_STYLE_TIME
+                        ? fmod (date.seconds, SECONDS_PER_DAY) / SECONDS_PER_DAY
+                        : floor (ws_real_of (serial)));
 }
 
 /* Its first character; 0 if it is empty. */
@@ -203,7 +191,7 @@ static WsValue
 address (WsCall *call)
 {
   double row = trunc (ws_call_number (call, 0, 0)), column = trunc (ws_call_number (call, 1, 0));
-  double kind = ws_call_has (call, 2) ? trunc (ws_call_number (call, 2, 1)) : 1;
+  double kind = trunc (ws_call_option (call, 2, 1));
   gboolean fixed_row = kind <= 2, fixed_column = kind == 1 || kind == 3;
   GString *out = call->scratch;
 
@@ -211,7 +199,7 @@ address (WsCall *call)
     return WS_ERROR_VALUE;
   if (ws_call_has (call, 4))
     append_sheet_name (ws_call_text (call, 4), out);
-  if (ws_call_has (call, 3) && ws_call_number (call, 3, 1) == 0)
+  if (ws_call_option (call, 3, 1) == 0)
     return append_r1c1 ('R', row, fixed_row, WS_MAX_ROWS, out) &&
                    append_r1c1 ('C', column, fixed_column, WS_MAX_COLUMNS, out)
                ? ws_call_return_scratch (call)
@@ -244,11 +232,11 @@ const WsFunction ws_conversion_functions[] = {
                     N_ ("The number that a text spells, with the given separators"),
                     "=NUMBERVALUE(\"1.250,5\",\",\",\".\")", "1250.5", .kind = WS_KIND_SERIAL,
                     .fault = WS_FAULT_UNREADABLE),
-  WS_HOST_FUNCTION ("DATEVALUE", datevalue, 1, 1, "n:t", "text",
+  WS_HOST_FUNCTION ("DATEVALUE", read_date, 1, 1, "n:t", "text",
                     N_ ("The serial number of a date in text"), "=DATEVALUE(\"2024-01-31\")",
                     "45322", .info.style = WS_STYLE_DATE, .fault = WS_FAULT_UNREADABLE,
                     WS_LISTED_UNDER (WS_CATEGORY_DATES)),
-  WS_HOST_FUNCTION ("TIMEVALUE", timevalue, 1, 1, "n:t", "text",
+  WS_HOST_FUNCTION ("TIMEVALUE", read_date, 1, 1, "n:t", "text",
                     N_ ("A time in text, as a fraction of a day"), "=TIMEVALUE(\"18:00\")", "0.75",
                     .info.style = WS_STYLE_TIME, .fault = WS_FAULT_UNREADABLE,
                     WS_LISTED_UNDER (WS_CATEGORY_DATES)),

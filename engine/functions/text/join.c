@@ -35,12 +35,9 @@ add_item (Joiner *joiner, WsValue item)
   if (joiner->skips_empty && is_empty (joiner->call, item))
     return 0;
   if (joiner->delimiters != NULL && joiner->n_items++ > 0) {
-    int width = ws_argument_width (joiner->delimiters);
-    gint64 turn =
-        (joiner->n_items - 2) % ((gint64) width * ws_argument_height (joiner->delimiters));
+    gint64 turn = (joiner->n_items - 2) % ws_argument_size (joiner->delimiters);
     WsValue error =
-        append_value (joiner->call, ws_argument_at (joiner->call, joiner->delimiters,
-                                                    (WsRow) (turn / width), (int) (turn % width)));
+        append_value (joiner->call, ws_argument_nth (joiner->call, joiner->delimiters, turn));
 
     if (error != 0)
       return error;
@@ -90,7 +87,7 @@ textjoin (WsCall *call)
   if (error != 0)
     return error;
   joiner.delimiters = call->scratch->len > 0 ? &call->arguments[0] : NULL;
-  joiner.skips_empty = !ws_call_has (call, 1) || ws_call_number (call, 1, 1) != 0;
+  joiner.skips_empty = ws_call_option (call, 1, 1) != 0;
   g_string_truncate (call->scratch, 0);
   return join_from (&joiner, 2);
 }

@@ -69,20 +69,13 @@ ws_regex_compile (WsText pattern, guint length_class, gboolean ignores_case, GEr
   return g_regex_new (limited, ignores_case ? G_REGEX_CASELESS : 0, 0, error);
 }
 
-static GRegex *
-compile (WsText pattern, const Key *key)
-{
-  if (pattern.length > WS_MAX_TEXT_BYTES || memchr (pattern.bytes, '\0', pattern.length) != NULL)
-    return NULL;
-  return ws_regex_compile (pattern, key->length_class, (gboolean) key->ignores_case, NULL);
-}
-
 static const GRegex *
 get_regex (WsCall *call, gboolean ignores_case)
 {
   Patterns *patterns = ws_call_get_memo (call, sizeof (Patterns), patterns_free);
   Key key = { ws_call_settle (call, 1)->value, ignores_case,
               ws_regex_classify_length (ws_call_text (call, 0).length) };
+  WsText pattern = ws_call_text (call, 1);
   guint slot;
 
   for (guint i = 0; i < MIN (patterns->n_compiled, MAX_KEPT_PATTERNS); i++) {
@@ -92,7 +85,8 @@ get_regex (WsCall *call, gboolean ignores_case)
   slot = patterns->n_compiled++ % MAX_KEPT_PATTERNS;
   g_clear_pointer (&patterns->regexes[slot], g_regex_unref);
   patterns->keys[slot] = key;
-  patterns->regexes[slot] = compile (ws_call_text (call, 1), &key);
+  if (pattern.length <= WS_MAX_TEXT_BYTES && memchr (pattern.bytes, '\0', pattern.length) == NULL)
+    patterns->regexes[slot] = ws_regex_compile (pattern, key.length_class, ignores_case, NULL);
   return patterns->regexes[slot];
 }
 

@@ -7,6 +7,9 @@
 
 #define NOT_FOUND G_MAXSIZE
 
+/* The variant that is TEXTAFTER. */
+#define AFTER 1
+
 /* Wildcards, past the end of Unicode. */
 #define ANY_CHARACTER 0x110000
 #define ANY_CHARACTERS 0x110001
@@ -255,11 +258,11 @@ is_zero_or_one (const WsCall *call, guint argument)
 }
 
 static WsValue
-split (WsCall *call, gboolean after)
+split (WsCall *call)
 {
   WsText text = ws_call_text (call, 0);
   gboolean has_instance = ws_call_has (call, 2), end_counts = ws_call_number (call, 4, 0) >= 1;
-  double instance = has_instance ? floor (ws_call_number (call, 2, 1)) : 1;
+  double instance = floor (ws_call_option (call, 2, 1));
   Splitter splitter = { call, 0, instance < 0, ws_call_number (call, 3, 0) >= 1, G_MAXSIZE, 0 };
   Span found;
 
@@ -271,8 +274,9 @@ split (WsCall *call, gboolean after)
   if (splitter.error != 0)
     return splitter.error;
   if (found.start != NOT_FOUND) {
-    text = after ? ws_text_after (text, ws_text_skip (text, (double) found.end))
-                 : ws_text_between (text, 0, ws_text_skip (text, (double) found.start));
+    text = call->function->variant == AFTER
+               ? ws_text_after (text, ws_text_skip (text, (double) found.end))
+               : ws_text_between (text, 0, ws_text_skip (text, (double) found.start));
     return ws_call_return_text (call, text.bytes, text.length);
   }
 
@@ -283,18 +287,6 @@ split (WsCall *call, gboolean after)
     return WS_ERROR_NA;
   return call->arguments[5].value == WS_BLANK ? ws_call_return_text (call, "", 0)
                                               : call->arguments[5].value;
-}
-
-static WsValue
-textafter (WsCall *call)
-{
-  return split (call, TRUE);
-}
-
-static WsValue
-textbefore (WsCall *call)
-{
-  return split (call, FALSE);
 }
 
 #define SPLIT_ARGUMENTS "text, delimiter, [instance], [ignore case], [end counts], [if not found]"
@@ -309,10 +301,10 @@ const WsFunction ws_search_functions[] = {
   WS_HOST_FUNCTION ("SUBSTITUTE", substitute, 3, 4, "t:tttn", "text, old, new, [instance]",
                     N_ ("Puts new text wherever the old is, or in one such place"),
                     "=SUBSTITUTE(\"a-b-c\",\"-\",\"+\")", "a+b+c"),
-  WS_HOST_FUNCTION ("TEXTAFTER", textafter, 2, 6, "r:trnnnv", SPLIT_ARGUMENTS,
+  WS_HOST_FUNCTION ("TEXTAFTER", split, 2, 6, "r:trnnnv", SPLIT_ARGUMENTS,
                     N_ ("What follows a delimiter; a negative instance counts from the end"),
-                    "=TEXTAFTER(\"a.b.csv\",\".\",-1)", "csv"),
-  WS_HOST_FUNCTION ("TEXTBEFORE", textbefore, 2, 6, "r:trnnnv", SPLIT_ARGUMENTS,
+                    "=TEXTAFTER(\"a.b.csv\",\".\",-1)", "csv", .variant = AFTER),
+  WS_HOST_FUNCTION ("TEXTBEFORE", split, 2, 6, "r:trnnnv", SPLIT_ARGUMENTS,
                     N_ ("What precedes a delimiter; a negative instance counts from the end"),
                     "=TEXTBEFORE(\"a.b.csv\",\".\")", "a"),
   { .info.name = NULL },
