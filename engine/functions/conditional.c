@@ -3,7 +3,6 @@
 
 #include <glib/gi18n.h>
 
-#include "functions/conditional.h"
 #include "functions/criterion.h"
 #include "functions/index.h"
 #include "functions/running.h"

@@ -172,6 +172,15 @@ ws_function_takes_criteria (const WsFunction *function)
   return function->work == WS_WORK_GROUP && function->info.in_kernels;
 }
 
+/* Where COUNTIF and its family have their arguments. */
+typedef struct {
+  guint first_pair, end_pair; /* a range, then its criterion, and so on */
+  int values;                 /* or -1, to count */
+} WsConditionalLayout;
+
+WsConditionalLayout ws_conditional_get_layout (const WsFunction *function, guint n_arguments,
+                                               gboolean has_third);
+
 /* An aggregate of a list of cells and values, rather than of pairs. */
 static inline gboolean
 ws_function_totals_list (const WsFunction *function)

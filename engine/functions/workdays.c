@@ -172,13 +172,8 @@ workday (WsCall *call)
 static WsValue
 now (WsCall *call)
 {
-  return ws_number (call->cells->now);
-}
-
-static WsValue
-today (WsCall *call)
-{
-  return ws_number (floor (call->cells->now));
+  return ws_number (call->function->info.style == WS_STYLE_DATE ? floor (call->cells->now)
+                                                                : call->cells->now);
 }
 
 const WsFunction ws_workday_functions[] = {
@@ -192,7 +187,7 @@ const WsFunction ws_workday_functions[] = {
   WS_HOST_FUNCTION ("NOW", now, 0, 0, "n:", "", N_ ("The date and time of the calculation"),
                     "=NOW()>=TODAY()", "TRUE", .is_volatile = TRUE,
                     .info.style = WS_STYLE_DATE_TIME),
-  WS_HOST_FUNCTION ("TODAY", today, 0, 0, "n:", "", N_ ("The date of the calculation"),
+  WS_HOST_FUNCTION ("TODAY", now, 0, 0, "n:", "", N_ ("The date of the calculation"),
                     "=TODAY()=INT(NOW())", "TRUE", .is_volatile = TRUE,
                     .info.style = WS_STYLE_DATE),
   { .info.name = NULL },

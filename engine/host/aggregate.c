@@ -109,8 +109,8 @@ append_range (const Piece *piece, guint index, WsSummaries *totals)
 {
   WsSummaries parts[WS_FAN];
 
-  ws_slide_summarise (piece->trees[index], piece->frame->worker, &piece->operands[index].range,
-                      piece->rows, index == 0 ? totals : parts);
+  ws_slide_summarise (piece->function->summary, piece->trees[index], piece->frame->worker,
+                      &piece->operands[index].range, piece->rows, index == 0 ? totals : parts);
   for (int strip = 0; strip < WS_FAN && index > 0; strip++)
     ws_summaries_merge (piece->function->summary, totals[strip].words, totals[strip].words,
                         parts[strip].words, ws_strips_count_places (ws_rows_count (piece->rows)));

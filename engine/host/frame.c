@@ -130,16 +130,6 @@ call_kernel (WsFrame *frame, guint index, WsRows rows, WsValue *out)
   }
 }
 
-static void
-filter (const WsFrame *frame, const WsInstruction *instruction, int n_rows, WsValue *out)
-{
-  WsTexts *texts = frame->host->cells->texts;
-
-  ws_filter_values (texts, ws_criterion_parse (texts, operand_values (frame, instruction, 1)[0]),
-                    operand_values (frame, instruction, 0), operand_values (frame, instruction, 2),
-                    n_rows, out);
-}
-
 WsRows
 ws_host_find_extent (const WsHost *host, const WsRange *range, WsRows rows)
 {
@@ -179,7 +169,9 @@ ws_frame_compute (WsFrame *frame, guint index, WsRows rows, WsValue *out)
       out[row - rows.first] = ws_number (ws_coordinate_at (instruction->row, row) + 1);
     break;
   case WS_CODE_FILTER:
-    filter (frame, instruction, ws_rows_count (rows), out);
+    ws_filter_values (frame->host->cells->texts, operand_values (frame, instruction, 1)[0],
+                      operand_values (frame, instruction, 0),
+                      operand_values (frame, instruction, 2), ws_rows_count (rows), out);
     break;
   case WS_CODE_KERNEL:
     call_kernel (frame, index, rows, out);

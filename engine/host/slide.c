@@ -260,14 +260,14 @@ fold_narrow_windows (const Slide *slide, WsSummaries *strips)
 }
 
 static void
-slide_init (Slide *slide, WsTree *tree, guint worker, const WsRange *range, WsRows rows)
+slide_init (Slide *slide, int kind, WsTree *tree, guint worker, const WsRange *range, WsRows rows)
 {
   WsRows first = ws_range_reach (range, (WsRows){ rows.first, rows.first + 1 });
   WsRows last = ws_range_reach (range, (WsRows){ rows.end - 1, rows.end });
 
   slide->tree = tree;
   slide->worker = worker;
-  slide->kind = ws_tree_get_kind (tree);
+  slide->kind = kind;
   slide->n_places = ws_strips_count_places (ws_rows_count (rows));
   slide->top = describe_end (first.first, last.first);
   slide->bottom = describe_end (first.end - 1, last.end - 1);
@@ -280,23 +280,23 @@ slide_init (Slide *slide, WsTree *tree, guint worker, const WsRange *range, WsRo
 }
 
 void
-ws_slide_summarise (WsTree *tree, guint worker, const WsRange *range, WsRows rows,
+ws_slide_summarise (int kind, WsTree *tree, guint worker, const WsRange *range, WsRows rows,
                     WsSummaries strips[WS_FAN])
 {
   WsBand bands[2];
   Slide slide;
 
-  slide_init (&slide, tree, worker, range, rows);
+  slide_init (&slide, kind, tree, worker, range, rows);
   if (ws_range_is_fixed (range)) {
     ws_summary summary = ws_tree_summarise (tree, worker, ws_range_reach (range, rows));
 
     for (int strip = 0; strip < WS_FAN; strip++)
-      ws_summaries_fill (slide.kind, strips[strip].words, &summary, slide.n_places);
+      ws_summaries_fill (kind, strips[strip].words, &summary, slide.n_places);
     return;
   }
   read_bands (&slide, ws_range_reach (range, rows), bands);
   if (slide.width > WS_FAN + 1)
-    WS_WITH_CONSTANT_KIND (find_middles, slide.kind, &slide);
+    WS_WITH_CONSTANT_KIND (find_middles, kind, &slide);
   if (slide.top.moves)
     start_with_heads (&slide, strips);
   else

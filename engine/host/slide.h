@@ -9,5 +9,5 @@
 WsRow ws_slide_find_end (const WsRange *range, WsRows rows);
 
 /* `rows` are such a piece of a block, with more than one row. Their summaries are dealt out. */
-void ws_slide_summarise (WsTree *tree, guint worker, const WsRange *range, WsRows rows,
+void ws_slide_summarise (int kind, WsTree *tree, guint worker, const WsRange *range, WsRows rows,
                          WsSummaries strips[WS_FAN]);

@@ -112,12 +112,6 @@ ws_tree_get (WsHost *host, int kind, const WsOperand *source, WsRows rows)
   return tree;
 }
 
-int
-ws_tree_get_kind (const WsTree *tree)
-{
-  return tree->kind;
-}
-
 void
 ws_tree_read_band (WsTree *tree, guint worker, WsRows rows, WsBand *band)
 {

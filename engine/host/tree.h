@@ -28,7 +28,6 @@ GHashTable *ws_tree_table_new (void);
 
 /* The host's tree for that kind of summary and that source, as `rows` read it. */
 WsTree *ws_tree_get (WsHost *host, int kind, const WsOperand *source, WsRows rows);
-int ws_tree_get_kind (const WsTree *tree);
 
 /* Fills, in parallel, the nodes that `range` needs in `rows`. Only then may several threads ask. */
 void ws_tree_cover (WsTree *tree, const WsRange *range, WsRows rows);

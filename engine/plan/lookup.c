@@ -2,7 +2,6 @@
 
 #include "plan/lookup.h"
 
-#include "functions/conditional.h"
 #include "functions/criterion.h"
 
 /* A kernel takes each column that a row may choose as an argument. */

@@ -1,6 +1,5 @@
 /* Aggregates, and COUNTIF's family where the criteria are the same for all rows, as summaries. */
 
-#include "functions/conditional.h"
 #include "functions/criterion.h"
 #include "plan/lanes.h"
 

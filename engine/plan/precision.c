@@ -2,8 +2,6 @@
 
 #include "plan/precision.h"
 
-#include "functions/conditional.h"
-
 /* One look at a run's code, and at that of its elements. */
 typedef struct {
   const WsNarrowing *narrowing;

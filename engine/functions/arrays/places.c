@@ -5,15 +5,10 @@
 #include "functions/array.h"
 
 static WsValue
-rows (WsCall *call)
+measure (WsCall *call)
 {
-  return ws_number (ws_argument_height (&call->arguments[0]));
-}
-
-static WsValue
-columns (WsCall *call)
-{
-  return ws_number (ws_argument_width (&call->arguments[0]));
+  return ws_number (call->function->operation == WS_DO_ROWS ? ws_argument_height (call->arguments)
+                                                            : ws_argument_width (call->arguments));
 }
 
 /* A negative size reaches back from the corner. Fails if that leaves the sheet. */
@@ -91,9 +86,10 @@ list_areas (WsCall *call)
   .is_interpreted = TRUE, .gives_reference = TRUE, .n_places = 2, .kind = WS_KIND_OF_CELLS
 
 const WsFunction ws_place_functions[] = {
-  WS_HOST_FUNCTION ("ROWS", rows, 1, 1, "n:r", "range", N_ ("How many rows a range or array has"),
-                    "=ROWS(A1:B4)", "4", .operation = WS_DO_ROWS, .n_places = 1),
-  WS_HOST_FUNCTION ("COLUMNS", columns, 1, 1, "n:r", "range",
+  WS_HOST_FUNCTION ("ROWS", measure, 1, 1, "n:r", "range",
+                    N_ ("How many rows a range or array has"), "=ROWS(A1:B4)", "4",
+                    .operation = WS_DO_ROWS, .n_places = 1),
+  WS_HOST_FUNCTION ("COLUMNS", measure, 1, 1, "n:r", "range",
                     N_ ("How many columns a range or array has"), "=COLUMNS(A1:B4)", "2",
                     .operation = WS_DO_COLUMNS, .n_places = 1),
   WS_HOST_FUNCTION ("COLUMN", NULL, 0, 1, "n:r", "[range]", N_ ("The number of a cell’s column"),

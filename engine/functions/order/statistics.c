@@ -344,20 +344,12 @@ find_subtotal (WsTexts *texts, WsValue name)
 }
 
 static WsValue
-find_total (WsInputs inputs, const WsFunction *total)
-{
-  return ws_totals_get (&get_memo (inputs.call)->blocks, &inputs, total);
-}
-
-static WsValue
 subtotal (WsCall *call)
 {
   const WsFunction *total = find_subtotal (call->cells->texts, call->arguments[0].value);
+  WsInputs inputs = ws_inputs_of (call, 1, call->n_arguments, WS_SKIP_TOTALS | WS_SKIP_HIDDEN);
 
-  if (total == NULL)
-    return WS_ERROR_VALUE;
-  return find_total (ws_inputs_of (call, 1, call->n_arguments, WS_SKIP_TOTALS | WS_SKIP_HIDDEN),
-                     total);
+  return total != NULL ? ws_totals_get (&get_memo (call)->blocks, &inputs, total) : WS_ERROR_VALUE;
 }
 
 static WsValue
@@ -387,7 +379,8 @@ aggregate (WsCall *call)
     return WS_ERROR_VALUE;
   inputs.skips = ws_skips_of_options ((int) options);
   if (number <= N_TOTALS)
-    return find_total (inputs, find_aggregate (call->cells->texts, call->arguments[0].value));
+    return ws_totals_get (&get_memo (call)->blocks, &inputs,
+                          find_aggregate (call->cells->texts, call->arguments[0].value));
   if (number >= first_selection)
     return aggregate_selection (call, selections[(int) number - first_selection], inputs.skips);
   return number == N_TOTALS + 1 ? select_from (inputs, select_median, 0) : find_mode (inputs);
