@@ -19,6 +19,9 @@ const GArray *ws_results_get_spilled (const WsResults *results, int column);
 WsColumnFormat ws_results_get_format (const WsResults *results, int column, WsRow row);
 WsColumnFormat ws_results_find_format (const WsResults *results, int column, WsRows *rows);
 
+/* For figures about `rows`: that of the first, but general if the others in its run may differ. */
+WsColumnFormat ws_results_get_common_format (const WsResults *results, int column, WsRows rows);
+
 /* Inputs and results together, for any column. Rows that are not here yet hold no meaning. */
 const WsColumn *ws_results_get_column (const WsResults *results, int column);
 

@@ -156,6 +156,17 @@ ws_results_find_format (const WsResults *results, int column, WsRows *rows)
 }
 
 WsColumnFormat
+ws_results_get_common_format (const WsResults *results, int column, WsRows rows)
+{
+  WsRows alike = { rows.first, MIN (rows.end, results->cells.n_rows) };
+  WsColumnFormat format = ws_results_find_format (results, column, &alike);
+
+  return alike.end < MIN (rows.end, results->cells.n_rows)
+             ? ws_column_format_with_style (&format, WS_STYLE_GENERAL)
+             : format;
+}
+
+WsColumnFormat
 ws_results_get_format (const WsResults *results, int column, WsRow row)
 {
   return ws_results_find_format (results, column, &(WsRows){ row, row + 1 });

@@ -44,7 +44,7 @@ typedef struct {
   WsBound *bound; /* or NULL */
 
   /* Made when one of its cells is asked for. */
-  guint8 *cells;
+  guint16 *cells;
   WsEvaluator *evaluator;
   WsValue **values; /* by expression and row */
 
@@ -181,7 +181,7 @@ of_cell (WsStyles *self, Entry *entry, WsRow row)
   if (ws_kinds_are_alike (entry->kinds))
     return entry->kinds;
   if (entry->cells == NULL)
-    entry->cells = g_new0 (guint8, ws_rows_count (entry->run->rows));
+    entry->cells = g_new0 (guint16, ws_rows_count (entry->run->rows));
   if (entry->cells[row - entry->run->rows.first] == 0)
     ask (self, entry, row);
   return entry->cells[row - entry->run->rows.first] & WS_ANY_KIND;
@@ -436,7 +436,7 @@ answer_run (WsStyles *self, Entry *root)
 static void
 answer_cell (WsStyles *self, Entry *entry, WsRow row)
 {
-  guint8 *cell = &entry->cells[row - entry->run->rows.first];
+  guint16 *cell = &entry->cells[row - entry->run->rows.first];
   guint depth = self->stack->len;
 
   *cell |= ASKED;

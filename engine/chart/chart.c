@@ -83,7 +83,8 @@ sample_column (const WsChart *chart, int column)
     for (WsRow i = 0; i < ws_rows_count (block); i++) {
       n_texts += ws_is_text (values[i]) || ws_is_boolean (values[i]);
       if (ws_is_number (values[i]) && n_numbers++ == 0)
-        sample.format = ws_results_get_format (chart->results, column, block.first + i);
+        sample.format = ws_results_get_common_format (chart->results, column,
+                                                      (WsRows){ block.first + i, rows.end });
     }
     row = block.end;
   }

@@ -5,14 +5,6 @@
 #include "calc/styles.h"
 #include "model/model.h"
 
-/* See model-format.c. Each is made when it is first needed. */
-typedef struct {
-  WsStyles *styles; /* of the model's results */
-  GHashTable *found;
-  GArray *wanted;
-  gboolean is_asking;
-} WsModelFormats;
-
 struct _WsModel {
   GObject parent_instance;
 
@@ -30,7 +22,7 @@ struct _WsModel {
   WsDevice *device;
   gboolean saves_programs;
   WsRows visible;
-  gboolean wants_full, wants_retry, stopped;
+  gboolean wants_full, wants_retry, wants_styles, stopped;
   GPtrArray *fetches; /* GTask */
 
   gboolean is_dragging; /* the last step is of the slider at `dragged`, which is still held */
@@ -41,7 +33,8 @@ struct _WsModel {
   GSource *start;
   struct Job *job;
   WsResults *results;
-  WsModelFormats formats;
+  WsStyles *styles; /* of those, or NULL */
+  GArray *styled;   /* see model-format.c */
 };
 
 /* model.c */
@@ -69,3 +62,8 @@ void ws_model_glance_async (WsModel *self, const WsQuery *kind, gpointer questio
 /* model-slider.c. The first follows the publishing of results. */
 void ws_model_renew_steady (WsModel *self);
 void ws_model_stop_steady (WsModel *self);
+
+/* model-format.c. A job takes a copy of the model's blocks, and gives it back with its results. */
+GArray *ws_styled_blocks_new (void);
+void ws_styled_blocks_find (GArray *blocks, const WsResults *results, GCancellable *cancellable);
+void ws_model_take_styles (WsModel *self, GArray *found);

@@ -18,6 +18,8 @@ typedef struct Job {
   gboolean only_fetches;
   WsPhase phase;
   WsReport *plan;
+  GArray *styled;
+  WsResults *complete; /* the results that it would only give again; or NULL */
 } Job;
 
 typedef struct {
@@ -55,6 +57,8 @@ job_free (gpointer data)
   ws_progress_unref (job->request.progress);
   g_clear_pointer (&job->request.device, ws_device_unref);
   g_clear_pointer (&job->plan, ws_report_unref);
+  g_clear_pointer (&job->complete, ws_results_unref);
+  g_array_unref (job->styled);
   g_object_unref (job->cancellable);
   g_free (job);
 }
@@ -106,24 +110,19 @@ calculate_in_thread (GTask *task, gpointer source, gpointer data, GCancellable *
   WsResults *results = ws_calculator_run (WS_MODEL (source)->calculator, job->workbook,
                                           &job->request, cancellable, &error);
 
-  if (results != NULL)
-    g_task_return_pointer (task, results, (GDestroyNotify) ws_results_unref);
-  else
+  if (results == NULL) {
     g_task_return_error (task, error);
-}
-
-/* Results remember the styles that they were asked for, so they stay if a fetch brings nothing new.
- */
-static void
-publish (WsModel *self, WsResults *results)
-{
-  if (self->results != NULL && ws_results_has_rows (self->results, WS_ALL_ROWS) &&
-      ws_results_get_generation (results) == ws_results_get_generation (self->results) &&
-      ws_results_get_workbook (results) == ws_results_get_workbook (self->results))
     return;
-  g_clear_pointer (&self->formats.styles, ws_styles_free);
-  g_clear_pointer (&self->results, ws_results_unref);
-  self->results = ws_results_ref (results);
+  }
+
+  /* The earlier ones remember the styles that they were asked for. */
+  if (job->complete != NULL &&
+      ws_results_get_generation (results) == ws_results_get_generation (job->complete)) {
+    ws_results_unref (results);
+    results = ws_results_ref (job->complete);
+  }
+  ws_styled_blocks_find (job->styled, results, cancellable);
+  g_task_return_pointer (task, results, (GDestroyNotify) ws_results_unref);
 }
 
 static void
@@ -132,10 +131,12 @@ on_calculated (GObject *source, GAsyncResult *result, gpointer user_data)
   WsModel *self = WS_MODEL (source);
   const Job *job = g_steal_pointer (&self->job);
   g_autoptr (GError) error = NULL;
-  g_autoptr (WsResults) results = g_task_propagate_pointer (G_TASK (result), &error);
+  WsResults *results = g_task_propagate_pointer (G_TASK (result), &error);
 
   if (results != NULL) {
-    publish (self, results);
+    ws_model_take_styles (self, job->styled);
+    g_clear_pointer (&self->results, ws_results_unref);
+    self->results = results;
     ws_model_renew_steady (self);
     g_signal_emit_by_name (self, "refreshed");
     ws_model_answer_fetches (self, job->n_edits, NULL);
@@ -183,8 +184,12 @@ start_job (gpointer data)
     .phase_func = post_phase_change,
     .user_data = task,
   };
-  if (self->fetches->len > 0)
+  job->styled = g_array_copy (self->styled);
+  if (self->fetches->len > 0 || self->styled->len > 0)
     job->request.wanted = WS_ALL_ROWS;
+  if (job->only_fetches && ws_results_get_workbook (self->results) == self->workbook &&
+      ws_results_has_rows (self->results, WS_ALL_ROWS))
+    job->complete = ws_results_ref (self->results);
 
   self->wants_full = self->wants_retry = FALSE;
   self->job = job;
@@ -199,7 +204,7 @@ void
 ws_model_schedule (WsModel *self)
 {
   if (self->job != NULL || self->start != NULL || self->stopped ||
-      (!needs_recalculation (self) && self->fetches->len == 0 &&
+      (!needs_recalculation (self) && self->fetches->len == 0 && !self->wants_styles &&
        ws_results_has_rows (self->results, self->visible)))
     return;
   self->start = g_idle_source_new ();
@@ -273,9 +278,8 @@ ws_model_finalize (GObject *object)
   g_task_run_in_thread (task, free_calculator_in_thread);
   unschedule (self);
   ws_model_stop_steady (self);
-  g_clear_pointer (&self->formats.styles, ws_styles_free);
-  g_clear_pointer (&self->formats.found, g_hash_table_unref);
-  g_clear_pointer (&self->formats.wanted, g_array_unref);
+  g_clear_pointer (&self->styles, ws_styles_free);
+  g_array_unref (self->styled);
   g_clear_pointer (&self->results, ws_results_unref);
   g_clear_pointer (&self->device, ws_device_unref);
   g_ptr_array_unref (self->fetches);
@@ -311,6 +315,7 @@ ws_model_init (WsModel *self)
   self->done = g_ptr_array_new_with_free_func ((GDestroyNotify) ws_workbook_unref);
   self->undone = g_ptr_array_new_with_free_func ((GDestroyNotify) ws_workbook_unref);
   self->fetches = g_ptr_array_new ();
+  self->styled = ws_styled_blocks_new ();
 }
 
 WsModel *

@@ -44,8 +44,9 @@ WsCell ws_model_get_cell (WsModel *self, int column, WsRow row);
 /* The latest, perhaps of an earlier workbook; NULL before the first. */
 const WsResults *ws_model_get_results (WsModel *self);
 
-/* How that cell's value is spelled. Where values decide if a result is a date, the answer may come
- * with a later "refreshed". */
+/* How that cell's value is spelled. Where values decide if a result is a date, the answer may have
+ * to wait for a "refreshed": the first then fails, and both give the general style. */
+gboolean ws_model_find_format (WsModel *self, int column, WsRow row, WsColumnFormat *format);
 WsColumnFormat ws_model_get_format (WsModel *self, int column, WsRow row);
 
 /* For a command that is quick, such as typing in one cell. It consumes a floating one. Edits, undo

@@ -190,7 +190,7 @@ add_kinds (WsKinds left, WsKinds right, gboolean subtracts)
 {
   if (subtracts && right & DAYS)
     return WS_KIND_NUMBER;
-  if (left & DATES && right & DATES)
+  if (left & DAYS && right & DAYS)
     return WS_KIND_DAY_NUMBER;
   if ((left | right) & DATES)
     return (left | right) & WS_KIND_TIME ? WS_KIND_DATE_TIME : (left | right) & DATES;
@@ -355,7 +355,8 @@ of_sources (WsKindQuery *query, const Call *call, WsPart part, const WsArea *are
   return kinds;
 }
 
-/* A number is of the kind of those that equal it, or else of all those that it lies between. */
+/* A number is of the kind of those that equal it, or else of all those that it lies between. Beside
+ * dates, a serial number is one too. */
 G_GNUC_NO_INLINE static WsKinds
 of_picked (WsKindQuery *query, const WsExpr *expr, const Call *call, WsPart part,
            const WsArea *area)
@@ -372,23 +373,31 @@ of_picked (WsKindQuery *query, const WsExpr *expr, const Call *call, WsPart part
   }
   if (kinds == 0)
     kinds = of_sources (query, call, part, area);
-  if (query->evaluate != NULL && kinds == DATES)
-    return WS_KIND_DATE_TIME;
+  if (kinds & DATES)
+    kinds &= ~WS_KIND_DAY_NUMBER;
+  if ((kinds & DATES) == DATES)
+    kinds &= ~WS_KIND_DATE;
   return kinds != 0 ? kinds : WS_KIND_NUMBER;
 }
 
 static WsKinds
 of_serial (WsKindQuery *query, const Call *call, WsPart part)
 {
+  WsKinds from_days = 0, plain = WS_KIND_NUMBER;
+
   for (guint i = 0; i < call->n_arguments; i++) {
-    if (is_source (call, i) && of_expr (query, call->arguments[i],
-                                        ws_function_takes_whole (call->function, i)
-                                            ? (WsPart){ WHOLE, .skips_blanks = TRUE }
-                                            : part) &
-                                   DAYS)
-      return WS_KIND_DAY_NUMBER;
+    WsPart whole = { WHOLE, .skips_blanks = TRUE };
+    WsKinds kinds = is_source (call, i)
+                        ? of_expr (query, call->arguments[i],
+                                   ws_function_takes_whole (call->function, i) ? whole : part)
+                        : 0;
+
+    if (kinds & DAYS)
+      from_days = WS_KIND_DAY_NUMBER;
+    if (kinds & DAYS && !(kinds & ~DAYS))
+      plain = 0;
   }
-  return WS_KIND_NUMBER;
+  return from_days | plain;
 }
 
 /* Of a function that the call names, for `n_arguments` of its arguments from `first` on. */
@@ -513,9 +522,10 @@ of_expr (WsKindQuery *query, const WsExpr *expr, WsPart part)
   }
   switch (expr->kind) {
   case WS_EXPR_CONSTANT:
-    return ws_is_number (expr->value) || expr->value == WS_BLANK
-               ? WS_KIND_NUMBER
-               : ws_value_find_kinds (query->cells->texts, expr->value);
+    if (expr->value == WS_BLANK || expr->value == ws_number (0))
+      return WS_KIND_ZERO;
+    return ws_is_number (expr->value) ? WS_KIND_NUMBER
+                                      : ws_value_find_kinds (query->cells->texts, expr->value);
   case WS_EXPR_ARRAY:
     for (guint i = 0; i < expr->n_arguments; i++)
       kinds |= of_expr (query, expr->arguments[i], part);

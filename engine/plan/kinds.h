@@ -14,12 +14,13 @@ typedef enum {
   WS_KIND_TIME = 1 << WS_STYLE_TIME,
   WS_KIND_DATE_TIME = 1 << WS_STYLE_DATE_TIME,
   WS_KIND_DAY_NUMBER = 1 << 4, /* shown plain, but a date less this is no date */
+  WS_KIND_ZERO = 1 << 5,       /* a written 0, which stands as well among dates or times */
 
   /* What only arithmetic makes a number of. Errors, and other text, have no kind. */
-  WS_KIND_DATE_TEXT = 1 << 5,
-  WS_KIND_OTHER = 1 << 6,
+  WS_KIND_DATE_TEXT = 1 << 6,
+  WS_KIND_OTHER = 1 << 7,
 
-  WS_ANY_KIND = (1 << 7) - 1,
+  WS_ANY_KIND = (1 << 8) - 1,
 } WsKinds;
 
 /* Some of a result, counted from its first corner; or some cells. */
@@ -51,7 +52,8 @@ WsKinds ws_value_find_kinds (WsTexts *texts, WsValue value);
 static inline gboolean
 ws_kinds_are_alike (WsKinds kinds)
 {
-  return (kinds & (kinds - 1)) == 0 || kinds == (WS_KIND_NUMBER | WS_KIND_OTHER);
+  return (kinds & (kinds - 1)) == 0 ||
+         (kinds & ~(WS_KIND_NUMBER | WS_KIND_ZERO | WS_KIND_OTHER)) == 0;
 }
 
 /* How their numbers are shown. Fails, and gives the general style, if not in one way. */

@@ -154,8 +154,8 @@ ws_speller_dup_shown (WsSpeller *self, WsModel *model, int column, WsRow row)
     return dup_without_nuls (cell.text);
   stretch = begin_stretch (ws_model_get_sheet (model), column, (WsRows){ row, row + 1 });
   stretch.computed = cell.run != NULL || cell.spilled;
-  if (stretch.computed)
-    stretch.format = ws_model_get_format (model, column, row);
+  if (stretch.computed && !ws_model_find_format (model, column, row, &stretch.format))
+    return g_strdup ("");
   return dup_without_nuls (show (self, &stretch, row, cell.value));
 }
 

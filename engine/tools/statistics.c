@@ -118,7 +118,7 @@ add_column (WsStatistics *statistics, const WsResults *results, int column, WsRo
   if (adder.first_number == WS_MAX_ROWS)
     return;
 
-  format = ws_results_get_format (results, column, adder.first_number);
+  format = ws_results_get_common_format (results, column, (WsRows){ adder.first_number, rows.end });
   if (is_first)
     statistics->format = format;
   else if (format.style == WS_STYLE_GENERAL)

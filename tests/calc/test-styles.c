@@ -83,6 +83,10 @@ test_one_cell (void)
     { "=A4-SUMIFS(A:A,B:B,3)", "31" },
     { "=A4-SUMPRODUCT(MAX((B2:B4<5)*A2:A4))", "31" },
     { "=A2-45292", "30" },
+    { "=-A2+A3", "29" },
+    { "=A2-VALUE(RIGHT(C2,2))", "2024-01-30" },
+    { "=A2+RIGHT(C2,2)*7", "2024-02-07" },
+    { "=MAX(A2,--\"2024-02-20\")", "2024-02-20" },
     { "=A2-10000", "1996-09-14" },
     { "=AVERAGE(A2,A2+TIME(12,0,0))", "2024-01-31 06:00:00" },
     { "=OFFSET(ROW(),1,0)", "#VALUE!" },
@@ -127,6 +131,8 @@ test_rows_differ (void)
     { "=IF(B2>3,A2,B2)", "2024-01-31 3 2024-03-31" },
     { "=IF(B2>3,A2,A2*1)", "2024-01-31 45351 2024-03-31" },
     { "=IF(B2>3,A2,B2)+1", "2024-02-01 4 2024-04-01" },
+    { "=IF(B2>3,A2,0)+5", "2024-02-05 5 2024-04-05" },
+    { "=MAX(0,TIME(B2,0,0)-TIME(5,0,0))", "14:00:00 00:00:00 02:00:00" },
     { "=IFS(B2>9,B2,B2>5,A2,TRUE,0)", "19.99 0 2024-03-31" },
     { "=SWITCH(B2,3,A2,B2)", "19.99 2024-02-29 7" },
     { "=CHOOSE(1+(B2=3),A2,B2)", "2024-01-31 3 2024-03-31" },
@@ -178,6 +184,15 @@ test_reading_others (void)
   results = calculate (sheet, NULL);
   written = write_cells (results, (WsArea){ 6, 9, { 1, 3 } });
   g_assert_cmpstr (written, ==, "3|4|2024-02-29 2024-01-31|2024-02-01|3");
+
+  /* Figures about a date and a number are no dates. */
+  sheet_set (&sheet, "G2:G3", "=IF(F2>3,F2,E2)");
+  g_clear_pointer (&results, ws_results_unref);
+  results = calculate (sheet, NULL);
+  g_assert_cmpint (ws_statistics_take (results, (WsArea){ 6, 7, { 1, 2 } }, NULL).format.style, ==,
+                   WS_STYLE_DATE);
+  g_assert_cmpint (ws_statistics_take (results, (WsArea){ 6, 7, { 1, 3 } }, NULL).format.style, ==,
+                   WS_STYLE_GENERAL);
 }
 
 /* E is a date in odd rows, and a small number in even ones. */
@@ -191,10 +206,10 @@ test_picking_from_long_columns (void)
   sheet_set (&sheet, "E1:E20000", "=IF(ISODD(D1),$A$2+D1,D1)");
   sheet_set (&sheet, "F1:F20000", "=VLOOKUP(D1,D:E,2,0)");
   sheet_set (&sheet, "G1:G20000", "=MAXIFS(E:E,D:D,D1)");
-  sheet_set (&sheet, "H1:H20000", "=XLOOKUP(IF(ISODD(D1),D1,-1),D:D,E:E,0)");
+  sheet_set (&sheet, "H1:H20000", "=XLOOKUP(IF(ISODD(D1),D1,-1),D:D,E:E,1)");
   sheet_set (&sheet, "I1", "=FILTER(E1:E20000,D1:D20000>0)");
   sheet_set (&sheet, "J1", "=E1");
-  sheet_set (&sheet, "J2:J20000", "=IF(ISODD(D2),MAX(J$1:J1,E2),0)");
+  sheet_set (&sheet, "J2:J20000", "=IF(ISODD(D2),MAX(J$1:J1,E2),1)");
   results = calculate (sheet, NULL);
   for (int column = 9; column > 4; column--) {
     for (WsRow row = 20000; row-- > 0;)

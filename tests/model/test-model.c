@@ -250,24 +250,31 @@ test_watch (void)
   wait_for_log (log, "The calculation was stopped;40;");
 }
 
-/* The main thread computes no condition, so the style of such a cell comes from a worker. */
+/* The main thread computes no condition, so such a style comes from a job, and then with each
+ * value. */
 static void
 test_styles_that_values_decide (void)
 {
   g_autoptr (WsSheet) sheet = sheet_from_csv ("1,2024-01-31,\"=IF(A1>3,B1,A1)\",=B1+A1\n");
   g_autoptr (WsModel) model = model_of_sheet (sheet);
+  WsColumnFormat format;
 
   settle (model);
   g_assert_cmpint (ws_model_get_format (model, 3, 0).style, ==, WS_STYLE_DATE);
-  g_assert_cmpint (ws_model_get_format (model, 2, 0).style, ==, WS_STYLE_GENERAL);
+  g_assert_false (ws_model_find_format (model, 2, 0, &format));
+  while (!ws_model_find_format (model, 2, 0, &format))
+    g_main_context_iteration (NULL, TRUE);
+  g_assert_cmpint (format.style, ==, WS_STYLE_GENERAL);
+
   type (model, 0, "4");
-  while (ws_model_get_format (model, 2, 0).style != WS_STYLE_DATE)
-    g_main_context_iteration (NULL, TRUE);
+  settle (model);
   assert_cell (model, 2, 45322, FALSE);
+  g_assert_cmpint (ws_model_get_format (model, 2, 0).style, ==, WS_STYLE_DATE);
   type (model, 0, "3");
-  while (ws_model_get_format (model, 2, 0).style != WS_STYLE_GENERAL)
-    g_main_context_iteration (NULL, TRUE);
+  settle (model);
   assert_cell (model, 2, 3, FALSE);
+  g_assert_true (ws_model_find_format (model, 2, 0, &format));
+  g_assert_cmpint (format.style, ==, WS_STYLE_GENERAL);
 }
 
 int
