@@ -74,6 +74,7 @@ struct WsFunction {
   WsFaultKind fault; /* why it mostly fails, if its form and its work do not tell */
   WsSingleForm single;
   gboolean only_counts; /* so it is exact as far as a float counts */
+  int extra_cost;       /* in additions, for Auto's estimate */
   WsKindRule kind;
 
   /* For `kind`, a letter for each argument, as in a signature. NULL if they are all sources.
@@ -92,8 +93,7 @@ struct WsFunction {
   gboolean takes_values;
   gboolean can_be_branchless; /* see kernels/decimal.cl */
   gboolean is_volatile;
-  int summary;    /* an aggregate's kind */
-  int extra_cost; /* in additions, for Auto's estimate */
+  int summary; /* an aggregate's kind */
   WsValue defaults[WS_MAX_KERNEL_ARGUMENTS];
   double default_numbers[WS_MAX_KERNEL_ARGUMENTS];
   WsScalarFunc scalar;
