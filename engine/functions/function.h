@@ -67,6 +67,7 @@ struct WsFunction {
   WsOperation operation;
   gboolean is_interpreted;  /* no instruction can call it */
   gboolean gives_reference; /* to cells, rather than their values */
+  gboolean reads_formulas;  /* so a copy of its ranges' values will not do */
   guint n_places;           /* of so many first arguments it needs the place, and not the cells */
 
   gboolean has_category; /* else it is listed with the others of its table */
@@ -110,7 +111,6 @@ struct WsFunction {
   WsHostFunc host;
   int variant;                       /* tells `host` which it is, of the functions that share it */
   guint min_array_arguments;         /* with fewer, it gives one value after all */
-  gboolean reads_formulas;           /* so a copy of its ranges' values will not do */
   const char *aggregate_name;        /* of SUMIF and its family */
   gboolean gives_array;              /* through WsCall.result */
   gboolean last_range_follows_first; /* it takes the size of the first range, as in SUMIF */
