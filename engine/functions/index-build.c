@@ -11,6 +11,7 @@
 #include "functions/running.h"
 
 #define BLOCK WS_PARTITION_BLOCK
+#define CACHE_LINE 64
 #define TASK_POSITIONS 16384
 
 typedef struct {
@@ -33,15 +34,28 @@ count_tasks (guint32 n_items)
   return (n_items + TASK_POSITIONS - 1) / TASK_POSITIONS;
 }
 
+/* A processor's own guesses start afresh with each column's turn. */
+static void
+prefetch_block (const WsColumn *column, WsRow row)
+{
+  WsRow end;
+  const WsValue *values = ws_column_peek (column, row, &end);
+
+  for (int i = 0; values != NULL && i < MIN (end - row, BLOCK); i += CACHE_LINE / sizeof *values)
+    __builtin_prefetch (values + i, 0, 2);
+}
+
 static const WsValue *
 read_block (const Build *build, const WsIndexPart *part, guint32 first, int count, WsValue *scratch)
 {
   int left = part->extent.first_column, width = build->index->width;
   WsRow top = part->extent.rows.first, start = (WsRow) first;
 
-  if (width == 1 && left < build->cells->n_columns)
+  if (width == 1 && left < build->cells->n_columns) {
+    prefetch_block (build->cells->columns[left], top + start + count);
     return ws_column_read (build->cells->columns[left],
                            (WsRows){ top + start, top + start + count }, scratch);
+  }
   for (int i = 0; i < count; i++)
     scratch[i] = ws_cells_get (build->cells, left + (start + i) % width, top + (start + i) / width);
   return scratch;
@@ -211,6 +225,7 @@ ws_index_build_totals (WsIndex *index, const WsCells *cells)
 
   ws_index_gather (index, cells, part, NULL, values);
   if (part->kind == WS_TERM_SPANS) {
+    index->layers = index->places != NULL ? ws_layers_new (index, values) : NULL;
     index->spans = ws_spans_new (part->aggregate, values, groups->positions, groups->n_members);
     return;
   }

@@ -130,6 +130,8 @@ ws_index_build_order (WsIndex *index, const WsCells *cells)
   for (guint32 member = 0; index->scale != NULL && member < partition->n_members; member++)
     index->ranks[member] = index->scale->partition.members[partition->positions[member]];
   ws_partition_sort (partition, index->ranks);
+  if (index->scale == NULL)
+    index->ties = ws_ties_new (index->ranks, partition->n_members);
 }
 
 /* The rank of the first text that is not before `value`, or else not equal to it either. With a
@@ -201,16 +203,58 @@ find_ranks (const guint64 *ranks, const WsMembers *within, const guint64 *limits
     found[i] += (lengths[i] > 0) & (ranks[found[i]] < limits[i]);
 }
 
-static void
-find_ends (const WsIndex *index, const WsMembers *within, const WsValue *values, gboolean or_equal,
-           int count, guint32 *ends)
+/* Finds the members that equal the values of those rows that have them in their own cells, and are
+ * in the group that they search. Lists the other rows, and returns how many they are. */
+static int
+find_own_ties (const WsIndex *groups, const WsCells *cells, const WsMembers *within,
+               const WsValue *values, WsRows rows, WsMembers *ties, int *left)
 {
-  guint64 limits[WS_MAX_SOUGHT];
+  const WsPartition *partition = &groups->partition;
+  WsArea extent = groups->ordering->extent;
+  WsValue scratch[WS_MAX_SOUGHT];
+  const WsValue *own = NULL;
+  int n_left = 0;
 
-  for (int i = 0; i < count; i++)
-    limits[i] = find_limit (index->groups, values[i], or_equal);
-  if (count > 0)
-    find_ranks (index->groups->ranks, within, limits, count, ends);
+  if (groups->width == 1 && rows.first >= extent.rows.first && rows.end <= extent.rows.end &&
+      extent.first_column < cells->n_columns)
+    own = ws_column_read (cells->columns[extent.first_column], rows, scratch);
+  for (int i = 0, position = rows.first - extent.rows.first; i < ws_rows_count (rows);
+       i++, position++) {
+    guint32 group = own != NULL && own[i] == values[i] ? partition->groups[position] : WS_NO_GROUP;
+
+    if (group != WS_NO_GROUP && within[i].first >= partition->starts[group] &&
+        within[i].end <= partition->starts[group + 1])
+      ties[i] = ws_ties_find (groups->ties, partition->members[position]);
+    else
+      left[n_left++] = i;
+  }
+  return n_left;
+}
+
+/* Of each row's members that come before its value, or also equal it. */
+static void
+find_ends (const WsIndex *groups, const WsCells *cells, const WsMembers *within,
+           const WsValue *values, gboolean or_equal, WsRows rows, guint32 *ends)
+{
+  WsMembers ties[WS_MAX_SOUGHT], searched[WS_MAX_SOUGHT];
+  guint64 limits[WS_MAX_SOUGHT];
+  guint32 found[WS_MAX_SOUGHT];
+  int left[WS_MAX_SOUGHT], n_left = find_own_ties (groups, cells, within, values, rows, ties, left);
+
+  for (int i = 0; i < n_left; i++) {
+    searched[i] = within[left[i]];
+    __builtin_prefetch (&groups->ranks[searched[i].first]);
+    limits[i] = find_limit (groups, values[left[i]], or_equal);
+  }
+  if (n_left > 0)
+    find_ranks (groups->ranks, searched, limits, n_left, found);
+  for (int i = 0; i < n_left; i++)
+    ties[left[i]] = (WsMembers){ found[i], found[i] };
+  for (int i = 0; i < ws_rows_count (rows); i++) {
+    guint32 end = MAX (or_equal ? ties[i].end : ties[i].first, within[i].first);
+
+    ends[i] = MIN (end, within[i].end);
+  }
 }
 
 WsMembers
@@ -218,20 +262,22 @@ ws_index_keep_before (const WsIndex *index, WsMembers group, WsValue value, gboo
 {
   guint32 end;
 
-  find_ends (index, &group, &value, or_equal, 1, &end);
+  find_ranks (index->groups->ranks, &group,
+              &(guint64){ find_limit (index->groups, value, or_equal) }, 1, &end);
   return (WsMembers){ group.first, end };
 }
 
 void
-ws_index_keep_bounded (const WsIndex *index, int test, const WsValue *bounds, int count,
-                       WsMembers *members)
+ws_index_keep_bounded (const WsIndex *index, const WsCells *cells, int test, const WsValue *bounds,
+                       WsRows rows, WsMembers *members)
 {
   gboolean keeps_start =
       ((test & WS_TEST_LESS) != 0) != (index->groups->ordering->kind == WS_TERM_DESCENDING);
   guint32 ends[WS_MAX_SOUGHT];
 
-  find_ends (index, members, bounds, ((test & WS_TEST_EQUAL) != 0) == keeps_start, count, ends);
-  for (int i = 0; i < count; i++)
+  find_ends (index->groups, cells, members, bounds, ((test & WS_TEST_EQUAL) != 0) == keeps_start,
+             rows, ends);
+  for (int i = 0; i < ws_rows_count (rows); i++)
     *(keeps_start ? &members[i].end : &members[i].first) = ends[i];
 }
 
@@ -261,30 +307,31 @@ ws_index_keep_placed (const WsIndex *index, WsMembers group, WsMembers places)
 }
 
 void
-ws_index_rank (const WsIndex *index, const WsValue *numbers, double share, int count, WsValue *out)
+ws_index_rank (const WsIndex *index, const WsCells *cells, const WsValue *numbers, double share,
+               WsRows rows, WsValue *out)
 {
-  WsMembers all = ws_index_find_group (index, &(WsValue){ 0 }), within[WS_MAX_SOUGHT];
+  WsMembers all = ws_index_find_group (index, &(WsValue){ 0 });
+  WsMembers within[WS_MAX_SOUGHT], ties[WS_MAX_SOUGHT];
   guint64 limits[WS_MAX_SOUGHT];
-  guint32 firsts[WS_MAX_SOUGHT], ends[WS_MAX_SOUGHT];
+  guint32 firsts[WS_MAX_SOUGHT];
+  int left[WS_MAX_SOUGHT], n_left;
 
-  if (count <= 0)
-    return;
-  for (int i = 0; i < count; i++) {
+  for (int i = 0; i < MAX (ws_rows_count (rows), 1); i++)
     within[i] = all;
-    limits[i] = find_limit (index, ws_is_number (numbers[i]) ? numbers[i] : 0, FALSE);
-  }
-  find_ranks (index->ranks, within, limits, count, firsts);
-  for (int i = 0; i < count; i++) {
-    out[i] = firsts[i] < all.end && index->ranks[firsts[i]] == limits[i]++
-                 ? ws_number (firsts[i] - all.first + 1)
-                 : WS_ERROR_NA;
-    out[i] = ws_error_or (numbers[i], out[i]);
-  }
-  if (share == 0)
-    return;
-  find_ranks (index->ranks, within, limits, count, ends);
-  for (int i = 0; i < count; i++) {
-    if (ws_is_number (out[i]))
-      out[i] = ws_number (ws_real_of (out[i]) + share * (ends[i] - firsts[i] - 1));
+  n_left = find_own_ties (index, cells, within, numbers, rows, ties, left);
+  for (int i = 0; i < n_left; i++)
+    limits[i] = find_limit (index, ws_is_number (numbers[left[i]]) ? numbers[left[i]] : 0, FALSE);
+  if (n_left > 0)
+    find_ranks (index->ranks, within, limits, n_left, firsts);
+  for (int i = 0; i < n_left; i++)
+    ties[left[i]] = firsts[i] < all.end && index->ranks[firsts[i]] == limits[i]
+                        ? ws_ties_find (index->ties, firsts[i])
+                        : (WsMembers){ 0, 0 };
+  for (int i = 0; i < ws_rows_count (rows); i++) {
+    guint32 first = MAX (ties[i].first, all.first), end = MIN (ties[i].end, all.end);
+
+    out[i] = ws_error_or (
+        numbers[i],
+        first < end ? ws_number (first - all.first + 1 + share * (end - first - 1)) : WS_ERROR_NA);
   }
 }

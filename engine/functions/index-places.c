@@ -1,12 +1,29 @@
-/* The second dimension of an index: where each of its members lies on a scale. */
+/* The second dimension of an index: where each of its members lies on a scale.
+ *
+ * Totals come from layers, which are made on first use. Each cuts the members into blocks, a fan
+ * larger than those of the layer below, and sorts every block by place. A stretch is so a few whole
+ * blocks, and in each of them those with the wanted places are one span. */
 
 #include "base/memory.h"
 #include "base/sorted.h"
+#include "base/workers.h"
 #include "functions/index-private.h"
+#include "index/radix.h"
 #include "index/wavelet.h"
 
 /* So few members are counted one by one. */
 #define MAX_COUNTED 256
+
+#define FIRST_BLOCK_BITS 8
+#define FAN_BITS 4
+#define N_LAYERS 6
+#define MIN_LAYERED (1 << FIRST_BLOCK_BITS)
+
+/* Of all layers together, with the levels of their spans. */
+#define LAYERS_BYTES_PER_MEMBER 192
+
+/* Whole numbers add up exactly while they stay below this. */
+#define MAX_EXACT_SUM 0x1p53
 
 struct WsPlaces {
   guint32 count;
@@ -77,4 +94,187 @@ ws_index_count_placed (const WsIndex *index, WsMembers members, WsMembers places
     g_once_init_leave (&self->wavelet, ws_wavelet_new (self->places, self->count));
   return ws_wavelet_count_below (self->wavelet, members.first, members.end, places.end) -
          ws_wavelet_count_below (self->wavelet, members.first, members.end, places.first);
+}
+
+typedef struct {
+  guint32 *places; /* rising through each block */
+  WsSpans *spans;  /* in that order */
+} Layer;
+
+struct WsLayers {
+  const WsIndex *index;
+  WsValue *values; /* by member; NULL if memory is short */
+  gboolean is_exact;
+  guint n_workers;
+  Layer *layers[N_LAYERS];
+};
+
+static const WsFunction *
+get_aggregate (const WsIndex *index)
+{
+  return index->parts[index->n_parts - 1].aggregate;
+}
+
+static gboolean
+adds_exactly (const WsValue *values, guint32 count)
+{
+  double sum = 0;
+
+  for (guint32 i = 0; i < count; i++) {
+    double size = ws_is_number (values[i]) ? fabs (ws_real_of (values[i])) : 0;
+
+    sum += size;
+    if (sum >= MAX_EXACT_SUM || size != (double) (gint64) size)
+      return FALSE;
+  }
+  return TRUE;
+}
+
+WsLayers *
+ws_layers_new (const WsIndex *index, const WsValue *values)
+{
+  WsLayers *self = g_new0 (WsLayers, 1);
+  guint32 count = index->places->count;
+
+  self->index = index;
+  self->n_workers = ws_workers_get_count ();
+  self->is_exact = get_aggregate (index)->summary != WS_SUMMARY_SUM || adds_exactly (values, count);
+  if (ws_memory_check ((guint64) count * LAYERS_BYTES_PER_MEMBER, NULL))
+    self->values = g_memdup2 (values, count * sizeof *values);
+  return self;
+}
+
+void
+ws_layers_free (WsLayers *layers)
+{
+  for (int i = 0; i < N_LAYERS; i++) {
+    if (layers->layers[i] == NULL)
+      continue;
+    ws_spans_free (layers->layers[i]->spans);
+    g_free (layers->layers[i]->places);
+    g_free (layers->layers[i]);
+  }
+  g_free (layers->values);
+  g_free (layers);
+}
+
+typedef struct {
+  const WsLayers *layers;
+  guint32 size; /* of a block */
+  guint32 *places, *positions;
+  WsValue *values;
+} Sorting;
+
+/* The places and the members take the room of the values and the positions at first. */
+static void
+sort_block (gpointer data, guint block, guint worker)
+{
+  const Sorting job = *(const Sorting *) data;
+  const WsIndex *index = job.layers->index;
+  guint32 first = block * job.size, end = first + job.size;
+
+  for (guint32 member = first; member < end; member++) {
+    job.values[member] = index->places->places[member];
+    job.positions[member] = member;
+  }
+  ws_radix_sort ((guint64 *) job.values + first, job.positions + first, job.size, NULL, NULL);
+  for (guint32 i = first; i < end; i++) {
+    guint32 member = job.positions[i];
+
+    job.places[i] = (guint32) job.values[i];
+    job.values[i] = job.layers->values[member];
+    job.positions[i] = index->groups->partition.positions[member];
+  }
+}
+
+/* The other threads soon wait for it, so it takes their cores. Only whole blocks are ever used. */
+static Layer *
+layer_new (const WsLayers *layers, guint32 size)
+{
+  g_auto (WsWorkersLimit) limit G_GNUC_UNUSED = ws_workers_limit (layers->n_workers);
+  guint32 count = layers->index->places->count / size * size;
+  g_autofree guint32 *positions = ws_memory_new_large (count * sizeof (guint32));
+  Sorting job = { layers, size, ws_memory_new_large (count * sizeof (guint32)), positions,
+                  ws_memory_new_large (count * sizeof (WsValue)) };
+  Layer *layer = g_new (Layer, 1);
+
+  ws_workers_run (count / size, sort_block, &job);
+  *layer = (Layer){ job.places,
+                    ws_spans_new (get_aggregate (layers->index), job.values, positions, count) };
+  return layer;
+}
+
+/* Without branches, as their outcome is a toss-up; but one bound mostly lies past an end. */
+static inline guint32
+count_below (const guint32 *block, guint32 size, guint32 limit)
+{
+  guint32 count = 0;
+
+  if (block[0] >= limit || block[size - 1] < limit)
+    return block[0] >= limit ? 0 : size;
+  for (guint32 step = size / 2; step > 0; step /= 2)
+    count += step & -(guint32) (block[count + step - 1] < limit);
+  return count;
+}
+
+/* Takes the largest block that `members` start with off them. Fails if there is none. */
+static gboolean
+add_block (WsLayers *self, WsMembers *members, WsMembers places, gboolean is_outside,
+           WsSpanTotal *sum)
+{
+  int bits = MIN (__builtin_ctz (members->first | 1U << 31),
+                  (int) g_bit_storage (members->end - members->first) - 1);
+  guint32 first = members->first, size;
+  WsMembers found;
+  Layer **layer;
+
+  if (bits < FIRST_BLOCK_BITS)
+    return FALSE;
+  layer = &self->layers[(bits - FIRST_BLOCK_BITS) / FAN_BITS];
+  size = 1U << (bits - (bits - FIRST_BLOCK_BITS) % FAN_BITS);
+  if (g_once_init_enter (layer))
+    g_once_init_leave (layer, layer_new (self, size));
+  found = (WsMembers){ first + count_below ((*layer)->places + first, size, places.first),
+                       first + count_below ((*layer)->places + first, size, places.end) };
+  members->first += size;
+  if (is_outside)
+    ws_spans_add ((*layer)->spans, (WsMembers){ first, found.first }, sum);
+  ws_spans_add ((*layer)->spans, is_outside ? (WsMembers){ found.end, members->first } : found,
+                sum);
+  return TRUE;
+}
+
+/* Takes the members off that come before the next block. */
+static void
+add_loose (const WsIndex *index, WsMembers *members, WsMembers places, gboolean is_outside,
+           WsSpanTotal *sum)
+{
+  guint32 end = MIN (members->end, (members->first | ((1U << FIRST_BLOCK_BITS) - 1)) + 1);
+  guint32 kept[1U << FIRST_BLOCK_BITS], n_kept = 0;
+
+  for (guint32 member = members->first; member < end; member++) {
+    kept[n_kept] = member;
+    n_kept += ws_index_is_placed (index, member, places) != is_outside;
+  }
+  ws_spans_add_each (index->spans, kept, n_kept, sum);
+  members->first = end;
+}
+
+gboolean
+ws_index_total_placed (const WsIndex *index, const WsMembers members[2], WsMembers places,
+                       gboolean is_outside, gboolean may_differ, WsValue *total)
+{
+  WsSpanTotal sum = ws_spans_start (index->spans);
+
+  if (index->layers->values == NULL || (may_differ && !index->layers->is_exact) ||
+      members[0].end - members[0].first + members[1].end - members[1].first < MIN_LAYERED)
+    return FALSE;
+  for (int i = 0; i < 2; i++) {
+    for (WsMembers rest = members[i]; rest.first < rest.end;) {
+      if (!add_block (index->layers, &rest, places, is_outside, &sum))
+        add_loose (index, &rest, places, is_outside, &sum);
+    }
+  }
+  *total = ws_spans_finish (index->spans, sum);
+  return TRUE;
 }

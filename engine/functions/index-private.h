@@ -4,6 +4,7 @@
 
 #include "functions/index.h"
 #include "functions/spans.h"
+#include "index/ties.h"
 
 /* A term without pointers into a call. It has no padding, so memcmp() compares two. */
 typedef struct {
@@ -16,6 +17,7 @@ typedef struct {
 } WsIndexPart;
 
 typedef struct WsPlaces WsPlaces;
+typedef struct WsLayers WsLayers;
 
 struct WsIndex {
   const WsIndexPart *parts;
@@ -32,7 +34,8 @@ struct WsIndex {
   guint64 *odd;                /* a bit for each position whose cells do not ask for its group */
   const WsIndexPart *ordering; /* or NULL */
   guint64 *ranks;              /* by member, in that order */
-  WsValue *ranked_texts;       /* by rank - 1 */
+  WsTies *ties;
+  WsValue *ranked_texts; /* by rank - 1 */
   guint32 n_ranked_texts;
 
   const WsIndex *base; /* that of all its parts but the last, if it adds to one */
@@ -41,6 +44,7 @@ struct WsIndex {
   WsValue *totals; /* by member */
   WsValue empty_total;
   WsSpans *spans;
+  WsLayers *layers; /* if it has both places and spans */
 };
 
 static inline gboolean
@@ -56,6 +60,10 @@ void ws_index_build_totals (WsIndex *index, const WsCells *cells);
 
 WsPlaces *ws_places_new (const WsIndex *groups, const WsIndex *scale);
 void ws_places_free (WsPlaces *places);
+
+/* `values` are by member, and are copied. */
+WsLayers *ws_layers_new (const WsIndex *index, const WsValue *values);
+void ws_layers_free (WsLayers *layers);
 
 /* Writes the cells of `part`, by member. They first go through `convert`, unless that is NULL. */
 typedef void (*WsConvertFunc) (const WsIndex *index, WsValue *values, int count);

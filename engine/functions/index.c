@@ -26,6 +26,8 @@ index_free (gpointer data)
   ws_partition_clear (&index->partition);
   g_free (index->odd);
   g_free (index->ranks);
+  g_free (index->ties);
+  g_clear_pointer (&index->layers, ws_layers_free);
   g_free (index->ranked_texts);
   g_free (index->totals);
   g_clear_pointer (&index->spans, ws_spans_free);
@@ -339,11 +341,10 @@ ws_index_locate_ends (const WsIndex *index, const WsMembers *members, gboolean l
 }
 
 void
-ws_index_total (const WsIndex *index, const WsMembers *members, const WsMembers *others, int count,
-                WsValue *out)
+ws_index_total (const WsIndex *index, const WsMembers *members, int count, WsValue *out)
 {
   if (index->spans != NULL) {
-    ws_spans_total (index->spans, members, others, count, out);
+    ws_spans_total (index->spans, members, count, out);
   } else if (index->totals != NULL) {
     for (int i = 0; i < count; i++)
       __builtin_prefetch (index->totals + members[i].end - (members[i].end > 0));
@@ -354,6 +355,22 @@ ws_index_total (const WsIndex *index, const WsMembers *members, const WsMembers 
     for (int i = 0; i < count; i++)
       out[i] = ws_number (members[i].end - members[i].first);
   }
+}
+
+WsValue
+ws_index_total_both (const WsIndex *index, const WsMembers members[2])
+{
+  WsSpanTotal sum;
+  WsValue total;
+
+  if (members[1].first == members[1].end) {
+    ws_index_total (index, members, 1, &total);
+    return total;
+  }
+  sum = ws_spans_start (index->spans);
+  ws_spans_add (index->spans, members[0], &sum);
+  ws_spans_add (index->spans, members[1], &sum);
+  return ws_spans_finish (index->spans, sum);
 }
 
 static void

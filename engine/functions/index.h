@@ -14,6 +14,9 @@
 
 #define WS_MAX_TERMS (WS_MAX_ARGUMENTS / 2 + 1)
 
+/* For one value that is asked for by no row in particular. */
+#define WS_NO_OWN_ROW ((WsRows){ -1, 0 })
+
 /* The most keys that ws_index_find_asked() takes. */
 #define WS_MAX_ASKED_KEYS 8
 
@@ -74,9 +77,10 @@ void ws_index_keep_in_rows (const WsIndex *index, WsRow top, const WsRows *areas
 WsMembers ws_index_keep_before (const WsIndex *index, WsMembers group, WsValue value,
                                 gboolean or_equal);
 
-/* Likewise those that meet a WS_TEST_ that orders, with a bound for each stretch of `members`. */
-void ws_index_keep_bounded (const WsIndex *index, int test, const WsValue *bounds, int count,
-                            WsMembers *members);
+/* Likewise those that meet a WS_TEST_ that orders, with a bound for each of the `rows` that ask. A
+ * row whose bound is its own cell needs no search. */
+void ws_index_keep_bounded (const WsIndex *index, const WsCells *cells, int test,
+                            const WsValue *bounds, WsRows rows, WsMembers *members);
 
 /* For WS_TERM_BYTES: those that start with a folded text. */
 WsMembers ws_index_keep_prefixed (const WsIndex *index, WsMembers texts, WsText prefix);
@@ -90,10 +94,10 @@ gboolean ws_index_is_placed (const WsIndex *index, guint32 member, WsMembers pla
 guint32 ws_index_count_placed (const WsIndex *index, WsMembers members, WsMembers places);
 gboolean ws_index_keep_rising (const WsIndex *index, WsMembers *members, WsMembers places);
 
-/* For one term that orders: what RANK gives for numbers or errors. Equal numbers share the first of
- * their places, moved on by `share` of the others. */
-void ws_index_rank (const WsIndex *index, const WsValue *numbers, double share, int count,
-                    WsValue *out);
+/* For one term that orders: what RANK gives in the `rows` for numbers or errors. Equal numbers
+ * share the first of their places, moved on by `share` of the others. */
+void ws_index_rank (const WsIndex *index, const WsCells *cells, const WsValue *numbers,
+                    double share, WsRows rows, WsValue *out);
 
 /* Where a member is within this row's area of the first term. */
 void ws_index_locate (const WsIndex *index, guint32 member, const WsArgument *range, WsRow *row,
@@ -104,9 +108,18 @@ void ws_index_locate_ends (const WsIndex *index, const WsMembers *members, gbool
                            WsRow *rows, int *columns);
 
 /* The aggregate of each stretch of members, or their count if the index has none. For WS_TERM_TOTAL
- * they start with their groups. For WS_TERM_SPANS, `others` may add a second stretch to each. */
-void ws_index_total (const WsIndex *index, const WsMembers *members, const WsMembers *others,
-                     int count, WsValue *out);
+ * they start with their groups. */
+void ws_index_total (const WsIndex *index, const WsMembers *members, int count, WsValue *out);
+
+/* One aggregate of two stretches. Unless the second is empty, it needs WS_TERM_SPANS. */
+WsValue ws_index_total_both (const WsIndex *index, const WsMembers members[2]);
+
+/* With WS_TERM_PLACES before that: of those among them that have one of the `places`, or else none
+ * of them. It adds in an order that depends on the whole extent. If that `may_differ` from one
+ * recalculation to the next, it fails unless any order gives the same bits; and it fails if
+ * visiting the members is quicker, or memory is short. */
+gboolean ws_index_total_placed (const WsIndex *index, const WsMembers members[2], WsMembers places,
+                                gboolean is_outside, gboolean may_differ, WsValue *total);
 
 /* An array of WsValue for kernels/index.cl. */
 GArray *ws_index_export (const WsIndex *index, const WsCells *cells);

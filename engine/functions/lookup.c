@@ -396,7 +396,7 @@ get_rank_share (const WsCall *call)
 
 /* Fails if there is no index. */
 static gboolean
-rank_by_index (WsCall *call, const WsValue *numbers, int count, WsValue *out)
+rank_by_index (WsCall *call, const WsValue *numbers, WsRows rows, WsValue *out)
 {
   WsTerm term = { .kind = get_rank_direction (call) > 0 ? WS_TERM_ASCENDING : WS_TERM_DESCENDING,
                   .range = &call->arguments[1] };
@@ -404,7 +404,7 @@ rank_by_index (WsCall *call, const WsValue *numbers, int count, WsValue *out)
       term.range->is_range && !term.range->varies ? ws_index_get (call, &term, 1, FALSE) : NULL;
 
   if (index != NULL)
-    ws_index_rank (index, numbers, get_rank_share (call), count, out);
+    ws_index_rank (index, call->cells, numbers, get_rank_share (call), rows, out);
   return index != NULL;
 }
 
@@ -415,7 +415,7 @@ ws_rank_answer_rows (WsCall *call, const WsCallRows *rows, WsValue *out)
 
   return call->arguments[0].varies &&
          (order == NULL || (!order->varies && ws_is_number (order->value))) &&
-         rank_by_index (call, rows->values[0], ws_rows_count (rows->rows), out);
+         rank_by_index (call, rows->values[0], rows->rows, out);
 }
 
 static WsValue
@@ -429,7 +429,7 @@ rank (WsCall *call)
 
   if (!range->is_range)
     return WS_ERROR_VALUE;
-  if (rank_by_index (call, &number, 1, &place))
+  if (rank_by_index (call, &number, WS_NO_OWN_ROW, &place))
     return place;
   for (int column = 0; column < used.width; column++) {
     for (WsRow row = 0; row < used.height; row++) {

@@ -322,7 +322,8 @@ keep_bounded (const Plan *plan, const WsIndex *index, Role role, WsMembers membe
     const WsCriterion *criterion = &plan->query->criteria[i];
 
     if (plan->roles[i] == role)
-      ws_index_keep_bounded (index, criterion->test, &criterion->operand, 1, &members);
+      ws_index_keep_bounded (index, plan->query->call->cells, criterion->test, &criterion->operand,
+                             WS_NO_OWN_ROW, &members);
   }
   return members;
 }
@@ -400,7 +401,7 @@ visit_members (const Plan *plan, const WsMembers found[2], WsMembers places)
 }
 
 static WsValue
-count_members (const Plan *plan, const WsMembers found[2], WsMembers places)
+count_members (const Plan *plan, WsMembers found[2], WsMembers places)
 {
   guint32 count = found[0].end - found[0].first + found[1].end - found[1].first, n_placed;
 
@@ -412,13 +413,20 @@ count_members (const Plan *plan, const WsMembers found[2], WsMembers places)
                        has_shape (plan, 1, SHAPE_UNEQUAL) ? count - n_placed : n_placed);
 }
 
-/* Whether one stretch holds just the members that the second axis keeps, as in a table that is in
- * the order of its dates. It then leaves that. */
-static gboolean
-narrow_to_places (const Plan *plan, WsMembers found[2], WsMembers places)
+/* In a table that is in the order of its dates, the members between two of those are one stretch.
+ */
+static WsValue
+total_members (const Plan *plan, WsMembers found[2], WsMembers places)
 {
-  return found[1].first == found[1].end && !has_shape (plan, 1, SHAPE_UNEQUAL) &&
-         ws_index_keep_rising (plan->index, found, places);
+  gboolean is_outside = has_shape (plan, 1, SHAPE_UNEQUAL);
+  WsValue total;
+
+  if (plan->axes[1] == NO_PAIR || (found[1].first == found[1].end && !is_outside &&
+                                   ws_index_keep_rising (plan->index, found, places)))
+    return ws_index_total_both (plan->index, found);
+  return ws_index_total_placed (plan->index, found, places, is_outside, plan->ranges_move, &total)
+             ? total
+             : visit_members (plan, found, places);
 }
 
 WsValue
@@ -426,7 +434,6 @@ ws_query_answer (const WsQuery *query)
 {
   Plan plan; /* large, and filled only as far as it is used */
   WsMembers found[2], places = { 0, 0 };
-  WsValue total;
 
   if (query->height == 0 || query->width == 0)
     return search (query);
@@ -436,12 +443,9 @@ ws_query_answer (const WsQuery *query)
   find_members (&plan, found);
   if (plan.axes[1] != NO_PAIR)
     places = find_places (&plan, 1);
-  if (!plan.has_tests && query->values == NULL)
-    return count_members (&plan, found, places);
-  if (plan.has_tests || (plan.axes[1] != NO_PAIR && !narrow_to_places (&plan, found, places)))
+  if (plan.has_tests)
     return visit_members (&plan, found, places);
-  ws_index_total (plan.index, &found[0], &found[1], 1, &total);
-  return total;
+  return (query->values == NULL ? count_members : total_members) (&plan, found, places);
 }
 
 static const WsValue *
@@ -475,8 +479,8 @@ keep_rows_bounded (const Plan *plan, const WsCallRows *rows, gsize pair, WsMembe
     is_odd[i] |= !ws_is_number (criteria[i]);
     bounds[i] = ws_is_number (criteria[i]) ? criteria[i] : 0;
   }
-  ws_index_keep_bounded (plan->index, plan->query->criteria[pair].test, bounds,
-                         ws_rows_count (rows->rows), members);
+  ws_index_keep_bounded (plan->index, plan->query->call->cells, plan->query->criteria[pair].test,
+                         bounds, rows->rows, members);
 }
 
 /* No key or bound that is not odd takes a blank, so the ranges' blank ends do not count. */
@@ -499,7 +503,7 @@ ws_query_answer_rows (const WsQuery *model, const WsCallRows *rows, WsValue *out
   }
   if (rows->areas != NULL)
     ws_index_keep_in_rows (plan.index, model->pairs->extent.first, rows->areas, count, members);
-  ws_index_total (plan.index, members, NULL, count, out);
+  ws_index_total (plan.index, members, count, out);
   for (int i = 0; i < count; i++)
     out[i] = is_odd[i] ? WS_NEEDS_HOST : out[i];
   return TRUE;

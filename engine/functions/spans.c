@@ -6,6 +6,7 @@
 #include "base/memory.h"
 #include "base/workers.h"
 #include "functions/kernels.h"
+#include "index/bit-counts.h"
 
 #define N_LEVELS 8
 #define TASK_VALUES 16384
@@ -23,8 +24,8 @@ typedef struct {
 struct WsSpans {
   const WsFunction *aggregate;
   Totals totals;
-  guint32 *n_numbers; /* before each value */
-  Totals errors;      /* the least of position and code; without levels if there are none */
+  WsCountedBits *numbers; /* which values are */
+  Totals errors;          /* the least of position and code; without levels if there are none */
 };
 
 WS_FN double
@@ -103,48 +104,75 @@ fold (int kind, Totals *totals, WsMembers stretch)
   return total;
 }
 
-WS_FN double
-fold_both (int kind, Totals *totals, WsMembers stretch, WsMembers other)
-{
-  double total = fold (kind, totals, stretch);
+typedef struct {
+  WsSpans *spans;
+  WsValue *values;
+  const guint32 *positions;
+  gboolean has_errors;
+} Build;
 
-  return other.first < other.end ? merge (kind, total, fold (kind, totals, other)) : total;
+/* It leaves each word's own count in `n_before`, and errors as they are. */
+static void
+mark_numbers (gpointer data, guint task, guint worker)
+{
+  Build *build = data;
+  WsValue *values = build->values;
+  WsValue nothing = WS_BITS_OF (ws_summary_empty (build->spans->totals.kind).x.total);
+  guint32 end = MIN ((task + 1) * TASK_VALUES, build->spans->totals.count);
+
+  for (guint32 first = task * TASK_VALUES; first < end; first += WS_COUNTED_BITS) {
+    WsCountedBits word = { 0, 0 };
+
+    for (guint32 i = first; i < MIN (first + WS_COUNTED_BITS, end); i++) {
+      if (G_LIKELY (ws_is_number (values[i]))) {
+        word.bits |= 1U << (i - first);
+        word.n_before++;
+      } else if (!ws_is_error (values[i])) {
+        values[i] = nothing;
+      } else if (!g_atomic_int_get (&build->has_errors)) {
+        g_atomic_int_set (&build->has_errors, TRUE);
+      }
+    }
+    build->spans->numbers[first / WS_COUNTED_BITS] = word;
+  }
 }
 
 static void
-list_errors (WsSpans *spans, const WsValue *values, const guint32 *positions)
+take_errors (const Build *build)
 {
-  double *errors = ws_memory_new_large (spans->totals.count * sizeof (double));
+  const Totals *totals = &build->spans->totals;
+  double *errors = ws_memory_new_large (totals->count * sizeof (double));
 
-  for (guint32 i = 0; i < spans->totals.count; i++)
-    errors[i] = ws_is_error (values[i])
-                    ? (double) positions[i] * ERROR_CODES + (double) (values[i] - WS_ERROR_TAG)
-                    : INFINITY;
-  spans->errors =
-      (Totals){ WS_SUMMARY_MIN, spans->totals.count, spans->totals.n_workers, { errors } };
+  for (guint32 i = 0; i < totals->count; i++) {
+    errors[i] = INFINITY;
+    if (!ws_is_error (build->values[i]))
+      continue;
+    errors[i] =
+        (double) build->positions[i] * ERROR_CODES + (double) (build->values[i] - WS_ERROR_TAG);
+    build->values[i] = WS_BITS_OF (ws_summary_empty (totals->kind).x.total);
+  }
+  build->spans->errors = (Totals){ WS_SUMMARY_MIN, totals->count, totals->n_workers, { errors } };
 }
 
 WsSpans *
 ws_spans_new (const WsFunction *aggregate, WsValue *values, const guint32 *positions, guint32 count)
 {
   WsSpans *spans = g_new0 (WsSpans, 1);
-  guint32 *n_numbers = ws_memory_new_large (((gsize) count + 1) * sizeof (guint32)), so_far = 0;
-  WsValue nothing = WS_BITS_OF (ws_summary_empty (aggregate->summary).x.total);
+  Build build = { spans, values, positions, FALSE };
 
   spans->aggregate = aggregate;
   spans->totals =
       (Totals){ aggregate->summary, count, ws_workers_get_count (), { (double *) values } };
-  spans->n_numbers = n_numbers;
-  for (guint32 i = 0; i < count; i++) {
-    if (G_LIKELY (ws_is_number (values[i]))) {
-      so_far++;
-    } else {
-      if (ws_is_error (values[i]) && spans->errors.levels[0] == NULL)
-        list_errors (spans, values, positions);
-      values[i] = nothing;
-    }
-    n_numbers[i + 1] = so_far;
+  spans->numbers = g_new0 (WsCountedBits, count / WS_COUNTED_BITS + 1);
+  ws_workers_run ((count + TASK_VALUES - 1) / TASK_VALUES, mark_numbers, &build);
+  for (guint32 word = 0, so_far = 0; word <= count / WS_COUNTED_BITS; word++) {
+    guint32 own = spans->numbers[word].n_before;
+
+    spans->numbers[word].n_before = so_far;
+    so_far += own;
   }
+  if (build.has_errors)
+    take_errors (&build);
   return spans;
 }
 
@@ -155,46 +183,98 @@ ws_spans_free (WsSpans *spans)
     g_free (spans->totals.levels[height]);
     g_free (spans->errors.levels[height]);
   }
-  g_free (spans->n_numbers);
+  g_free (spans->numbers);
   g_free (spans);
 }
 
-static WsValue
-find_error (WsSpans *spans, WsMembers stretch, WsMembers other)
+WS_FN void
+add (int kind, WsSpans *spans, WsMembers stretch, WsSpanTotal *sum)
 {
-  double least = fold_both (WS_SUMMARY_MIN, &spans->errors, stretch, other);
-
-  return least < INFINITY ? WS_ERROR_TAG + (WsValue) least % ERROR_CODES : 0;
+  sum->total = merge (kind, sum->total, fold (kind, &spans->totals, stretch));
+  sum->count += ws_count_ones_before (spans->numbers, stretch.end) -
+                ws_count_ones_before (spans->numbers, stretch.first);
+  if (G_UNLIKELY (spans->errors.levels[0] != NULL))
+    sum->error = merge (WS_SUMMARY_MIN, sum->error, fold (WS_SUMMARY_MIN, &spans->errors, stretch));
 }
 
-WS_FN void
-summarise (int kind, WsSpans *spans, WsMembers stretch, WsMembers other, WsValue *words)
+WsSpanTotal
+ws_spans_start (const WsSpans *spans)
 {
-  const guint32 *n_numbers = spans->n_numbers;
-  ws_summary summary = {
-    .error = spans->errors.levels[0] != NULL ? find_error (spans, stretch, other) : 0,
-    .count = n_numbers[stretch.end] - n_numbers[stretch.first] + n_numbers[other.end] -
-             n_numbers[other.first],
-    .x.total = fold_both (kind, &spans->totals, stretch, other),
-  };
-
-  ws_summary_store (kind, summary, words, WS_MAX_SOUGHT);
+  return (WsSpanTotal){ ws_summary_empty (spans->totals.kind).x.total, INFINITY, 0 };
 }
 
 void
-ws_spans_total (WsSpans *spans, const WsMembers *stretches, const WsMembers *others, int count,
-                WsValue *out)
+ws_spans_add (WsSpans *spans, WsMembers stretch, WsSpanTotal *sum)
+{
+  WITH_CONSTANT_KIND (add, spans->totals.kind, spans, stretch, sum);
+}
+
+WS_FN void
+add_each (int kind, const WsSpans *spans, const guint32 *members, guint32 count, WsSpanTotal *out)
+{
+  const double *errors = spans->errors.levels[0];
+  WsSpanTotal sum = *out;
+
+  for (const guint32 *member = members; member < members + count; member++) {
+    sum.total = merge (kind, sum.total, spans->totals.levels[0][*member]);
+    sum.count += spans->numbers[*member / WS_COUNTED_BITS].bits >> *member % WS_COUNTED_BITS & 1;
+    if (G_UNLIKELY (errors != NULL))
+      sum.error = merge (WS_SUMMARY_MIN, sum.error, errors[*member]);
+  }
+  *out = sum;
+}
+
+void
+ws_spans_add_each (const WsSpans *spans, const guint32 *members, guint32 count, WsSpanTotal *sum)
+{
+  WITH_CONSTANT_KIND (add_each, spans->totals.kind, spans, members, count, sum);
+}
+
+static inline void
+store (WsSpanTotal sum, WsValue *words, int stride)
+{
+  ws_summary summary = {
+    .error = sum.error < INFINITY ? WS_ERROR_TAG + (WsValue) sum.error % ERROR_CODES : 0,
+    .count = sum.count,
+    .x.total = sum.total,
+  };
+
+  ws_summary_store (WS_SUMMARY_SUM, summary, words, stride);
+}
+
+WsValue
+ws_spans_finish (const WsSpans *spans, WsSpanTotal sum)
+{
+  WsValue words[WS_MAX_SUMMARY_WORDS], result;
+
+  store (sum, words, 1);
+  spans->aggregate->finish (&result, words, 1, 1);
+  return result;
+}
+
+WS_FN void
+summarise (int kind, WsSpans *spans, const WsMembers *stretches, int count, WsValue *words)
+{
+  WsSpanTotal nothing = ws_spans_start (spans);
+
+  for (int i = 0; i < count; i++) {
+    WsSpanTotal sum = nothing;
+
+    add (kind, spans, stretches[i], &sum);
+    store (sum, words + i, WS_MAX_SOUGHT);
+  }
+}
+
+void
+ws_spans_total (WsSpans *spans, const WsMembers *stretches, int count, WsValue *out)
 {
   WsValue words[WS_MAX_SUMMARY_WORDS * WS_MAX_SOUGHT];
 
   for (int i = 0; i < count; i++) {
     __builtin_prefetch (spans->totals.levels[0] + stretches[i].first);
-    __builtin_prefetch (spans->n_numbers + stretches[i].first);
+    __builtin_prefetch (spans->totals.levels[0] + stretches[i].end - (stretches[i].end > 0));
+    __builtin_prefetch (spans->numbers + stretches[i].first / WS_COUNTED_BITS);
   }
-  for (int i = 0; i < count; i++) {
-    WsMembers other = others != NULL ? others[i] : (WsMembers){ 0, 0 };
-
-    WITH_CONSTANT_KIND (summarise, spans->totals.kind, spans, stretches[i], other, words + i);
-  }
+  WITH_CONSTANT_KIND (summarise, spans->totals.kind, spans, stretches, count, words);
   spans->aggregate->finish (out, words, WS_MAX_SOUGHT, count);
 }

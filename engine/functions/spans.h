@@ -14,9 +14,19 @@ WsSpans *ws_spans_new (const WsFunction *aggregate, WsValue *values, const guint
                        guint32 count);
 void ws_spans_free (WsSpans *spans);
 
-/* For up to WS_MAX_SOUGHT stretches, of which each may go on after a gap with one of `others`. That
- * may be NULL. Any thread may ask. */
-void ws_spans_total (WsSpans *spans, const WsMembers *stretches, const WsMembers *others, int count,
-                     WsValue *out);
+/* For each of up to WS_MAX_SOUGHT stretches. Any thread may ask. */
+void ws_spans_total (WsSpans *spans, const WsMembers *stretches, int count, WsValue *out);
+
+/* One total of several stretches, which may be of different lists with the same aggregate. */
+typedef struct {
+  double total, error;
+  guint32 count;
+} WsSpanTotal;
+
+WsSpanTotal ws_spans_start (const WsSpans *spans);
+void ws_spans_add (WsSpans *spans, WsMembers stretch, WsSpanTotal *sum);
+void ws_spans_add_each (const WsSpans *spans, const guint32 *members, guint32 count,
+                        WsSpanTotal *sum);
+WsValue ws_spans_finish (const WsSpans *spans, WsSpanTotal sum);
 
 G_DEFINE_AUTOPTR_CLEANUP_FUNC (WsSpans, ws_spans_free)

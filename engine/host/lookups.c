@@ -131,6 +131,20 @@ find_cells (const Batch *batch, WsValue *out)
   }
 }
 
+/* `down` counts from the top of the keys' extent. */
+static void
+prefetch_results (const Batch *batch, const WsRows *areas, const WsRow *down)
+{
+  const WsCells *cells = batch->frame->host->cells;
+  const WsRange *results = &batch->lookup->results;
+  WsRow top = batch->keys.extent.first + get_range_rows (batch, results, 0).first - areas[0].first,
+        end;
+
+  for (int i = 0; results->first_column < cells->n_columns && i < ws_rows_count (batch->rows); i++)
+    __builtin_prefetch (
+        ws_column_peek (cells->columns[results->first_column], MAX (top + down[i], 0), &end));
+}
+
 static void
 find_equal (Batch *batch, WsValue *out)
 {
@@ -151,6 +165,8 @@ find_equal (Batch *batch, WsValue *out)
   if (!ws_range_is_fixed (keys))
     ws_index_keep_in_rows (batch->index, batch->keys.extent.first, areas, count, found);
   ws_index_locate_ends (batch->index, found, lookup->from_end, count, down, across);
+  if (width == 1 && ws_range_width (keys) == 1)
+    prefetch_results (batch, areas, down);
   for (int i = 0; i < count; i++) {
     WsValue if_missing =
         lookup->if_missing != WS_NO_VALUE ? get_values (batch, lookup->if_missing)[i] : WS_ERROR_NA;

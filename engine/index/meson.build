@@ -1,11 +1,2 @@
-engine_sources += files(
-  'grouping.c',
-  'identity.c',
-  'numbering.c',
-  'order.c',
-  'partition.c',
-  'radix.c',
-  'select.c',
-  'text-order.c',
-  'wavelet.c',
-)
+engine_sources += files ('grouping.c', 'identity.c', 'numbering.c', 'order.c', 'partition.c',
+                         'radix.c', 'select.c', 'text-order.c', 'ties.c', 'wavelet.c', )

@@ -42,7 +42,7 @@ typedef struct {
   guint32 n_entries;
   gboolean is_full;
 
-  /* Spares a lone key that is text the search: by its id, its entry's last word, and in the lower
+  /* Spares most tuples with one text the search: by its id, its entry's last word, and in the lower
    * half its number. Any thread's store will do, as the entry has learnt of them all. */
   guint64 *by_id;
   guint32 n_ids;
@@ -158,42 +158,60 @@ add_block (guint n_keys, const Numbering self, Reserve *reserve, const WsValue *
                                                 hashes[i], self.n_positions - first - kept[i]);
 }
 
-/* Numbers what it can, and keeps the rest. Returns how many those are. */
-static int
-recall_texts (const Numbering self, WsValue *keys, guint32 first, int *kept, int n_kept)
+/* Where `by_id` has the tuple: one text, and perhaps the key of the type of numbers. Else 0. */
+WS_FN gsize
+find_id (guint n_keys, const Numbering *self, const WsValue *tuple)
 {
+  gboolean is_second = n_keys == 2 && tuple[0] == 0;
+  guint64 id = (guint64) tuple[is_second] - WS_TEXT;
+
+  return id < self->n_ids && (n_keys == 1 || tuple[!is_second] == 0)
+             ? 1 + id + (is_second ? self->n_ids : 0)
+             : 0;
+}
+
+/* Numbers what it can, and keeps the rest. Returns how many those are. */
+WS_FN int
+recall_texts (guint n_keys, const Numbering self, WsValue *tuples, guint32 first, int *kept,
+              int n_kept)
+{
+  const guint64 *ids[BLOCK];
   int n_left = 0;
 
-  for (int i = 0; i < n_kept; i++)
-    __builtin_prefetch (&self.by_id[MIN ((guint64) keys[i] - WS_TEXT, self.n_ids)]);
   for (int i = 0; i < n_kept; i++) {
-    guint64 known = __atomic_load_n (&self.by_id[MIN ((guint64) keys[i] - WS_TEXT, self.n_ids)],
-                                     __ATOMIC_RELAXED);
+    ids[i] = &self.by_id[find_id (n_keys, &self, tuples + (gsize) i * n_keys)];
+    __builtin_prefetch (ids[i]);
+  }
+  for (int i = 0; i < n_kept; i++) {
+    guint64 known = __atomic_load_n (ids[i], __ATOMIC_RELAXED);
 
     if (G_LIKELY (known >> 32 >= self.n_positions - first - kept[i])) {
       self.groups[first + kept[i]] = (guint32) known;
     } else {
-      keys[n_left] = keys[i];
+      memmove (tuples + (gsize) n_left * n_keys, tuples + (gsize) i * n_keys,
+               n_keys * sizeof *tuples);
       kept[n_left++] = kept[i];
     }
   }
   return n_left;
 }
 
-static void
-add_lone_keys (const Numbering self, Reserve *reserve, WsValue *keys, guint32 first, int *kept,
-               int n_kept)
+WS_FN void
+add_few_keys (guint n_keys, const Numbering self, Reserve *reserve, WsValue *tuples, guint32 first,
+              int *kept, int n_kept)
 {
-  gboolean has_texts = n_kept > 0 && ws_is_text (keys[n_kept / 2]);
+  gboolean has_texts =
+      n_kept > 0 && find_id (n_keys, &self, tuples + (gsize) n_kept / 2 * n_keys) != 0;
 
   if (has_texts)
-    n_kept = recall_texts (self, keys, first, kept, n_kept);
-  add_block (1, self, reserve, keys, first, kept, n_kept);
+    n_kept = recall_texts (n_keys, self, tuples, first, kept, n_kept);
+  add_block (n_keys, self, reserve, tuples, first, kept, n_kept);
   for (int i = n_kept; has_texts && i-- > 0;) {
     guint64 n_left = self.n_positions - first - kept[i];
+    gsize id = find_id (n_keys, &self, tuples + (gsize) i * n_keys);
 
-    if ((guint64) keys[i] - WS_TEXT < self.n_ids)
-      __atomic_store_n (&self.by_id[keys[i] - WS_TEXT], n_left << 32 | self.groups[first + kept[i]],
+    if (id != 0)
+      __atomic_store_n (&self.by_id[id], n_left << 32 | self.groups[first + kept[i]],
                         __ATOMIC_RELAXED);
   }
 }
@@ -244,9 +262,9 @@ number_task (gpointer data, guint task, guint worker)
     for (int i = 0; n_kept < count && i < count; i++)
       self->groups[first + i] = WS_NO_GROUP;
     if (self->n_keys == 1)
-      add_lone_keys (get_view (self), reserve, tuples, first, kept, n_kept);
+      add_few_keys (1, get_view (self), reserve, tuples, first, kept, n_kept);
     else if (self->n_keys == 2)
-      add_block (2, get_view (self), reserve, tuples, first, kept, n_kept);
+      add_few_keys (2, get_view (self), reserve, tuples, first, kept, n_kept);
     else
       add_block (self->n_keys, get_view (self), reserve, tuples, first, kept, n_kept);
   }
@@ -424,8 +442,8 @@ number_together (Numbering *self)
   guint32 n_groups;
 
   self->reserves = g_aligned_alloc0 (ws_workers_get_count (), sizeof (Reserve), sizeof (Reserve));
-  self->n_ids = self->n_keys == 1 ? self->n_positions : 0;
-  self->by_id = ws_memory_new_large (((gsize) self->n_ids + 1) * sizeof (guint64));
+  self->n_ids = self->n_keys <= 2 ? self->n_positions : 0;
+  self->by_id = ws_memory_new_large (((gsize) self->n_ids * self->n_keys + 1) * sizeof (guint64));
   do {
     grow (self);
     ws_workers_run (count_tasks (self->n_positions), number_task, self);
@@ -468,30 +486,4 @@ ws_grouping_number (guint32 n_positions, guint n_keys, WsKeyReader read, gconstp
 
   return n_positions >= MIN_SHARED_POSITIONS ? number_together (&self)
                                              : number_alone (&self, table != NULL ? table : &own);
-}
-
-typedef struct {
-  const guint32 *groups; /* NULL if there is only one so far */
-  const WsValue *keys;
-} Refinement;
-
-static int
-read_refinement (gconstpointer data, guint32 first, int count, int *kept, WsValue *tuples)
-{
-  const Refinement refinement = *(const Refinement *) data;
-
-  for (int i = 0; i < count; i++) {
-    kept[i] = i;
-    if (refinement.groups != NULL)
-      *tuples++ = refinement.groups[first + i];
-    *tuples++ = refinement.keys[first + i];
-  }
-  return count;
-}
-
-guint32
-ws_grouping_refine (guint32 *groups, guint32 n_groups, const WsValue *keys, guint32 n_rows)
-{
-  return ws_grouping_number (n_rows, n_groups > 1 ? 2 : 1, read_refinement,
-                             &(Refinement){ n_groups > 1 ? groups : NULL, keys }, groups, NULL);
 }

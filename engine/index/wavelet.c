@@ -6,38 +6,25 @@
 #include <string.h>
 
 #include "base/memory.h"
+#include "index/bit-counts.h"
 
-#define WORD_BITS 32
-
-typedef struct {
-  guint32 bits;
-  guint32 n_before; /* the ones in earlier words */
-} Word;
+#define WORD_BITS WS_COUNTED_BITS
 
 struct WsWavelet {
   int n_levels;
   gsize n_words;              /* in a level */
   guint32 n_zeros[WORD_BITS]; /* by level, which is the number of its bit */
-  Word *words;
+  WsCountedBits *words;
 };
-
-/* The compiler's own is a call, unless the processor is known. */
-static inline guint32
-count_bits (guint32 bits)
-{
-  bits -= bits >> 1 & 0x55555555;
-  bits = (bits & 0x33333333) + (bits >> 2 & 0x33333333);
-  return ((bits + (bits >> 4)) & 0x0F0F0F0F) * 0x01010101 >> 24;
-}
 
 /* Returns how many have a 0. */
 static guint32
-fill_level (Word *words, int level, guint32 *numbers, guint32 *ones, guint32 count)
+fill_level (WsCountedBits *words, int level, guint32 *numbers, guint32 *ones, guint32 count)
 {
   guint32 n_ones = 0;
 
   for (guint32 first = 0; first <= count; first += WORD_BITS) {
-    Word word = { 0, n_ones };
+    WsCountedBits word = { 0, n_ones };
 
     for (guint32 i = first; i < MIN (first + WORD_BITS, count); i++) {
       guint32 number = numbers[i], bit = number >> level & 1;
@@ -63,7 +50,8 @@ ws_wavelet_new (const guint32 *numbers, guint32 count)
     all_bits |= dealt[i] = numbers[i];
   wavelet->n_levels = (int) g_bit_storage (all_bits);
   wavelet->n_words = count / WORD_BITS + 1;
-  wavelet->words = ws_memory_new_large (wavelet->n_levels * wavelet->n_words * sizeof (Word));
+  wavelet->words =
+      ws_memory_new_large (wavelet->n_levels * wavelet->n_words * sizeof (WsCountedBits));
   for (int level = wavelet->n_levels; level-- > 0;)
     wavelet->n_zeros[level] =
         fill_level (wavelet->words + level * wavelet->n_words, level, dealt, dealt + count, count);
@@ -77,14 +65,6 @@ ws_wavelet_free (WsWavelet *wavelet)
   g_free (wavelet);
 }
 
-static inline guint32
-count_ones (const Word *words, guint32 end)
-{
-  Word word = words[end / WORD_BITS];
-
-  return word.n_before + count_bits (word.bits & ((1U << end % WORD_BITS) - 1));
-}
-
 guint32
 ws_wavelet_count_below (const WsWavelet *wavelet, guint32 first, guint32 end, guint32 limit)
 {
@@ -93,8 +73,9 @@ ws_wavelet_count_below (const WsWavelet *wavelet, guint32 first, guint32 end, gu
   if ((guint64) limit >> wavelet->n_levels != 0)
     return end - first;
   for (int level = wavelet->n_levels; limit > 0 && first < end && level-- > 0;) {
-    const Word *words = wavelet->words + level * wavelet->n_words;
-    guint32 before = count_ones (words, first), through = count_ones (words, end);
+    const WsCountedBits *words = wavelet->words + level * wavelet->n_words;
+    guint32 before = ws_count_ones_before (words, first),
+            through = ws_count_ones_before (words, end);
     guint32 is_one = -(limit >> level & 1);
 
     count += (end - first - (through - before)) & is_one;

@@ -80,8 +80,9 @@ follows_bound (const WsLowering *lowering, const WsInstruction *call, guint inde
   return FALSE;
 }
 
-/* An index counts along two axes, and totals or ranks along one; see functions/query.c. Ranges that
- * move take one of them. */
+/* Criteria have two axes, of which ranges that move take one; see functions/query.c. A sum over
+ * those has to add in the order of its rows, though, so its values decide whether the other serves.
+ */
 static WsStepKind
 kind_of_search (const WsLowering *lowering, const WsInstruction *call)
 {
@@ -89,7 +90,8 @@ kind_of_search (const WsLowering *lowering, const WsInstruction *call)
   gboolean is_group = call->function->work == WS_WORK_GROUP, ranges_move = FALSE;
   WsStepKind kind = is_group ? WS_STEP_GROUP : WS_STEP_LOOKUP;
   guint n_axes = call->function->operation == WS_DO_RANK;
-  guint max_axes = is_group && call->function->aggregate_name == NULL ? 2 : 1;
+  const char *aggregate = call->function->aggregate_name;
+  gboolean adds = aggregate != NULL && ws_function_find (aggregate)->summary == WS_SUMMARY_SUM;
 
   for (guint i = 0; i < call->n_operands; i++) {
     Shape shape = shape_of_operand (lowering, call, i);
@@ -105,7 +107,8 @@ kind_of_search (const WsLowering *lowering, const WsInstruction *call)
     if (is_group && kind_of_range (&operands[i].range) == WS_STEP_SCAN)
       kind = WS_STEP_SCAN;
   }
-  return n_axes + ranges_move > max_axes ? WS_STEP_SEARCH : kind;
+  return n_axes + ranges_move > (is_group && !(adds && ranges_move) ? 2U : 1U) ? WS_STEP_SEARCH
+                                                                               : kind;
 }
 
 WsStepKind

@@ -52,12 +52,14 @@ static char *
 make_field (GRand *rand, int column, WsRow row, int rarity, gboolean is_exact)
 {
   static const char *const words[] = { "pea", "pear", "Pear", "peach", "plum", "épi", "ÉPIS" };
-  static const char *const odd[] = { "",     "",      "0",   "TRUE", "'",    "'1",      "p*",
-                                     "'>1",  "~",     "0.3", "n/a",  "1e20", "#DIV/0!", "#N/A",
-                                     "1e-20", "0.30000000000000004" };
+  static const char *const odd[] = { "",        "",     "0",     "TRUE",
+                                     "'",       "'1",   "p*",    "'>1",
+                                     "~",       "0.3",  "n/a",   "1e20",
+                                     "#DIV/0!", "#N/A", "1e-20", "0.30000000000000004" };
 
   if (rarity > 0 && g_rand_int_range (rand, 0, rarity) == 0)
-    return g_strdup (pick (rand, odd + (column == AMOUNT ? 12 : 0), column == AMOUNT ? 2 : G_N_ELEMENTS (odd)));
+    return g_strdup (
+        pick (rand, odd + (column == AMOUNT ? 12 : 0), column == AMOUNT ? 2 : G_N_ELEMENTS (odd)));
   if (column == WORD)
     return g_strdup (PICK (rand, words));
   if (column == FEW || column == RISING)
@@ -67,7 +69,8 @@ make_field (GRand *rand, int column, WsRow row, int rarity, gboolean is_exact)
   if (rarity > 0 && g_rand_int_range (rand, 0, 9) == 0)
     return g_strdup ("");
   return g_strdup_printf ("%d.%d", g_rand_int_range (rand, -20, 60),
-                          is_exact ? 25 * g_rand_int_range (rand, 0, 4) : g_rand_int_range (rand, 0, 99));
+                          is_exact ? 25 * g_rand_int_range (rand, 0, 4)
+                                   : g_rand_int_range (rand, 0, 99));
 }
 
 static WsSheet *
@@ -92,9 +95,10 @@ make_query (GRand *rand, Query *query)
     { "MAXIFS", "MAX" },  { "AVERAGEIFS", "AVERAGE" }, { "MINIFS", "MIN" },
   };
   static const char *const forms[] = {
-    "#",         "#",          "#",           "B3",        "\">\"&#",   "\"<=\"&#",
-    "\"<\"&#",   "\">=\"&#-9", "\"<\"&#+0.1", "\"<>\"&#",  "\"<>\"&#",  "#&\"*\"",
-    "\"*\"&#",   "\"=\"&#",    "\"<>0\"",     "LEFT(#)&\"?a*\"",
+    "#",           "#",        "#",        "B3",
+    "\">\"&#",     "\"<=\"&#", "\"<\"&#",  "\">=\"&#-9",
+    "\"<\"&#+0.1", "\"<>\"&#", "\"<>\"&#", "#&\"*\"",
+    "\"*\"&#",     "\"=\"&#",  "\"<>0\"",  "LEFT(#)&\"?a*\"",
   };
   int function = g_rand_int_range (rand, 0, G_N_ELEMENTS (functions));
 
@@ -104,7 +108,7 @@ make_query (GRand *rand, Query *query)
   for (int i = 0; i < query->n_pairs; i++) {
     g_autoptr (GString) criterion = g_string_new (PICK (rand, forms));
     int column = i > 0 && g_rand_int_range (rand, 0, 4) == 0 ? query->columns[i - 1]
-                                                              : g_rand_int_range (rand, 0, AMOUNT);
+                                                             : g_rand_int_range (rand, 0, AMOUNT);
 
     g_string_replace (criterion, "#", (char[]){ (char) ('A' + column), '2', '\0' }, 0);
     query->columns[i] = column;
@@ -151,7 +155,8 @@ spell_query (const Query *query)
   }
   for (int i = 0; i < query->n_pairs; i++) {
     append_range (formula, query->move, query->columns[i]);
-    g_string_append_printf (formula, ",%s%c", query->criteria[i], i + 1 < query->n_pairs ? ',' : ')');
+    g_string_append_printf (formula, ",%s%c", query->criteria[i],
+                            i + 1 < query->n_pairs ? ',' : ')');
   }
   return g_string_free (formula, FALSE);
 }
@@ -160,7 +165,8 @@ static gboolean
 row_matches (const WsCells *cells, const Query *query, const WsCriterion *criteria, WsRow row)
 {
   for (int i = 0; i < query->n_pairs; i++) {
-    if (!ws_criterion_matches (cells->texts, criteria[i], ws_cells_get (cells, query->columns[i], row)))
+    if (!ws_criterion_matches (cells->texts, criteria[i],
+                               ws_cells_get (cells, query->columns[i], row)))
       return FALSE;
   }
   return TRUE;
@@ -186,7 +192,8 @@ search (const WsCells *cells, const Query *query, const WsCriterion *criteria, W
 
 /* Under one bound, the first error is that in the order of the bounded cells. */
 static void
-assert_as_searched (WsResults *results, const WsCells *spelled, const Query *query, const char *formula)
+assert_as_searched (WsResults *results, const WsCells *spelled, const Query *query,
+                    const char *formula)
 {
   const WsCells *cells = ws_results_get_cells (results);
 
@@ -197,7 +204,8 @@ assert_as_searched (WsResults *results, const WsCells *spelled, const Query *que
 
     for (int i = 0; i < query->n_pairs; i++) {
       criteria[i] = ws_criterion_parse (
-          spelled->texts, ws_cells_find_notation (spelled, query->columns[i], query->columns[i] + 1),
+          spelled->texts,
+          ws_cells_find_notation (spelled, query->columns[i], query->columns[i] + 1),
           ws_cells_get (spelled, SPELLED + i, row));
       n_bounds += ws_test_is_ordering (criteria[i].test);
     }
@@ -323,7 +331,8 @@ rank_plainly (const WsCells *cells, WsValue number, int direction, double share)
     n_before += ws_is_number (cell) && direction * ws_order (cell, number) < 0;
     n_equal += ws_is_number (cell) && ws_order (cell, number) == 0;
   }
-  return ws_error_or (number, n_equal > 0 ? ws_number (n_before + 1 + share * (n_equal - 1)) : WS_ERROR_NA);
+  return ws_error_or (number,
+                      n_equal > 0 ? ws_number (n_before + 1 + share * (n_equal - 1)) : WS_ERROR_NA);
 }
 
 static void
@@ -343,7 +352,8 @@ test_rank (void)
     cells = ws_results_get_cells (results);
     g_assert_true (run_at (results, "G2")->rewrites & WS_REWRITE_INDEX);
     for (WsRow row = 1; row < N_ROWS; row++) {
-      WsValue number = ws_texts_coerce (cells->texts, WS_TO_NUMBER, ws_cells_get (cells, PRICE, row));
+      WsValue number =
+          ws_texts_coerce (cells->texts, WS_TO_NUMBER, ws_cells_get (cells, PRICE, row));
 
       g_assert_cmphex (ws_cells_get (cells, RESULT, row), ==,
                        rank_plainly (cells, number, ascends ? 1 : -1, averages * 0.5));
