@@ -9,10 +9,12 @@
 #include <string.h>
 #include <sys/mman.h>
 #include <sys/resource.h>
+#include <unistd.h>
 
 #include "base/error.h"
 
 #define HUGE_PAGE_BYTES ((gsize) 2 << 20)
+#define LEAST_DISCARDED_BYTES ((gsize) 64 << 10)
 
 /* Asking takes several system calls, which small requests are not worth. */
 #define UNCHECKED_BYTES ((guint64) 16 << 20)
@@ -115,6 +117,15 @@ ws_memory_advise_huge (gpointer memory, gsize bytes)
   if (memory != NULL && bytes >= lead + HUGE_PAGE_BYTES)
     madvise ((char *) memory + lead, (bytes - lead) / HUGE_PAGE_BYTES * HUGE_PAGE_BYTES,
              MADV_HUGEPAGE);
+}
+
+void
+ws_memory_discard (gpointer memory, gsize bytes)
+{
+  gsize page = sysconf (_SC_PAGESIZE), lead = -(guintptr) memory % page;
+
+  if (bytes >= lead + LEAST_DISCARDED_BYTES)
+    madvise ((char *) memory + lead, (bytes - lead) / page * page, MADV_DONTNEED);
 }
 
 gpointer

@@ -18,5 +18,9 @@ gpointer ws_memory_new_unset (gsize bytes);
 /* Asks for huge pages in a block that is yet to be written. */
 void ws_memory_advise_huge (gpointer memory, gsize bytes);
 
+/* Gives back the pages of a block that is of no more use, but that other threads may still read.
+ * Each of its words is then as it was, or 0. */
+void ws_memory_discard (gpointer memory, gsize bytes);
+
 /* Not zeroed, for g_aligned_free(). Where the system has huge pages, it takes few page faults. */
 gpointer ws_memory_new_huge_pages (gsize bytes);

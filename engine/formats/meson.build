@@ -1,11 +1,11 @@
 engine_sources += files(
+  'column-reader.c',
   'csv/alignment.c',
   'csv/cells-block.c',
   'csv/cells.c',
   'csv/comments.c',
   'csv/decode.c',
   'csv/dialect.c',
-  'csv/field-stream.c',
   'csv/hash-lines.c',
   'csv/header.c',
   'csv/notices.c',
@@ -16,6 +16,7 @@ engine_sources += files(
   'csv/review.c',
   'csv/row-printer.c',
   'csv/spacing.c',
+  'csv/splitter.c',
   'csv/syntax.c',
   'csv/tally.c',
   'csv/variants.c',
@@ -26,5 +27,6 @@ engine_sources += files(
   'printer.c',
   'source.c',
   'survey.c',
+  'text-cache.c',
   'typing.c',
 )

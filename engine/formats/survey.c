@@ -117,8 +117,8 @@ add_name (WsNameSurvey *names, const WsDateText *date)
   }
 }
 
-static void
-add_near_misses (WsSurvey *survey, WsRow n_near_misses, WsRow first_row)
+void
+ws_survey_add_near_misses (WsSurvey *survey, WsRow n_near_misses, WsRow first_row)
 {
   if (n_near_misses > 0 && (survey->n_near_misses == 0 || first_row < survey->first_near_miss))
     survey->first_near_miss = first_row;
@@ -162,7 +162,7 @@ add_date (WsSurvey *survey, WsRow row, const WsDateText *date)
   };
 
   add_dates (&survey->dates[get_kind (date)], &one);
-  add_near_misses (survey, !one.n_valid, row);
+  ws_survey_add_near_misses (survey, !one.n_valid, row);
   if (one.n_valid && ws_month_name_is_foreign (date->name))
     add_name (&survey->names, date);
   if (one.n_valid && get_kind (date) == WS_DATES_SHORT_YEAR) {
@@ -177,7 +177,7 @@ void
 ws_survey_add_field (WsSurvey *survey, WsRow row, WsText field, const WsFieldScan *scan)
 {
   if (scan->shape == WS_SHAPE_OTHER)
-    add_near_misses (survey, is_near_miss (field), row);
+    ws_survey_add_near_misses (survey, is_near_miss (field), row);
   if (scan->shape == WS_SHAPE_NUMERAL)
     ws_survey_add_numeral (survey, &scan->numeral, scan->decimal_comma);
   if (scan->shape != WS_SHAPE_DATE)
@@ -188,6 +188,25 @@ ws_survey_add_field (WsSurvey *survey, WsRow row, WsText field, const WsFieldSca
     add_date (survey, row, &scan->date);
   add_clocks (survey, scan->date.style != WS_STYLE_DATE, row, &scan->date.spelling);
   survey->has_nuances |= ws_date_text_has_nuance (&scan->date);
+}
+
+/* If it has an order of its own, it only adds to the counts. */
+void
+ws_survey_add_like_date (WsSurvey *survey, WsRow row, const WsDateText *date)
+{
+  WsDateSurvey *dates = &survey->dates[WS_DATES_SETTLED];
+
+  survey->n_clocks += date->style != WS_STYLE_DATE;
+  if (date->style == WS_STYLE_TIME) {
+    survey->n_times++;
+  } else if (date->has_order) {
+    dates->n_shaped++;
+    dates->n_valid++;
+    dates->n_fitting[date->order]++;
+    survey->zones.n_times += date->has_zone;
+  } else {
+    add_date (survey, row, date);
+  }
 }
 
 void
@@ -213,7 +232,7 @@ ws_survey_add_survey (WsSurvey *survey, const WsSurvey *other)
   survey->last_numbers |= other->last_numbers;
   add_zones (&survey->zones, &other->zones);
   add_names (&survey->names, &other->names, 1);
-  add_near_misses (survey, other->n_near_misses, other->first_near_miss);
+  ws_survey_add_near_misses (survey, other->n_near_misses, other->first_near_miss);
 }
 
 WsVariety

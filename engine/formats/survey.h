@@ -66,6 +66,11 @@ void ws_survey_add_field (WsSurvey *survey, WsRow row, WsText field, const WsFie
 void ws_survey_add_survey (WsSurvey *survey, const WsSurvey *other);
 void ws_zone_survey_add (WsZoneSurvey *zones, const WsZoneSurvey *other);
 
+/* ws_survey_add_field(), for fields that are known to be near misses; and for a valid date that has
+ * the pattern of one which it has seen in an earlier row. */
+void ws_survey_add_near_misses (WsSurvey *survey, WsRow n_near_misses, WsRow first_row);
+void ws_survey_add_like_date (WsSurvey *survey, WsRow row, const WsDateText *date);
+
 WsVariety ws_survey_get_variety (const WsSurvey *survey);
 
 /* Takes out some of the fields that it has seen. What it then says of values is exact, unless that

@@ -67,8 +67,7 @@ ws_column_copy (const WsColumn *column)
 
   for (WsRow i = 0; i < count_chunks (column->n_rows); i++)
     copy->chunks[i] = ws_chunk_ref (column->chunks[i]);
-  if (column->cache != NULL)
-    ws_column_use_cache (copy, column->cache);
+  ws_column_use_cache (copy, column->cache);
   return copy;
 }
 
@@ -105,8 +104,10 @@ ws_column_unshare (WsColumn **column)
 void
 ws_column_use_cache (WsColumn *column, WsChunkCache *cache)
 {
-  g_return_if_fail (column->cache == NULL);
-  column->cache = ws_chunk_cache_ref (cache);
+  WsChunkCache *old = column->cache;
+
+  column->cache = cache != NULL ? ws_chunk_cache_ref (cache) : NULL;
+  g_clear_pointer (&old, ws_chunk_cache_unref);
 }
 
 WsRow

@@ -3,6 +3,7 @@
 #include "store/strings-private.h"
 
 #define BATCH_SIZE 512
+#define LAG 12
 
 /* The distinct texts of a batch that the pool lacks. */
 typedef struct {
@@ -119,31 +120,62 @@ fetch_entries (WsStrings *strings, Fetch *fetch)
   }
 }
 
-/* Sets the hash of each text, and its id + 1 or 0. */
-static void
-find_batch (WsStrings *strings, const WsText *texts, guint n_texts, Hash *hashes, guint32 *found)
+static inline const guint64 *
+bucket_of (WsStrings *strings, Hash hash)
 {
-  Fetch likely;
+  Table table = table_of (strings, hash);
 
-  for (guint i = 0; i < n_texts; i++) {
-    const Table *table;
+  return table.slots + home_of (table, hash);
+}
 
-    hashes[i] = texts[i].bytes != NULL ? hash_text (texts[i]) : 0;
-    table = table_of (strings, hashes[i]);
-    if (table != NULL)
-      __builtin_prefetch (&table->slots[(hashes[i] >> 32) & table->mask]);
+/* The id + 1 of the first string with that hash, or 0. No branch could tell which slot has it. */
+static inline guint32
+find_likely (WsStrings *strings, const guint64 *bucket, Hash hash)
+{
+  guint64 last = __atomic_load_n (&bucket[BUCKET_SLOTS - 1], __ATOMIC_RELAXED);
+  guint32 upper = hash >> 32, found = 0;
+
+#pragma GCC unroll 4
+  for (guint32 i = BUCKET_SLOTS; i-- > 0;) {
+    guint64 slot = __atomic_load_n (&bucket[i], __ATOMIC_ACQUIRE);
+
+    found ^= (found ^ (guint32) slot) & -(guint32) (slot >> 32 == upper);
   }
-  likely.count = 0;
-  for (guint i = 0; i < n_texts; i++) {
-    found[i] = texts[i].bytes != NULL ? find (strings, hashes[i], NULL) : 0;
-    add_if (&likely, found[i] != 0, i, found[i] - 1);
-  }
-  fetch_entries (strings, &likely);
-  for (guint i = 0; i < likely.count; i++) {
-    guint place = likely.places[i];
+  return found != 0 || last == 0 ? found : find (strings, hash, NULL);
+}
 
-    if (!texts_equal (texts[place], text_of (likely.entries[i])))
-      found[place] = find (strings, hashes[place], &texts[place]);
+/* Sets the hash of each text, and its id + 1 or 0; and the notes of most of those found. A text
+ * takes four steps, each LAG texts behind the last, so that its memory comes meanwhile. */
+static void
+find_batch (WsStrings *strings, const WsText *restrict texts, guint n_texts, Hash *restrict hashes,
+            guint32 *restrict found, guint8 *restrict notes)
+{
+  const guint64 *buckets[BATCH_SIZE];
+  const Entry **listings[BATCH_SIZE];
+
+  for (guint step = 0; step < n_texts + 3 * LAG; step++) {
+    guint i = step;
+
+    if (i < n_texts) {
+      hashes[i] = texts[i].bytes != NULL ? hash_text (texts[i]) : 0;
+      buckets[i] = bucket_of (strings, hashes[i]);
+      __builtin_prefetch (buckets[i]);
+    }
+    if ((i -= LAG) < n_texts) {
+      found[i] = texts[i].bytes != NULL ? find_likely (strings, buckets[i], hashes[i]) : 0;
+      listings[i] = found[i] != 0 ? listing_of (strings, found[i] - 1) : NULL;
+      __builtin_prefetch (listings[i]);
+    }
+    if ((i -= LAG) < n_texts && found[i] != 0) {
+      __builtin_prefetch (*listings[i]);
+      __builtin_prefetch ((*listings[i])->bytes + texts[i].length);
+    }
+    if ((i -= LAG) < n_texts && found[i] != 0) {
+      if (texts_equal (texts[i], text_of (*listings[i])))
+        notes[i] = note_of (*listings[i]);
+      else
+        found[i] = find (strings, hashes[i], &texts[i]);
+    }
   }
 }
 
@@ -153,10 +185,11 @@ intern_batch (WsStrings *strings, const WsText *texts, guint n_texts, WsValue *v
   Hash hashes[BATCH_SIZE];
   guint32 found[BATCH_SIZE];
   guint16 among_novelties[BATCH_SIZE];
+  guint8 notes[BATCH_SIZE];
   Novelties novelties;
 
   novelties.n_texts = 0;
-  find_batch (strings, texts, n_texts, hashes, found);
+  find_batch (strings, texts, n_texts, hashes, found, notes);
   for (guint i = 0; i < n_texts; i++) {
     if (found[i] != 0)
       values[i] = value_of (found[i]);
@@ -182,6 +215,22 @@ ws_strings_intern_many (WsStrings *strings, const WsText *texts, gsize n_texts, 
     n_new +=
         intern_batch (strings, texts + first, MIN (n_texts - first, BATCH_SIZE), values + first);
   return n_new;
+}
+
+void
+ws_strings_find_many (WsStrings *strings, const WsText *texts, gsize n_texts, WsValue *values,
+                      guint8 *notes)
+{
+  memset (notes, 0, n_texts);
+  for (gsize first = 0; first < n_texts; first += BATCH_SIZE) {
+    guint count = MIN (n_texts - first, BATCH_SIZE);
+    Hash hashes[BATCH_SIZE];
+    guint32 found[BATCH_SIZE];
+
+    find_batch (strings, texts + first, count, hashes, found, notes + first);
+    for (guint i = 0; i < count; i++)
+      values[first + i] = WS_TEXT + found[i] - 1;
+  }
 }
 
 void

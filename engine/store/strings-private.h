@@ -12,15 +12,22 @@
 #define FIRST_SEGMENT_BITS 8
 #define N_SEGMENTS (33 - FIRST_SEGMENT_BITS)
 
+/* A shard's table of level k has FIRST_SLOTS << k slots. Those of one level lie side by side. */
+#define BUCKET_SLOTS 4
+#define FIRST_SLOTS ((gsize) BUCKET_SLOTS)
+#define N_LEVELS 31
+
 typedef struct {
   guint32 length;
+  guint8 note;
   char bytes[];
 } Entry;
 
-/* Open addressing. A slot is 0, or a hash in its upper half and an id + 1 in its lower. */
+/* Open addressing, from the start of a bucket. A slot is 0, or a hash in its upper half and an id +
+ * 1 in its lower. */
 typedef struct {
+  guint64 *slots;
   guint32 mask;
-  guint64 slots[];
 } Table;
 
 /* Its lock guards a table against other writers, and its arena. Spare shards have no table: they
@@ -30,35 +37,58 @@ typedef struct {
   guint32 n_strings;
   char *arena;
   gsize arena_left, arena_size;
-  GSList *allocations;
 } Shard;
 
-/* Finding a string takes no lock, so outgrown tables are kept: a reader may still be in one. What
- * readers need lies apart from what writers change. */
+/* Finding a string takes no lock, so outgrown tables are not freed: a reader may still be in one.
+ * Their pages are given back, after which they are empty. What readers need lies apart from what
+ * writers change. */
 struct WsStrings {
-  Table *tables[N_SHARDS];
+  guint8 levels[N_SHARDS];
+  guint64 *tables[N_LEVELS];
   const Entry **segments[N_SEGMENTS];
   gboolean exhausted;
+  guint64 first_tables[N_SHARDS * FIRST_SLOTS];
   Shard shards[N_SHARDS + N_SPARE_SHARDS];
   guint32 count;
   guint64 bytes, bytes_checked;
+
+  GMutex memory_lock; /* for what follows */
+  GSList *allocations;
+  char *slab;
+  gsize slab_left;
+  guint8 n_outgrown[N_LEVELS];
 };
 
 /* The upper half places a string in a table, and the lower one chooses the shard. */
 typedef guint64 Hash;
 
 static inline Hash
+hash_words (Hash hash, WsShortBytes words)
+{
+  return ws_hash_mix (ws_hash_mix (hash, words.head), words.tail);
+}
+
+static inline WsShortBytes
+load_words (const char *bytes)
+{
+  WsShortBytes words;
+
+  memcpy (&words, bytes, sizeof words);
+  return words;
+}
+
+static inline Hash
 hash_text (WsText text)
 {
-  guint64 hash = text.length, word;
-  WsShortBytes rest;
+  Hash hash = (Hash) text.length << 24 ^ text.length;
+  const char *last;
 
-  for (; text.length > WS_SHORT_BYTES; text.bytes += sizeof word, text.length -= sizeof word) {
-    memcpy (&word, text.bytes, sizeof word);
-    hash = ws_hash_mix (hash, word);
-  }
-  rest = ws_bytes_load_short (text.bytes, text.length);
-  return ws_hash_mix (ws_hash_mix (ws_hash_mix (hash << 24 ^ hash, rest.head), rest.tail), 0);
+  if (text.length <= WS_SHORT_BYTES)
+    return ws_hash_mix (hash_words (hash, ws_bytes_load_short (text.bytes, text.length)), 0);
+  for (last = text.bytes + text.length - WS_SHORT_BYTES; text.bytes < last;
+       text.bytes += WS_SHORT_BYTES)
+    hash = hash_words (hash, load_words (text.bytes));
+  return ws_hash_mix (hash_words (hash, load_words (last)), 0);
 }
 
 static inline gboolean
@@ -92,22 +122,42 @@ text_of (const Entry *entry)
   return (WsText){ entry->bytes, entry->length };
 }
 
-static inline const Table *
+static inline guint8
+note_of (const Entry *entry)
+{
+  return __atomic_load_n (&entry->note, __ATOMIC_RELAXED);
+}
+
+static inline Table
+get_table (const WsStrings *strings, guint shard, guint level)
+{
+  return (Table){ strings->tables[level] + (shard * FIRST_SLOTS << level),
+                  (FIRST_SLOTS << level) - 1 };
+}
+
+/* The first of a bucket's slots, which lie in one cache line. */
+static inline guint32
+home_of (Table table, Hash hash)
+{
+  return (hash >> 32) * BUCKET_SLOTS & table.mask;
+}
+
+static inline Table
 table_of (WsStrings *strings, Hash hash)
 {
-  return g_atomic_pointer_get (&strings->tables[hash % N_SHARDS]);
+  guint shard = hash % N_SHARDS;
+
+  return get_table (strings, shard, __atomic_load_n (&strings->levels[shard], __ATOMIC_ACQUIRE));
 }
 
 /* The id + 1 of the string, or 0. Without a `text`, that of the first with its hash. */
 static inline guint32
 find (WsStrings *strings, Hash hash, const WsText *text)
 {
-  const Table *table = table_of (strings, hash);
+  Table table = table_of (strings, hash);
 
-  if (table == NULL)
-    return 0;
-  for (guint32 i = (hash >> 32) & table->mask;; i = (i + 1) & table->mask) {
-    guint64 slot = __atomic_load_n (&table->slots[i], __ATOMIC_ACQUIRE);
+  for (guint32 i = home_of (table, hash);; i = (i + 1) & table.mask) {
+    guint64 slot = __atomic_load_n (&table.slots[i], __ATOMIC_ACQUIRE);
 
     if (slot == 0)
       return 0;

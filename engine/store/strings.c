@@ -12,17 +12,21 @@
 #define MAX_STRINGS (1u << 31)
 
 #define SMALLEST_ARENA 256
-#define LARGEST_ARENA (8 << 20)
+#define LARGEST_ARENA (512 << 10)
+#define SMALL_POOL_BYTES (4 << 20)
+#define HUGE_PAGE_BYTES ((gsize) 2 << 20)
+#define SLAB_BYTES (8 * HUGE_PAGE_BYTES)
+#define CACHE_LINE 64
 #define BYTES_BETWEEN_CHECKS (32 << 20)
 
 static void
-place (Table *table, guint64 slot)
+place (Table table, guint64 slot)
 {
-  guint32 i = (slot >> 32) & table->mask;
+  guint32 i = home_of (table, slot);
 
-  while (table->slots[i] != 0)
-    i = (i + 1) & table->mask;
-  __atomic_store_n (&table->slots[i], slot, __ATOMIC_RELEASE);
+  while (table.slots[i] != 0)
+    i = (i + 1) & table.mask;
+  __atomic_store_n (&table.slots[i], slot, __ATOMIC_RELEASE);
 }
 
 /* Counts `size` more bytes, and now and then asks whether the system has them. */
@@ -39,40 +43,108 @@ reserve (WsStrings *strings, gsize size)
   return TRUE;
 }
 
-/* Zeroed. The first failure is final. */
+/* It starts with a cache line, or a large one with a huge page. */
 static gpointer
-allocate (WsStrings *strings, Shard *shard, gsize size)
+add_allocation (WsStrings *strings, gsize size)
 {
-  gpointer memory = !g_atomic_int_get (&strings->exhausted) && reserve (strings, size)
-                        ? g_try_malloc0 (size)
-                        : NULL;
+  gsize lead = size >= HUGE_PAGE_BYTES ? HUGE_PAGE_BYTES : CACHE_LINE;
+  char *memory = g_try_malloc0 (lead + size);
 
+  if (memory == NULL)
+    return NULL;
+  strings->allocations = g_slist_prepend (strings->allocations, memory);
+  memory += -(guintptr) memory % lead;
   ws_memory_advise_huge (memory, size);
-  if (memory != NULL)
-    shard->allocations = g_slist_prepend (shard->allocations, memory);
-  else
+  return memory;
+}
+
+/* A large pool is read at random, so even its small parts had better lie in huge pages. */
+static gpointer
+cut_from_slab (WsStrings *strings, gsize size)
+{
+  size = (size + CACHE_LINE - 1) / CACHE_LINE * CACHE_LINE;
+  if (size > strings->slab_left) {
+    char *slab = add_allocation (strings, SLAB_BYTES);
+
+    if (slab == NULL)
+      return NULL;
+    strings->slab = slab;
+    strings->slab_left = SLAB_BYTES;
+  }
+  strings->slab += size;
+  strings->slab_left -= size;
+  return strings->slab - size;
+}
+
+/* Zeroed. It is called with the memory's lock, and the first failure is final. */
+static gpointer
+allocate_locked (WsStrings *strings, gsize size, gboolean may_cut)
+{
+  gpointer memory = NULL;
+
+  if (!g_atomic_int_get (&strings->exhausted) && reserve (strings, size))
+    memory = may_cut && size <= SLAB_BYTES / 8 && ws_strings_get_bytes (strings) > SMALL_POOL_BYTES
+                 ? cut_from_slab (strings, size)
+                 : add_allocation (strings, size);
+  if (memory == NULL)
     g_atomic_int_set (&strings->exhausted, TRUE);
   return memory;
 }
 
-static gboolean
-make_room_in_table (WsStrings *strings, guint index)
+static gpointer
+allocate (WsStrings *strings, gsize size)
 {
-  const Table *old = strings->tables[index];
-  gsize n_old = old != NULL ? (gsize) old->mask + 1 : 0, n_new = MAX (2 * n_old, 16);
-  Table *table;
+  g_autoptr (GMutexLocker) locker G_GNUC_UNUSED = g_mutex_locker_new (&strings->memory_lock);
 
-  if (strings->shards[index].n_strings < n_old / 4 * 3)
+  return allocate_locked (strings, size, TRUE);
+}
+
+static gsize
+get_level_bytes (guint level)
+{
+  return N_SHARDS * FIRST_SLOTS * sizeof (guint64) << level;
+}
+
+static gboolean
+open_level (WsStrings *strings, guint level)
+{
+  g_autoptr (GMutexLocker) locker G_GNUC_UNUSED = g_mutex_locker_new (&strings->memory_lock);
+
+  if (strings->tables[level] == NULL)
+    strings->tables[level] = allocate_locked (strings, get_level_bytes (level), FALSE);
+  return strings->tables[level] != NULL;
+}
+
+static void
+leave_level (WsStrings *strings, guint level)
+{
+  g_autoptr (GMutexLocker) locker G_GNUC_UNUSED = g_mutex_locker_new (&strings->memory_lock);
+
+  if (++strings->n_outgrown[level] == N_SHARDS)
+    ws_memory_discard (strings->tables[level], get_level_bytes (level));
+}
+
+static gboolean
+make_room_in_table (WsStrings *strings, guint shard)
+{
+  guint level = strings->levels[shard];
+  Table old = get_table (strings, shard, level), table;
+  gsize n_old = FIRST_SLOTS << level;
+
+  if (strings->shards[shard].n_strings < n_old / 4 * 3)
     return TRUE;
-  table = allocate (strings, &strings->shards[index], sizeof (Table) + n_new * sizeof (guint64));
-  if (table == NULL)
+  if (!open_level (strings, level + 1))
     return FALSE;
-  table->mask = n_new - 1;
+  table = get_table (strings, shard, level + 1);
+
+  /* Reading a fresh page before it is written costs a second fault. */
+  memset (table.slots, 0, 2 * n_old * sizeof (guint64));
   for (gsize i = 0; i < n_old; i++) {
-    if (old->slots[i] != 0)
-      place (table, old->slots[i]);
+    if (old.slots[i] != 0)
+      place (table, old.slots[i]);
   }
-  g_atomic_pointer_set (&strings->tables[index], table);
+  __atomic_store_n (&strings->levels[shard], level + 1, __ATOMIC_RELEASE);
+  leave_level (strings, level);
   return TRUE;
 }
 
@@ -81,7 +153,7 @@ take_from_arena (WsStrings *strings, Shard *shard, gsize size)
 {
   if (size > shard->arena_left) {
     shard->arena_size = CLAMP (2 * MAX (shard->arena_size, size), SMALLEST_ARENA, LARGEST_ARENA);
-    shard->arena = allocate (strings, shard, MAX (shard->arena_size, size));
+    shard->arena = allocate (strings, MAX (shard->arena_size, size));
     shard->arena_left = shard->arena != NULL ? MAX (shard->arena_size, size) : 0;
     if (shard->arena == NULL)
       return NULL;
@@ -91,9 +163,9 @@ take_from_arena (WsStrings *strings, Shard *shard, gsize size)
   return shard->arena - size;
 }
 
-/* Threads that race for a segment leave the loser's untouched, and so unpaid for. */
+/* Threads that race for a large segment leave the loser's untouched, and so unpaid for. */
 static gboolean
-make_room_in_directory (WsStrings *strings, Shard *shard, guint32 first_id, guint32 last_id)
+make_room_in_directory (WsStrings *strings, guint32 first_id, guint32 last_id)
 {
   gsize offset;
 
@@ -102,7 +174,7 @@ make_room_in_directory (WsStrings *strings, Shard *shard, guint32 first_id, guin
 
     if (g_atomic_pointer_get (&strings->segments[i]) != NULL)
       continue;
-    segment = allocate (strings, shard, sizeof (Entry *) << (i + FIRST_SEGMENT_BITS));
+    segment = allocate (strings, sizeof (Entry *) << (i + FIRST_SEGMENT_BITS));
     if (segment == NULL)
       return FALSE;
     g_atomic_pointer_compare_and_exchange (&strings->segments[i], NULL, segment);
@@ -110,15 +182,14 @@ make_room_in_directory (WsStrings *strings, Shard *shard, guint32 first_id, guin
   return TRUE;
 }
 
-/* The first of `n_ids` + 1, or 0. The caller lists their entries before it unlocks `shard`. */
+/* The first of `n_ids` + 1, or 0. The caller lists their entries before it unlocks its shard. */
 static guint32
-take_ids (WsStrings *strings, Shard *shard, guint32 n_ids)
+take_ids (WsStrings *strings, guint32 n_ids)
 {
   guint32 first = g_atomic_int_get (&strings->count);
 
   do {
-    if (first + n_ids > MAX_STRINGS ||
-        !make_room_in_directory (strings, shard, first, first + n_ids - 1))
+    if (first + n_ids > MAX_STRINGS || !make_room_in_directory (strings, first, first + n_ids - 1))
       return 0;
   } while (!__atomic_compare_exchange_n (&strings->count, &first, first + n_ids, FALSE,
                                          __ATOMIC_ACQ_REL, __ATOMIC_ACQUIRE));
@@ -128,7 +199,9 @@ take_ids (WsStrings *strings, Shard *shard, guint32 n_ids)
 static gsize
 entry_size (WsText text)
 {
-  return (sizeof (Entry) + text.length + sizeof (Entry)) / sizeof (Entry) * sizeof (Entry);
+  const gsize alignment = G_ALIGNOF (Entry);
+
+  return (offsetof (Entry, bytes) + text.length + alignment) / alignment * alignment;
 }
 
 guint32
@@ -143,7 +216,7 @@ ws_strings_add_entries (WsStrings *strings, Shard *shard, const WsText *texts, g
     length_bits |= texts[i].length;
   }
   if (length_bits > G_MAXUINT32 || !(next = take_from_arena (strings, shard, size)) ||
-      !(first = take_ids (strings, shard, n_texts))) {
+      !(first = take_ids (strings, n_texts))) {
     g_atomic_int_set (&strings->exhausted, TRUE);
     return 0;
   }
@@ -169,7 +242,7 @@ ws_strings_insert (WsStrings *strings, Hash hash, WsText text, guint32 added)
       (added == 0 &&
        !(added = ws_strings_add_entries (strings, &strings->shards[index], &text, 1))))
     return 0;
-  place (strings->tables[index], hash >> 32 << 32 | added);
+  place (table_of (strings, hash), hash >> 32 << 32 | added);
   strings->shards[index].n_strings++;
   return added;
 }
@@ -181,6 +254,8 @@ ws_strings_new (void)
 
   for (guint i = 0; i < G_N_ELEMENTS (strings->shards); i++)
     g_mutex_init (&strings->shards[i].lock);
+  g_mutex_init (&strings->memory_lock);
+  strings->tables[0] = strings->first_tables;
   strings->bytes_checked = BYTES_BETWEEN_CHECKS;
   return strings;
 }
@@ -196,10 +271,10 @@ strings_clear (gpointer data)
 {
   WsStrings *strings = data;
 
-  for (guint i = 0; i < G_N_ELEMENTS (strings->shards); i++) {
+  for (guint i = 0; i < G_N_ELEMENTS (strings->shards); i++)
     g_mutex_clear (&strings->shards[i].lock);
-    g_slist_free_full (strings->shards[i].allocations, g_free);
-  }
+  g_mutex_clear (&strings->memory_lock);
+  g_slist_free_full (strings->allocations, g_free);
 }
 
 void
@@ -231,6 +306,16 @@ ws_strings_check (WsStrings *strings, GError **error)
   g_set_error_literal (error, WS_ERROR, WS_FAILED_LIMIT,
                        _ ("Not enough memory for the sheet’s text"));
   return FALSE;
+}
+
+/* Other threads have the entry in their caches, so it is not written in vain. */
+void
+ws_strings_set_note (WsStrings *strings, WsValue text, guint8 note)
+{
+  Entry *entry = (Entry *) *listing_of (strings, (guint32) text);
+
+  if (note_of (entry) != note)
+    __atomic_store_n (&entry->note, note, __ATOMIC_RELAXED);
 }
 
 WsText

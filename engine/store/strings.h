@@ -24,6 +24,14 @@ gsize ws_strings_intern_many (WsStrings *strings, const WsText *texts, gsize n_t
 void ws_strings_append_many (WsStrings *strings, const WsText *texts, gsize n_texts,
                              WsValue *values);
 
+/* Each string has a note, which is 0 until the file's reader sets it. */
+void ws_strings_set_note (WsStrings *strings, WsValue text, guint8 note);
+
+/* Sets the value and the note of each of `texts` that the pool has. The notes of the others are 0,
+ * and their values mean nothing. */
+void ws_strings_find_many (WsStrings *strings, const WsText *texts, gsize n_texts, WsValue *values,
+                           guint8 *notes);
+
 WsText ws_strings_get (WsStrings *strings, WsValue text);
 
 /* For each of `values` that is `base` plus an id; the other texts stay as they are. */

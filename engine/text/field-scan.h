@@ -24,6 +24,9 @@ typedef struct {
 WsValue ws_field_scan (const WsColumnFormat *format, const char *text, gsize length,
                        WsFieldScan *scan);
 
+/* The value of a field with that shape. It fails if the field is text in this format. */
+gboolean ws_field_read_date (const WsColumnFormat *format, const WsDateText *date, double *serial);
+
 /* Whether it has one of the forms that formulas do not convert, and that the journal's "set" takes
  * for text. */
 static inline gboolean

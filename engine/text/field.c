@@ -172,8 +172,8 @@ spells_so (const WsDateSpelling *column, const WsDateText *date)
                                                : column->form == WS_FORM_JOINED;
 }
 
-static gboolean
-read_date (const WsColumnFormat *format, const WsDateText *date, double *serial)
+gboolean
+ws_field_read_date (const WsColumnFormat *format, const WsDateText *date, double *serial)
 {
   WsDateOrder order = format->date_order;
 
@@ -208,7 +208,7 @@ read_value (const WsColumnFormat *format, WsCursor text, WsFieldScan *scan)
       return WS_TEXT;
     return ws_number (scan->numeral.value);
   case WS_SHAPE_DATE:
-    return read_date (format, &scan->date, &serial) ? ws_number (serial) : WS_TEXT;
+    return ws_field_read_date (format, &scan->date, &serial) ? ws_number (serial) : WS_TEXT;
   default:
     return read_word (text);
   }

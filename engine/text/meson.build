@@ -1,6 +1,7 @@
 engine_sources += files(
   'collation.c',
   'currency.c',
+  'date-pattern.c',
   'date-print.c',
   'date-regional.c',
   'date-text.c',

@@ -1,236 +1,215 @@
-/* The fields of one block of rows, as they come from the parser. */
+/* One block of rows. They are split in batches, and a batch is read column by column, as the fields
+ * of a column take the same branches. */
 
 #include "config.h"
 
 #include <glib/gi18n-lib.h>
 
-#include "base/append.h"
 #include "base/error.h"
 #include "base/memory.h"
 #include "formats/csv/cells-private.h"
-#include "formats/csv/field-stream.h"
+#include "formats/csv/splitter.h"
 #include "formats/foreign.h"
 #include "formula/address.h"
-#include "text/numeral-short.h"
 #include "formula/runs.h"
 
-#define BATCH_FIELDS 512
 #define ROWS_PER_STRAY 128
-#define BATCH_BYTES (64 << 10)
 
 /* What one column gets from one block. */
 typedef struct {
   WsValue *values; /* NULL while it has only strays */
   GArray *strays;
-  guint n_strays;               /* with those that wait in the batch */
-  const WsColumnFormat *format; /* NULL until it has a value */
+  WsColumnReader *reader; /* NULL until it has a value */
   WsRunFinder *finder;
-  WsSurvey survey;
 } Lane;
 
 typedef struct {
-  gsize end; /* in its batch's bytes */
-  int column;
-  WsRow row;
-} Waiting;
-
-/* Fields wait for their values in batches: a loop without the parser in it overlaps their work, and
- * the pool takes many texts faster than one at a time. */
-typedef struct {
-  GString *bytes; /* of them all */
-  guint n_fields;
-  gboolean has_strays;
-  Waiting fields[BATCH_FIELDS];
-} Batch;
-
-typedef struct {
   WsLoader *loader;
+  WsTextCache *cache;
   WsBlock block; /* a copy: neighbours would share its cache lines */
-  WsRow row;
-  int column;
   GArray *lanes;
-  GError *formula_error; /* NULL between fields */
-  Batch batch;
+  WsRow error_row; /* of the block's error; rows from there on do not matter */
 } Reading;
 
 static unsigned long long
-get_line (const Reading *reading)
+get_line (const Reading *reading, WsRow row)
 {
   const WsCellsRequest *request = reading->loader->request;
 
-  return ws_csv_count_lines (request->text->bytes,
-                             ws_record_index_get_start (request->index, reading->row));
+  return ws_csv_count_lines (request->text->bytes, ws_record_index_get_start (request->index, row));
+}
+
+/* Where to put an error in that row, which comes before any that the block has. */
+static GError **
+replace_error (Reading *reading, WsRow row)
+{
+  reading->error_row = row;
+  g_clear_error (&reading->block.error);
+  return &reading->block.error;
 }
 
 /* Returns whether the field is dealt with; if not, it is text. */
-G_GNUC_NO_INLINE static gboolean
-reject_formula (Reading *reading, int column, const char *bytes, gsize length)
+static gboolean
+add_formula (Reading *reading, Lane *lane, WsPlace place, WsText field)
 {
-  g_autoptr (GError) failure = g_steal_pointer (&reading->formula_error);
-  g_autofree char *name = NULL;
+  g_autoptr (GError) failure = NULL;
   WsBlock *block = &reading->block;
 
+  if (lane->finder == NULL)
+    lane->finder = ws_run_finder_new (place.column);
+  if (place.row >= reading->error_row ||
+      ws_run_finder_add (lane->finder, place.row, field.bytes, field.length, &failure))
+    return TRUE;
   if (g_error_matches (failure, WS_ERROR, WS_FAILED_LIMIT)) {
-    name = ws_column_name (column);
-    /* Translators: a line of the file, a column's letter, and what is wrong there. */
-    g_set_error (&block->error, WS_ERROR, WS_FAILED_LIMIT, _ ("Line %llu, column %s: %s"),
-                 get_line (reading), name, failure->message);
+    g_autofree char *name = ws_column_name (place.column);
+
+    g_set_error (replace_error (reading, place.row), WS_ERROR, WS_FAILED_LIMIT,
+                 /* Translators: a line of the file, a column's letter, and what is wrong there. */
+                 _ ("Line %llu, column %s: %s"), get_line (reading, place.row), name,
+                 failure->message);
     return TRUE;
   }
 
   /* Rules such as ===== were never meant as formulas. */
-  if (block->unparsed_column < 0 && length > 1 && bytes[1] != '=') {
-    block->unparsed_column = column;
-    block->unparsed_row = reading->row;
+  if ((block->unparsed_column < 0 || place.row < block->unparsed_row) && field.length > 1 &&
+      field.bytes[1] != '=') {
+    block->unparsed_column = place.column;
+    block->unparsed_row = place.row;
   }
   return FALSE;
 }
 
-/* Likewise. */
-static gboolean
-add_formula (Reading *reading, Lane *lane, int column, const char *bytes, gsize length)
-{
-  if (lane->finder == NULL)
-    lane->finder = ws_run_finder_new (column);
-  return ws_run_finder_add (lane->finder, reading->row, bytes, length, &reading->formula_error) ||
-         reject_formula (reading, column, bytes, length);
-}
-
-static inline gboolean
-read_short_numeral (Lane *lane, WsText field, WsValue *cell)
-{
-  gboolean decimal_comma = lane->format->decimal_comma != FALSE;
-  WsNumeral numeral;
-
-  if (lane->format->type == WS_COLUMN_TEXT ||
-      !ws_numeral_scan_short (field.bytes, field.length, decimal_comma, &numeral))
-    return FALSE;
-  *cell = WS_BITS_OF (numeral.value);
-  ws_survey_add_numeral (&lane->survey, &numeral, decimal_comma);
-  return TRUE;
-}
-
-/* `values` are by the batch's fields. */
+/* Takes them out of the fields. */
 static void
-keep_strays (Reading *reading, const WsValue *values)
+read_formulas (Reading *reading, Lane *lane, int column, WsFields *fields)
 {
-  for (guint i = 0; i < reading->batch.n_fields; i++) {
-    const Waiting *field = &reading->batch.fields[i];
-    const Lane *lane = &g_array_index (reading->lanes, Lane, field->column);
+  guint n_left = 0;
 
-    if (lane->values == NULL)
-      g_array_append_vals (lane->strays, &(WsColumnCell){ values[i], field->row }, 1);
+  for (guint i = 0; i < fields->count; i++) {
+    WsPlace place = { column, fields->first_row + fields->offsets[i] };
+
+    if (fields->texts[i].bytes[0] != '=' ||
+        (reading->loader->rereads == NULL && !add_formula (reading, lane, place, fields->texts[i])))
+      ws_fields_move (fields, i, n_left++);
+  }
+  fields->count = n_left;
+}
+
+static void
+read_strays (Reading *reading, Lane *lane, WsFields *fields)
+{
+  WsValue values[WS_MOST_FIELDS];
+  guint first = lane->strays->len;
+
+  for (guint i = 0; i < fields->count; i++)
+    g_array_append_vals (lane->strays,
+                         &(WsColumnCell){ .row = fields->first_row + fields->offsets[i] }, 1);
+  ws_column_reader_read (lane->reader, reading->cache, fields, values);
+  for (guint i = first; i < lane->strays->len; i++) {
+    WsColumnCell *stray = &g_array_index (lane->strays, WsColumnCell, i);
+
+    stray->value = values[stray->row - fields->first_row];
   }
 }
 
-G_GNUC_NO_INLINE static void
-read_batch (Reading *reading)
+static gboolean
+read_values (Reading *reading, Lane *lane, int column, WsFields *fields, GError **error)
 {
-  const WsLoader *loader = reading->loader;
-  const WsRow first_row = reading->block.rows.first,
-              first_data_row = loader->request->first_data_row;
-  Batch *batch = &reading->batch;
-  WsText texts[BATCH_FIELDS];
-  WsValue *text_cells[BATCH_FIELDS], ids[BATCH_FIELDS], strays[BATCH_FIELDS];
-  gsize start = 0, n_texts = 0;
+  WsRows rows = reading->block.rows;
 
-  ws_append_start (batch->bytes, WS_SHORT_NUMERAL_SLACK);
-  for (guint i = 0; i < batch->n_fields; start = batch->fields[i++].end) {
-    WsText field = { batch->bytes->str + start, batch->fields[i].end - start };
-    Lane *lane = &g_array_index (reading->lanes, Lane, batch->fields[i].column);
-    WsRow row = batch->fields[i].row;
-    WsValue *cell = G_LIKELY (lane->values != NULL) ? &lane->values[row - first_row] : &strays[i];
-    WsFieldScan scan;
-
-    if (row >= first_data_row && read_short_numeral (lane, field, cell))
-      continue;
-    *cell = ws_field_scan (lane->format, field.bytes, field.length, &scan);
-    if (*cell == WS_TEXT) {
-      texts[n_texts] = scan.text;
-      text_cells[n_texts++] = cell;
-    }
-    if (row >= first_data_row)
-      ws_survey_add_field (&lane->survey, row, field, &scan);
-  }
-  ws_strings_intern_many (loader->strings, texts, n_texts, ids);
-  for (gsize i = 0; i < n_texts; i++)
-    *text_cells[i] = ids[i];
-  if (batch->has_strays)
-    keep_strays (reading, strays);
-  g_string_truncate (batch->bytes, 0);
-  batch->n_fields = 0;
-  batch->has_strays = FALSE;
-}
-
-/* Makes room for its next value. */
-G_GNUC_NO_INLINE static gboolean
-open_lane (Reading *reading, Lane *lane, int column)
-{
-  if (lane->format == NULL) {
-    lane->format = ws_loader_get_format (reading->loader, column);
+  if (lane->reader == NULL) {
+    lane->reader = g_new0 (WsColumnReader, 1);
+    lane->reader->format = ws_loader_get_format (reading->loader, column);
     lane->strays = g_array_new (FALSE, FALSE, sizeof (WsColumnCell));
     g_array_append_vals (reading->block.strays, &(WsColumnStrays){ column, lane->strays }, 1);
   }
-  if (lane->n_strays++ <= (guint) ws_rows_count (reading->block.rows) / ROWS_PER_STRAY) {
-    reading->batch.has_strays = TRUE;
+  if (lane->values == NULL &&
+      lane->strays->len + fields->count <= (guint) ws_rows_count (rows) / ROWS_PER_STRAY + 1) {
+    read_strays (reading, lane, fields);
     return TRUE;
   }
-  lane->values =
-      ws_loader_open_values (reading->loader, column, reading->block.rows, &reading->block.error);
-  return lane->values != NULL;
+  if (lane->values == NULL &&
+      (lane->values = ws_loader_open_values (reading->loader, column, rows, error)) == NULL)
+    return FALSE;
+  ws_column_reader_read (lane->reader, reading->cache, fields,
+                         lane->values + (fields->first_row - rows.first));
+  return TRUE;
 }
 
-static void
-add_value (Reading *reading, Lane *lane, int column, const char *bytes, gsize length)
+static gboolean
+read_column (Reading *reading, WsSplitter *splitter, int column, GError **error)
 {
-  Batch *batch = &reading->batch;
-
-  if (lane->values == NULL && !open_lane (reading, lane, column))
-    return;
-  ws_append (batch->bytes, bytes, length);
-  batch->fields[batch->n_fields++] = (Waiting){ batch->bytes->len, column, reading->row };
-  if (batch->n_fields == BATCH_FIELDS || batch->bytes->len >= BATCH_BYTES)
-    read_batch (reading);
-}
-
-static void
-read_field (void *bytes, gsize length, gpointer data)
-{
-  Reading *reading = data;
-  const WsLoader *loader = reading->loader;
-  int column = reading->column;
+  WsFields fields;
   Lane *lane;
 
-  if (reading->block.error != NULL)
-    return;
-  if (column == WS_MAX_COLUMNS) {
-    g_set_error (&reading->block.error, WS_ERROR, WS_FAILED_LIMIT,
-                 _ ("There are more columns on line %llu than the limit of %d"), get_line (reading),
-                 WS_MAX_COLUMNS);
-    return;
-  }
-  reading->column++;
-  if (length == 0 || (loader->rereads != NULL && !loader->rereads[column]))
-    return;
-
+  if (!ws_splitter_take_column (splitter, column, &fields, error))
+    return FALSE;
+  if (fields.count == 0)
+    return TRUE;
   if ((guint) column >= reading->lanes->len)
     g_array_set_size (reading->lanes, column + 1);
   lane = &g_array_index (reading->lanes, Lane, column);
-  if (!ws_cells_starts_formula (loader->request, bytes, length) ||
-      (loader->rereads == NULL && !add_formula (reading, lane, column, bytes, length)))
-    add_value (reading, lane, column, bytes, length);
+  if (fields.may_have_formulas && !reading->loader->request->options->no_formulas)
+    read_formulas (reading, lane, column, &fields);
+  if (fields.count > 0 && !read_values (reading, lane, column, &fields, error))
+    return FALSE;
+
+  /* The rows above the data have no say in the formats. */
+  if (fields.first_row < reading->loader->request->first_data_row && lane->reader != NULL)
+    *lane->reader = (WsColumnReader){ .format = lane->reader->format };
+  return TRUE;
 }
 
 static void
-end_record (gpointer data)
+note_widths (Reading *reading, const WsBatch *batch)
 {
-  Reading *reading = data;
+  for (WsRow first = 0, end = 0, n_rows = ws_rows_count (batch->rows); first < n_rows;
+       first = end) {
+    WsRow top = batch->rows.first;
 
-  if (reading->loader->rereads == NULL)
+    while (end < n_rows && batch->widths[end] == batch->widths[first])
+      end++;
     ws_stretches_append (reading->block.stretches,
-                         (WsRecordStretch){ { reading->row, reading->row + 1 }, reading->column });
-  reading->row++;
-  reading->column = 0;
+                         (WsRecordStretch){ { top + first, top + end }, batch->widths[first] });
+  }
+}
+
+/* After the columns that there may be, as an error in those comes first. */
+static void
+check_widths (Reading *reading, const WsBatch *batch)
+{
+  for (WsRow row = batch->rows.first; row < MIN (batch->rows.end, reading->error_row); row++) {
+    if (batch->widths[row - batch->rows.first] > WS_MAX_COLUMNS)
+      g_set_error (replace_error (reading, row), WS_ERROR, WS_FAILED_LIMIT,
+                   _ ("There are more columns on line %llu than the limit of %d"),
+                   get_line (reading, row), WS_MAX_COLUMNS);
+  }
+}
+
+static gboolean
+read_rows (Reading *reading, GError **error)
+{
+  const WsLoader *loader = reading->loader;
+  const WsCellsRequest *request = loader->request;
+  g_autoptr (WsSplitter) splitter = ws_splitter_new (request->text, request->index);
+
+  for (WsRows rows = reading->block.rows; rows.first < rows.end && reading->block.error == NULL;) {
+    WsRow end = rows.first < request->first_data_row ? request->first_data_row : rows.end;
+    const WsBatch *batch =
+        ws_splitter_split (splitter, (WsRows){ rows.first, MIN (end, rows.end) });
+
+    for (int column = 0; column < MIN (batch->widest, WS_MAX_COLUMNS); column++) {
+      if ((loader->rereads == NULL || loader->rereads[column]) &&
+          !read_column (reading, splitter, column, error))
+        return FALSE;
+    }
+    if (batch->widest > WS_MAX_COLUMNS)
+      check_widths (reading, batch);
+    if (loader->rereads == NULL)
+      note_widths (reading, batch);
+    rows.first = batch->rows.end;
+  }
+  return ws_strings_check (loader->strings, error);
 }
 
 static void
@@ -245,25 +224,20 @@ close_lanes (Reading *reading)
       ws_runs_mark_foreign (found.runs);
       g_array_append_val (reading->block.runs, found);
     }
-    if (lane->format != NULL && reading->loader->rereads == NULL)
-      ws_loader_add_survey (reading->loader, i, &lane->survey);
+    if (lane->reader != NULL && reading->loader->rereads == NULL)
+      ws_loader_add_survey (reading->loader, i, &lane->reader->survey);
+    g_free (lane->reader);
   }
 }
 
 void
-ws_loader_read_block (WsLoader *loader, WsBlock *block)
+ws_loader_read_block (WsLoader *loader, WsBlock *block, WsTextCache *cache)
 {
-  static const WsFieldSink sink = { read_field, end_record };
-  const WsCellsRequest *request = loader->request;
   g_autoptr (GArray) lanes = g_array_new (FALSE, TRUE, sizeof (Lane));
-  g_autoptr (GString) bytes = g_string_new (NULL);
   g_autoptr (GError) failure = NULL;
-  Reading reading = { loader, *block, block->rows.first, .lanes = lanes, .batch.bytes = bytes };
+  Reading reading = { loader, cache, *block, lanes, WS_MAX_ROWS };
 
-  if (ws_field_stream_run (request->text, request->index, block->rows, &sink, &reading, &failure)) {
-    read_batch (&reading);
-    ws_strings_check (loader->strings, &failure);
-  }
+  read_rows (&reading, &failure);
   close_lanes (&reading);
   *block = reading.block;
 

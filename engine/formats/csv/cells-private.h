@@ -3,6 +3,7 @@
 #pragma once
 
 #include "formats/csv/cells.h"
+#include "formats/text-cache.h"
 #include "store/column.h"
 
 #define WS_BYTES_BETWEEN_MEMORY_CHECKS ((guint64) 32 << 20)
@@ -33,6 +34,8 @@ typedef struct {
 typedef struct {
   const WsCellsRequest *request;
   WsStrings *strings;
+  GPtrArray *text_caches;    /* one for each worker, or NULL until it works */
+  WsChunkCache *chunk_cache; /* or NULL */
   WsBlock *blocks;
   guint n_blocks;
   int n_blocks_done, first_failed_block;
@@ -51,7 +54,7 @@ typedef struct {
 
 /* Reads one block in the current pass, and sets its error if that fails. Threads may read different
  * blocks at once. */
-void ws_loader_read_block (WsLoader *loader, WsBlock *block);
+void ws_loader_read_block (WsLoader *loader, WsBlock *block, WsTextCache *cache);
 
 /* Where to write a block's values of one column. Any thread may call it. */
 WsValue *ws_loader_open_values (WsLoader *loader, int column, WsRows rows, GError **error);
@@ -60,12 +63,6 @@ WsValue *ws_loader_open_values (WsLoader *loader, int column, WsRows rows, GErro
 void ws_loader_add_survey (WsLoader *loader, int column, const WsSurvey *survey);
 
 const WsColumnFormat *ws_loader_get_format (const WsLoader *loader, guint column);
-
-static inline gboolean
-ws_cells_starts_formula (const WsCellsRequest *request, const char *bytes, gsize length)
-{
-  return length > 0 && bytes[0] == '=' && !request->options->no_formulas;
-}
 
 static inline void
 ws_stretches_append (GArray *stretches, WsRecordStretch stretch)

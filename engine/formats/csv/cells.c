@@ -13,6 +13,9 @@
 #define MIN_BLOCK_ROWS 256
 #define BLOCK_BYTES ((gsize) 4 << 20)
 
+/* Of values. Their chunks then come from a cache, which spares most page faults. */
+#define BYTES_WORTH_HUGE_PAGES ((guint64) 4 << 20)
+
 /* The shares of the progress bar at which the passes start. */
 #define FIRST_PASS_STARTS 0.1
 #define SECOND_PASS_STARTS 0.95
@@ -72,7 +75,7 @@ guess_formats (WsLoader *loader)
 
       ws_csv_unquote (request->text, g_array_index (fields, WsSpan, i),
                       g_string_truncate (field, 0));
-      if (field->len == 0 || ws_cells_starts_formula (request, field->str, field->len))
+      if (field->len == 0 || (field->str[0] == '=' && !request->options->no_formulas))
         continue;
       ws_field_scan (&any_format, field->str, field->len, &scan);
       ws_survey_add_field (get_survey (typings, i), row, (WsText){ field->str, field->len }, &scan);
@@ -91,8 +94,12 @@ guess_formats (WsLoader *loader)
 static WsColumn *
 get_inputs (WsLoader *loader, guint column)
 {
-  while (loader->inputs->len <= column)
-    g_ptr_array_add (loader->inputs, ws_column_new (loader->request->index->n_records));
+  while (loader->inputs->len <= column) {
+    WsColumn *inputs = ws_column_new (loader->request->index->n_records);
+
+    ws_column_use_cache (inputs, loader->chunk_cache);
+    g_ptr_array_add (loader->inputs, inputs);
+  }
   return g_ptr_array_index (loader->inputs, column);
 }
 
@@ -156,12 +163,15 @@ read_block (gpointer data, guint task, guint worker)
 {
   WsLoader *loader = data;
   WsBlock *block = &loader->blocks[task];
+  gpointer *cache = &loader->text_caches->pdata[worker];
 
   /* Earlier blocks go on, so that the error is the file's first with any number of threads. */
   if ((int) task > g_atomic_int_get (&loader->first_failed_block))
     return;
+  if (*cache == NULL)
+    *cache = ws_text_cache_new (loader->strings);
   if (!g_cancellable_set_error_if_cancelled (loader->request->cancellable, &block->error))
-    ws_loader_read_block (loader, block);
+    ws_loader_read_block (loader, block, *cache);
   report_block (loader, (int) task);
 }
 
@@ -283,6 +293,7 @@ build_sheet (WsLoader *loader)
 
   ws_sheet_set_file_rows (sheet, loader->request->index->n_records);
   for (guint i = 0; i < n_columns; i++) {
+    ws_column_use_cache (get_inputs (loader, i), NULL);
     ws_sheet_append_file_column (sheet, ws_column_ref (get_inputs (loader, i)), runs[i],
                                  ws_loader_get_format (loader, i));
     ws_sheet_edit_column (sheet, (int) i)->variety =
@@ -322,6 +333,8 @@ loader_init (WsLoader *loader, const WsCellsRequest *request)
 
   loader->request = request;
   loader->strings = ws_strings_new ();
+  loader->text_caches = g_ptr_array_new_with_free_func ((GDestroyNotify) ws_text_cache_free);
+  g_ptr_array_set_size (loader->text_caches, (int) ws_workers_get_count ());
   for (guint i = 0; i < WS_N_CHUNK_LOCKS; i++)
     g_mutex_init (&loader->chunk_locks[i]);
   g_mutex_init (&loader->lock);
@@ -360,6 +373,8 @@ loader_clear (WsLoader *loader)
     g_mutex_clear (&loader->chunk_locks[i]);
   g_free (loader->rereads);
   g_array_unref (loader->decided);
+  g_clear_pointer (&loader->chunk_cache, ws_chunk_cache_unref);
+  g_ptr_array_unref (loader->text_caches);
   ws_strings_unref (loader->strings);
 }
 
@@ -369,10 +384,13 @@ gboolean
 ws_file_cells_read (const WsCellsRequest *request, WsFileCells *cells, GError **error)
 {
   g_auto (WsLoader) loader = { 0 };
+  guint64 n_bytes;
 
   loader_init (&loader, request);
-  if (!ws_memory_check (guess_formats (&loader) * sizeof (WsValue), error) ||
-      !run_pass (&loader, error))
+  n_bytes = guess_formats (&loader) * sizeof (WsValue);
+  if (n_bytes >= BYTES_WORTH_HUGE_PAGES)
+    loader.chunk_cache = ws_chunk_cache_new ();
+  if (!ws_memory_check (n_bytes, error) || !run_pass (&loader, error))
     return FALSE;
 
   g_array_set_size (loader.typings, gather_blocks (&loader, cells));

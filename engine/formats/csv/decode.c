@@ -7,15 +7,17 @@
 #include <glib/gi18n-lib.h>
 #include <string.h>
 
-#include "base/bytes.h"
 #include "base/error.h"
 #include "base/memory.h"
 #include "base/workers.h"
 #include "formats/csv/syntax.h"
 #include "formats/source-private.h"
+#include "functions/kernels.h"
 
 #define SNIFFED_BYTES 4096
-#define ASCII_STRIDE 4096
+#define STRIDE ((gsize) 512)
+#define CACHE_LINE 64
+#define MOST_TRAILING_BYTES 3
 #define PIECE_BYTES ((gsize) 1 << 20)
 #define MOST_GROWTH 4 /* of g_convert()'s buffer, which doubles */
 
@@ -25,58 +27,76 @@ typedef struct {
   gboolean is_invalid;
 } Validation;
 
-/* g_utf8_validate_len(), but it passes NULs, and takes ASCII at the speed of memory. */
+/* g_utf8_validate_len(), but it passes NULs. */
 static gsize
 count_valid_bytes (const char *bytes, gsize length)
 {
   const char *at = bytes, *end = bytes + length;
 
-  while (at < end) {
-    const char *start = at;
-    gsize stride = MIN (end - at, ASCII_STRIDE);
-
-    if (*at == '\0')
-      at++;
-    else if (ws_bytes_are_ascii (at, stride))
-      at += stride;
-    else if (!g_utf8_validate_len (start, stride, &at) && at == start)
-      break;
-  }
+  while (at < end && !g_utf8_validate_len (at, end - at, &at) && *at == '\0')
+    at++;
   return at - bytes;
 }
 
-/* Pieces start where a character does. */
-static gsize
-find_piece (const Validation *validation, guint piece)
+/* Whether a byte cannot follow the three before it. Loops of this vectorise. */
+static inline guint8
+is_misplaced (const guint8 *at)
 {
-  const gsize most_trailing_bytes = 3;
-  gsize start = piece * PIECE_BYTES;
+  guint8 c = at[0], last = at[-1];
+  guint8 is_due = (last >= 0xC0) | (at[-2] >= 0xE0) | (at[-3] >= 0xF0);
 
-  if (start == 0 || start >= validation->length)
-    return MIN (start, validation->length);
-  for (gsize i = 0; i < most_trailing_bytes && (validation->bytes[start] & 0xC0) == 0x80; i++)
-    start--;
-  return start;
+  return (is_due ^ ((c & 0xC0) == 0x80)) | (c >= 0xF5) | ((c & 0xFE) == 0xC0) |
+         ((last == 0xE0) & (c < 0xA0)) | ((last == 0xED) & (c >= 0xA0)) |
+         ((last == 0xF0) & (c < 0x90)) | ((last == 0xF4) & (c >= 0x90));
+}
+
+/* The bytes before these can be read. */
+WS_VECTORISED static gboolean
+has_misplaced_byte (const guint8 *bytes, gsize length)
+{
+  guint8 found = 0;
+
+  for (gsize start = 0; start < length && !found; start += STRIDE) {
+    gsize end = MIN (start + STRIDE, length);
+    guint8 bits = (bytes + start)[-3] | (bytes + start)[-2] | (bytes + start)[-1];
+
+    for (gsize i = 0; i < STRIDE; i += CACHE_LINE)
+      __builtin_prefetch (bytes + start + 4 * STRIDE + i);
+    for (gsize i = start; i < end; i++)
+      bits |= bytes[i];
+    for (gsize i = start; bits >= 0x80 && i < end; i++)
+      found |= is_misplaced (bytes + i);
+  }
+  return found;
 }
 
 static void
 validate_piece (gpointer data, guint task, guint worker)
 {
   Validation *validation = data;
-  gsize start = find_piece (validation, task), length = find_piece (validation, task + 1) - start;
+  gsize start = MAX (task * PIECE_BYTES, MOST_TRAILING_BYTES);
+  gsize end = MIN ((task + 1) * PIECE_BYTES, validation->length);
 
-  if (!g_atomic_int_get (&validation->is_invalid) &&
-      count_valid_bytes (validation->bytes + start, length) < length)
+  if (start < end && !g_atomic_int_get (&validation->is_invalid) &&
+      has_misplaced_byte ((const guint8 *) validation->bytes + start, end - start))
     g_atomic_int_set (&validation->is_invalid, TRUE);
 }
 
+/* The first bytes are checked as if NULs came before them, and the last as if one followed. */
 static gboolean
 is_valid (const char *bytes, gsize length)
 {
   Validation validation = { bytes, length, FALSE };
+  guint8 first[2 * MOST_TRAILING_BYTES] = { 0 }, last[MOST_TRAILING_BYTES + 1] = { 0 };
+  gsize n_outer = MIN (length, MOST_TRAILING_BYTES);
 
+  if (length == 0)
+    return TRUE;
+  memcpy (first + MOST_TRAILING_BYTES, bytes, n_outer);
+  memcpy (last + MOST_TRAILING_BYTES - n_outer, bytes + length - n_outer, n_outer);
   ws_workers_run ((length + PIECE_BYTES - 1) / PIECE_BYTES, validate_piece, &validation);
-  return !validation.is_invalid;
+  return !validation.is_invalid && !has_misplaced_byte (first + MOST_TRAILING_BYTES, n_outer) &&
+         !is_misplaced (last + MOST_TRAILING_BYTES);
 }
 
 /* Signatures are short enough for a header to start with one, so text is not even asked about. */

@@ -12,7 +12,7 @@
 #include "base/error.h"
 #include "base/memory.h"
 #include "base/workers.h"
-#include "store/column.h"
+#include "formats/csv/borders.h"
 
 #define FIRST_CAPACITY 1024
 #define SLICE_BYTES ((gsize) 512 << 10)
@@ -27,7 +27,6 @@ typedef struct {
   WsSpan span;     /* once it is scanned, it ends where its last record does */
   guint32 *starts; /* from the start of the span */
   WsRow n_records, capacity;
-  WsRowSet irregular;
   GArray *comments; /* or NULL */
   gsize signs[WS_N_SIGNS];
   WsRow first_stray; /* or -1 */
@@ -60,14 +59,6 @@ opens_field (const WsCsvText *text, gsize record_start, gsize quote, gsize *star
 }
 
 static void
-note_irregular (Slice *slice, WsQuoting quoting)
-{
-  ws_row_set_add (&slice->irregular, (WsRows){ slice->n_records - 1, slice->n_records });
-  if (quoting == WS_QUOTING_STRAY && slice->first_stray < 0)
-    slice->first_stray = slice->n_records - 1;
-}
-
-static void
 note_sign (Slice *slice, WsSign sign)
 {
   if (slice->signs[sign] == 0)
@@ -96,8 +87,8 @@ skip_field (const WsCsvText *text, Slice *slice, gsize *offset)
     slice->opening = start;
     return FALSE;
   }
-  if (quoting != WS_QUOTING_REGULAR)
-    note_irregular (slice, quoting);
+  if (quoting == WS_QUOTING_STRAY && slice->first_stray < 0)
+    slice->first_stray = slice->n_records - 1;
   return TRUE;
 }
 
@@ -159,7 +150,7 @@ skip_unusual_record (const WsCsvText *text, Slice *slice, gsize *offset)
   return TRUE;
 }
 
-static gsize
+static inline gsize
 skip_line_end (const WsCsvText *text, gsize offset, LineEnds *counts)
 {
   WsSpan line_end = ws_csv_scan_line_end (text, offset);
@@ -185,6 +176,45 @@ skip_comment (const WsCsvText *text, Slice *slice, gsize start)
   return end;
 }
 
+static inline void
+add_record (const WsCsvText *text, Slice *slice, gsize start)
+{
+  if (G_UNLIKELY (text->bytes[start] == '#'))
+    slice->signs[WS_SIGN_HASH] = start;
+  if (G_UNLIKELY (slice->n_records == slice->capacity)) {
+    slice->capacity = MAX (2 * slice->capacity, FIRST_CAPACITY);
+    slice->starts = g_renew (guint32, slice->starts, slice->capacity);
+  }
+  slice->starts[slice->n_records++] = (guint32) (start - slice->span.start);
+}
+
+/* Adds the records from `start` on for as long as each is one line, with no odd quote. Returns
+ * where the next one starts. */
+static gsize
+add_regular_records (const WsCsvText *text, Slice *slice, gsize start)
+{
+  WsBorderScan scan = { 0 };
+  guint64 oddities = 0;
+
+  for (gsize offset = start; oddities == 0 && offset + WS_BORDER_BYTES <= slice->span.end;
+       offset += WS_BORDER_BYTES) {
+    WsBorders found = ws_border_scan_next (&scan, text->bytes + offset, text->delimiter);
+
+    oddities = found.faults | found.quoted_line_ends;
+    for (guint64 ends = found.line_ends & (oddities - 1) & ~oddities; ends != 0; ends &= ends - 1) {
+      gsize end = offset + (guint) __builtin_ctzll (ends);
+
+      if (end < start)
+        continue;
+      if (G_UNLIKELY (text->bytes[start] == text->syntax.comment))
+        return start;
+      add_record (text, slice, start);
+      start = skip_line_end (text, end, &slice->line_ends);
+    }
+  }
+  return start;
+}
+
 static void
 scan_slice (const WsCsvText *text, Slice *result)
 {
@@ -194,17 +224,13 @@ scan_slice (const WsCsvText *text, Slice *result)
   gsize offset = slice.span.start;
 
   while (offset < slice.span.end && !slice.is_unclosed) {
+    if (is_usual && (offset = add_regular_records (text, &slice, offset)) >= slice.span.end)
+      break;
     if (G_UNLIKELY (text->bytes[offset] == text->syntax.comment)) {
       offset = skip_comment (text, &slice, offset);
       continue;
     }
-    if (G_UNLIKELY (text->bytes[offset] == '#'))
-      slice.signs[WS_SIGN_HASH] = offset;
-    if (slice.n_records == slice.capacity) {
-      slice.capacity = MAX (2 * slice.capacity, FIRST_CAPACITY);
-      slice.starts = g_renew (guint32, slice.starts, slice.capacity);
-    }
-    slice.starts[slice.n_records++] = (guint32) (offset - slice.span.start);
+    add_record (text, &slice, offset);
     if (is_usual ? skip_record (text, &slice, &offset)
                  : skip_unusual_record (text, &slice, &offset))
       offset = skip_line_end (text, offset, &slice.line_ends);
@@ -214,7 +240,6 @@ scan_slice (const WsCsvText *text, Slice *result)
   if (!slice.is_unclosed)
     slice.span.end = offset;
   slice.has_nul = memchr (text->bytes + slice.span.start, '\0', offset - slice.span.start) != NULL;
-  ws_row_set_clear (&result->irregular);
   g_clear_pointer (&result->comments, g_array_unref);
   *result = slice;
 }
@@ -286,13 +311,6 @@ check_slice (const Builder *builder, const Slice *slice, GError **error)
 }
 
 static void
-add_irregular (WsRecordIndex *index, WsRow first, WsRow last)
-{
-  ws_row_set_add (&index->irregular,
-                  (WsRows){ first - first % WS_CHUNK_ROWS, (last | (WS_CHUNK_ROWS - 1)) + 1 });
-}
-
-static void
 add_comments (WsRecordIndex *index, const GArray *comments)
 {
   for (guint i = 0; comments != NULL && i < comments->len; i++) {
@@ -300,8 +318,6 @@ add_comments (WsRecordIndex *index, const GArray *comments)
 
     comment.record += index->n_records;
     g_array_append_val (index->comments, comment);
-    if (comment.record > 0)
-      add_irregular (index, comment.record - 1, comment.record - 1);
   }
 }
 
@@ -318,12 +334,6 @@ static void
 add_oddities (WsRecordIndex *index, const Slice *slice)
 {
   add_comments (index, slice->comments);
-  for (guint i = 0; i < slice->irregular.n_ranges; i++) {
-    WsRow first = index->n_records + slice->irregular.ranges[i].first;
-    WsRow last = index->n_records + slice->irregular.ranges[i].end - 1;
-
-    add_irregular (index, first, last);
-  }
   index->has_nul |= slice->has_nul;
   if (index->first_stray < 0 && slice->first_stray >= 0)
     index->first_stray = index->n_records + slice->first_stray;
@@ -366,7 +376,6 @@ builder_clear (Builder *builder)
 {
   for (guint i = 0; i < builder->n_slices; i++) {
     g_free (builder->slices[i].starts);
-    ws_row_set_clear (&builder->slices[i].irregular);
     g_clear_pointer (&builder->slices[i].comments, g_array_unref);
   }
   g_free (builder->slices);
@@ -410,22 +419,12 @@ ws_record_index_clear (WsRecordIndex *index)
   g_free (index->starts);
   g_clear_pointer (&index->carries, g_array_unref);
   g_clear_pointer (&index->comments, g_array_unref);
-  ws_row_set_clear (&index->irregular);
   *index = (WsRecordIndex){ 0 };
 }
 
-gsize
-ws_record_index_get_start (const WsRecordIndex *index, WsRow record)
-{
-  guint64 upper = 0;
-
-  while (upper < index->carries->len && g_array_index (index->carries, WsRow, upper) <= record)
-    upper++;
-  return upper << 32 | index->starts[record];
-}
-
-gsize
-ws_record_index_get_end (const WsRecordIndex *index, WsRow record)
+/* The first comment after the start of `record`, or NULL. */
+static const WsComment *
+find_comment_after (const WsRecordIndex *index, WsRow record)
 {
   const WsComment *comments = (const WsComment *) index->comments->data;
   guint low = 0;
@@ -438,7 +437,23 @@ ws_record_index_get_end (const WsRecordIndex *index, WsRow record)
     else
       high = middle;
   }
-  return low < index->comments->len && comments[low].record == record + 1
-             ? comments[low].span.start
+  return low < index->comments->len ? &comments[low] : NULL;
+}
+
+gsize
+ws_record_index_get_end (const WsRecordIndex *index, WsRow record)
+{
+  const WsComment *comment = find_comment_after (index, record);
+
+  return comment != NULL && comment->record == record + 1
+             ? comment->span.start
              : ws_record_index_get_start (index, record + 1);
+}
+
+gboolean
+ws_record_index_has_comments (const WsRecordIndex *index, WsRows records)
+{
+  const WsComment *comment = find_comment_after (index, records.first);
+
+  return comment != NULL && comment->record <= records.end;
 }

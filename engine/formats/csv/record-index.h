@@ -3,7 +3,6 @@
 #pragma once
 
 #include "formats/csv/syntax.h"
-#include "store/row-set.h"
 
 /* A line that is no record. */
 typedef struct {
@@ -34,8 +33,7 @@ typedef struct {
    * set even if the file is refused. */
   gsize signs[WS_N_SIGNS];
 
-  WsRowSet irregular; /* the chunks of rows with quoting or comments that libcsv would misread */
-  WsRow first_stray;  /* the first record with WS_QUOTING_STRAY, or -1 */
+  WsRow first_stray; /* the first record with WS_QUOTING_STRAY, or -1 */
   gboolean has_nul;
   const char *line_end; /* the commonest */
 } WsRecordIndex;
@@ -46,7 +44,18 @@ gboolean ws_record_index_build (WsRecordIndex *index, const WsCsvText *text, gsi
 void ws_record_index_clear (WsRecordIndex *index);
 
 /* `record` may be one past the last. */
-gsize ws_record_index_get_start (const WsRecordIndex *index, WsRow record);
+static inline gsize
+ws_record_index_get_start (const WsRecordIndex *index, WsRow record)
+{
+  guint64 upper = 0;
+
+  while (upper < index->carries->len && g_array_index (index->carries, WsRow, upper) <= record)
+    upper++;
+  return upper << 32 | index->starts[record];
+}
 
 /* Where its line end ends. */
 gsize ws_record_index_get_end (const WsRecordIndex *index, WsRow record);
+
+/* Whether any follows one of these records. */
+gboolean ws_record_index_has_comments (const WsRecordIndex *index, WsRows records);

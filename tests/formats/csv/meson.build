@@ -1,4 +1,14 @@
-foreach name : ['columns', 'fields', 'large', 'records', 'refusals', 'regional', 'syntax']
+foreach name : [
+  'column-reader',
+  'columns',
+  'fields',
+  'large',
+  'records',
+  'refusals',
+  'regional',
+  'splitter',
+  'syntax',
+]
   test(
     'csv-' + name,
     executable('test-' + name, ['test-' + name + '.c', 'reading.c'], dependencies: engine),

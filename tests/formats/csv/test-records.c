@@ -268,7 +268,7 @@ assert_record (const WsSource *source, WsRow row, const GPtrArray *record)
   g_assert_false (ws_csv_format.read_field (source, (int) record->len, row, &cache));
 }
 
-/* libcsv, the index and the splitter all find the fields that the file was made from. */
+/* The reader, the index and syntax.c all find the fields that the file was made from. */
 static void
 test_random_files (void)
 {

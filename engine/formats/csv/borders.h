@@ -1,0 +1,101 @@
+/* Finds the delimiters and line ends that lie outside quotes, for 64 bytes at a time and with no
+ * branch. Each quote is taken to open or close a field, and those that cannot are told as faults:
+ * from there on only syntax.h can say what the text means. */
+
+#pragma once
+
+#include "formats/csv/syntax.h"
+
+#ifdef __SSE2__
+#include <emmintrin.h>
+#endif
+
+#define WS_BORDER_BYTES 64
+
+/* The processor does not fetch ahead from one page to the next. */
+#define WS_BORDER_LOOKAHEAD 2048
+
+/* Each has a bit for each byte, with the first in the lowest. */
+typedef struct {
+  guint64 delimiters, line_ends; /* both halves of a CRLF */
+  guint64 quoted_line_ends;
+  guint64 doubled_quotes;
+  guint64 faults;
+} WsBorders;
+
+/* What the last byte was. Zeroed, it is at the start of a record. */
+typedef struct {
+  guint64 is_quoted; /* all bits or none */
+  guint64 forbids_quote, is_closing;
+} WsBorderScan;
+
+typedef guint8 WsSixteenBytes __attribute__ ((vector_size (16)));
+
+/* A bit for each byte of a comparison. */
+static inline guint32
+ws_sixteen_bytes_pack (WsSixteenBytes found)
+{
+#ifdef __SSE2__
+  return _mm_movemask_epi8 ((__m128i) found);
+#else
+  typedef guint64 Words __attribute__ ((vector_size (16)));
+  const WsSixteenBytes bits = { 1, 2, 4, 8, 16, 32, 64, 128, 1, 2, 4, 8, 16, 32, 64, 128 };
+  const guint64 each = 0x0101010101010101;
+  Words halves = (Words) (found & bits);
+
+  return halves[0] * each >> 56 | halves[1] * each >> 56 << 8;
+#endif
+}
+
+/* A bit for each of WS_BORDER_BYTES bytes that is `a` or `b`. */
+static inline guint64
+ws_border_bytes_match (const char *bytes, guint8 a, guint8 b)
+{
+  guint32 parts[WS_BORDER_BYTES / sizeof (WsSixteenBytes)];
+
+  for (gsize i = 0; i < G_N_ELEMENTS (parts); i++) {
+    WsSixteenBytes some;
+
+    memcpy (&some, bytes + i * sizeof some, sizeof some);
+    parts[i] = ws_sixteen_bytes_pack ((WsSixteenBytes) ((some == a) | (some == b)));
+  }
+  return (guint64) (parts[3] << 16 | parts[2]) << 32 | (parts[1] << 16 | parts[0]);
+}
+
+/* The bits that have an odd number of these at or below them. */
+static inline guint64
+ws_bits_find_odd (guint64 bits)
+{
+  for (int shift = 1; shift < 64; shift *= 2)
+    bits ^= bits << shift;
+  return bits;
+}
+
+/* Takes the next WS_BORDER_BYTES of a text with usual fields. */
+static inline WsBorders
+ws_border_scan_next (WsBorderScan *scan, const char *bytes, guint8 delimiter)
+{
+  guint64 delimiters = ws_border_bytes_match (bytes, delimiter, delimiter);
+  guint64 line_ends = ws_border_bytes_match (bytes, '\n', '\r');
+  guint64 quotes = ws_border_bytes_match (bytes, '"', '"');
+  guint64 quoted, opening, closing, borders, forbidding, after_closing;
+  WsBorders found;
+
+  __builtin_prefetch (bytes + WS_BORDER_LOOKAHEAD);
+  quoted = ws_bits_find_odd (quotes) ^ scan->is_quoted;
+  opening = quotes & quoted;
+  closing = quotes & ~quoted;
+  borders = (delimiters | line_ends) & ~quoted;
+  forbidding = ~(borders | closing);
+  after_closing = closing << 1 | scan->is_closing;
+  found = (WsBorders){
+    .delimiters = delimiters & ~quoted,
+    .line_ends = line_ends & ~quoted,
+    .quoted_line_ends = line_ends & quoted,
+    .doubled_quotes = opening & after_closing,
+    .faults =
+        (opening & (forbidding << 1 | scan->forbids_quote)) | (after_closing & ~(borders | quotes)),
+  };
+  *scan = (WsBorderScan){ -(quoted >> 63), forbidding >> 63, closing >> 63 };
+  return found;
+}
