@@ -75,8 +75,8 @@ gather (const Application *application, guint index, int first, int count, WsVal
 }
 
 /* Two texts in order become two numbers in the same order. */
-static void
-make_comparable (WsTexts *texts, WsOperation operation, WsValue *left, WsValue *right)
+void
+ws_make_comparable (WsTexts *texts, WsOperation operation, WsValue *left, WsValue *right)
 {
   if (operation == WS_DO_ORDERING && ws_is_text (*left) && ws_is_text (*right)) {
     *left = ws_number (ws_texts_compare (texts, *left, *right));
@@ -102,8 +102,8 @@ run_kernel (const Application *application, int first, int count, WsValue *out)
     blocks[i] = values[i];
   }
   for (int i = 0; compares && function->info.max_arguments == 2 && i < count; i++)
-    make_comparable (application->evaluator->cells->texts, function->operation, &values[0][i],
-                     &values[1][i]);
+    ws_make_comparable (application->evaluator->cells->texts, function->operation, &values[0][i],
+                        &values[1][i]);
   if (function->block != NULL)
     function->block (out, blocks, count);
   for (int i = 0; function->block == NULL && i < count; i++) {

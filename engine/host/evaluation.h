@@ -8,6 +8,7 @@
 typedef struct WsStage WsStage;
 typedef struct WsFusion WsFusion;
 typedef struct WsMasking WsMasking;
+typedef struct WsConditional WsConditional;
 
 typedef struct {
   WsArgument kept; /* its result in `kept_row`, and in all rows if it does not vary */
@@ -21,7 +22,8 @@ typedef struct {
   WsStage *stage;
   WsFusion *fusion;
   WsMasking *masking;
-  gboolean has_sought_masking;
+  WsConditional *conditional;
+  gboolean has_sought_masking; /* and that */
 } WsExprState;
 
 struct WsEvaluator {
@@ -64,9 +66,18 @@ WsMasking *ws_masking_new (WsEvaluator *evaluator, const WsExpr *call);
 WsArgument ws_evaluate_masked (WsEvaluator *evaluator, WsMasking *masking);
 void ws_masking_free (WsMasking *masking);
 
+/* conditions.c: a total from an index, as SUMIFS is. The first gives NULL if it has no such form.
+ */
+WsConditional *ws_conditional_new (const WsEvaluator *evaluator, const WsExpr *call);
+WsArgument ws_evaluate_conditional (WsEvaluator *evaluator, WsConditional *conditional);
+void ws_conditional_free (WsConditional *conditional);
+
 /* apply.c: calls the function, once for each value where it is given several for one. It takes the
  * arguments. */
 WsArgument ws_apply (WsEvaluator *evaluator, const WsExpr *call, WsArgument *arguments);
+
+/* Readies two values for a comparison's kernel. */
+void ws_make_comparable (WsTexts *texts, WsOperation operation, WsValue *left, WsValue *right);
 
 /* references.c: a call whose function has no `host` entry, as it works on references themselves. */
 WsArgument ws_evaluate_places (WsEvaluator *evaluator, const WsExpr *call,

@@ -120,6 +120,7 @@ ws_evaluator_free (WsEvaluator *evaluator)
     g_clear_pointer (&state->stage, ws_stage_free);
     g_clear_pointer (&state->fusion, ws_fusion_free);
     g_clear_pointer (&state->masking, ws_masking_free);
+    g_clear_pointer (&state->conditional, ws_conditional_free);
   }
   g_clear_error (&evaluator->budget.failure);
   g_ptr_array_unref (evaluator->waiting);

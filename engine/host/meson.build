@@ -2,6 +2,7 @@ engine_sources += files(
   'aggregate.c',
   'apply.c',
   'caller.c',
+  'conditions.c',
   'evaluator.c',
   'filter.c',
   'frame.c',
@@ -20,4 +21,5 @@ engine_sources += files(
   'supply.c',
   'tree.c',
   'walk.c',
+  'weights.c',
 )

@@ -141,10 +141,12 @@ has_shortcut (WsEvaluator *evaluator, const WsExpr *call)
 
   if (evaluator->traces || call->is_by_cell)
     return !evaluator->traces && evaluator->n_unfused == 0;
-  if (!state->has_sought_masking)
+  if (!state->has_sought_masking) {
     state->masking = ws_masking_new (evaluator, call);
+    state->conditional = ws_conditional_new (evaluator, call);
+  }
   state->has_sought_masking = TRUE;
-  return state->masking != NULL;
+  return state->masking != NULL || state->conditional != NULL;
 }
 
 static WsArgument
@@ -162,6 +164,8 @@ evaluate_other (WsEvaluator *evaluator, const WsExpr *expr)
   default:
     if (!has_shortcut (evaluator, expr))
       return ws_evaluate_call (evaluator, expr);
+    if (evaluator->states[expr->index].conditional != NULL)
+      return ws_evaluate_conditional (evaluator, evaluator->states[expr->index].conditional);
     return expr->is_by_cell
                ? ws_evaluate_fused (evaluator, expr)
                : ws_evaluate_masked (evaluator, evaluator->states[expr->index].masking);

@@ -5,6 +5,7 @@ engine_sources += files(
   'binder.c',
   'code.c',
   'components.c',
+  'conditions.c',
   'dynamic.c',
   'emit.c',
   'folds.c',

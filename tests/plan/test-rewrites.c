@@ -52,7 +52,7 @@ static const Example fusions[] = {
 static const Example masks[] = {
   { "=SUMPRODUCT((" A "=A2)*" D "*" E ")", WS_REWRITE_MASK },
   { "=SUMPRODUCT(--(" A "=A2),--(B2=" B ")," D ")", WS_REWRITE_MASK },
-  { "=SUMPRODUCT((" D ">D2)*" E "*(" C "=C2))+1", WS_REWRITE_MASK },
+  { "=SUMPRODUCT(((" D ">D2)+(" B "=1))*" E "*(" C "=C2))+1", WS_REWRITE_MASK },
   { "=SUMPRODUCT((" A "=A2)*$D$2:$E$#)", WS_REWRITE_MASK },
   { "=SUMPRODUCT((" A "=A2)/COUNTIFS(" A "," A "," B "," B "))", WS_REWRITE_MASK },
   { "=SUMPRODUCT((LEFT(" A ")=LEFT(A2))*D2)", WS_REWRITE_MASK },
@@ -72,7 +72,7 @@ static const Example masks[] = {
   { "=ROWS(UNIQUE(FILTER($B$2:$C$#," A "=A2)))", WS_REWRITE_MASK },
   { "=TEXTJOIN(\"-\",TRUE,IF(" C "=C2," A ",\"\"))", WS_REWRITE_MASK },
   { "=LET(m," A "=A2,r," D ",SUM(m*(r>AVERAGE(r)))+ROWS(m)+COUNT(r))", WS_REWRITE_MASK },
-  { "=MAX(IF(C$1:C1=C2,D$1:D1))", WS_REWRITE_MASK },
+  { "=STDEV(IF(B$1:B1=B2,D$1:D1))", WS_REWRITE_MASK },
   { "=MATCH(1,(A2:A40=A2)*(D2:D40>D2),0)", WS_REWRITE_MASK },
   { "=SUM((A2:A$#=A2)*D2:D$#)", WS_REWRITE_MASK },
   { "=MATCH(2,1/($C$1:$C$999=C2))", WS_REWRITE_MASK },
@@ -81,12 +81,51 @@ static const Example masks[] = {
   { "=MEDIAN((" A "=A2)*" D ")", 0 },
   { "=COUNTA(IF(" A "=A2," D "))", 0 },
   { "=SUM(IF(" A "=A2," D "," E "))", 0 },
-  { "=SUM((" A "<>A2)*" D ")", 0 },
+  { "=STDEV(IF(" A "<>A2," D "))", 0 },
   { "=SUM((" A "=A2)+(" B "=B2))", 0 },
   { "=SUM((" A "=A2)*(1/(" D "-D2)))", 0 },
   { "=MATCH(0,(" A "=A2)*1,0)", 0 },
   { "=XMATCH(1,(" A "=A2)*1,0,2)", 0 },
   { "=LEN(TEXTJOIN(\"-\",FALSE,IF(" C "=C2,1,\"\")))", 0 },
+};
+
+static const Example conditions[] = {
+  { "=SUMPRODUCT((" D ">D2)*1)+1", WS_REWRITE_INDEX },
+  { "=SUMPRODUCT(($D$1:$D$999<D2)+0)", WS_REWRITE_INDEX },
+  { "=SUMPRODUCT((A:A=A2)*(D:D>D2))+1", WS_REWRITE_INDEX },
+  { "=SUMPRODUCT(--($C$1:$C$999<=C2),$D$1:$D$999)", WS_REWRITE_INDEX },
+  { "=SUMPRODUCT((" D ">D2)*" E "*(" C "=C2))+1", WS_REWRITE_INDEX },
+  { "=SUMPRODUCT((D2<" D ")/COUNTIF(" D "," D "))", WS_REWRITE_INDEX },
+  { "=SUMPRODUCT(N(" A "<A2),--(" B "=1))", WS_REWRITE_INDEX },
+  { "=SUMPRODUCT((" A ">=LEFT(A2,3))*(C2>=" C ")*" D ")", WS_REWRITE_INDEX },
+  { "=SUMPRODUCT((" C ">C2-5)*(" C "<=C2)*(" B "<>B2)*(" D "*" E "))", WS_REWRITE_INDEX },
+  { "=SUMPRODUCT((" C ">C2)*(" D "<D2)*(" E "<E2))", WS_REWRITE_INDEX },
+  { "=SUMPRODUCT(" C ">C2," D ")", WS_REWRITE_INDEX },
+  { "=SUM((" A "<>A2)*" D ")", WS_REWRITE_INDEX },
+  { "=SUM(IF(" C "<C2," D ",0))", WS_REWRITE_INDEX },
+  { "=MAX((" C "<C2)*(" D "-500))", WS_REWRITE_INDEX },
+  { "=MIN((" C "<=C2)*(" D "+500))", WS_REWRITE_INDEX },
+  { "=MAX(IF(" A "=A2,IF(" C "<C2," D ")))", WS_REWRITE_INDEX },
+  { "=MIN(IF((" C ">C2)*" B "," D ",\"\"))", WS_REWRITE_INDEX },
+  { "=AVERAGE(IF(" D ">=D2," E "))", WS_REWRITE_INDEX },
+  { "=AVERAGE(IF($D$2:$D$999<D2,$E$2:$E$999))", WS_REWRITE_INDEX },
+  { "=COUNT(IF(" B "=B2,IF(" C ">C2," D ")))", WS_REWRITE_INDEX },
+  { "=LET(m," C "<C2,SUM(m*m*" D ")+ROWS(m))", WS_REWRITE_INDEX },
+  { "=SUMPRODUCT((D$2:D2>D2)*(A$2:A2=\"pear\"))", WS_REWRITE_INDEX },
+  { "=SUM((A2:A$#=A2)*C2:C$#)", WS_REWRITE_INDEX },
+  { "=MAX(IF(C$1:C1<C2,D$1:D1))", WS_REWRITE_INDEX },
+  { "=SUM(--(D2:D70<D2))", WS_REWRITE_INDEX },
+  { "=SUM((C$2:C2>C2)*D$2:D2)", 0 },
+  { "=SUM((" C ">C2)*" D "*1E306*(" B "=B2))", 0 },
+  { "=SUM(SQRT((" C ">C2)*" D "))", 0 },
+  { "=SUM((" C ">C2)*D2)", 0 },
+  { "=SUM((" C ">C2)+(" D ">D2))", 0 },
+  { "=SUM(IF(" C ">C2," D ",1))", 0 },
+  { "=SUM((" C ">C2)*$D$2:$E$#)", 0 },
+  { "=SUMPRODUCT(--(" C ">C2),2)", 0 },
+  { "=AVERAGE((" C ">C2)*" D ")", 0 },
+  { "=MAX(IF(" C ">C2,IF(" B "=B2,-" D "),0))", 0 },
+  { "=COUNTA(IF(" C ">C2," D "))", 0 },
 };
 
 static const char *const moving[] = {
@@ -141,9 +180,10 @@ make_sheet (GRand *rand, WsRow n_rows, int rarity)
   return sheet_from_csv (csv->str);
 }
 
-/* A window is added in a tree, so its total may differ in the last bits. */
+/* A window is added in a tree, and an index adds in its own order, so such a total may differ in
+ * the last bits. */
 static void
-assert_as_evaluated (WsResults *results, const char *formula, gboolean has_windows)
+assert_as_evaluated (WsResults *results, const char *formula, gboolean may_reorder)
 {
   WsCells cells = *ws_results_get_cells (results);
   const WsRun *run = ws_runs_find (cells.runs[RESULT_COLUMN], 1);
@@ -158,9 +198,10 @@ assert_as_evaluated (WsResults *results, const char *formula, gboolean has_windo
     g_autofree char *expected = show_value (results, plain);
     g_autofree char *shown = show_value (results, got);
 
-    if (has_windows && ws_is_number (got) && ws_is_number (plain))
-      g_assert_cmpfloat_with_epsilon (ws_real_of (got), ws_real_of (plain), 1e-10);
-    else if (ws_is_text (got) && ws_is_text (plain) ? !g_str_equal (shown, expected) : got != plain)
+    if (may_reorder && ws_is_number (got) && ws_is_number (plain) &&
+        fabs (ws_real_of (got) - ws_real_of (plain)) < 1e-10 + 1e-14 * fabs (ws_real_of (plain)))
+      continue;
+    if (ws_is_text (got) && ws_is_text (plain) ? !g_str_equal (shown, expected) : got != plain)
       g_error ("%s is %s in row %d, but evaluates to %s", formula, shown, row + 1, expected);
   }
 }
@@ -188,9 +229,9 @@ check_example (const Example *example, WsRewrites kind, WsRow n_rows, guint32 se
     if (seed == 0 && edit == 0 && example->rewrite != 0 &&
         (run_at (results, "G2")->rewrites & kind) == 0)
       g_error ("%s was not rewritten", formula->str);
-    if (seed == 0 && edit == 0 && kind == WS_REWRITE_MASK)
+    if (seed == 0 && edit == 0 && (kind == WS_REWRITE_MASK || kind == WS_REWRITE_INDEX))
       g_assert_cmpint (run_at (results, "G2")->rewrites & kind, ==, example->rewrite);
-    assert_as_evaluated (results, formula->str, kind == 0);
+    assert_as_evaluated (results, formula->str, kind == 0 || kind == WS_REWRITE_INDEX);
     sheet_set_cell (&sheet, column, g_rand_int_range (rand, 1, n_rows), field);
   }
 }
@@ -224,6 +265,12 @@ test_masks (void)
 }
 
 static void
+test_conditions (void)
+{
+  check_examples (conditions, G_N_ELEMENTS (conditions), 80);
+}
+
+static void
 test_moving_references (void)
 {
   for (gsize i = 0; i < G_N_ELEMENTS (moving); i++)
@@ -237,6 +284,7 @@ main (int argc, char **argv)
   g_test_add_func ("/rewrites/tables", test_tables);
   g_test_add_func ("/rewrites/fusions", test_fusions);
   g_test_add_func ("/rewrites/masks", test_masks);
+  g_test_add_func ("/rewrites/conditions", test_conditions);
   g_test_add_func ("/rewrites/moving-references", test_moving_references);
   return g_test_run ();
 }

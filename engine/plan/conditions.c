@@ -1,0 +1,232 @@
+/* Proves by a total's form that a row which fails any one condition adds nothing to it. */
+
+#include "plan/conditions.h"
+
+#include "functions/kernels.h"
+#include "functions/running.h"
+#include "plan/masks.h"
+
+/* Larger arrays are left alone, which also bounds the walks through what LET shares. */
+#define MAX_EXPRS 64
+
+/* A shorter window is quicker to go through. */
+#define MIN_WINDOW_ROWS 64
+
+typedef struct {
+  WsConditions *found;
+  int n_steps;
+  gboolean has_fixed, has_zero, has_nothing; /* the last two: what the rows that fail give */
+} Search;
+
+static gboolean
+add_leaf (Search *search, const WsExpr *expr)
+{
+  WsConditions *found = search->found;
+
+  if (!ws_conditions_is_leaf (expr) || (expr->varies && !expr->is_many))
+    return FALSE;
+  if (expr->varies && found->moving == NULL)
+    found->moving = &expr->range;
+  if (expr->varies && !ws_ranges_have_one_shape (found->moving, &expr->range))
+    return FALSE;
+  search->has_fixed |= !expr->varies && expr->is_many;
+  g_ptr_array_add (found->leaves, (gpointer) expr);
+  return TRUE;
+}
+
+static int
+find_test (const WsFunction *comparison, guint side)
+{
+  static const int tests[] = { WS_TEST_LESS, WS_TEST_EQUAL, WS_TEST_GREATER };
+  int test = 0;
+
+  for (int order = -1; order <= 1; order++) {
+    WsValue values[2] = { 0, 0 };
+
+    values[side] = ws_number (order);
+    test |= comparison->scalar (values) == WS_TRUE ? tests[order + 1] : 0;
+  }
+  return test;
+}
+
+static gboolean
+add_condition (Search *search, const WsExpr *comparison)
+{
+  WsConditions *found = search->found;
+  guint side = comparison->arguments[1]->is_many;
+  WsCondition condition = { comparison, comparison->arguments[side], comparison->arguments[!side],
+                            find_test (comparison->function, side) };
+
+  if (condition.bound->is_many || !condition.array->is_many ||
+      found->n_conditions == WS_MAX_CONDITIONS)
+    return FALSE;
+  found->conditions[found->n_conditions++] = condition;
+  return add_leaf (search, condition.array);
+}
+
+/* As N() and the minus sign do. */
+static gboolean
+keeps_zero (const WsFunction *function)
+{
+  if (function->form != WS_FORM_KERNEL || function->info.max_arguments != 1 ||
+      function->is_volatile)
+    return FALSE;
+  return function->scalar (&(WsValue){ 0 }) == 0 &&
+         function->scalar (&(WsValue){ WS_ERROR_NA }) == WS_ERROR_NA &&
+         (ws_function_get_letter (function, 0) == 'n' ||
+          function->scalar (&(WsValue){ WS_FALSE }) == 0);
+}
+
+static gboolean is_zero (Search *search, const WsExpr *expr);
+
+/* The total's own factors have to be of one size. */
+static gboolean
+has_zero_factor (Search *search, const WsExpr *product)
+{
+  gboolean has_zero = FALSE;
+
+  for (guint i = 0; i < product->n_arguments; i++) {
+    const WsExpr *factor = product->arguments[i];
+
+    if ((product == search->found->call && !factor->is_many) ||
+        !(ws_conditions_is_leaf (factor) ? add_leaf : is_zero) (search, factor))
+      return FALSE;
+    has_zero |= !ws_conditions_is_leaf (factor);
+  }
+  return has_zero;
+}
+
+/* Where any condition in it fails, it is FALSE, 0, or the error that it would be anyway. */
+static gboolean
+is_zero (Search *search, const WsExpr *expr)
+{
+  WsExpr *const *arguments = expr->arguments;
+
+  if (--search->n_steps < 0 || !expr->is_many || !expr->varies || expr->kind != WS_EXPR_CALL)
+    return FALSE;
+  if (ws_expr_does (expr, WS_DO_EQUALITY) || ws_expr_does (expr, WS_DO_ORDERING))
+    return expr->n_arguments == 2 && add_condition (search, expr);
+  if (ws_expr_does (expr, WS_DO_MULTIPLY))
+    return has_zero_factor (search, expr);
+  if (ws_expr_does (expr, WS_DO_DIVIDE) ||
+      (ws_expr_does (expr, WS_DO_ADD) && ws_expr_is_number (arguments[1]) &&
+       arguments[1]->value == 0))
+    return is_zero (search, arguments[0]) && add_leaf (search, arguments[1]);
+  return keeps_zero (expr->function) && is_zero (search, arguments[0]);
+}
+
+static WsValue
+apply_element (const WsConditions *found, WsValue value)
+{
+  return found->element != NULL && found->call->function->mismatch == 0
+             ? found->element->scalar (&value)
+             : value;
+}
+
+static gboolean
+add_outside (Search *search, WsValue value)
+{
+  value = apply_element (search->found, value);
+  search->has_zero |= value == 0;
+  search->has_nothing |= value != 0;
+  return value == 0 || !(ws_is_number (value) || ws_is_error (value));
+}
+
+static gboolean
+is_weighed (Search *search, const WsExpr *expr)
+{
+  if (!ws_expr_does (expr, WS_DO_IF))
+    return is_zero (search, expr) &&
+           add_outside (search, expr->function->signature[0] == 'b' ? WS_FALSE : 0);
+  for (; ws_expr_does (expr, WS_DO_IF) && expr->varies; expr = expr->arguments[1]) {
+    const WsExpr *otherwise = expr->arguments[2];
+
+    if (!is_zero (search, expr->arguments[0]) || otherwise->kind != WS_EXPR_CONSTANT ||
+        !add_leaf (search, otherwise) ||
+        !add_outside (search, expr->function->scalar ((WsValue[]){ 0, 0, otherwise->value })))
+      return FALSE;
+  }
+  return add_leaf (search, expr);
+}
+
+static gboolean
+is_sum (const WsFunction *total)
+{
+  const WsValue some[] = { ws_number (1), ws_number (2), 0 };
+
+  return total->summary == WS_SUMMARY_SUM && ws_running_total (total, some, 3) == ws_number (3);
+}
+
+static gboolean
+ranges_fit (const Search *search)
+{
+  const WsRange *range = search->found->moving;
+
+  return range == NULL || (!search->has_fixed && ws_range_width (range) == 1 &&
+                           (range->rows[0].absolute || range->rows[1].absolute ||
+                            ABS (range->rows[1].index - range->rows[0].index) >= MIN_WINDOW_ROWS));
+}
+
+/* Keys alone in ranges that stay put are left to plan/masks.h. */
+static gboolean
+needs_index (const WsConditions *found)
+{
+  gboolean needs = found->moving != NULL;
+
+  for (guint i = 0; i < found->n_conditions; i++)
+    needs |= found->conditions[i].test != WS_TEST_EQUAL;
+  return needs;
+}
+
+static gboolean
+find_form (Search *search)
+{
+  WsConditions *found = search->found;
+  const WsExpr *call = found->call;
+  const WsFunction *total = call->function;
+  WsValue of_error = apply_element (found, WS_ERROR_NA);
+
+  found->is_sum = is_sum (total);
+  found->ignores_errors = !ws_is_error (of_error);
+  if (!(call->n_arguments > 1 ? has_zero_factor (search, call)
+                              : is_weighed (search, call->arguments[0])) ||
+      (found->ignores_errors && !add_outside (search, WS_ERROR_NA)))
+    return FALSE;
+  found->has_zeros = search->has_zero && !found->is_sum;
+  return !found->has_zeros ||
+         (total->summary != WS_SUMMARY_SUM && total->signature[0] == 'n' && !search->has_nothing);
+}
+
+static gboolean
+is_total (const WsExpr *call)
+{
+  int summary = call->function->summary;
+
+  if (call->function->form != WS_FORM_AGGREGATE || call->n_arguments == 0)
+    return FALSE;
+  return (summary == WS_SUMMARY_SUM || summary == WS_SUMMARY_MAX || summary == WS_SUMMARY_MIN) &&
+         ws_mask_get_letter (call, call->n_arguments - 1) != '\0';
+}
+
+WsConditions *
+ws_conditions_find (const WsExpr *call)
+{
+  const char *element = call->function->element;
+  Search search = { .n_steps = MAX_EXPRS };
+
+  if (!call->varies || !is_total (call))
+    return NULL;
+  search.found = g_new (WsConditions, 1);
+  *search.found = (WsConditions){ call, element != NULL ? ws_function_find (element) : NULL,
+                                  .leaves = g_ptr_array_new () };
+  if (!find_form (&search) || !ranges_fit (&search) || !needs_index (search.found))
+    g_clear_pointer (&search.found, ws_conditions_free);
+  return search.found;
+}
+
+void
+ws_conditions_free (WsConditions *conditions)
+{
+  g_ptr_array_unref (conditions->leaves);
+  g_free (conditions);
+}

@@ -1,0 +1,39 @@
+/* Totals such as SUMPRODUCT((F:F=F2)*(I:I>I2)) and MAX(IF(B:B<B2,I:I)), which are SUMIFS and its
+ * family in another form. A row of the arrays has one weight if it meets all the conditions, and
+ * else adds nothing. */
+
+#pragma once
+
+#include "plan/expr.h"
+
+#define WS_MAX_CONDITIONS 8
+
+typedef struct {
+  const WsExpr *comparison, *array, *bound;
+  int test; /* a WS_TEST_, with the array on the left */
+} WsCondition;
+
+typedef struct {
+  const WsExpr *call;
+  const WsFunction *element; /* see WsFunction.element */
+  guint n_conditions;
+  WsCondition conditions[WS_MAX_CONDITIONS];
+
+  /* All else that the weights come from: what does not vary, and ranges that move. */
+  GPtrArray *leaves;
+  const WsRange *moving; /* one of those ranges, which all have its shape; or NULL */
+
+  gboolean is_sum;    /* so a zero adds nothing */
+  gboolean has_zeros; /* the rows that fail count as 0 in a greatest or least */
+  gboolean ignores_errors;
+} WsConditions;
+
+/* NULL if the call has no such form. */
+WsConditions *ws_conditions_find (const WsExpr *call);
+void ws_conditions_free (WsConditions *conditions);
+
+static inline gboolean
+ws_conditions_is_leaf (const WsExpr *expr)
+{
+  return !expr->varies || expr->kind == WS_EXPR_RANGE;
+}
