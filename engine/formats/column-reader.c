@@ -26,7 +26,7 @@ get_text_note (const WsColumnReader *self)
   return self->format->decimal_comma ? NOTE_COMMA : NOTE_POINT;
 }
 
-static void
+G_GNUC_NO_INLINE static void
 read_numerals (WsColumnReader *self, WsFields *fields, WsValue *values)
 {
   const gboolean decimal_comma = self->format->decimal_comma != FALSE;

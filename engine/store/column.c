@@ -370,6 +370,28 @@ ws_column_fill (WsColumn *column, WsRows rows, WsValue value)
   }
 }
 
+/* Whether `chunk` is just what the column's own would be, with these rows of it copied in. */
+static gboolean
+can_share (const WsColumn *column, const WsChunk *chunk, WsRows rows)
+{
+  WsRow base = rows.first - rows.first % WS_CHUNK_ROWS;
+
+  if (covers_chunk (column, rows))
+    return chunk == NULL || chunk->n_rows <= ws_rows_count (rows);
+  if (chunk_at (column, base) != NULL || !ws_chunk_is_dense (chunk) ||
+      chunk->n_rows > column->n_rows - base)
+    return FALSE;
+  for (WsRow i = 0; i < MIN (rows.first - base, chunk->n_rows); i++) {
+    if (chunk->values[i] != WS_BLANK)
+      return FALSE;
+  }
+  for (WsRow i = rows.end - base; i < chunk->n_rows; i++) {
+    if (chunk->values[i] != WS_BLANK)
+      return FALSE;
+  }
+  return TRUE;
+}
+
 void
 ws_column_copy_rows (WsColumn *column, const WsColumn *source, WsRows rows)
 {
@@ -381,7 +403,7 @@ ws_column_copy_rows (WsColumn *column, const WsColumn *source, WsRows rows)
     WsChunk *chunk = chunk_at (source, rows.first);
 
     part = ws_rows_in_chunk (rows);
-    if (covers_chunk (column, part) && (chunk == NULL || chunk->n_rows <= ws_rows_count (part)))
+    if (can_share (column, chunk, part))
       replace_chunk (column, part.first, ws_chunk_ref (chunk));
     else if (chunk == chunk_at (column, part.first))
       continue;

@@ -1,5 +1,5 @@
-/* Numerals as short and plain as -1234.56, which fill most files. Their bytes are read as one word,
- * with no branch that depends on how many digits there are. */
+/* Numerals as short and plain as -1234.56, which fill most files. Their bytes are read as one word
+ * or two, with no branch that depends on how many digits there are. */
 
 #pragma once
 
@@ -18,41 +18,74 @@ ws_join_digits (guint64 digits)
   return (guint32) (fours * 10000 + (fours >> 32));
 }
 
+/* Some digits, and at most one mark among them. */
+typedef struct {
+  gint64 integer; /* without the mark */
+  gsize n_decimals;
+  bool has_mark;
+} WsDigitWord;
+
+/* `size` is from 1 to 8. */
+static inline gboolean
+ws_digit_word_scan (const char *text, gsize size, gboolean decimal_comma, WsDigitWord *digits)
+{
+  const guint64 each = 0x0101010101010101, mark = (decimal_comma ? ',' : '.') ^ '0';
+  guint64 word, others, before;
+
+  /* The text ends with the word, and `others` has a 1 in each byte that is no digit. */
+  memcpy (&word, text, sizeof word);
+  word = (GUINT64_FROM_LE (word) ^ each * '0') << 8 * (sizeof word - size);
+  others = ((word + each * (0x80 - 10)) | word) >> 7 & each;
+  if (((others & (others - 1)) | ((word & others * 0xFF) ^ others * mark)) != 0)
+    return FALSE;
+  digits->has_mark = others != 0;
+  before = others - digits->has_mark;
+  digits->n_decimals = 7 - (guint) __builtin_ctzll (others | (guint64) 1 << 56) / 8;
+  digits->integer = ws_join_digits ((word & before) << 8 | (word & ~(before | others * 0xFF)));
+  return TRUE;
+}
+
+/* The same for a `size` up to 16. */
+static inline gboolean
+ws_digit_words_scan (const char *text, gsize size, gboolean decimal_comma, WsDigitWord *digits)
+{
+  const gsize word = sizeof (guint64);
+  WsDigitWord head;
+
+  if (size <= word)
+    return ws_digit_word_scan (text, size, decimal_comma, digits);
+  if (!ws_digit_word_scan (text, size - word, decimal_comma, &head) ||
+      !ws_digit_word_scan (text + size - word, word, decimal_comma, digits) ||
+      (head.has_mark & digits->has_mark))
+    return FALSE;
+  digits->integer += head.integer * (100000000 - 90000000 * digits->has_mark);
+  digits->n_decimals += head.n_decimals + word * head.has_mark;
+  digits->has_mark |= head.has_mark;
+  return TRUE;
+}
+
 /* Where it succeeds, it gives what ws_numeral_scan() does. */
 static inline gboolean
 ws_numeral_scan_short (const char *text, gsize length, gboolean decimal_comma, WsNumeral *numeral)
 {
-  static const double scales[] = { 1e0, 1e1, 1e2, 1e3, 1e4, 1e5, 1e6, 1e7 };
-  const guint64 each = 0x0101010101010101, mark = (decimal_comma ? ',' : '.') ^ '0';
-  gsize negative = text[0] == '-', size = length - negative, n_decimals;
-  bool has_mark, has_zero;
-  guint64 word, others, before;
+  static const double scales[] = { 1e0, 1e1, 1e2,  1e3,  1e4,  1e5,  1e6, 1e7,
+                                   1e8, 1e9, 1e10, 1e11, 1e12, 1e13, 1e14 };
+  gsize negative = text[0] == '-', size = length - negative;
+  WsDigitWord digits;
+  bool has_zero;
 
-  if (size - 1 >= sizeof word)
+  if (size - 1 >= G_N_ELEMENTS (scales) || !ws_is_digit (text[negative]) ||
+      !ws_is_digit (text[length - 1]) ||
+      !ws_digit_words_scan (text + negative, size, decimal_comma, &digits))
     return FALSE;
-  memcpy (&word, text + negative, sizeof word);
-  word = GUINT64_FROM_LE (word) ^ each * '0';
-  if ((guint8) word > 9)
-    return FALSE;
-  has_zero = (guint8) word == 0;
-
-  /* The text ends with the word, and `others` has a 1 in each byte that is no digit. */
-  word <<= 8 * (sizeof word - size);
-  others = ((word + each * (0x80 - 10)) | word) >> 7 & each;
-  if (((others & (others - 1)) | others >> 56 | ((word & others * 0xFF) ^ others * mark)) != 0)
-    return FALSE;
-  has_mark = others != 0;
-  before = others - has_mark;
-  n_decimals = 7 - (guint) __builtin_ctzll (others | (guint64) 1 << 56) / 8;
-  word = (word & before) << 8 | (word & ~(before | others * 0xFF));
-
+  has_zero = text[negative] == '0';
   *numeral = (WsNumeral){
-    .value = (double) (ws_join_digits (word) * (1 - 2 * (gint64) negative)) / scales[n_decimals],
-    .marks = has_mark ? WS_MARKS_PROOF : WS_MARKS_NONE,
-    .digits_only = !negative & !has_mark,
-    .padded_or_long = !negative & !has_mark & has_zero & (size > 1),
+    .value = (double) (digits.integer * (1 - 2 * (gint64) negative)) / scales[digits.n_decimals],
+    .marks = digits.has_mark ? WS_MARKS_PROOF : WS_MARKS_NONE,
+    .digits_only = !negative & !digits.has_mark,
+    .padded_or_long = !negative & !digits.has_mark & has_zero & (size > 1),
   };
-  if ((n_decimals == 3) & (size <= 7) & !has_zero)
+  if ((digits.n_decimals == 3) & (size <= 7) & !has_zero)
     numeral->marks = WS_MARKS_MAYBE_DECIMAL;
   return TRUE;
 }

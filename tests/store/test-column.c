@@ -185,6 +185,24 @@ test_chunks_are_shared (void)
   g_assert_cmpint (ws_column_get (column, WS_CHUNK_ROWS), ==, ws_number (1));
 }
 
+/* A comparison leaves out the blanks at a chunk's ends, which must not cost a copy of it. */
+static void
+test_blank_ends_are_shared (void)
+{
+  const WsRows filled = { 3, WS_CHUNK_ROWS - 2 };
+  g_autoptr (WsColumn) column = ws_column_new (2 * WS_CHUNK_ROWS);
+  g_autoptr (WsColumn) whole = ws_column_new (0), part = ws_column_new (0);
+  WsRow end;
+
+  ws_column_fill (column, filled, ws_number (1));
+  ws_column_resize (whole, 2 * WS_CHUNK_ROWS);
+  ws_column_resize (part, 2 * WS_CHUNK_ROWS);
+  ws_column_copy_rows (whole, column, filled);
+  ws_column_copy_rows (part, column, (WsRows){ filled.first, filled.end - 1 });
+  g_assert_true (ws_column_peek (whole, 0, &end) == ws_column_peek (column, 0, &end));
+  g_assert_true (ws_column_get (part, filled.end - 1) == WS_BLANK);
+}
+
 static void
 test_few_cells (void)
 {
@@ -214,6 +232,7 @@ main (int argc, char **argv)
   g_test_add_data_func ("/column/against-arrays", NULL, test_against_arrays);
   g_test_add_data_func ("/column/against-arrays-with-cache", "", test_against_arrays);
   g_test_add_func ("/column/chunks-are-shared", test_chunks_are_shared);
+  g_test_add_func ("/column/blank-ends-are-shared", test_blank_ends_are_shared);
   g_test_add_func ("/column/few-cells", test_few_cells);
   return g_test_run ();
 }

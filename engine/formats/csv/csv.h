@@ -19,6 +19,7 @@ typedef struct {
   gboolean was_told_delimiter;
   char chosen_decimal; /* or 0 */
   WsRow first_data_row;
+  int usual_width; /* of the records from that row on that are neither ragged nor blank */
   GArray *typings; /* a WsColumnTyping for each column */
 } WsCsvSource;
 

@@ -37,10 +37,8 @@ find_usual_width (const WsFileCells *cells, WsRow top)
 }
 
 static void
-find_ragged_rows (WsSource *source, const WsFileCells *cells, WsRow top)
+find_ragged_rows (WsSource *source, const WsFileCells *cells, WsRow top, int usual_width)
 {
-  int usual_width = find_usual_width (cells, top);
-
   for (guint i = 0; i < cells->stretches->len; i++) {
     const WsRecordStretch *stretch = &g_array_index (cells->stretches, WsRecordStretch, i);
 
@@ -66,7 +64,8 @@ read_cells (WsCsvSource *csv, WsCellsRequest *request, GError **error)
   source->sheet = ws_sheet_ref (cells.sheet);
   ws_sheet_set_header_row (source->sheet, header.row);
   ws_notices_add_columns (source->notices, &cells, header.row);
-  find_ragged_rows (source, &cells, top);
+  csv->usual_width = find_usual_width (&cells, top);
+  find_ragged_rows (source, &cells, top, csv->usual_width);
   ws_notices_add_oddities (source->notices, request, &cells);
   return TRUE;
 }

@@ -10,28 +10,30 @@
 #include "base/error.h"
 #include "formats/csv/alignment.h"
 #include "formats/csv/comments.h"
+#include "formats/csv/lazy-record.h"
 
 typedef struct {
   const WsRowPrinter *printer;
   GString *out;
   WsPrintCursor *cursors;
-  GArray *fields; /* of the row's record */
+  WsLazyRecord own; /* the row's record */
   GString *field, *old_formula;
   WsRow row, record;
   WsAligner aligner;
   gboolean is_unfit; /* the file's syntax cannot hold a field of the row */
 
-  /* Whether cells of this row may come from other records; and the last of those, with its fields.
-   */
+  /* Whether cells of this row may come from other records; and the last of those. */
   gboolean is_mixed;
   WsRow other_record;
-  GArray *other_fields;
+  WsLazyRecord other;
 
   gboolean has_bare_numbers[2]; /* none needs quotes, with a decimal point and with a comma */
 
   /* What all the cursors say together, for the rows before `survey_end`. */
   WsRow survey_end;
   gboolean untouched, has_formulas;
+  int *
+      n_standing; /* for each usual column: how many from there on are neighbours in the file too */
 
   /* Before that row, only a longer record than usual has anything from that column on. */
   WsPlace reach;
@@ -144,21 +146,25 @@ find_record (const Printing *printing, int column)
                             : printing->record;
 }
 
-/* The cell's field in the file, or NULL. */
-static inline const WsSpan *
-find_field (Printing *printing, int column)
+/* Whether the cell has a field in the file; if so, that field. */
+static inline gboolean
+find_field (Printing *printing, int column, WsSpan *field)
 {
+  const WsCsvSource *csv = printing->printer->csv;
   int origin = printing->printer->base.columns[column].origin;
   WsRow record = find_record (printing, column);
-  GArray *fields = record == printing->record ? printing->fields : printing->other_fields;
+  WsLazyRecord *holder = record == printing->record ? &printing->own : &printing->other;
 
   if (record < 0)
-    return NULL;
+    return FALSE;
   if (record != printing->record && record != printing->other_record) {
-    ws_csv_get_fields (printing->printer->csv, record, fields);
+    ws_lazy_record_open (holder, csv, record);
     printing->other_record = record;
   }
-  return (guint) origin < fields->len ? &g_array_index (fields, WsSpan, origin) : NULL;
+  if ((guint) origin >= holder->fields->len)
+    return FALSE;
+  *field = ws_lazy_record_get (holder, csv, origin, 1);
+  return TRUE;
 }
 
 /* An export leaves rows and columns out, so a link that reads its own row is spelled for the cell
@@ -188,9 +194,10 @@ static void
 append_formula (Printing *printing, int column, const WsFormula *formula)
 {
   const WsPrintColumn *in = &printing->printer->base.columns[column];
-  const WsSpan *field = find_field (printing, column);
+  WsSpan field = { 0, 0 };
+  gboolean has_field = find_field (printing, column, &field);
   WsRow record = find_record (printing, column);
-  const WsRun *old = field != NULL ? ws_runs_find (in->file_runs, record) : NULL;
+  const WsRun *old = has_field ? ws_runs_find (in->file_runs, record) : NULL;
   WsPlace place = find_written_place (printing, column, formula);
   gboolean stands =
       old != NULL && old->formula == formula && in->origin == place.column && record == place.row;
@@ -205,51 +212,11 @@ append_formula (Printing *printing, int column, const WsFormula *formula)
     stands = g_string_equal (spelled, printing->old_formula);
   }
   if (stands) {
-    append_original (printing, *field);
+    append_original (printing, field);
   } else {
     ws_append (out, spelled->str, spelled->len);
     quote_new_field (printing, start, TRUE);
   }
-}
-
-static void
-prove_mark (const WsColumnFormat *format, GString *out, gsize start)
-{
-  WsNumeral numeral;
-
-  if (ws_numeral_scan ((WsCursor){ out->str + start, out->str + out->len },
-                       format->decimal_comma != FALSE, &numeral) &&
-      numeral.marks == WS_MARKS_MAYBE_DECIMAL && ws_is_digit (out->str[out->len - 1]))
-    g_string_append_c (out, '0');
-}
-
-/* A column holds codes only while all its numerals are digits, so any other is marked as text. */
-static void
-write_marked (GString *out, WsColumnFormat format, WsValue value, WsText text)
-{
-  for (gsize i = 0; i < text.length && format.type == WS_COLUMN_TEXT; i++) {
-    if (!ws_is_digit (text.bytes[i]))
-      format.type = WS_COLUMN_GENERAL;
-  }
-  ws_field_write (out, &format, value, text);
-}
-
-void
-ws_row_printer_spell (const WsRowPrinter *self, int column, const WsPrintCursor *cursor, WsRow row,
-                      WsValue value, GString *out)
-{
-  WsValue spelling = ws_print_cursor_get (cursor, cursor->spellings, row);
-  WsText text = ws_printer_get_text (&self->base, spelling != WS_BLANK ? spelling : value);
-  gsize start = out->len;
-
-  if (spelling != WS_BLANK)
-    ws_append (out, text.bytes, text.length);
-  else if (self->base.request.mode == WS_WRITE_FORMULAS)
-    write_marked (out, cursor->format, value, text);
-  else
-    ws_field_write_plain (out, &cursor->format, value, text);
-  if (self->proves_mark[column] && spelling == WS_BLANK && ws_is_number (value))
-    prove_mark (&cursor->format, out, start);
 }
 
 static void
@@ -301,7 +268,8 @@ append_cell (Printing *printing, int column)
 {
   const WsRowPrinter *self = printing->printer;
   const WsPrintCursor *cursor = cursor_at (printing, column);
-  const WsSpan *field = find_field (printing, column);
+  WsSpan field = { 0, 0 };
+  gboolean has_field = find_field (printing, column, &field);
   WsValue value = ws_print_cursor_get (cursor, cursor->values, printing->row);
   gsize start = printing->out->len;
 
@@ -309,15 +277,35 @@ append_cell (Printing *printing, int column)
     append_formula (printing, column, cursor->run->formula);
     return TRUE;
   }
-  if (field != NULL && cursor->run == NULL && !cursor->edited &&
+  if (has_field && cursor->run == NULL && !cursor->edited &&
       value == ws_print_cursor_get (cursor, cursor->inputs, printing->row)) {
-    append_original (printing, *field);
+    append_original (printing, field);
     return TRUE;
   }
   append_value (printing, column, cursor, value);
-  if (field != NULL && value != WS_BLANK)
-    keep_quoting (printing, start, *field);
-  return field != NULL || value != WS_BLANK;
+  if (has_field && value != WS_BLANK)
+    keep_quoting (printing, start, field);
+  return has_field || value != WS_BLANK;
+}
+
+/* Copies the fields that stand together from that column on, and returns how many they are. */
+static inline int
+append_standing (Printing *printing, int column, int end_column)
+{
+  const WsRowPrinter *self = printing->printer;
+  int origin = self->base.columns[column].origin, width = (int) printing->own.fields->len, count;
+  WsSpan span;
+
+  if (column >= self->usual_width || printing->is_mixed)
+    return 0;
+  count = MIN (MIN (printing->n_standing[column], end_column - column), width - origin);
+  if (count <= 0)
+    return 0;
+  span = ws_lazy_record_get (&printing->own, self->csv, origin, count);
+  if (span.start < span.end && self->text.bytes[span.start] == self->text.syntax.comment)
+    return 0;
+  append_span (self, span, printing->out);
+  return count;
 }
 
 /* So that a few very long records do not slow down all the others. */
@@ -327,7 +315,7 @@ count_columns (Printing *printing)
   const WsRowPrinter *self = printing->printer;
   WsPlace *reach = &printing->reach;
 
-  if (printing->is_mixed || printing->fields->len > self->usual_fields)
+  if (printing->is_mixed || printing->own.fields->len > self->usual_fields)
     return self->base.n_columns;
   if (printing->row < reach->row)
     return reach->column;
@@ -349,16 +337,19 @@ append_cells (Printing *printing)
 {
   const WsRowPrinter *self = printing->printer;
   GString *out = printing->out;
-  gboolean is_usual =
-      printing->record < 0 || (printing->fields->len == self->usual_fields && self->usual_fields);
+  gboolean is_usual = printing->record < 0 ||
+                      (printing->own.fields->len == self->usual_fields && self->usual_fields);
   gsize start = out->len, end = start;
   int n_columns = count_columns (printing);
   gboolean has_field = FALSE;
 
-  for (int column = self->base.first_column; column < n_columns; column++) {
+  for (int column = self->base.first_column, n_copied; column < n_columns;
+       column += MAX (n_copied, 1)) {
     if (column > self->base.first_column)
       ws_append (out, &self->text.delimiter, 1);
-    if (append_cell (printing, column) || (is_usual && column < self->usual_width)) {
+    n_copied = append_standing (printing, column, n_columns);
+    if (n_copied > 0 || append_cell (printing, column) ||
+        (is_usual && column < self->usual_width)) {
       end = out->len;
       has_field = TRUE;
     }
@@ -391,6 +382,27 @@ follows_bare_return (Printing *printing)
   return self->text.bytes[ws_record_index_get_end (&self->csv->index, above) - 1] == '\r';
 }
 
+/* Fields are copied one by one where any might need quotes, or spaces to align it. */
+static void
+count_standing (Printing *printing)
+{
+  const WsRowPrinter *self = printing->printer;
+  const WsPrintColumn *columns = self->base.columns;
+
+  if (!ws_csv_has_usual_fields (&self->text) || self->guarded == WS_GUARD_ALL)
+    return;
+  for (int i = self->usual_width - 1; i >= self->base.first_column; i--) {
+    const WsPrintCursor *cursor = cursor_at (printing, i);
+
+    printing->survey_end = MIN (printing->survey_end, cursor->end);
+    printing->n_standing[i] = columns[i].origin >= 0 && cursor->run == NULL && !cursor->edited &&
+                              cursor->values == cursor->inputs;
+    if (printing->n_standing[i] > 0 && i + 1 < self->usual_width &&
+        columns[i + 1].origin == columns[i].origin + 1)
+      printing->n_standing[i] += printing->n_standing[i + 1];
+  }
+}
+
 static void
 survey_cursors (Printing *printing)
 {
@@ -410,6 +422,7 @@ survey_cursors (Printing *printing)
                           (cursor->run == NULL || (writes_formula (self, cursor->run) &&
                                                    column->cells->runs == column->file_runs));
   }
+  count_standing (printing);
 }
 
 /* Most rows need not be split into fields. Those whose line end may change are left to the rest. */
@@ -450,9 +463,9 @@ print_row (Printing *printing)
   if (!printing->is_mixed && copy_untouched_record (printing))
     return;
   if (printing->record >= 0)
-    line_end = ws_csv_get_fields (self->csv, printing->record, printing->fields);
+    line_end = ws_lazy_record_open (&printing->own, self->csv, printing->record);
   else
-    g_array_set_size (printing->fields, 0);
+    g_array_set_size (printing->own.fields, 0);
   append_cells (printing);
 
   /* A blank line is nothing but its line end, which must not vanish or join the one above. */
@@ -473,6 +486,7 @@ WsRow
 ws_row_printer_print (const WsRowPrinter *self, WsRows rows, GString *out, GError **error)
 {
   g_autofree WsPrintCursor *cursors = g_new0 (WsPrintCursor, self->base.n_columns);
+  g_autofree int *n_standing = g_new0 (int, self->usual_width);
   g_autoptr (GArray) fields = g_array_new (FALSE, FALSE, sizeof (WsSpan));
   g_autoptr (GArray) other_fields = g_array_new (FALSE, FALSE, sizeof (WsSpan));
   g_autoptr (GString) field = g_string_new (NULL);
@@ -480,9 +494,10 @@ ws_row_printer_print (const WsRowPrinter *self, WsRows rows, GString *out, GErro
   Printing printing = { .printer = self,
                         .out = out,
                         .cursors = cursors,
-                        .fields = fields,
+                        .n_standing = n_standing,
+                        .own = { .fields = fields },
                         .other_record = -1,
-                        .other_fields = other_fields,
+                        .other = { .fields = other_fields },
                         .field = field,
                         .old_formula = old_formula,
                         .row = rows.first,

@@ -453,12 +453,13 @@ test_short_numerals (void)
   int n_read = 0;
 
   for (int i = 0; i < 10 * N_ROUNDS; i++) {
-    gsize length = g_rand_int_range (rand, 1, 11);
-    char text[10 + WS_SHORT_NUMERAL_SLACK];
+    gsize length = g_rand_int_range (rand, 1, 19);
+    char text[18 + WS_SHORT_NUMERAL_SLACK];
     WsNumeral found, expected;
 
     for (gsize j = 0; j < sizeof text; j++)
-      text[j] = bytes[g_rand_int_range (rand, 0, sizeof bytes)];
+      text[j] = bytes[g_rand_int_range (rand, 0,
+                                        i % 3 > 0 && j % 5 != (gsize) i % 5 ? 14 : sizeof bytes)];
     if (!ws_numeral_scan_short (text, length, i % 2, &found))
       continue;
     n_read++;
@@ -467,7 +468,8 @@ test_short_numerals (void)
     g_assert_cmpint (found.marks, ==, expected.marks);
     g_assert_true (found.digits_only == expected.digits_only &&
                    found.padded_or_long == expected.padded_or_long);
-    g_assert_false (expected.loses_digits || expected.like_a_code || expected.foreign);
+    g_assert_false (expected.loses_digits || expected.is_long || expected.like_a_code ||
+                    expected.foreign);
   }
   g_assert_cmpint (n_read, >, N_ROUNDS);
 }
