@@ -4,6 +4,7 @@
 
 #define BATCH_SIZE 512
 #define LAG 12
+#define RING_SIZE 64 /* more than 3 * LAG */
 
 /* The distinct texts of a batch that the pool lacks. */
 typedef struct {
@@ -144,35 +145,46 @@ find_likely (WsStrings *strings, const guint64 *bucket, Hash hash)
   return found != 0 || last == 0 ? found : find (strings, hash, NULL);
 }
 
+static inline void
+prefetch_entry (const Entry **listing, gsize length)
+{
+  if (listing != NULL) {
+    __builtin_prefetch (*listing);
+    __builtin_prefetch ((*listing)->bytes + length);
+  }
+}
+
 /* Sets the hash of each text, and its id + 1 or 0; and the notes of most of those found. A text
  * takes four steps, each LAG texts behind the last, so that its memory comes meanwhile. */
 static void
 find_batch (WsStrings *strings, const WsText *restrict texts, guint n_texts, Hash *restrict hashes,
             guint32 *restrict found, guint8 *restrict notes)
 {
-  const guint64 *buckets[BATCH_SIZE];
-  const Entry **listings[BATCH_SIZE];
+  const guint64 *buckets[RING_SIZE] = { 0 };
+  const Entry **listings[RING_SIZE] = { 0 };
 
   for (guint step = 0; step < n_texts + 3 * LAG; step++) {
     guint i = step;
 
     if (i < n_texts) {
       hashes[i] = texts[i].bytes != NULL ? hash_text (texts[i]) : 0;
-      buckets[i] = bucket_of (strings, hashes[i]);
-      __builtin_prefetch (buckets[i]);
+      buckets[i % RING_SIZE] = texts[i].bytes != NULL ? bucket_of (strings, hashes[i]) : NULL;
+      __builtin_prefetch (buckets[i % RING_SIZE]);
     }
     if ((i -= LAG) < n_texts) {
-      found[i] = texts[i].bytes != NULL ? find_likely (strings, buckets[i], hashes[i]) : 0;
-      listings[i] = found[i] != 0 ? listing_of (strings, found[i] - 1) : NULL;
-      __builtin_prefetch (listings[i]);
+      const guint64 *bucket = buckets[i % RING_SIZE];
+
+      found[i] = bucket != NULL ? find_likely (strings, bucket, hashes[i]) : 0;
+      listings[i % RING_SIZE] = found[i] != 0 ? listing_of (strings, found[i] - 1) : NULL;
+      __builtin_prefetch (listings[i % RING_SIZE]);
     }
-    if ((i -= LAG) < n_texts && found[i] != 0) {
-      __builtin_prefetch (*listings[i]);
-      __builtin_prefetch ((*listings[i])->bytes + texts[i].length);
-    }
-    if ((i -= LAG) < n_texts && found[i] != 0) {
-      if (texts_equal (texts[i], text_of (*listings[i])))
-        notes[i] = note_of (*listings[i]);
+    if ((i -= LAG) < n_texts)
+      prefetch_entry (listings[i % RING_SIZE], texts[i].length);
+    if ((i -= LAG) < n_texts && listings[i % RING_SIZE] != NULL) {
+      const Entry *entry = *listings[i % RING_SIZE];
+
+      if (texts_equal (texts[i], text_of (entry)))
+        notes[i] = note_of (entry);
       else
         found[i] = find (strings, hashes[i], &texts[i]);
     }
