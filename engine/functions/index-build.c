@@ -52,7 +52,8 @@ read_block (const Build *build, const WsIndexPart *part, guint32 first, int coun
   WsRow top = part->extent.rows.first, start = (WsRow) first;
 
   if (width == 1 && left < build->cells->n_columns) {
-    prefetch_block (build->cells->columns[left], top + start + count);
+    if (count == BLOCK)
+      prefetch_block (build->cells->columns[left], top + start + count);
     return ws_column_read (build->cells->columns[left],
                            (WsRows){ top + start, top + start + count }, scratch);
   }
@@ -90,11 +91,11 @@ filter_block (const Build *build, guint32 first, int count, int *kept)
   return n_kept;
 }
 
-/* Tasks start at multiples of the block, so no two share a word. */
+/* It is by position at first. */
 static void
 mark_odd (const WsIndex *index, guint32 position)
 {
-  index->odd[position / 64] |= (guint64) 1 << position % 64;
+  __atomic_fetch_or (&index->odd[position / 64], (guint64) 1 << position % 64, __ATOMIC_RELAXED);
 }
 
 /* A cell's key is the one that it asks for, unless it is odd. */
@@ -152,53 +153,88 @@ read_keys (gconstpointer data, guint32 first, int count, int *kept, WsValue *key
   return n_kept;
 }
 
-/* Reading in order and writing at random waits for less memory than the other way round. */
-static void
-place_values (gpointer data, guint task, guint worker)
+/* Of a term that is no key of equal cells, all the numbers that fare alike are one here. */
+static const WsValue *
+read_cells (gconstpointer data, guint column, guint32 first, int count, WsValue *scratch)
 {
   const Build *build = data;
-  guint32 end = MIN (count_positions (build->index), (task + 1) * TASK_POSITIONS);
-  WsValue values[BLOCK], *placed = build->values;
+  const WsIndexPart *part = &build->index->parts[column];
+  const WsValue *cells;
+  WsCriterion criterion;
+
+  if (part->kind == WS_TERM_BY_PLACE)
+    return memset (scratch, 0, count * sizeof *scratch);
+  cells = read_block (build, part, first, count, scratch);
+  if (part->kind <= WS_TERM_CRITERION)
+    return cells;
+  if (part->kind != WS_TERM_FILTER) {
+    for (int i = 0; i < count; i++)
+      scratch[i] = ws_select (ws_is_number (cells[i]), 0, cells[i]);
+    return scratch;
+  }
+  criterion = ws_criterion_parse (build->index->texts, part->notation, part->criterion);
+  for (int i = 0; i < count; i++)
+    scratch[i] = ws_is_number (cells[i])
+                     ? ws_cell_meets (criterion.test, criterion.operand, cells[i])
+                     : cells[i];
+  return scratch;
+}
+
+static const WsValue *
+read_values (gconstpointer data, guint column, guint32 first, int count, WsValue *scratch)
+{
+  const Build *build = data;
+  const WsValue *values = read_block (build, build->part, first, count, scratch);
   WsTexts *texts = build->index->texts;
   guint notation = build->part->notation;
-  gboolean ranks = ws_texts_get_notation (texts, notation)->has_codes;
 
-  for (guint32 first = task * TASK_POSITIONS; first < end; first += BLOCK) {
-    int count = (int) MIN (end - first, BLOCK);
-    const guint32 *members = build->index->groups->partition.members + first;
-
+  if (ws_texts_get_notation (texts, notation)->has_codes) {
     for (int i = 0; i < count; i++)
-      __builtin_prefetch (&placed[members[i] != WS_NO_GROUP ? members[i] : 0], 1);
-    memmove (values, read_block (build, build->part, first, count, values), count * sizeof *values);
-    for (int i = 0; ranks && i < count; i++)
-      values[i] = ws_criterion_rank (texts, notation, values[i]);
-    if (build->convert != NULL)
-      build->convert (build->index, values, count);
-    for (int i = 0; i < count; i++) {
-      if (members[i] != WS_NO_GROUP)
-        placed[members[i]] = values[i];
-    }
+      scratch[i] = ws_criterion_rank (texts, notation, values[i]);
+    values = scratch;
   }
+  if (build->convert == NULL)
+    return values;
+  build->convert (build->index, values, count, scratch);
+  return scratch;
 }
 
 void
 ws_index_gather (const WsIndex *index, const WsCells *cells, const WsIndexPart *part,
                  WsConvertFunc convert, WsValue *values)
 {
-  if (index->groups->partition.n_members > 0)
-    ws_workers_run (count_tasks (count_positions (index)), place_values,
-                    &(Build){ index, cells, part, values, convert });
+  ws_partition_deal (&index->groups->partition, read_values,
+                     &(Build){ index, cells, part, .convert = convert }, 0, values);
+}
+
+static void
+mark_odd_groups (WsIndex *index)
+{
+  g_autofree guint64 *positions = index->odd;
+
+  index->odd = g_new0 (guint64, index->partition.table.n_groups / 64 + 1);
+  for (guint32 word = 0; word <= count_positions (index) / 64; word++) {
+    for (guint64 bits = positions[word]; bits != 0; bits &= bits - 1) {
+      guint32 group = index->partition.groups[word * 64 + __builtin_ctzll (bits)];
+
+      index->odd[group / 64] |= (guint64) 1 << group % 64;
+    }
+  }
 }
 
 void
 ws_index_build_groups (WsIndex *index, const WsCells *cells)
 {
+  guint n_columns = index->parts[0].kind != WS_TERM_ALL ? index->n_parts : 0;
+
   for (guint i = 0; i < index->n_parts; i++)
     index->n_keys += ws_term_is_key (index->parts[i].kind);
   index->groups = index;
   index->odd = g_new0 (guint64, count_positions (index) / 64 + 1);
-  ws_partition_init (&index->partition, count_positions (index), index->n_keys, read_keys,
-                     &(Build){ index, .cells = cells });
+  ws_partition_init (&index->partition,
+                     &(WsKeySource){ count_positions (index), index->n_keys, read_keys, n_columns,
+                                     read_cells, &(Build){ index, .cells = cells } });
+  mark_odd_groups (index);
 }
 
 /* Those that start among the task's members. */
@@ -211,9 +247,15 @@ total_groups (gpointer data, guint task, guint worker)
   guint32 end =
       ws_count_below (groups->starts, groups->table.n_groups, (task + 1) * TASK_POSITIONS);
 
-  for (guint32 group = first; group < end; group++)
-    ws_running_total_all (build->part->aggregate, build->values + groups->starts[group],
-                          groups->starts[group + 1] - groups->starts[group]);
+  for (guint32 group = first; group < end; group++) {
+    WsValue *values = build->values + groups->starts[group];
+    guint32 count = groups->starts[group + 1] - groups->starts[group];
+
+    if (build->part->kind == WS_TERM_WHOLE)
+      values[count - 1] = ws_running_total (build->part->aggregate, values, count);
+    else
+      ws_running_total_all (build->part->aggregate, values, count);
+  }
 }
 
 void
@@ -221,12 +263,13 @@ ws_index_build_totals (WsIndex *index, const WsCells *cells)
 {
   const WsIndexPart *part = &index->parts[index->n_parts - 1];
   const WsPartition *groups = &index->groups->partition;
-  WsValue *values = ws_memory_new_large (((gsize) groups->n_members + 1) * sizeof (WsValue));
+  WsValue *values = ws_memory_new_unset (((gsize) groups->n_members + 1) * sizeof (WsValue));
 
   ws_index_gather (index, cells, part, NULL, values);
   if (part->kind == WS_TERM_SPANS) {
     index->layers = index->places != NULL ? ws_layers_new (index, values) : NULL;
-    index->spans = ws_spans_new (part->aggregate, values, groups->positions, groups->n_members);
+    index->spans = ws_spans_new (part->aggregate, values, ws_partition_get_positions (groups),
+                                 groups->n_members);
     return;
   }
   index->totals = values;

@@ -88,16 +88,53 @@ copy_texts (const WsIndex *index, guint type_key, WsValue *list, gboolean back)
   return count;
 }
 
-/* Text stays as it is, for now. */
-static void
-rank_block (const WsIndex *index, WsValue *values, int count)
+/* As ws_round_to_15_quickly(), for a number from 1e-8 up to 1e14, or 0. Where the product lands on
+ * a half, what it lost decides. */
+WS_FN double
+round_branchlessly (double number, double places)
 {
+  double size = fabs (number), power = ws_power_of_ten (places), digits, past;
+  ws_pair scaled;
+
+  power = ws_select_real (size * power >= 1e15, ws_power_of_ten (places - 1), power);
+  scaled = ws_exact_product (size, power);
+  digits = ws_nearest_whole (scaled.high);
+  past = scaled.high - digits;
+  digits += ws_select_real ((fabs (past) == 0.5) & (past * scaled.low > 0), 2 * past, 0);
+  return ws_times_sign (digits / power, number) + 0.0;
+}
+
+/* The ws_number_rank() of each number, with the bits of `flip` turned. Text stays as it is. */
+WS_VECTORISED static void
+rank_numbers (const WsValue *restrict values, int count, WsValue flip, WsValue *restrict ranks)
+{
+  WsValue n_left = 0;
+
   for (int i = 0; i < count; i++) {
-    if (ws_is_number (values[i]))
-      values[i] = (WsValue) orient (index, ws_number_rank (values[i]));
-    else if (!ws_is_text (values[i]))
-      values[i] = (WsValue) orient (index, values[i]);
+    WsValue value = values[i], biased = (WsValue) ((guint64) value << 1 >> 53);
+    double exponent = WS_REAL_OF (biased | WS_BITS_OF (0x1p52)) - (0x1p52 + 1023);
+    double places = 14 - ws_nearest_whole (exponent * WS_LOG10_2 - 0.5);
+    bool is_usual = ((places >= 1) & (places <= 22)) | (value == 0);
+    WsValue bits = WS_BITS_OF (
+        round_branchlessly (ws_real_of (value), ws_select_real (value == 0, 1, places)));
+
+    bits = ws_select (bits < 0, ~bits, bits | G_MININT64);
+    ranks[i] = ws_select (ws_is_text (value), value, ws_select (is_usual, bits, value) ^ flip);
+    n_left += ws_is_number (value) & !is_usual;
   }
+  for (int i = 0; n_left > 0 && i < count; i++) {
+    if (ws_is_number (values[i]))
+      ranks[i] = (WsValue) ws_number_rank (values[i]) ^ flip;
+  }
+}
+
+static void
+rank_block (const WsIndex *index, const WsValue *values, int count, WsValue *out)
+{
+  WsValue ranks[WS_PARTITION_BLOCK];
+
+  rank_numbers (values, count, (WsValue) orient (index, 0), ranks);
+  memcpy (out, ranks, count * sizeof *out);
 }
 
 static void
@@ -119,16 +156,26 @@ rank_values (WsIndex *index, const WsCells *cells)
   copy_texts (index, type_key, texts, TRUE);
 }
 
+static const WsValue *
+read_places (gconstpointer places, guint column, guint32 first, int count, WsValue *scratch)
+{
+  for (int i = 0; i < count; i++)
+    scratch[i] = ((const guint32 *) places)[first + i];
+  return scratch;
+}
+
 void
 ws_index_build_order (WsIndex *index, const WsCells *cells)
 {
   WsPartition *partition = &index->partition;
 
-  index->ranks = ws_memory_new_large (((gsize) partition->n_members + 1) * sizeof (guint64));
+  index->ranks = ws_memory_new_unset (((gsize) partition->n_members + 1) * sizeof (guint64));
+  index->ranks[partition->n_members] = 0;
   if (index->scale == NULL)
     rank_values (index, cells);
-  for (guint32 member = 0; index->scale != NULL && member < partition->n_members; member++)
-    index->ranks[member] = index->scale->partition.members[partition->positions[member]];
+  else
+    ws_partition_deal (partition, read_places, ws_partition_get_members (&index->scale->partition),
+                       0, (WsValue *) index->ranks);
   ws_partition_sort (partition, index->ranks);
   if (index->scale == NULL)
     index->ties = ws_ties_new (index->ranks, partition->n_members);
@@ -176,6 +223,26 @@ find_limit (const WsIndex *groups, WsValue value, gboolean or_equal)
   return descends ? -rank : rank;
 }
 
+static void
+find_limits (const WsIndex *groups, const WsValue *values, gboolean or_equal, int count,
+             guint64 *limits)
+{
+  gboolean descends = groups->ordering->kind == WS_TERM_DESCENDING;
+  gboolean is_past = (or_equal != FALSE) != descends;
+
+  if (count == 1) {
+    limits[0] = find_limit (groups, values[0], or_equal);
+    return;
+  }
+  rank_numbers (values, count, 0, (WsValue *) limits);
+  for (int i = 0; i < count; i++) {
+    if (ws_is_text (values[i]))
+      limits[i] = find_limit (groups, values[i], or_equal);
+    else
+      limits[i] = descends ? -(limits[i] + is_past) : limits[i] + is_past;
+  }
+}
+
 /* All the searches take each step together, so that their cache misses overlap. */
 static void
 find_ranks (const guint64 *ranks, const WsMembers *within, const guint64 *limits, int count,
@@ -211,20 +278,28 @@ find_own_ties (const WsIndex *groups, const WsCells *cells, const WsMembers *wit
 {
   const WsPartition *partition = &groups->partition;
   WsArea extent = groups->ordering->extent;
+  int count = ws_rows_count (rows), first = rows.first - extent.rows.first, n_left = 0;
+  const guint32 *starts = partition->starts, *members, *own_groups;
+  const WsTies *all_ties = groups->ties;
   WsValue scratch[WS_MAX_SOUGHT];
   const WsValue *own = NULL;
-  int n_left = 0;
 
-  if (groups->width == 1 && rows.first >= extent.rows.first && rows.end <= extent.rows.end &&
+  if (groups->width == 1 && first >= 0 && rows.end <= extent.rows.end &&
       extent.first_column < cells->n_columns)
     own = ws_column_read (cells->columns[extent.first_column], rows, scratch);
-  for (int i = 0, position = rows.first - extent.rows.first; i < ws_rows_count (rows);
-       i++, position++) {
-    guint32 group = own != NULL && own[i] == values[i] ? partition->groups[position] : WS_NO_GROUP;
+  if (own == NULL || (own[0] != values[0] && own[count - 1] != values[count - 1])) {
+    for (int i = 0; i < count; i++)
+      left[i] = i;
+    return count;
+  }
+  members = ws_partition_get_members (partition) + first;
+  own_groups = partition->groups + first;
+  for (int i = 0; i < count; i++) {
+    guint32 group = own_groups[i];
 
-    if (group != WS_NO_GROUP && within[i].first >= partition->starts[group] &&
-        within[i].end <= partition->starts[group + 1])
-      ties[i] = ws_ties_find (groups->ties, partition->members[position]);
+    if (G_LIKELY (own[i] == values[i] && group != WS_NO_GROUP && within[i].first >= starts[group] &&
+                  within[i].end <= starts[group + 1]))
+      ties[i] = ws_ties_find (all_ties, members[i]);
     else
       left[n_left++] = i;
   }
@@ -238,14 +313,17 @@ find_ends (const WsIndex *groups, const WsCells *cells, const WsMembers *within,
 {
   WsMembers ties[WS_MAX_SOUGHT], searched[WS_MAX_SOUGHT];
   guint64 limits[WS_MAX_SOUGHT];
+  WsValue sought[WS_MAX_SOUGHT];
   guint32 found[WS_MAX_SOUGHT];
   int left[WS_MAX_SOUGHT], n_left = find_own_ties (groups, cells, within, values, rows, ties, left);
 
   for (int i = 0; i < n_left; i++) {
     searched[i] = within[left[i]];
     __builtin_prefetch (&groups->ranks[searched[i].first]);
-    limits[i] = find_limit (groups, values[left[i]], or_equal);
+    sought[i] = values[left[i]];
   }
+  if (n_left > 0)
+    find_limits (groups, sought, or_equal, n_left, limits);
   if (n_left > 0)
     find_ranks (groups->ranks, searched, limits, n_left, found);
   for (int i = 0; i < n_left; i++)

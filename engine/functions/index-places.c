@@ -39,9 +39,11 @@ ws_places_new (const WsIndex *groups, const WsIndex *scale)
   guint32 count = self->count = groups->partition.n_members;
   guint32 *places = self->places = ws_memory_new_large (count * sizeof (guint32));
   guint32 *n_falls = self->n_falls = ws_memory_new_large (count * sizeof (guint32));
+  const guint32 *positions = ws_partition_get_positions (&groups->partition);
+  const guint32 *members = ws_partition_get_members (&scale->partition);
 
   for (guint32 member = 0; member < count; member++)
-    places[member] = scale->partition.members[groups->partition.positions[member]];
+    places[member] = members[positions[member]];
   for (guint32 member = 1, so_far = 0; member < count; member++)
     n_falls[member] = so_far += places[member] < places[member - 1];
   return self;
@@ -171,6 +173,7 @@ sort_block (gpointer data, guint block, guint worker)
 {
   const Sorting job = *(const Sorting *) data;
   const WsIndex *index = job.layers->index;
+  const guint32 *positions = ws_partition_get_positions (&index->groups->partition);
   guint32 first = block * job.size, end = first + job.size;
 
   for (guint32 member = first; member < end; member++) {
@@ -183,7 +186,7 @@ sort_block (gpointer data, guint block, guint worker)
 
     job.places[i] = (guint32) job.values[i];
     job.values[i] = job.layers->values[member];
-    job.positions[i] = index->groups->partition.positions[member];
+    job.positions[i] = positions[member];
   }
 }
 

@@ -31,7 +31,7 @@ struct WsIndex {
 
   /* Only the index of the groups has these. */
   WsPartition partition;
-  guint64 *odd;                /* a bit for each position whose cells do not ask for its group */
+  guint64 *odd;                /* a bit for each group with cells that do not ask for it */
   const WsIndexPart *ordering; /* or NULL */
   guint64 *ranks;              /* by member, in that order */
   WsTies *ties;
@@ -65,7 +65,9 @@ void ws_places_free (WsPlaces *places);
 WsLayers *ws_layers_new (const WsIndex *index, const WsValue *values);
 void ws_layers_free (WsLayers *layers);
 
-/* Writes the cells of `part`, by member. They first go through `convert`, unless that is NULL. */
-typedef void (*WsConvertFunc) (const WsIndex *index, WsValue *values, int count);
+/* Writes the cells of `part`, by member. They first go through `convert`, unless that is NULL; its
+ * `out` may be its `values`. */
+typedef void (*WsConvertFunc) (const WsIndex *index, const WsValue *values, int count,
+                               WsValue *out);
 void ws_index_gather (const WsIndex *index, const WsCells *cells, const WsIndexPart *part,
                       WsConvertFunc convert, WsValue *values);

@@ -212,8 +212,7 @@ find_own_groups (const WsIndex *groups, WsRows rows, WsMembers *found, int *left
   int n_left = 0;
 
   for (int i = 0; i < ws_rows_count (rows); i++) {
-    if (G_LIKELY (own[i] != WS_NO_GROUP &&
-                  !(groups->odd[(first + i) / 64] >> (first + i) % 64 & 1)))
+    if (G_LIKELY (own[i] != WS_NO_GROUP && !(groups->odd[own[i] / 64] >> own[i] % 64 & 1)))
       found[i] = (WsMembers){ starts[own[i]], starts[own[i] + 1] };
     else
       left[n_left++] = i;
@@ -272,6 +271,7 @@ ws_index_find_asked (const WsIndex *index, const WsCells *cells, const WsValue *
 static inline guint32
 search_row (const WsIndex *groups, WsMembers members, WsRow row)
 {
+  const guint32 *own;
   guint32 above, below;
 
   if (row <= 0 || members.first == members.end)
@@ -280,14 +280,16 @@ search_row (const WsIndex *groups, WsMembers members, WsRow row)
     return members.end;
 
   /* A row mostly asks for its own key, and its range ends just above or below it. */
-  below = groups->partition.members[row * groups->width];
-  above = groups->partition.members[row * groups->width - 1];
+  own = ws_partition_get_members (&groups->partition) + (gsize) row * groups->width;
+  below = own[0];
+  above = own[-1];
   if (below - members.first < members.end - members.first)
     return below;
   if (above - members.first < members.end - members.first)
     return above + 1;
-  return members.first + ws_count_below (groups->partition.positions + members.first,
-                                         members.end - members.first, row * groups->width);
+  return members.first +
+         ws_count_below (ws_partition_get_positions (&groups->partition) + members.first,
+                         members.end - members.first, row * groups->width);
 }
 
 void
@@ -314,7 +316,8 @@ void
 ws_index_locate (const WsIndex *index, guint32 member, const WsArgument *range, WsRow *row,
                  int *column)
 {
-  int position = (int) index->groups->partition.positions[member], width = index->groups->width;
+  int position = (int) ws_partition_get_positions (&index->groups->partition)[member];
+  int width = index->groups->width;
   int down = width == 1 ? position : position / width;
 
   *row = down - (range->area.rows.first - range->extent.first);
@@ -325,7 +328,7 @@ void
 ws_index_locate_ends (const WsIndex *index, const WsMembers *members, gboolean last, int count,
                       WsRow *rows, int *columns)
 {
-  const guint32 *positions = index->groups->partition.positions;
+  const guint32 *positions = ws_partition_get_positions (&index->groups->partition);
   int width = index->groups->width;
 
   for (int i = 0; i < count; i++) {
@@ -406,7 +409,8 @@ ws_index_export (const WsIndex *index, const WsCells *cells)
                 (gsize) table->n_groups * table->n_keys * sizeof (WsValue));
   export_array (words, WS_INDEX_STARTS, partition->starts,
                 ((gsize) table->n_groups + 1) * sizeof (guint32));
-  export_array (words, WS_INDEX_POSITIONS, partition->positions, n_members * sizeof (guint32));
+  export_array (words, WS_INDEX_POSITIONS, ws_partition_get_positions (partition),
+                n_members * sizeof (guint32));
   export_array (words, WS_INDEX_VALUES, NULL, valued != NULL ? n_members * sizeof (WsValue) : 0);
   if (valued != NULL)
     ws_index_gather (index, cells, valued, NULL,

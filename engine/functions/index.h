@@ -36,13 +36,14 @@ typedef enum {
   /* These add to the index of the terms before them. */
   WS_TERM_PLACES, /* of the members, on a `scale` */
   WS_TERM_TOTAL,  /* only last: running results of `aggregate` down each group */
+  WS_TERM_WHOLE,  /* only last: those of whole groups alone */
   WS_TERM_SPANS,  /* only last: results of `aggregate` for any stretch of members */
 } WsTermKind;
 
 typedef struct {
   WsTermKind kind;
-  const WsArgument *range;
   guint notation; /* if a criterion tests it */
+  const WsArgument *range;
   union {
     WsValue criterion;
     const WsFunction *aggregate;
@@ -108,7 +109,7 @@ void ws_index_locate_ends (const WsIndex *index, const WsMembers *members, gbool
                            WsRow *rows, int *columns);
 
 /* The aggregate of each stretch of members, or their count if the index has none. For WS_TERM_TOTAL
- * they start with their groups. */
+ * they start with their groups, and for WS_TERM_WHOLE they are those. */
 void ws_index_total (const WsIndex *index, const WsMembers *members, int count, WsValue *out);
 
 /* One aggregate of two stretches. Unless the second is empty, it needs WS_TERM_SPANS. */

@@ -240,7 +240,7 @@ static WsTerm
 make_placing (const Plan *plan, WsTermKind kind, gsize pair)
 {
   const WsCriterion *criterion = &plan->query->criteria[pair];
-  WsTerm term = { kind, &plan->query->pairs[2 * pair], criterion->notation,
+  WsTerm term = { kind, criterion->notation, &plan->query->pairs[2 * pair],
                   .scale = WS_TERM_ASCENDING };
 
   if (plan->shapes[pair] == SHAPE_PREFIX)
@@ -257,7 +257,7 @@ add_term (Plan *plan, gsize pair)
 {
   const WsArgument *range = &plan->query->pairs[2 * pair];
   const WsCriterion *criterion = &plan->query->criteria[pair];
-  WsTerm term = { WS_TERM_FILTER, range, criterion->notation, .criterion = range[1].value };
+  WsTerm term = { WS_TERM_FILTER, criterion->notation, range, .criterion = range[1].value };
 
   if (plan->roles[pair] == ROLE_KEY) {
     term.kind = WS_TERM_CRITERION;
@@ -301,15 +301,18 @@ find_index (Plan *plan, gboolean slides, gboolean required)
 {
   const WsQuery *query = plan->query;
   gboolean is_sorted = plan->axes[0] != NO_PAIR;
+  WsTermKind kind = WS_TERM_SPANS;
   gboolean keeps_start =
       !slides && plan->axes[1] == NO_PAIR &&
       (!is_sorted || (plan->n_on_first == 1 && has_shape (plan, 0, SHAPE_BOUND)));
 
   if (plan->n_terms == 0)
     return FALSE;
+  if (keeps_start)
+    kind = is_sorted || plan->ranges_move ? WS_TERM_TOTAL : WS_TERM_WHOLE;
   if (query->values != NULL && !plan->has_tests)
-    plan->terms[plan->n_terms++] = (WsTerm){ keeps_start ? WS_TERM_TOTAL : WS_TERM_SPANS,
-                                             query->values, .aggregate = query->aggregate };
+    plan->terms[plan->n_terms++] =
+        (WsTerm){ kind, .range = query->values, .aggregate = query->aggregate };
   plan->index = ws_index_get (query->call, plan->terms, plan->n_terms,
                               required || (is_sorted && query->values != NULL));
   return plan->index != NULL;

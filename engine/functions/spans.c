@@ -10,6 +10,7 @@
 
 #define N_LEVELS 8
 #define TASK_VALUES 16384
+#define N_UNROLLED 4
 #define BLOCK 256
 #define ERROR_CODES 256
 
@@ -88,6 +89,14 @@ fold (int kind, Totals *totals, WsMembers stretch)
   int top = (int) (g_bit_storage (stretch.end - stretch.first) - 1) / WS_FAN_BITS;
   double total = ws_summary_empty (kind).x.total;
 
+  /* Many stretches are short, and a loop's end is hard to guess. */
+  if (stretch.end - stretch.first - 1 < N_UNROLLED) {
+    for (guint32 i = stretch.first; i < stretch.first + N_UNROLLED; i++)
+      total = merge (kind, total,
+                     ws_select_real (i < stretch.end, totals->levels[0][MIN (i, stretch.end - 1)],
+                                     ws_summary_empty (kind).x.total));
+    return total;
+  }
   for (int height = 1; height <= top; height++) {
     if (g_once_init_enter (&totals->levels[height]))
       add_level (totals, height);

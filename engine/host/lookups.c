@@ -51,9 +51,9 @@ require_index (const WsHost *host, const WsLookup *lookup, WsRows rows, const Ws
 
   for (; n < lookup->n_terms; n++) {
     ranges[n] = find_whole_range (host, &lookup->terms[n].range, rows);
-    terms[n] = (WsTerm){ lookup->terms[n].kind, &ranges[n],
+    terms[n] = (WsTerm){ lookup->terms[n].kind,
                          ws_lookup_find_notation (lookup, &lookup->terms[n], host->cells),
-                         .criterion = criteria[n] };
+                         &ranges[n], .criterion = criteria[n] };
   }
   return ws_index_get (&call, terms, n, TRUE);
 }
@@ -118,11 +118,37 @@ fetch (const Batch *batch, int i, WsRow down, int across)
                        get_range_rows (batch, results, i).first + down);
 }
 
+/* Fails unless every row picks a cell of one column that stays put. */
+static gboolean
+gather_cells (const Batch *batch, WsValue *out)
+{
+  const WsRange *results = &batch->lookup->results;
+  const WsCells *cells = batch->frame->host->cells;
+  WsRows rows = get_range_rows (batch, results, 0);
+  int count = ws_rows_count (batch->rows);
+  guint32 offsets[WS_MAX_SOUGHT];
+
+  if (!ws_range_is_fixed (results) || batch->lookup->column != WS_NO_VALUE ||
+      results->first_column >= cells->n_columns)
+    return FALSE;
+  for (int i = 0; i < count; i++) {
+    int choice = get_choice (batch, batch->lookup->row, i, ws_rows_count (rows));
+
+    if (choice < 0)
+      return FALSE;
+    offsets[i] = choice;
+  }
+  ws_column_gather (cells->columns[results->first_column], rows.first, offsets, count, out);
+  return TRUE;
+}
+
 static void
 find_cells (const Batch *batch, WsValue *out)
 {
   const WsLookup *lookup = batch->lookup;
 
+  if (gather_cells (batch, out))
+    return;
   for (int i = 0; i < ws_rows_count (batch->rows); i++) {
     WsRow height = ws_rows_count (get_range_rows (batch, &lookup->results, i));
 

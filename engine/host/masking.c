@@ -11,7 +11,7 @@
 #include "functions/running.h"
 #include "host/evaluation.h"
 #include "index/partition.h"
-#include "plan/masks.h"
+#include "plan/outside.h"
 
 /* With fewer rows that ask, or fewer in the arrays, grouping does not pay. */
 #define MIN_ROWS 8
@@ -138,16 +138,24 @@ typedef struct {
   const WsArgument *keys;
 } Keys;
 
+static const WsValue *
+read_cells (gconstpointer data, guint column, guint32 first, int count, WsValue *scratch)
+{
+  const Keys *keys = data;
+
+  return ws_argument_read (keys->cells, &keys->keys[column], 0,
+                           (WsRows){ (WsRow) first, (WsRow) first + count }, scratch);
+}
+
 static int
 read_keys (gconstpointer data, guint32 first, int count, int *kept, WsValue *tuples)
 {
   const Keys *keys = data;
-  WsRows rows = { (WsRow) first, (WsRow) first + count };
   WsValue scratch[WS_PARTITION_BLOCK];
 
   for (guint i = 0; i < keys->n_keys; i++)
-    find_keys (keys->cells->texts, ws_argument_read (keys->cells, &keys->keys[i], 0, rows, scratch),
-               count, tuples + i, keys->n_keys);
+    find_keys (keys->cells->texts, read_cells (data, i, first, count, scratch), count, tuples + i,
+               keys->n_keys);
   for (int i = 0; i < count; i++)
     kept[i] = i;
   return count;
@@ -162,55 +170,32 @@ group_rows (WsEvaluator *evaluator, const WsMask *mask, Groups *groups)
         ws_argument_height (&groups->keys[i]) != groups->height)
       return FALSE;
   }
-  ws_partition_init (&groups->partition, groups->n_own_rows, mask->n_keys, read_keys,
-                     &(Keys){ evaluator->cells, mask->n_keys, groups->keys });
+  ws_partition_init (&groups->partition,
+                     &(WsKeySource){ groups->n_own_rows, mask->n_keys, read_keys, mask->n_keys,
+                                     read_cells,
+                                     &(Keys){ evaluator->cells, mask->n_keys, groups->keys } });
   return TRUE;
 }
 
-typedef struct {
-  const WsCells *cells;
-  const Groups *groups;
-  const Part *part;
-} Arranging;
-
-/* Reading in order and writing at random waits for less memory than the other way round. */
 static void
-arrange_rows (gpointer data, guint task, guint worker)
-{
-  const Arranging *job = data;
-  WsRows rest = ws_rows_get_chunk ((WsRows){ 0, job->groups->n_own_rows }, task);
-  WsValue scratch[WS_BLOCK_ROWS], *by_member = job->part->by_member;
-
-  for (; rest.first < rest.end; rest.first += WS_BLOCK_ROWS) {
-    WsRows rows = { rest.first, MIN (rest.first + WS_BLOCK_ROWS, rest.end) };
-    const WsValue *values = ws_argument_read (job->cells, &job->part->whole, 0, rows, scratch);
-    const guint32 *members = job->groups->partition.members + rows.first;
-
-    for (int i = 0; i < ws_rows_count (rows); i++)
-      by_member[members[i]] = values[i];
-  }
-}
-
-static void
-arrange_parts (const WsCells *cells, const WsMask *mask, Groups *groups)
+arrange_parts (const WsCells *cells, Groups *groups)
 {
   for (guint i = 0; i < groups->parts->len; i++) {
     Part *part = &g_array_index (groups->parts, Part, i);
 
-    part->is_read = ws_mask_reads (mask, mask->parts->pdata[i]);
     if (!part->is_read || ws_argument_width (&part->whole) > 1)
       continue;
-    part->by_member = ws_memory_new_large (groups->n_own_rows * sizeof (WsValue));
-    ws_workers_run (ws_rows_count_chunks ((WsRows){ 0, groups->n_own_rows }), arrange_rows,
-                    &(Arranging){ cells, groups, part });
+    part->by_member = ws_memory_new_unset (groups->n_own_rows * sizeof (WsValue));
+    ws_partition_deal (&groups->partition, read_cells, &(Keys){ cells, 1, &part->whole }, 0,
+                       part->by_member);
   }
 }
 
 static void
 part_clear (gpointer part)
 {
-  ws_argument_clear (&((Part *) part)->whole);
   g_free (((Part *) part)->by_member);
+  ws_argument_clear (&((Part *) part)->whole);
 }
 
 /* A zero is idle in a sum, but not in a mean. One witness serves for the greatest or least. */
@@ -274,23 +259,27 @@ is_idle (const WsEvaluator *evaluator, const WsExpr *call, char letter, WsValue 
   return ws_group_key (texts, value) == WS_BLANK;
 }
 
+typedef struct {
+  WsRow height, n_own_rows;
+} Checked;
+
 /* Marks the rows with errors. All other values have to be one that is idle, unless `any_will_do`.
  */
 static gboolean
 check_array (WsEvaluator *evaluator, const WsExpr *call, guint index, gboolean any_will_do,
-             const Groups *groups, guint8 *has_error)
+             Checked checked, guint8 *has_error)
 {
   g_auto (WsArgument) array = ws_evaluate (evaluator, call->arguments[index]);
   char letter = ws_mask_get_letter (call, index);
   WsValue scratch[WS_BLOCK_ROWS], usual = WS_ERROR_NA;
   gboolean has_errors = FALSE;
 
-  if (ws_argument_height (&array) != groups->height ||
+  if (ws_argument_height (&array) != checked.height ||
       (ws_argument_width (&array) > 1 && (letter == 'k' || letter == 'f')))
     return FALSE;
   for (int column = 0; column < ws_argument_width (&array); column++) {
-    for (WsRow first = 0; first < groups->n_own_rows; first += WS_BLOCK_ROWS) {
-      WsRows rows = { first, MIN (first + WS_BLOCK_ROWS, groups->n_own_rows) };
+    for (WsRow first = 0; first < checked.n_own_rows; first += WS_BLOCK_ROWS) {
+      WsRows rows = { first, MIN (first + WS_BLOCK_ROWS, checked.n_own_rows) };
       const WsValue *values = ws_argument_read (evaluator->cells, &array, column, rows, scratch);
 
       for (int i = 0; i < ws_rows_count (rows); i++) {
@@ -314,11 +303,11 @@ check_array (WsEvaluator *evaluator, const WsExpr *call, guint index, gboolean a
 
 /* Evaluates the masked arrays as they are when no key matches. */
 static gboolean
-check_outside (WsEvaluator *evaluator, const WsMask *mask, Groups *groups)
+check_outside (WsEvaluator *evaluator, const WsMask *mask, Checked checked, Groups *groups)
 {
   const WsExpr *call = mask->call;
   g_autofree WsValue *own = g_new (WsValue, mask->scalars->len);
-  g_autofree guint8 *has_error = g_new0 (guint8, groups->n_own_rows);
+  g_autofree guint8 *has_error = g_new0 (guint8, checked.n_own_rows);
   WsValue unmatched = ws_number (UNMATCHED);
   gboolean is_fine = TRUE;
 
@@ -336,13 +325,13 @@ check_outside (WsEvaluator *evaluator, const WsMask *mask, Groups *groups)
 
     if (ws_letter_is_masked (letter))
       is_fine = check_array (evaluator, call, i, letter == WS_MASK_FACTOR && call->n_arguments > 1,
-                             groups, has_error);
+                             checked, has_error);
   }
   for (guint i = 0; i < mask->scalars->len; i++)
     ws_evaluator_keep (evaluator, mask->scalars->pdata[i], ws_argument_from_value (own[i]));
   for (guint i = 0; i < mask->named->len; i++)
     ws_evaluator_forget (evaluator, mask->named->pdata[i]);
-  for (guint32 row = 0; row < (guint32) groups->n_own_rows; row++) {
+  for (guint32 row = 0; row < (guint32) checked.n_own_rows; row++) {
     if (has_error[row])
       g_array_append_val (groups->errors, row);
   }
@@ -369,7 +358,7 @@ take_parts (WsEvaluator *evaluator, const WsMask *mask, Groups *groups)
     WsArgument part = expr->varies ? ws_argument_from_area (find_whole_area (evaluator, expr))
                                    : ws_evaluate (evaluator, expr);
 
-    g_array_append_vals (groups->parts, &(Part){ .whole = part }, 1);
+    g_array_append_vals (groups->parts, &(Part){ part, ws_mask_reads (mask, expr), NULL }, 1);
     groups->height = i == 0 ? ws_argument_height (&part) : groups->height;
     if (ws_argument_height (&part) != groups->height || groups->height < MIN_HEIGHT)
       return FALSE;
@@ -381,6 +370,88 @@ take_parts (WsEvaluator *evaluator, const WsMask *mask, Groups *groups)
          ws_memory_check ((guint64) groups->n_own_rows *
                               (BYTES_PER_ROW + mask->parts->len * sizeof (WsValue)),
                           NULL);
+}
+
+typedef struct {
+  const WsCells *cells;
+  const WsArgument *part;
+  WsRows rows;
+  gboolean is_factor, has_failed;
+} Scan;
+
+WS_VECTORISED static void
+scan_chunk (gpointer data, guint chunk, guint worker)
+{
+  Scan *scan = data;
+  WsRows rest = ws_rows_get_chunk (scan->rows, chunk);
+  WsValue scratch[WS_BLOCK_ROWS], n_errors = 0, n_others = 0;
+
+  for (; rest.first < rest.end; rest.first += WS_BLOCK_ROWS) {
+    int count = MIN (WS_BLOCK_ROWS, rest.end - rest.first);
+    const WsValue *values = ws_argument_read (scan->cells, scan->part, 0,
+                                              (WsRows){ rest.first, rest.first + count }, scratch);
+
+    for (int i = 0; i < count; i++) {
+      n_errors += ws_is_error (values[i]);
+      n_others += ((values[i] & WS_MAGNITUDE_MASK) > WS_BITS_OF (WS_MAX_PLAIN_FACTOR)) &
+                  (values[i] != WS_BLANK) & !ws_is_boolean (values[i]);
+    }
+  }
+  if ((scan->is_factor ? n_others : n_errors) > 0)
+    g_atomic_int_set (&scan->has_failed, TRUE);
+}
+
+/* Whether any one row tells what the arrays are outside the group. */
+static gboolean
+is_even_outside (const WsCells *cells, const WsMask *mask, const Groups *groups)
+{
+  g_autoptr (GPtrArray) compared = g_ptr_array_new ();
+  g_autoptr (GPtrArray) factors = g_ptr_array_new ();
+  const WsGroupTable *table = &groups->partition.table;
+  Scan scan = { cells, .rows = { 0, groups->n_own_rows } };
+
+  scan.has_failed = !ws_mask_is_even_outside (mask, compared, factors);
+  for (gsize i = 0; i < (gsize) table->n_groups * table->n_keys; i++)
+    scan.has_failed |= ws_is_error (table->keys[i]);
+  for (guint i = 0; !scan.has_failed && i < mask->parts->len; i++) {
+    scan.part = &g_array_index (groups->parts, Part, i).whole;
+    scan.is_factor = g_ptr_array_find (factors, mask->parts->pdata[i], NULL);
+    if (!scan.is_factor && !g_ptr_array_find (compared, mask->parts->pdata[i], NULL))
+      continue;
+    if (ws_argument_width (scan.part) > 1)
+      return FALSE;
+    ws_workers_run (ws_rows_count_chunks (scan.rows), scan_chunk, &scan);
+  }
+  return !scan.has_failed;
+}
+
+/* Their first rows. */
+static void
+keep_parts (WsEvaluator *evaluator, const WsMask *mask, const Groups *groups, WsRow height)
+{
+  for (guint i = 0; i < mask->named->len; i++)
+    ws_evaluator_forget (evaluator, mask->named->pdata[i]);
+  for (guint i = 0; i < groups->parts->len; i++) {
+    WsArgument part = ws_argument_copy (&g_array_index (groups->parts, Part, i).whole);
+
+    part.area.rows.end = part.area.rows.first + height;
+    ws_evaluator_keep (evaluator, mask->parts->pdata[i], part);
+  }
+}
+
+/* An error in all the rows needs no list, as the first witness has it. */
+static gboolean
+group_and_check (WsEvaluator *evaluator, const WsMask *mask, Groups *groups)
+{
+  Checked checked = { groups->height, groups->n_own_rows };
+
+  keep_parts (evaluator, mask, groups, groups->height);
+  if (!group_rows (evaluator, mask, groups))
+    return FALSE;
+  if (is_even_outside (evaluator->cells, mask, groups))
+    checked = (Checked){ N_WITNESSES, N_WITNESSES };
+  keep_parts (evaluator, mask, groups, checked.height);
+  return check_outside (evaluator, mask, checked, groups);
 }
 
 typedef struct {
@@ -401,14 +472,10 @@ build_groups (gconstpointer key, gsize key_size, gconstpointer data)
   if (!take_parts (evaluator, self->mask, groups))
     return groups;
   swap_arrays (evaluator, self, FALSE);
-  for (guint i = 0; i < groups->parts->len; i++)
-    ws_evaluator_keep (evaluator, self->mask->parts->pdata[i],
-                       ws_argument_copy (&g_array_index (groups->parts, Part, i).whole));
-  groups->is_usable =
-      check_outside (evaluator, self->mask, groups) && group_rows (evaluator, self->mask, groups);
+  groups->is_usable = group_and_check (evaluator, self->mask, groups);
   swap_arrays (evaluator, self, TRUE);
   if (groups->is_usable)
-    arrange_parts (evaluator->cells, self->mask, groups);
+    arrange_parts (evaluator->cells, groups);
   return groups;
 }
 
@@ -461,13 +528,14 @@ find_window (const WsEvaluator *evaluator, const WsMasking *self)
 static gboolean
 is_member (const Groups *groups, WsMembers group, guint32 row)
 {
-  return groups->partition.members[row] - group.first < group.end - group.first;
+  return group.first < group.end &&
+         groups->partition.starts[groups->partition.groups[row]] == group.first;
 }
 
 static const guint32 *
 get_member_rows (const WsMasking *self)
 {
-  return self->groups->partition.positions + self->members.first;
+  return ws_partition_get_positions (&self->groups->partition) + self->members.first;
 }
 
 static guint32
@@ -478,13 +546,33 @@ count_members (const WsMasking *self)
 
 /* They come in order. */
 static void
-add_witness (WsMasking *self, guint32 row)
+add_witness (WsMasking *self, guint32 row, guint32 place)
 {
-  if (self->n_witnesses > 0 && row <= self->witnesses[self->n_witnesses - 1])
-    return;
-  self->places[self->n_witnesses] =
-      ws_count_below (get_member_rows (self), count_members (self), row);
+  self->places[self->n_witnesses] = place;
   self->witnesses[self->n_witnesses++] = row;
+}
+
+/* A row mostly seeks its own keys, and then needs no search. */
+static WsMembers
+find_group (const WsEvaluator *evaluator, const WsMasking *self, WsValue *tuple)
+{
+  const Groups *groups = self->groups;
+  const WsPartition *partition = &groups->partition;
+  WsRow row = evaluator->row - groups->keys[0].area.rows.first;
+  gboolean is_own = row >= 0 && row < groups->n_own_rows;
+  WsMembers found;
+
+  for (guint i = 0; i < self->mask->n_keys; i++) {
+    WsValue sought = get_held (evaluator, self->mask->sought[i]);
+
+    is_own = is_own && sought == ws_evaluator_at (evaluator, &groups->keys[i], row, 0);
+    find_keys (evaluator->cells->texts, &sought, 1, &tuple[i], 1);
+  }
+  if (is_own)
+    return (WsMembers){ partition->starts[partition->groups[row]],
+                        partition->starts[partition->groups[row] + 1] };
+  ws_partition_find (partition, tuple, 1, &found);
+  return found;
 }
 
 /* Returns whether the last of the own rows is in the group, and so all those below it. */
@@ -493,12 +581,8 @@ pick_rows (const WsEvaluator *evaluator, WsMasking *self, WsRows window, WsValue
 {
   const Groups *groups = self->groups;
   const guint32 *errors = (const guint32 *) groups->errors->data;
-  WsMembers group;
+  WsMembers group = find_group (evaluator, self, tuple);
 
-  for (guint i = 0; i < self->mask->n_keys; i++)
-    find_keys (evaluator->cells->texts, &(WsValue){ get_held (evaluator, self->mask->sought[i]) },
-               1, &tuple[i], 1);
-  ws_partition_find (&groups->partition, tuple, 1, &group);
   self->members = group;
   if (window.end < groups->n_own_rows)
     self->members.end =
@@ -511,14 +595,16 @@ pick_rows (const WsEvaluator *evaluator, WsMasking *self, WsRows window, WsValue
   for (guint32 row = window.first; row < (guint32) window.end && self->n_witnesses < N_WITNESSES;
        row++) {
     if (!is_member (groups, group, row))
-      add_witness (self, row);
+      add_witness (self, row, row - window.first - self->n_witnesses);
   }
   for (guint i = ws_count_below (errors, groups->errors->len, window.first);
        i < groups->errors->len && errors[i] < (guint32) window.end; i++) {
-    if (!is_member (groups, group, errors[i])) {
-      add_witness (self, errors[i]);
-      break;
-    }
+    if (is_member (groups, group, errors[i]))
+      continue;
+    if (errors[i] > self->witnesses[self->n_witnesses - 1])
+      add_witness (self, errors[i],
+                   ws_count_below (get_member_rows (self), count_members (self), errors[i]));
+    break;
   }
   return groups->height > groups->n_own_rows && is_member (groups, group, groups->n_own_rows - 1);
 }
@@ -556,7 +642,8 @@ cut_part (const WsEvaluator *evaluator, const WsMasking *self, const Part *part,
     memcpy (array->values + done + i, part->by_member + self->members.first + done,
             (end - done) * sizeof (WsValue));
     if (i < self->n_witnesses)
-      array->values[end + i] = part->by_member[self->groups->partition.members[self->witnesses[i]]];
+      array->values[end + i] =
+          ws_evaluator_at (evaluator, &part->whole, (WsRow) self->witnesses[i], 0);
     done = end;
   }
 }
@@ -570,9 +657,7 @@ compare_key (const WsEvaluator *evaluator, const WsMasking *self, guint key, WsR
 
   values[side] = ws_evaluator_at (evaluator, &self->groups->keys[key], row, 0);
   values[!side] = get_held (evaluator, self->mask->sought[key]);
-  for (int i = 0; i < 2; i++)
-    values[i] =
-        ws_is_text (values[i]) ? ws_exact_key (evaluator->cells->texts, values[i]) : values[i];
+  ws_find_keys (evaluator->cells->texts, WS_KEY_EXACT, values, 2, values, 1);
   return equality->function->scalar (values);
 }
 

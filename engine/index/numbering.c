@@ -442,7 +442,7 @@ number_together (Numbering *self)
   guint32 n_groups;
 
   self->reserves = g_aligned_alloc0 (ws_workers_get_count (), sizeof (Reserve), sizeof (Reserve));
-  self->n_ids = self->n_keys <= 2 ? self->n_positions : 0;
+  self->n_ids = self->n_keys <= 2 ? self->n_positions / MAX (2 * self->n_keys, 1) : 0;
   self->by_id = ws_memory_new_large (((gsize) self->n_ids * self->n_keys + 1) * sizeof (guint64));
   do {
     grow (self);

@@ -10,7 +10,7 @@
 #include "index/radix.h"
 
 #define CACHE_LINE 64
-#define BATCH 128
+#define BLOCK WS_PARTITION_BLOCK
 #define LOOKAHEAD 32
 #define MIN_SHARE 16384
 
@@ -20,42 +20,47 @@
 /* Adding up the shares' counts takes one thread, so they may be at most so many to a position. */
 #define POSITIONS_PER_COUNT 4
 
-typedef struct {
-  WsPartition *partition;
-  guint64 n_positions;
-  guint n_shares;
+/* With fewer groups, the places that are written next stay in the cache. */
+#define MIN_PREFETCHED_GROUPS 16
 
-  /* By share and group: how many members it has; later, where the next one goes. */
-  guint32 *next;
-  gsize stride;
-} Build;
+static gsize
+get_stride (const WsPartition *partition)
+{
+  return (gsize) partition->table.n_groups + CACHE_LINE / sizeof (guint32);
+}
+
+static guint32
+get_share_start (const WsPartition *partition, guint share)
+{
+  return (guint64) partition->n_positions * share / partition->n_shares;
+}
 
 static void
 count_share (gpointer data, guint share, guint worker)
 {
-  const Build *build = data;
-  const guint32 *groups = build->partition->groups;
-  guint32 *counts = memset (build->next + share * build->stride, 0, build->stride * sizeof *counts);
-  guint32 end = build->n_positions * (share + 1) / build->n_shares;
+  const WsPartition *partition = data;
+  const guint32 *groups = partition->groups;
+  gsize stride = get_stride (partition);
+  guint32 *counts = memset (partition->cursors + share * stride, 0, stride * sizeof *counts);
+  guint32 end = get_share_start (partition, share + 1);
 
-  for (guint32 position = build->n_positions * share / build->n_shares; position < end;
-       position++) {
+  for (guint32 position = get_share_start (partition, share); position < end; position++) {
     if (groups[position] != WS_NO_GROUP)
       counts[groups[position]]++;
   }
 }
 
 static void
-allot_members (const Build build)
+allot_members (WsPartition *partition)
 {
-  WsPartition *partition = build.partition;
-  guint32 n_groups = partition->table.n_groups, n_members = 0;
-  guint32 *starts = ws_memory_new_large (((gsize) n_groups + 1) * sizeof *starts);
+  guint32 n_groups = partition->table.n_groups, n_members = 0, *cursors = partition->cursors;
+  guint32 *starts = ws_memory_new_unset (((gsize) n_groups + 1) * sizeof *starts);
+  gsize stride = get_stride (partition), n_shares = partition->n_shares;
 
   for (guint32 group = 0; group < n_groups; group++) {
     starts[group] = n_members;
-    for (guint share = 0; share < build.n_shares; share++) {
-      guint32 *next = &build.next[share * build.stride + group], count = *next;
+    for (gsize share = 0; share < n_shares; share++) {
+      guint32 *next = &cursors[share * stride + group], count = *next;
 
       *next = n_members;
       n_members += count;
@@ -65,63 +70,189 @@ allot_members (const Build build)
   partition->starts = starts;
 }
 
-static void
-place_share (gpointer data, guint share, guint worker)
-{
-  const Build *build = data;
-  guint32 *next = build->next + share * build->stride;
-  const guint32 *groups = build->partition->groups;
-  guint32 *members = build->partition->members, *positions = build->partition->positions;
-  guint32 end = build->n_positions * (share + 1) / build->n_shares;
-
-  for (guint32 first = build->n_positions * share / build->n_shares; first < end; first += BATCH) {
-    guint32 batch_end = MIN (first + BATCH, end);
-
-    for (guint32 position = first; position < batch_end; position++) {
-      members[position] = WS_NO_GROUP;
-      if (groups[position] != WS_NO_GROUP) {
-        members[position] = next[groups[position]]++;
-        __builtin_prefetch (&positions[members[position]], 1);
-      }
-    }
-    for (guint32 position = first; position < batch_end; position++) {
-      if (members[position] != WS_NO_GROUP)
-        positions[members[position]] = position;
-    }
-  }
-}
-
 void
-ws_partition_init (WsPartition *partition, guint32 n_positions, guint n_keys, WsKeyReader read,
-                   gconstpointer data)
+ws_partition_init (WsPartition *partition, const WsKeySource *source)
 {
-  Build build = { .partition = partition, .n_positions = n_positions };
-  guint32 n_groups;
+  guint32 n_positions = source->n_positions;
+  guint n_shares;
 
-  partition->groups = ws_memory_new_large (n_positions * sizeof (guint32));
-  n_groups =
-      ws_grouping_number (n_positions, n_keys, read, data, partition->groups, &partition->table);
-  build.stride = (gsize) n_groups + CACHE_LINE / sizeof (guint32);
-  build.n_shares = MAX (n_positions / POSITIONS_PER_COUNT / build.stride, 2);
-  build.n_shares =
-      CLAMP (n_positions / MIN_SHARE, 1, MIN (build.n_shares, ws_workers_get_count ()));
-  build.next = ws_memory_new_large (build.n_shares * build.stride * sizeof (guint32));
-  partition->members = ws_memory_new_large (n_positions * sizeof (guint32));
-  partition->positions = ws_memory_new_large (n_positions * sizeof (guint32));
-  ws_workers_run (build.n_shares, count_share, &build);
-  allot_members (build);
-  ws_workers_run (build.n_shares, place_share, &build);
-  g_free (build.next);
+  *partition = (WsPartition){
+    .groups = ws_memory_new_unset (n_positions * sizeof (guint32)),
+    .n_positions = n_positions,
+    .n_workers = ws_workers_get_count (),
+  };
+  g_mutex_init (&partition->lock);
+  if (!ws_repeats_number (source, partition->groups, &partition->table))
+    ws_grouping_number (n_positions, source->n_keys, source->read_keys, source->data,
+                        partition->groups, &partition->table);
+  n_shares = MAX (n_positions / POSITIONS_PER_COUNT / get_stride (partition), 2);
+  partition->n_shares = CLAMP (n_positions / MIN_SHARE, 1, MIN (n_shares, partition->n_workers));
+  partition->cursors =
+      ws_memory_new_unset (partition->n_shares * get_stride (partition) * sizeof (guint32));
+  ws_workers_run (partition->n_shares, count_share, partition);
+  allot_members (partition);
 }
 
 void
 ws_partition_clear (WsPartition *partition)
 {
+  if (partition->starts != NULL)
+    g_mutex_clear (&partition->lock);
   ws_group_table_clear (&partition->table);
   g_clear_pointer (&partition->starts, g_free);
   g_clear_pointer (&partition->positions, g_free);
   g_clear_pointer (&partition->members, g_free);
   g_clear_pointer (&partition->groups, g_free);
+  g_clear_pointer (&partition->cursors, g_free);
+}
+
+/* One pass through the positions, which writes one of the three lists. */
+typedef struct {
+  WsPartition *partition;
+  guint32 *members, *positions;
+  WsValue *values;
+  WsValueReader read;
+  gconstpointer data;
+  guint column;
+} Pass;
+
+/* Reading in order and writing at random waits for less memory than the other way round. */
+static void
+place_block (const Pass pass, guint32 first, int count, const guint32 *members)
+{
+  gboolean prefetches = pass.partition->table.n_groups >= MIN_PREFETCHED_GROUPS;
+  gsize size = pass.values != NULL ? sizeof (WsValue) : sizeof (guint32);
+  const char *out = pass.values != NULL ? (char *) pass.values : (char *) pass.positions;
+  WsValue scratch[BLOCK];
+  const WsValue *values;
+
+  for (int i = 0; prefetches && i < count; i++)
+    __builtin_prefetch (out + size * (members[i] != WS_NO_GROUP ? members[i] : 0), 1);
+  for (int i = 0; pass.positions != NULL && i < count; i++) {
+    if (members[i] != WS_NO_GROUP)
+      pass.positions[members[i]] = first + i;
+  }
+  if (pass.values == NULL)
+    return;
+  values = pass.read (pass.data, pass.column, first, count, scratch);
+  for (int i = 0; i < count; i++) {
+    if (members[i] != WS_NO_GROUP)
+      pass.values[members[i]] = values[i];
+  }
+}
+
+static void
+place_share (gpointer data, guint share, guint worker)
+{
+  const Pass *pass = data;
+  const WsPartition *partition = pass->partition;
+  guint32 *next = partition->cursors + share * get_stride (partition);
+  guint32 end = get_share_start (partition, share + 1), room[BLOCK];
+
+  for (guint32 first = get_share_start (partition, share); first < end; first += BLOCK) {
+    const guint32 *groups = partition->groups + first;
+    guint32 *members = pass->members != NULL ? pass->members + first : room;
+    int count = (int) MIN (end - first, BLOCK);
+
+    for (int i = 0; i < count; i++)
+      members[i] = groups[i] != WS_NO_GROUP ? next[groups[i]]++ : WS_NO_GROUP;
+    if (pass->members == NULL)
+      place_block (*pass, first, count, members);
+  }
+}
+
+static void
+place_listed (gpointer data, guint task, guint worker)
+{
+  const Pass *pass = data;
+  guint32 end = MIN ((task + 1) * MIN_SHARE, pass->partition->n_positions);
+
+  for (guint32 first = task * MIN_SHARE; first < end; first += BLOCK)
+    place_block (*pass, first, (int) MIN (end - first, BLOCK), pass->partition->members + first);
+}
+
+static void
+invert_positions (gpointer data, guint task, guint worker)
+{
+  const Pass pass = *(const Pass *) data;
+  const guint32 *positions = pass.partition->positions;
+  guint32 end = MIN ((task + 1) * MIN_SHARE, pass.partition->n_members);
+
+  for (guint32 member = task * MIN_SHARE; member < end; member++) {
+    __builtin_prefetch (&pass.members[positions[MIN (member + LOOKAHEAD, end - 1)]], 1);
+    pass.members[positions[member]] = member;
+  }
+}
+
+/* With the lock. The other threads soon wait for it, so it takes their cores. */
+static void
+run_pass (Pass *pass)
+{
+  WsPartition *partition = pass->partition;
+  g_auto (WsWorkersLimit) limit G_GNUC_UNUSED = ws_workers_limit (partition->n_workers);
+  guint n_tasks = (partition->n_positions + MIN_SHARE - 1) / MIN_SHARE;
+  gsize stride = get_stride (partition);
+
+  if (partition->members != NULL) {
+    ws_workers_run (n_tasks, place_listed, pass);
+  } else if (partition->cursors == NULL) {
+    if (partition->n_members < partition->n_positions)
+      memset (pass->members, 0xFF, partition->n_positions * sizeof (guint32));
+    ws_workers_run (n_tasks, invert_positions, pass);
+  } else {
+    ws_workers_run (partition->n_shares, place_share, pass);
+
+    /* Each share has ended where the next one starts. */
+    memmove (partition->cursors + stride, partition->cursors,
+             (partition->n_shares - 1) * stride * sizeof (guint32));
+    memcpy (partition->cursors, partition->starts, partition->table.n_groups * sizeof (guint32));
+  }
+}
+
+const guint32 *
+ws_partition_list_positions (const WsPartition *partition)
+{
+  Pass pass = { .partition = (WsPartition *) partition };
+
+  g_mutex_lock (&pass.partition->lock);
+  if (partition->positions == NULL) {
+    pass.positions = ws_memory_new_unset (MAX (partition->n_members, 1) * sizeof (guint32));
+    run_pass (&pass);
+    g_atomic_pointer_set (&pass.partition->positions, pass.positions);
+  }
+  g_mutex_unlock (&pass.partition->lock);
+  return partition->positions;
+}
+
+const guint32 *
+ws_partition_list_members (const WsPartition *partition)
+{
+  Pass pass = { .partition = (WsPartition *) partition };
+
+  g_mutex_lock (&pass.partition->lock);
+  if (partition->members == NULL) {
+    pass.members = ws_memory_new_unset (MAX (partition->n_positions, 1) * sizeof (guint32));
+    run_pass (&pass);
+    g_atomic_pointer_set (&pass.partition->members, pass.members);
+  }
+  g_mutex_unlock (&pass.partition->lock);
+  return partition->members;
+}
+
+void
+ws_partition_deal (const WsPartition *partition, WsValueReader read, gconstpointer data,
+                   guint column, WsValue *out)
+{
+  Pass pass = { (WsPartition *) partition, .values = out, .read = read, .data = data,
+                .column = column };
+
+  if (partition->n_members == 0)
+    return;
+  if (partition->cursors == NULL)
+    ws_partition_get_members (partition);
+  g_mutex_lock (&pass.partition->lock);
+  run_pass (&pass);
+  g_mutex_unlock (&pass.partition->lock);
 }
 
 typedef struct {
@@ -140,7 +271,8 @@ sort_group (Sorting *sorting, guint32 group)
     member++;
   if (member >= end)
     return;
-  ws_radix_sort (sorting->ranks + first, partition->positions + first, end - first, NULL, NULL);
+  ws_radix_sort (sorting->ranks + first, (guint32 *) ws_partition_get_positions (partition) + first,
+                 end - first, NULL, NULL);
   if (!g_atomic_int_get (&sorting->has_moved))
     g_atomic_int_set (&sorting->has_moved, TRUE);
 }
@@ -167,19 +299,6 @@ sort_small_groups (gpointer data, guint task, guint worker)
   }
 }
 
-static void
-list_members (gpointer data, guint task, guint worker)
-{
-  const WsPartition partition = *(const WsPartition *) data;
-  guint32 end = MIN ((task + 1) * MIN_SHARE, partition.n_members);
-
-  for (guint32 member = task * MIN_SHARE; member < end; member++) {
-    __builtin_prefetch (&partition.members[partition.positions[MIN (member + LOOKAHEAD, end - 1)]],
-                        1);
-    partition.members[partition.positions[member]] = member;
-  }
-}
-
 void
 ws_partition_sort (WsPartition *partition, guint64 *ranks)
 {
@@ -191,8 +310,10 @@ ws_partition_sort (WsPartition *partition, guint64 *ranks)
       sort_group (&sorting, group);
   }
   ws_workers_run (n_tasks, sort_small_groups, &sorting);
-  if (sorting.has_moved)
-    ws_workers_run (n_tasks, list_members, partition);
+  if (sorting.has_moved) {
+    g_clear_pointer (&partition->members, g_free);
+    g_clear_pointer (&partition->cursors, g_free);
+  }
 }
 
 void

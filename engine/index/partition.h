@@ -3,7 +3,7 @@
 
 #pragma once
 
-#include "index/grouping.h"
+#include "index/repeats.h"
 
 /* The most positions that are read at once, and the most groups that are sought at once. */
 #define WS_PARTITION_BLOCK WS_KEY_BLOCK
@@ -17,15 +17,45 @@ typedef struct {
 typedef struct {
   WsGroupTable table;
   guint32 n_members;
-  guint32 *starts;    /* of each group's members, and their end */
-  guint32 *positions; /* by member */
-  guint32 *members;   /* by position; WS_NO_GROUP for one that was left out */
-  guint32 *groups;    /* likewise */
+  guint32 *starts; /* of each group's members, and their end */
+  guint32 *groups; /* by position; WS_NO_GROUP for one that was left out */
+
+  /* Private. Many users need neither list, so each is made when it is first asked for. */
+  guint32 *positions, *members;
+  GMutex lock;
+  guint32 n_positions;
+  guint n_workers, n_shares;
+  guint32 *cursors; /* by share and group: its first member there; NULL once a sort moved them */
 } WsPartition;
 
-void ws_partition_init (WsPartition *partition, guint32 n_positions, guint n_keys, WsKeyReader read,
-                        gconstpointer data);
+void ws_partition_init (WsPartition *partition, const WsKeySource *source);
 void ws_partition_clear (WsPartition *partition);
+
+/* Writes the values of a column, which `read` gives by position, to `out` by member. Any thread may
+ * ask, as for the lists. */
+void ws_partition_deal (const WsPartition *partition, WsValueReader read, gconstpointer data,
+                        guint column, WsValue *out);
+
+const guint32 *ws_partition_list_positions (const WsPartition *partition);
+const guint32 *ws_partition_list_members (const WsPartition *partition);
+
+/* By member. */
+static inline const guint32 *
+ws_partition_get_positions (const WsPartition *partition)
+{
+  const guint32 *positions = g_atomic_pointer_get (&partition->positions);
+
+  return G_LIKELY (positions != NULL) ? positions : ws_partition_list_positions (partition);
+}
+
+/* By position; WS_NO_GROUP for one that was left out. */
+static inline const guint32 *
+ws_partition_get_members (const WsPartition *partition)
+{
+  const guint32 *members = g_atomic_pointer_get (&partition->members);
+
+  return G_LIKELY (members != NULL) ? members : ws_partition_list_members (partition);
+}
 
 /* Orders each group by `ranks`, which are by member and move with them. Equal ones keep their
  * order.

@@ -19,6 +19,7 @@ engine_sources += files(
   'masks.c',
   'moving.c',
   'offload.c',
+  'outside.c',
   'plan.c',
   'precision.c',
   'range.c',

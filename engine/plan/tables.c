@@ -77,8 +77,11 @@ estimate (const WsCode *code, const WsInstruction *call, WsTexts *texts)
 
   if (call->formula != NULL)
     return WS_TABLE_SLOW;
+  if (call->function->operation == WS_DO_RANK)
+    return WS_TABLE_CHEAP;
   return call->function->info.in_kernels && ws_lookup_describe (code, call, texts, &lookup) &&
-                 (lookup.kind == WS_LOOKUP_CELL || ws_lookup_is_by_equality (&lookup))
+                 (lookup.kind == WS_LOOKUP_CELL || lookup.kind == WS_LOOKUP_GROUP ||
+                  ws_lookup_is_by_equality (&lookup))
              ? WS_TABLE_CHEAP
              : WS_TABLE_ORDINARY;
 }
@@ -136,7 +139,8 @@ ws_code_find_tables (const WsCode *code, WsTexts *texts, WsTableFilter pays, gco
       continue;
     }
     expose_operands (&finder, instruction);
-    if (!is_pure || instruction->opcode != WS_CODE_CALL || !list_keys (&finder, instruction, &own))
+    if (!is_pure || instruction->opcode != WS_CODE_CALL ||
+        ws_code_find_bare_bound (code, i, texts) != 0 || !list_keys (&finder, instruction, &own))
       continue;
     own.cost = estimate (code, instruction, texts);
     if (pays (&own, data))

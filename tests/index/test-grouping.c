@@ -75,10 +75,60 @@ read_keys (gconstpointer data, guint32 first, int count, int *kept, WsValue *tup
   return n_kept;
 }
 
+static const WsValue *
+read_cells (gconstpointer data, guint column, guint32 first, int count, WsValue *scratch)
+{
+  return ((const Rows *) data)->keys[column] + first;
+}
+
+static const WsValue *
+read_falling (gconstpointer data, guint column, guint32 first, int count, WsValue *scratch)
+{
+  for (int i = 0; i < count; i++)
+    scratch[i] = N_ROWS - (first + i);
+  return scratch;
+}
+
+static void
+check_dealt (const WsPartition *partition, const Rows *rows)
+{
+  g_autofree WsValue *values = g_new (WsValue, N_ROWS);
+
+  ws_partition_deal (partition, read_falling, NULL, 0, values);
+  for (guint32 member = 0; member < partition->n_members; member++) {
+    guint32 row = ws_partition_get_positions (partition)[member];
+
+    g_assert_cmpint (values[member], ==, N_ROWS - row);
+    g_assert_cmpuint (partition->groups[row], ==, rows->groups[row] - rows->groups[row] / 3);
+  }
+}
+
+/* Each group is turned round. */
+static void
+check_sorted (WsPartition *partition, const Rows *rows)
+{
+  g_autofree WsValue *ranks = g_new (WsValue, N_ROWS);
+  g_autofree guint32 *before =
+      g_memdup2 (ws_partition_get_members (partition), N_ROWS * sizeof *before);
+
+  ws_partition_deal (partition, read_falling, NULL, 0, ranks);
+  ws_partition_sort (partition, (guint64 *) ranks);
+  check_dealt (partition, rows);
+  for (guint32 row = 0; row < N_ROWS; row++) {
+    guint32 group = partition->groups[row];
+
+    g_assert_cmpuint (ws_partition_get_members (partition)[row], ==,
+                      group == WS_NO_GROUP ? WS_NO_GROUP
+                                           : partition->starts[group] +
+                                                 partition->starts[group + 1] - 1 - before[row]);
+  }
+}
+
 static void
 check_partition (const WsPartition *partition, const Rows *rows)
 {
   g_autofree guint32 *n_seen = g_new0 (guint32, rows->n_groups);
+  const guint32 *members = ws_partition_get_members (partition);
   guint32 n_members = 0;
 
   for (guint32 row = 0; row < N_ROWS; row++) {
@@ -89,13 +139,13 @@ check_partition (const WsPartition *partition, const Rows *rows)
     ws_partition_find (partition, tuple, 1, &found);
     if (group % 3 == 2) {
       g_assert_cmpuint (found.first, ==, found.end);
-      g_assert_cmpuint (partition->members[row], ==, WS_NO_GROUP);
+      g_assert_cmpuint (members[row], ==, WS_NO_GROUP);
       continue;
     }
     g_assert_cmpuint (found.first, ==, partition->starts[group - group / 3]);
-    g_assert_cmpuint (partition->members[row], ==, found.first + n_seen[group]++);
-    g_assert_cmpuint (partition->members[row], <, found.end);
-    g_assert_cmpuint (partition->positions[partition->members[row]], ==, row);
+    g_assert_cmpuint (members[row], ==, found.first + n_seen[group]++);
+    g_assert_cmpuint (members[row], <, found.end);
+    g_assert_cmpuint (ws_partition_get_positions (partition)[members[row]], ==, row);
     n_members++;
   }
   g_assert_cmpuint (partition->n_members, ==, n_members);
@@ -111,10 +161,27 @@ test_partition (void)
       g_auto (WsWorkersLimit) limit G_GNUC_UNUSED = ws_workers_limit (n_threads);
       WsPartition partition;
 
-      ws_partition_init (&partition, N_ROWS, N_KEYS, read_keys, rows);
+      ws_partition_init (&partition,
+                         &(WsKeySource){ N_ROWS, N_KEYS, read_keys, n_threads == 3 ? 0 : N_KEYS,
+                                         read_cells, rows });
+      check_dealt (&partition, rows);
       check_partition (&partition, rows);
+      check_sorted (&partition, rows);
       ws_partition_clear (&partition);
     }
+  }
+}
+
+static void
+test_repeats (void)
+{
+  for (int n_values = 1; n_values < 200; n_values *= 5) {
+    g_autofree Rows *rows = make_rows (n_values);
+    g_autofree guint32 *groups = g_new (guint32, N_ROWS);
+    g_auto (WsGroupTable) table = { 0 };
+    WsKeySource source = { N_ROWS, N_KEYS, read_keys, N_KEYS, read_cells, rows };
+
+    g_assert_cmpint (ws_repeats_number (&source, groups, &table), ==, n_values <= 5);
   }
 }
 
@@ -124,5 +191,6 @@ main (int argc, char **argv)
   g_test_init (&argc, &argv, NULL);
   g_test_add_func ("/grouping/refine", test_refine);
   g_test_add_func ("/grouping/partition", test_partition);
+  g_test_add_func ("/grouping/repeats", test_repeats);
   return g_test_run ();
 }

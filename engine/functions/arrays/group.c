@@ -182,6 +182,14 @@ read_block (const Grouping *self, const WsArgument *argument, int column, guint3
   return scratch;
 }
 
+static const WsValue *
+read_key_cells (gconstpointer data, guint column, guint32 first, int count, WsValue *scratch)
+{
+  const Grouping *self = data;
+
+  return read_block (self, self->keys, (int) column, first, count, scratch);
+}
+
 static int
 read_keys (gconstpointer data, guint32 first, int count, int *kept, WsValue *tuples)
 {
@@ -189,8 +197,8 @@ read_keys (gconstpointer data, guint32 first, int count, int *kept, WsValue *tup
   WsValue keys[WS_KEY_BLOCK];
 
   for (int column = 0; column < self->n_keys; column++) {
-    ws_group_keys (self->call->cells->texts, read_block (self, self->keys, column, first, count, keys),
-                   count, keys);
+    ws_group_keys (self->call->cells->texts,
+                   read_block (self, self->keys, column, first, count, keys), count, keys);
     for (gsize i = 0, stride = self->n_keys; i < (gsize) count; i++)
       tuples[i * stride + column] = keys[i];
   }
@@ -206,16 +214,16 @@ find_groups (Grouping *self)
   WsPartition *partition = &self->partition;
   g_autofree guint32 *firsts = NULL;
 
-  ws_partition_init (partition, self->n_rows, self->n_keys, read_keys, self);
+  ws_partition_init (partition, &(WsKeySource){ self->n_rows, self->n_keys, read_keys, self->n_keys,
+                                                read_key_cells, self });
   self->n_groups = partition->table.n_groups;
   self->lines = ws_array_new (self->call->budget, self->n_groups + 1, self->width);
   if (self->lines == NULL)
     return WS_ERROR_NUM;
   firsts = g_new (guint32, self->n_groups);
-  for (guint32 group = 0; group < self->n_groups; group++) {
-    guint32 position = partition->positions[partition->starts[group]];
-
-    firsts[group] = self->picked != NULL ? self->picked[position] : self->first_row + position;
+  for (guint32 group = 0, position = 0; group < self->n_groups; position++) {
+    if (partition->groups[position] == group)
+      firsts[group++] = self->picked != NULL ? self->picked[position] : self->first_row + position;
   }
   ws_copy_cells (&(WsCopy){ self->call->cells, self->keys, firsts, .n_rows = (WsRow) self->n_groups,
                             .n_columns = self->n_keys, .out = self->lines->values,
@@ -226,22 +234,15 @@ find_groups (Grouping *self)
   return WS_BLANK;
 }
 
-static void
-place_values (gpointer data, guint task, guint worker)
+static const WsValue *
+read_values (gconstpointer data, guint column, guint32 first, int count, WsValue *scratch)
 {
   const Grouping *self = data;
-  guint32 end = MIN ((task + 1) * TASK_ROWS, self->n_rows);
+  const WsValue *values = read_block (self, self->values, (int) column, first, count, scratch);
 
-  for (guint32 first = task * TASK_ROWS; first < end; first += WS_KEY_BLOCK) {
-    int count = (int) MIN (end - first, WS_KEY_BLOCK);
-    const guint32 *members = self->partition.members + first;
-    WsValue scratch[WS_KEY_BLOCK];
-    const WsValue *values =
-        read_block (self, self->values, self->column - self->n_keys, first, count, scratch);
-
-    for (int i = 0; i < count; i++)
-      self->members[members[i]] = self->element != NULL ? self->element (&values[i]) : values[i];
-  }
+  for (int i = 0; self->element != NULL && i < count; i++)
+    scratch[i] = self->element (&values[i]);
+  return self->element != NULL ? scratch : values;
 }
 
 /* The groups that start among a task's members. The first task has the grand total as well. */
@@ -357,7 +358,8 @@ ws_group_by (WsCall *call)
     if (!ws_memory_budget_take (call->budget, 0))
       return WS_ERROR_NUM;
     if (self.aggregate != NULL)
-      ws_workers_run (n_tasks, place_values, &self);
+      ws_partition_deal (&self.partition, read_values, &self, self.column - self.n_keys,
+                         self.members);
     ws_workers_run (n_tasks, total_groups, &self);
   }
   return return_lines (&self);
