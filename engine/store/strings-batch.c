@@ -121,12 +121,18 @@ fetch_entries (WsStrings *strings, Fetch *fetch)
   }
 }
 
+/* Hashes a text, and tells where to seek it: NULL if it has no bytes. */
 static inline const guint64 *
-bucket_of (WsStrings *strings, Hash hash)
+find_bucket (WsStrings *strings, WsText text, Hash *hash)
 {
-  Table table = table_of (strings, hash);
+  Table table;
 
-  return table.slots + home_of (table, hash);
+  *hash = 0;
+  if (text.bytes == NULL)
+    return NULL;
+  *hash = hash_text (text);
+  table = table_of (strings, *hash);
+  return table.slots + home_of (table, *hash);
 }
 
 /* The id + 1 of the first string with that hash, or 0. No branch could tell which slot has it. */
@@ -167,8 +173,7 @@ find_batch (WsStrings *strings, const WsText *restrict texts, guint n_texts, Has
     guint i = step;
 
     if (i < n_texts) {
-      hashes[i] = texts[i].bytes != NULL ? hash_text (texts[i]) : 0;
-      buckets[i % RING_SIZE] = texts[i].bytes != NULL ? bucket_of (strings, hashes[i]) : NULL;
+      buckets[i % RING_SIZE] = find_bucket (strings, texts[i], &hashes[i]);
       __builtin_prefetch (buckets[i % RING_SIZE]);
     }
     if ((i -= LAG) < n_texts) {
