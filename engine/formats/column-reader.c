@@ -26,6 +26,23 @@ get_text_note (const WsColumnReader *self)
   return self->format->decimal_comma ? NOTE_COMMA : NOTE_POINT;
 }
 
+static void
+read_counts (WsColumnReader *self, WsFields *fields, WsValue *values)
+{
+  guint n_left = 0;
+
+  for (guint i = 0, count = fields->count; i < count; i++) {
+    double value;
+
+    if (ws_numeral_scan_count (fields->texts[i].bytes, fields->texts[i].length, &value))
+      values[fields->offsets[i]] = WS_BITS_OF (value);
+    else
+      ws_fields_move (fields, i, n_left++);
+  }
+  ws_survey_add_counts (&self->survey, (WsRow) (fields->count - n_left));
+  fields->count = n_left;
+}
+
 G_GNUC_NO_INLINE static void
 read_numerals (WsColumnReader *self, WsFields *fields, WsValue *values)
 {
@@ -177,7 +194,10 @@ ws_column_reader_read (WsColumnReader *self, WsTextCache *cache, WsFields *field
 
   if (self->dates.length > 0)
     read_dates (self, fields, values);
-  if (self->format->type != WS_COLUMN_TEXT && !self->lacks_numerals)
+  if (self->format->type != WS_COLUMN_TEXT &&
+      self->survey.n_digits_only > self->survey.n_numerals / 8 * 7)
+    read_counts (self, fields, values);
+  if (self->format->type != WS_COLUMN_TEXT && !self->lacks_numerals && fields->count > 0)
     read_numerals (self, fields, values);
   if ((n_sought = fields->count) == 0)
     return;

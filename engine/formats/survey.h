@@ -82,6 +82,14 @@ gboolean ws_survey_depends_on_order (const WsSurvey *survey);
 gboolean ws_survey_tells_apart (const WsSurvey *survey, const WsColumnFormat *a,
                                 const WsColumnFormat *b);
 
+/* ws_survey_add_field(), for so many fields that ws_numeral_scan_count() has taken. */
+static inline void
+ws_survey_add_counts (WsSurvey *survey, WsRow n_counts)
+{
+  survey->n_numerals += n_counts;
+  survey->n_digits_only += n_counts;
+}
+
 /* ws_survey_add_field(), for a numeral that was read with that decimal mark. */
 static inline void
 ws_survey_add_numeral (WsSurvey *survey, const WsNumeral *numeral, gboolean decimal_comma)

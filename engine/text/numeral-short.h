@@ -18,6 +18,22 @@ ws_join_digits (guint64 digits)
   return (guint32) (fours * 10000 + (fours >> 32));
 }
 
+/* The plainest of all: up to 8 digits, with no zero before the others. */
+static inline gboolean
+ws_numeral_scan_count (const char *text, gsize length, double *value)
+{
+  const guint64 each = 0x0101010101010101;
+  guint64 word;
+
+  if (length - 1 >= sizeof word)
+    return FALSE;
+  memcpy (&word, text, sizeof word);
+  word = (GUINT64_FROM_LE (word) ^ each * '0') << 8 * (sizeof word - length);
+  *value = (double) ws_join_digits (word);
+  return ((((word + each * (0x80 - 10)) | word) & each * 0x80) |
+          ((text[0] == '0') & (length > 1))) == 0;
+}
+
 /* Some digits, and at most one mark among them. */
 typedef struct {
   gint64 integer; /* without the mark */

@@ -7,7 +7,7 @@
 #include "formats/csv/syntax.h"
 
 #ifdef __SSE2__
-#include <emmintrin.h>
+#include <immintrin.h>
 #endif
 
 #define WS_BORDER_BYTES 64
@@ -62,6 +62,33 @@ ws_border_bytes_match (const char *bytes, guint8 a, guint8 b)
   return (guint64) (parts[3] << 16 | parts[2]) << 32 | (parts[1] << 16 | parts[0]);
 }
 
+/* A loop around the scan is written once, as a WS_BORDER_LOOP that is given the function to match
+ * with. A second caller, marked WS_WIDE_BORDERS, gives it this one where the processor has it. */
+typedef guint64 (*WsBorderMatch) (const char *bytes, guint8 a, guint8 b);
+
+#define WS_BORDER_LOOP __attribute__ ((always_inline)) inline
+
+#if defined(__x86_64__) && defined(__SSE2__)
+#define WS_WIDE_BORDERS __attribute__ ((target ("avx2,bmi")))
+#define ws_has_wide_borders() (__builtin_cpu_supports ("avx2") && __builtin_cpu_supports ("bmi"))
+
+WS_WIDE_BORDERS static inline guint64
+ws_border_bytes_match_wide (const char *bytes, guint8 a, guint8 b)
+{
+  typedef guint8 Bytes __attribute__ ((vector_size (32)));
+  Bytes low, high;
+
+  memcpy (&low, bytes, sizeof low);
+  memcpy (&high, bytes + sizeof low, sizeof high);
+  return (guint64) (guint32) _mm256_movemask_epi8 ((__m256i) ((high == a) | (high == b))) << 32 |
+         (guint32) _mm256_movemask_epi8 ((__m256i) ((low == a) | (low == b)));
+}
+#else
+#define WS_WIDE_BORDERS
+#define ws_has_wide_borders() FALSE
+#define ws_border_bytes_match_wide ws_border_bytes_match
+#endif
+
 /* The bits that have an odd number of these at or below them. */
 static inline guint64
 ws_bits_find_odd (guint64 bits)
@@ -72,12 +99,12 @@ ws_bits_find_odd (guint64 bits)
 }
 
 /* Takes the next WS_BORDER_BYTES of a text with usual fields. */
-static inline WsBorders
-ws_border_scan_next (WsBorderScan *scan, const char *bytes, guint8 delimiter)
+static WS_BORDER_LOOP WsBorders
+ws_border_scan_next (WsBorderScan *scan, const char *bytes, guint8 delimiter, WsBorderMatch match)
 {
-  guint64 delimiters = ws_border_bytes_match (bytes, delimiter, delimiter);
-  guint64 line_ends = ws_border_bytes_match (bytes, '\n', '\r');
-  guint64 quotes = ws_border_bytes_match (bytes, '"', '"');
+  guint64 delimiters = match (bytes, delimiter, delimiter);
+  guint64 line_ends = match (bytes, '\n', '\r');
+  guint64 quotes = match (bytes, '"', '"');
   guint64 quoted, opening, closing, borders, forbidding, after_closing;
   WsBorders found;
 

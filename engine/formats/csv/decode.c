@@ -50,6 +50,13 @@ is_misplaced (const guint8 *at)
          ((last == 0xF0) & (c < 0x90)) | ((last == 0xF4) & (c >= 0x90));
 }
 
+/* The same where no character has more than two bytes, as in most alphabets. */
+static inline guint8
+is_misplaced_among_pairs (const guint8 *at)
+{
+  return ((at[-1] >= 0xC0) ^ ((at[0] & 0xC0) == 0x80)) | ((at[0] & 0xFE) == 0xC0);
+}
+
 /* The bytes before these can be read. */
 WS_VECTORISED static gboolean
 has_misplaced_byte (const guint8 *bytes, gsize length)
@@ -58,14 +65,19 @@ has_misplaced_byte (const guint8 *bytes, gsize length)
 
   for (gsize start = 0; start < length && !found; start += STRIDE) {
     gsize end = MIN (start + STRIDE, length);
-    guint8 bits = (bytes + start)[-3] | (bytes + start)[-2] | (bytes + start)[-1];
+    guint8 highest = MAX (MAX ((bytes + start)[-3], (bytes + start)[-2]), (bytes + start)[-1]);
 
     for (gsize i = 0; i < STRIDE; i += CACHE_LINE)
       __builtin_prefetch (bytes + start + 4 * STRIDE + i);
     for (gsize i = start; i < end; i++)
-      bits |= bytes[i];
-    for (gsize i = start; bits >= 0x80 && i < end; i++)
-      found |= is_misplaced (bytes + i);
+      highest = MAX (highest, bytes[i]);
+    if (highest >= 0xE0) {
+      for (gsize i = start; i < end; i++)
+        found |= is_misplaced (bytes + i);
+    } else if (highest >= 0x80) {
+      for (gsize i = start; i < end; i++)
+        found |= is_misplaced_among_pairs (bytes + i);
+    }
   }
   return found;
 }

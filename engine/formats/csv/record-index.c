@@ -190,15 +190,15 @@ add_record (const WsCsvText *text, Slice *slice, gsize start)
 
 /* Adds the records from `start` on for as long as each is one line, with no odd quote. Returns
  * where the next one starts. */
-static gsize
-add_regular_records (const WsCsvText *text, Slice *slice, gsize start)
+static WS_BORDER_LOOP gsize
+add_regular_records_with (const WsCsvText *text, Slice *slice, gsize start, WsBorderMatch match)
 {
   WsBorderScan scan = { 0 };
   guint64 oddities = 0;
 
   for (gsize offset = start; oddities == 0 && offset + WS_BORDER_BYTES <= slice->span.end;
        offset += WS_BORDER_BYTES) {
-    WsBorders found = ws_border_scan_next (&scan, text->bytes + offset, text->delimiter);
+    WsBorders found = ws_border_scan_next (&scan, text->bytes + offset, text->delimiter, match);
 
     oddities = found.faults | found.quoted_line_ends;
     for (guint64 ends = found.line_ends & (oddities - 1) & ~oddities; ends != 0; ends &= ends - 1) {
@@ -213,6 +213,20 @@ add_regular_records (const WsCsvText *text, Slice *slice, gsize start)
     }
   }
   return start;
+}
+
+WS_WIDE_BORDERS static gsize
+add_regular_records_wide (const WsCsvText *text, Slice *slice, gsize start)
+{
+  return add_regular_records_with (text, slice, start, ws_border_bytes_match_wide);
+}
+
+static gsize
+add_regular_records (const WsCsvText *text, Slice *slice, gsize start)
+{
+  return ws_has_wide_borders ()
+             ? add_regular_records_wide (text, slice, start)
+             : add_regular_records_with (text, slice, start, ws_border_bytes_match);
 }
 
 static void

@@ -97,21 +97,25 @@ add_starts (WsSplitter *self, gsize offset, guint64 borders)
 
   self->n_starts += count_bits (borders);
   do {
+    /* Stores of single words, as gathering them into vectors takes longer. */
+#pragma GCC unroll 8
     for (int i = 0; i < 8; i++, borders &= borders - 1)
-      *starts++ = offset + 1 + (guint) __builtin_ctzll (borders | (guint64) 1 << 63);
+      __atomic_store_n (starts++,
+                        offset + 1 + (guint) __builtin_ctzll (borders | (guint64) 1 << 63),
+                        __ATOMIC_RELAXED);
   } while (borders != 0);
 }
 
 /* The bytes end with a line end. Fails at a quote that neither opens nor closes a field. */
-static gboolean
-find_starts (WsSplitter *self, gsize length)
+static WS_BORDER_LOOP gboolean
+find_starts_with (WsSplitter *self, gsize length, WsBorderMatch match)
 {
   const char *bytes = self->bytes, delimiter = self->text->delimiter;
   WsBorderScan scan = { 0 };
   guint64 faults = 0, doubled_quotes = 0;
 
   for (gsize offset = 0; offset < length && faults == 0; offset += WS_BORDER_BYTES) {
-    WsBorders found = ws_border_scan_next (&scan, bytes + offset, delimiter);
+    WsBorders found = ws_border_scan_next (&scan, bytes + offset, delimiter, match);
     guint64 within = G_MAXUINT64 >> (WS_BORDER_BYTES - MIN (length - offset, WS_BORDER_BYTES));
 
     add_starts (self, offset, (found.delimiters | found.line_ends) & within);
@@ -120,6 +124,19 @@ find_starts (WsSplitter *self, gsize length)
   }
   self->has_doubled_quotes = doubled_quotes != 0;
   return faults == 0;
+}
+
+WS_WIDE_BORDERS static gboolean
+find_starts_wide (WsSplitter *self, gsize length)
+{
+  return find_starts_with (self, length, ws_border_bytes_match_wide);
+}
+
+static gboolean
+find_starts (WsSplitter *self, gsize length)
+{
+  return ws_has_wide_borders () ? find_starts_wide (self, length)
+                                : find_starts_with (self, length, ws_border_bytes_match);
 }
 
 /* Most records have as many borders as the one before. */
@@ -279,25 +296,42 @@ parse_doubled_quotes (WsSplitter *self, WsFields *fields, GError **error)
   return TRUE;
 }
 
+static guint
+drop_empty_fields (WsFields *fields, guint count)
+{
+  guint n_kept = 0;
+
+  for (guint i = 0; i < count; i++) {
+    gboolean is_kept = fields->texts[i].length > 0;
+
+    ws_fields_move (fields, i, n_kept);
+    n_kept += is_kept;
+  }
+  return n_kept;
+}
+
 gboolean
 ws_splitter_take_column (WsSplitter *self, int column, WsFields *fields, GError **error)
 {
   const char *bytes = self->bytes;
   const gsize *starts = self->starts + column, has_quotes = self->has_quotes != FALSE;
-  guint count = 0;
+  gsize any_empty = 0; /* in its top bit */
+  guint count;
 
   if (column >= self->narrowest)
     drop_narrow_records (self, column);
-  for (guint i = 0, n_reaching = self->n_reaching; i < n_reaching; i++) {
-    guint record = self->reaching[i];
-    const gsize *start = starts + self->first_fields[record];
+  count = self->n_reaching;
+  for (guint i = 0; i < count; i++) {
+    const gsize *start = starts + self->first_fields[self->reaching[i]];
     gsize is_quoted = has_quotes && bytes[start[0]] == '"';
     gsize length = start[1] - start[0] - 1 - 2 * is_quoted;
 
-    fields->texts[count] = (WsText){ bytes + start[0] + is_quoted, length };
-    fields->offsets[count] = record;
-    count += length > 0;
+    fields->texts[i] = (WsText){ bytes + start[0] + is_quoted, length };
+    any_empty |= length - 1;
   }
+  memcpy (fields->offsets, self->reaching, count * sizeof (guint16));
+  if ((gssize) any_empty < 0)
+    count = drop_empty_fields (fields, count);
   fields->first_row = self->batch.rows.first;
   fields->count = count;
   fields->may_have_formulas = self->has_equals;

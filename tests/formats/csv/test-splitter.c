@@ -2,6 +2,7 @@
 
 #include <csv.h>
 
+#include "formats/csv/borders.h"
 #include "formats/csv/decode.h"
 #include "formats/csv/splitter.h"
 
@@ -235,6 +236,26 @@ test_against_syntax (void)
   g_assert_cmpint (MIN (n_regular, n_irregular), >, N_JUMBLES / 10);
 }
 
+/* The other tests use only the one that suits this processor. */
+static void
+test_both_matches (void)
+{
+  g_autoptr (GRand) rand = g_rand_new_with_seed (4);
+
+  for (int round = 0; round < N_FILES; round++) {
+    char bytes[WS_BORDER_BYTES];
+    guint64 expected = 0;
+
+    for (int i = 0; i < WS_BORDER_BYTES; i++) {
+      bytes[i] = PICK (rand, "\n\r,a\x8A");
+      expected |= (guint64) ws_is_line_end (bytes[i]) << i;
+    }
+    g_assert_cmphex (ws_border_bytes_match (bytes, '\n', '\r'), ==, expected);
+    if (ws_has_wide_borders ())
+      g_assert_cmphex (ws_border_bytes_match_wide (bytes, '\n', '\r'), ==, expected);
+  }
+}
+
 /* The odd bytes lie at the start, at the end, and around the borders of strides and pieces. */
 static void
 test_utf8_against_glib (void)
@@ -271,6 +292,7 @@ main (int argc, char **argv)
   g_test_init (&argc, &argv, NULL);
   g_test_add_func ("/splitter/against-libcsv", test_against_libcsv);
   g_test_add_func ("/splitter/against-syntax", test_against_syntax);
+  g_test_add_func ("/splitter/both-matches", test_both_matches);
   g_test_add_func ("/splitter/utf8-against-glib", test_utf8_against_glib);
   return g_test_run ();
 }
