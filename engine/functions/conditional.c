@@ -56,6 +56,7 @@ read_ranges (WsQuery *query, WsCall *call)
   guint n_in_pairs = layout.end_pair - layout.first_pair;
 
   query->call = call;
+  query->row = call->row;
   query->pairs = call->arguments + layout.first_pair;
   query->n_pairs = n_in_pairs / 2;
   query->values = layout.values >= 0 ? &call->arguments[layout.values] : NULL;
@@ -72,14 +73,29 @@ read_ranges (WsQuery *query, WsCall *call)
   return TRUE;
 }
 
+/* Of "<>" and a text that was passed on without it. */
+static WsValue
+restore_test (const WsCall *call, WsValue value)
+{
+  WsText text = ws_texts_get (call->cells->texts, value);
+
+  if (text.bytes[0] == '<')
+    return value;
+  g_string_append_len (g_string_assign (call->scratch, "<>"), text.bytes, (gssize) text.length);
+  return ws_texts_intern (call->cells->texts, call->scratch->str, call->scratch->len);
+}
+
 static WsCriterion
 read_criterion (const WsQuery *query, gsize pair, WsValue value)
 {
-  WsCriterion criterion =
-      ws_criterion_parse (query->call->cells->texts, recall_notation (query, pair), value);
+  int test = query->pairs[2 * pair + 1].test;
+  WsCriterion criterion;
 
-  if (query->pairs[2 * pair + 1].test != 0 && ws_is_number (value))
-    criterion.test = query->pairs[2 * pair + 1].test;
+  if (test == WS_TEST_NOT_EQUAL && ws_is_text (value))
+    value = restore_test (query->call, value);
+  criterion = ws_criterion_parse (query->call->cells->texts, recall_notation (query, pair), value);
+  if (test != 0 && ws_is_number (value))
+    criterion.test = test;
   return criterion;
 }
 
@@ -104,7 +120,7 @@ fits_model (const WsQuery *query, gsize pair, const WsValue *criteria, int count
 {
   int test = query->criteria[pair].test;
 
-  if (test != WS_TEST_EQUAL)
+  if (ws_test_is_ordering (test))
     return ws_is_number (criteria[0]) || ws_is_number (criteria[count - 1]);
   return read_criterion (query, pair, criteria[0]).test == test ||
          read_criterion (query, pair, criteria[count - 1]).test == test;

@@ -378,10 +378,28 @@ ws_index_keep_prefixed (const WsIndex *index, WsMembers texts, WsText prefix)
                      find_text (groups, WS_TEXT, prefix, TRUE));
 }
 
-WsMembers
-ws_index_keep_placed (const WsIndex *index, WsMembers group, WsMembers places)
+void
+ws_index_keep_placed (const WsIndex *index, const WsMembers *places, int count, WsMembers *groups)
 {
-  return keep_ranks (index->groups, group, places.first, places.end);
+  const guint64 *ranks = index->groups->ranks;
+  guint64 limits[WS_MAX_SOUGHT];
+  guint32 found[WS_MAX_SOUGHT];
+
+  if (count <= 0)
+    return;
+  for (int i = 0; i < count; i++)
+    limits[i] = places[i].first;
+  find_ranks (ranks, groups, limits, count, found);
+
+  /* No two members have one place, so the end is near. */
+  for (int i = 0; i < count; i++) {
+    groups[i] =
+        (WsMembers){ found[i], MIN (groups[i].end, found[i] + (places[i].end - places[i].first)) };
+    limits[i] = places[i].end;
+  }
+  find_ranks (ranks, groups, limits, count, found);
+  for (int i = 0; i < count; i++)
+    groups[i].end = found[i];
 }
 
 void

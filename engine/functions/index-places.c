@@ -15,12 +15,15 @@
 #define MAX_COUNTED 256
 
 #define FIRST_BLOCK_BITS 8
-#define FAN_BITS 4
-#define N_LAYERS 6
+#define FAN_BITS 2
+#define N_LAYERS 12
 #define MIN_LAYERED (1 << FIRST_BLOCK_BITS)
 
-/* Of all layers together, with the levels of their spans. */
-#define LAYERS_BYTES_PER_MEMBER 192
+/* A stretch has at most this many whole blocks. */
+#define MAX_BLOCKS (2 * N_LAYERS << FAN_BITS)
+
+/* For each layer, with its errors. */
+#define LAYER_BYTES_PER_MEMBER 24
 
 /* Whole numbers add up exactly while they stay below this. */
 #define MAX_EXACT_SUM 0x1p53
@@ -79,23 +82,51 @@ ws_index_is_placed (const WsIndex *index, guint32 member, WsMembers places)
   return index->places->places[member] - places.first < places.end - places.first;
 }
 
-guint32
-ws_index_count_placed (const WsIndex *index, WsMembers members, WsMembers places)
+/* Fails if it takes the wavelet. */
+static gboolean
+count_quickly (const WsIndex *index, WsMembers members, WsMembers places, guint32 *out)
 {
-  WsPlaces *self = index->places;
+  const guint32 *own = index->places->places;
   guint32 count = 0;
 
-  if (members.end - members.first <= MAX_COUNTED) {
-    for (guint32 member = members.first; member < members.end; member++)
-      count += ws_index_is_placed (index, member, places);
-    return count;
+  if (members.end - members.first > MAX_COUNTED) {
+    gboolean rises = ws_index_keep_rising (index, &members, places);
+
+    *out = members.end - members.first;
+    return rises;
   }
-  if (ws_index_keep_rising (index, &members, places))
-    return members.end - members.first;
+  for (gsize member = members.first; member < members.end; member++)
+    count += own[member] - places.first < places.end - places.first;
+  *out = count;
+  return TRUE;
+}
+
+void
+ws_index_count_placed (const WsIndex *index, const WsMembers *members, const WsMembers *places,
+                       int count, guint32 *out)
+{
+  WsPlaces *self = index->places;
+  WsWaveletQuestion questions[2 * WS_MAX_SOUGHT];
+  int left[WS_MAX_SOUGHT], n_questions = 0;
+
+  for (int i = 0; i < count; i++)
+    __builtin_prefetch (self->places + members[i].first);
+  for (int i = 0; i < count; i++) {
+    if (count_quickly (index, members[i], places[i], &out[i]))
+      continue;
+    left[n_questions / 2] = i;
+    questions[n_questions++] =
+        (WsWaveletQuestion){ members[i].first, members[i].end, places[i].first, 0 };
+    questions[n_questions++] =
+        (WsWaveletQuestion){ members[i].first, members[i].end, places[i].end, 0 };
+  }
+  if (n_questions == 0)
+    return;
   if (g_once_init_enter (&self->wavelet))
     g_once_init_leave (&self->wavelet, ws_wavelet_new (self->places, self->count));
-  return ws_wavelet_count_below (self->wavelet, members.first, members.end, places.end) -
-         ws_wavelet_count_below (self->wavelet, members.first, members.end, places.first);
+  ws_wavelet_count_below (self->wavelet, questions, n_questions);
+  for (int i = 0; i < n_questions; i += 2)
+    out[left[i / 2]] = questions[i + 1].count - questions[i].count;
 }
 
 typedef struct {
@@ -141,7 +172,9 @@ ws_layers_new (const WsIndex *index, const WsValue *values)
   self->index = index;
   self->n_workers = ws_workers_get_count ();
   self->is_exact = get_aggregate (index)->summary != WS_SUMMARY_SUM || adds_exactly (values, count);
-  if (ws_memory_check ((guint64) count * LAYERS_BYTES_PER_MEMBER, NULL))
+  if (ws_memory_check ((guint64) count * LAYER_BYTES_PER_MEMBER *
+                           (g_bit_storage (count >> FIRST_BLOCK_BITS) / FAN_BITS + 2),
+                       NULL))
     self->values = g_memdup2 (values, count * sizeof *values);
   return self;
 }
@@ -202,33 +235,24 @@ layer_new (const WsLayers *layers, guint32 size)
   Layer *layer = g_new (Layer, 1);
 
   ws_workers_run (count / size, sort_block, &job);
-  *layer = (Layer){ job.places,
-                    ws_spans_new (get_aggregate (layers->index), job.values, positions, count) };
+  *layer = (Layer){ job.places, ws_spans_new_aligned (get_aggregate (layers->index), job.values,
+                                                      positions, count) };
   return layer;
 }
 
-/* Without branches, as their outcome is a toss-up; but one bound mostly lies past an end. */
-static inline guint32
-count_below (const guint32 *block, guint32 size, guint32 limit)
-{
-  guint32 count = 0;
-
-  if (block[0] >= limit || block[size - 1] < limit)
-    return block[0] >= limit ? 0 : size;
-  for (guint32 step = size / 2; step > 0; step /= 2)
-    count += step & -(guint32) (block[count + step - 1] < limit);
-  return count;
-}
+typedef struct {
+  const Layer *layer;
+  guint32 first, size;
+  WsMembers found; /* those with the wanted places */
+} Block;
 
 /* Takes the largest block that `members` start with off them. Fails if there is none. */
 static gboolean
-add_block (WsLayers *self, WsMembers *members, WsMembers places, gboolean is_outside,
-           WsSpanTotal *sum)
+take_block (WsLayers *self, WsMembers *members, Block *block)
 {
   int bits = MIN (__builtin_ctz (members->first | 1U << 31),
                   (int) g_bit_storage (members->end - members->first) - 1);
   guint32 first = members->first, size;
-  WsMembers found;
   Layer **layer;
 
   if (bits < FIRST_BLOCK_BITS)
@@ -237,14 +261,50 @@ add_block (WsLayers *self, WsMembers *members, WsMembers places, gboolean is_out
   size = 1U << (bits - (bits - FIRST_BLOCK_BITS) % FAN_BITS);
   if (g_once_init_enter (layer))
     g_once_init_leave (layer, layer_new (self, size));
-  found = (WsMembers){ first + count_below ((*layer)->places + first, size, places.first),
-                       first + count_below ((*layer)->places + first, size, places.end) };
+  *block = (Block){ *layer, first, size, { first, first } };
   members->first += size;
-  if (is_outside)
-    ws_spans_add ((*layer)->spans, (WsMembers){ first, found.first }, sum);
-  ws_spans_add ((*layer)->spans, is_outside ? (WsMembers){ found.end, members->first } : found,
-                sum);
   return TRUE;
+}
+
+/* All the searches take each step together, so that their cache misses overlap. */
+static void
+search_blocks (Block *blocks, int n_blocks, WsMembers places)
+{
+  guint32 largest = 0;
+
+  for (int i = 0; i < n_blocks; i++)
+    largest = MAX (largest, blocks[i].size);
+  for (int shift = 1; largest >> (shift - 1) > 0; shift++) {
+    for (Block *block = blocks; block < blocks + n_blocks; block++) {
+      const guint32 *own = block->layer->places;
+      guint32 step = block->size >> shift;
+
+      /* One more step of 1 reaches the block's end. */
+      step += block->size >> (shift - 1) == 1;
+      if (step == 0)
+        continue;
+      block->found.first += step & -(guint32) (own[block->found.first + step - 1] < places.first);
+      block->found.end += step & -(guint32) (own[block->found.end + step - 1] < places.end);
+    }
+  }
+}
+
+static void
+add_blocks (Block *blocks, int n_blocks, WsMembers places, gboolean is_outside, WsSpanTotal *sum)
+{
+  search_blocks (blocks, n_blocks, places);
+  for (const Block *block = blocks; block < blocks + n_blocks; block++)
+    ws_spans_prefetch (block->layer->spans, block->found);
+  for (const Block *block = blocks; block < blocks + n_blocks; block++) {
+    WsSpans *spans = block->layer->spans;
+
+    if (is_outside)
+      ws_spans_add (spans, (WsMembers){ block->first, block->found.first }, sum);
+    ws_spans_add (spans,
+                  is_outside ? (WsMembers){ block->found.end, block->first + block->size }
+                             : block->found,
+                  sum);
+  }
 }
 
 /* Takes the members off that come before the next block. */
@@ -273,10 +333,16 @@ ws_index_total_placed (const WsIndex *index, const WsMembers members[2], WsMembe
       members[0].end - members[0].first + members[1].end - members[1].first < MIN_LAYERED)
     return FALSE;
   for (int i = 0; i < 2; i++) {
+    Block blocks[MAX_BLOCKS];
+    int n_blocks = 0;
+
     for (WsMembers rest = members[i]; rest.first < rest.end;) {
-      if (!add_block (index->layers, &rest, places, is_outside, &sum))
+      if (take_block (index->layers, &rest, &blocks[n_blocks]))
+        n_blocks++;
+      else
         add_loose (index, &rest, places, is_outside, &sum);
     }
+    add_blocks (blocks, n_blocks, places, is_outside, &sum);
   }
   *total = ws_spans_finish (index->spans, sum);
   return TRUE;

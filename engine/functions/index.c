@@ -171,6 +171,12 @@ ws_index_get_scale (const WsIndex *index, WsTermKind kind)
   return index->owns_places ? index->scale : index->base->scale;
 }
 
+const WsPartition *
+ws_index_get_partition (const WsIndex *index)
+{
+  return &index->groups->partition;
+}
+
 WsMembers
 ws_index_find_group (const WsIndex *index, const WsValue *keys)
 {

@@ -14,9 +14,6 @@
 
 #define WS_MAX_TERMS (WS_MAX_ARGUMENTS / 2 + 1)
 
-/* For one value that is asked for by no row in particular. */
-#define WS_NO_OWN_ROW ((WsRows){ -1, 0 })
-
 /* The most keys that ws_index_find_asked() takes. */
 #define WS_MAX_ASKED_KEYS 8
 
@@ -62,6 +59,9 @@ const WsIndex *ws_index_get_scale (const WsIndex *index, WsTermKind kind);
  * of anything. */
 WsMembers ws_index_find_group (const WsIndex *index, const WsValue *keys);
 
+/* Its groups are in the order in which they first appear. */
+const WsPartition *ws_index_get_partition (const WsIndex *index);
+
 /* The groups that some rows ask for, with a list of values for each key: criteria, or the wanted
  * values of a lookup. A term that orders has NULL, and numbers are asked for. A row is odd if it
  * takes more than a key to answer it, as for a blank that is looked up. */
@@ -86,13 +86,15 @@ void ws_index_keep_bounded (const WsIndex *index, const WsCells *cells, int test
 /* For WS_TERM_BYTES: those that start with a folded text. */
 WsMembers ws_index_keep_prefixed (const WsIndex *index, WsMembers texts, WsText prefix);
 
-/* For WS_TERM_BY_PLACE: those that have one of the `places`. */
-WsMembers ws_index_keep_placed (const WsIndex *index, WsMembers group, WsMembers places);
+/* For WS_TERM_BY_PLACE: those of each group that have one of its `places`. */
+void ws_index_keep_placed (const WsIndex *index, const WsMembers *places, int count,
+                           WsMembers *groups);
 
-/* For WS_TERM_PLACES: whether a member has one of the `places`, and how many do. The last keeps
- * those, but fails unless the members' places rise. */
+/* For WS_TERM_PLACES: whether a member has one of the `places`, and how many do in each of some
+ * stretches. The last keeps those, but fails unless the members' places rise. */
 gboolean ws_index_is_placed (const WsIndex *index, guint32 member, WsMembers places);
-guint32 ws_index_count_placed (const WsIndex *index, WsMembers members, WsMembers places);
+void ws_index_count_placed (const WsIndex *index, const WsMembers *members, const WsMembers *places,
+                            int count, guint32 *out);
 gboolean ws_index_keep_rising (const WsIndex *index, WsMembers *members, WsMembers places);
 
 /* For one term that orders: what RANK gives in the `rows` for numbers or errors. Equal numbers

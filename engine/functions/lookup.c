@@ -3,13 +3,13 @@
 #include <glib/gi18n.h>
 
 #include "functions/array.h"
-#include "functions/query.h"
+#include "functions/rank.h"
 
 #define NOT_FOUND (-1)
+#define MIN_BLOCK 16
 
-/* Variants: HLOOKUP's, and RANK.AVG's. */
+/* HLOOKUP's variant. */
 #define ACROSS 1
-#define AVERAGE_TIES 1
 
 /* A range of one row or one column. */
 typedef struct {
@@ -82,22 +82,80 @@ position_of (const Vector *vector, const WsIndex *index, guint32 member)
   return row + column;
 }
 
+/* Of some members, the first or the last that lies in the vector. */
+static int
+find_end (const Vector *vector, const WsIndex *index, WsMembers found, gboolean last)
+{
+  found = ws_index_keep_in_area (index, found, &vector->range);
+  if (found.first == found.end)
+    return NOT_FOUND;
+  return position_of (vector, index, last ? found.end - 1 : found.first);
+}
+
+/* Only the first of each different text is tested. */
+static int
+find_covered (const Vector *vector, const WsIndex *index, WsValue pattern)
+{
+  const WsPartition *partition = ws_index_get_partition (index);
+
+  for (guint32 group = 0; group < partition->table.n_groups; group++) {
+    int position = position_of (vector, index, partition->starts[group]);
+
+    if (ws_wildcard_matches (vector->call->cells->texts, pattern, vector_at (vector, position)))
+      return position;
+  }
+  return NOT_FOUND;
+}
+
+/* A block at a time, as many keys are quicker to find together. */
+static int
+search_down (const Vector *vector, WsValue key)
+{
+  const WsCells *cells = vector->call->cells;
+  WsValue keys[WS_KEY_BLOCK];
+
+  for (WsRow first = 0, count = MIN_BLOCK; first < vector->length;
+       first += count, count = WS_KEY_BLOCK) {
+    WsRows rows = { first, MIN (first + count, vector->length) };
+    const WsValue *values = ws_argument_read (cells, &vector->range, 0, rows, keys);
+
+    ws_find_keys (cells->texts, WS_KEY_EXACT, values, ws_rows_count (rows), keys, 1);
+    for (int i = 0; i < ws_rows_count (rows); i++) {
+      if (keys[i] == key)
+        return first + i;
+    }
+  }
+  return NOT_FOUND;
+}
+
 static int
 find_equal (const Vector *vector, WsValue wanted, gboolean wildcards, gboolean from_end)
 {
   WsTexts *texts = vector->call->cells->texts;
-  gboolean is_pattern = wildcards && ws_has_wildcards (texts, wanted);
-  WsValue key = ws_exact_key (texts, wanted);
-  const WsIndex *index = is_pattern ? NULL : index_by (vector, WS_TERM_EXACT);
+  WsRow row = vector->call->row;
+  const WsIndex *index;
+  gboolean is_pattern;
+  WsMembers found;
+  WsValue key;
+  bool is_odd;
 
-  if (index != NULL) {
-    WsMembers found =
-        ws_index_keep_in_area (index, ws_index_find_group (index, &key), &vector->range);
-
-    if (found.first == found.end)
-      return NOT_FOUND;
-    return position_of (vector, index, from_end ? found.end - 1 : found.first);
+  /* Once there is an index, most rows find their group without reading their text. */
+  if (vector->call->last_index != NULL && (index = index_by (vector, WS_TERM_EXACT)) != NULL) {
+    ws_index_find_asked (index, vector->call->cells, (const WsValue *[]){ &wanted }, wildcards,
+                         (WsRows){ row, row + 1 }, &found, &is_odd);
+    if (!is_odd)
+      return find_end (vector, index, found, from_end);
   }
+  is_pattern = wildcards && ws_has_wildcards (texts, wanted);
+  key = ws_exact_key (texts, wanted);
+  index =
+      is_pattern && (from_end || vector->range.varies) ? NULL : index_by (vector, WS_TERM_EXACT);
+  if (index != NULL && is_pattern)
+    return find_covered (vector, index, wanted);
+  if (index != NULL)
+    return find_end (vector, index, ws_index_find_group (index, &key), from_end);
+  if (!is_pattern && !from_end && !vector->across && vector->length > MIN_BLOCK)
+    return search_down (vector, key);
   for (int i = 0; i < vector->length; i++) {
     int position = from_end ? vector->length - 1 - i : i;
     WsValue cell = vector_at (vector, position);
@@ -381,70 +439,6 @@ index_part (WsCall *call)
   return ws_call_return_part (call, range, part);
 }
 
-static int
-get_rank_direction (const WsCall *call)
-{
-  return ws_call_number (call, 2, 0) != 0 ? 1 : -1;
-}
-
-/* Equal numbers share the first of their places, moved on by this much of the others. */
-static double
-get_rank_share (const WsCall *call)
-{
-  return call->function->variant == AVERAGE_TIES ? 0.5 : 0;
-}
-
-/* Fails if there is no index. */
-static gboolean
-rank_by_index (WsCall *call, const WsValue *numbers, WsRows rows, WsValue *out)
-{
-  WsTerm term = { .kind = get_rank_direction (call) > 0 ? WS_TERM_ASCENDING : WS_TERM_DESCENDING,
-                  .range = &call->arguments[1] };
-  const WsIndex *index =
-      term.range->is_range && !term.range->varies ? ws_index_get (call, &term, 1, FALSE) : NULL;
-
-  if (index != NULL)
-    ws_index_rank (index, call->cells, numbers, get_rank_share (call), rows, out);
-  return index != NULL;
-}
-
-gboolean
-ws_rank_answer_rows (WsCall *call, const WsCallRows *rows, WsValue *out)
-{
-  const WsArgument *order = call->n_arguments > 2 ? &call->arguments[2] : NULL;
-
-  return call->arguments[0].varies &&
-         (order == NULL || (!order->varies && ws_is_number (order->value))) &&
-         rank_by_index (call, rows->values[0], rows->rows, out);
-}
-
-static WsValue
-rank (WsCall *call)
-{
-  const WsArgument *range = &call->arguments[1];
-  WsValue number = call->arguments[0].value, place;
-  int direction = get_rank_direction (call);
-  WsSize used = ws_argument_get_used (call, range);
-  gint64 n_before = 0, n_equal = 0;
-
-  if (!range->is_range)
-    return WS_ERROR_VALUE;
-  if (rank_by_index (call, &number, WS_NO_OWN_ROW, &place))
-    return place;
-  for (int column = 0; column < used.width; column++) {
-    for (WsRow row = 0; row < used.height; row++) {
-      WsValue cell = ws_argument_at (call, range, row, column);
-      int order = ws_is_number (cell) ? direction * ws_compare_alike (NULL, cell, number) : 1;
-
-      n_before += order < 0;
-      n_equal += order == 0;
-    }
-  }
-  return n_equal > 0
-             ? ws_number ((double) n_before + 1 + get_rank_share (call) * (double) (n_equal - 1))
-             : WS_ERROR_NA;
-}
-
 #define LOOKUP(...) WS_HOST_FUNCTION (__VA_ARGS__, .work = WS_WORK_LOOKUP)
 #define INDEXED_LOOKUP(...) LOOKUP (__VA_ARGS__, .info.in_kernels = TRUE)
 
@@ -476,15 +470,15 @@ const WsFunction ws_lookup_functions[] = {
   LOOKUP ("XMATCH", xmatch, 2, 4, "n:krnn", "wanted, range, [match_mode], [search_mode]",
           N_ ("The position of a value, or of the nearest one"), "=XMATCH(\"pear\",A1:A4,0,-1)",
           "4", .masking = "vkeu"),
-  LOOKUP ("RANK", rank, 2, 3, "n:nrn", "number, range, [ascending]",
+  LOOKUP ("RANK", ws_rank, 2, 3, "n:nrn", "number, range, [ascending]",
           N_ ("The place of a number among others, the largest first"), "=RANK(3,B1:B4)", "2",
           .operation = WS_DO_RANK, WS_LISTED_UNDER (WS_CATEGORY_STATISTICS)),
-  LOOKUP ("RANK.EQ", rank, 2, 3, "n:nrn", "number, range, [ascending]",
+  LOOKUP ("RANK.EQ", ws_rank, 2, 3, "n:nrn", "number, range, [ascending]",
           N_ ("The place of a number among others, the largest first"), "=RANK.EQ(3,B1:B4)", "2",
           .operation = WS_DO_RANK, WS_LISTED_UNDER (WS_CATEGORY_STATISTICS)),
-  LOOKUP ("RANK.AVG", rank, 2, 3, "n:nrn", "number, range, [ascending]",
+  LOOKUP ("RANK.AVG", ws_rank, 2, 3, "n:nrn", "number, range, [ascending]",
           N_ ("The place of a number among others; equal ones share the mean of theirs"),
           "=RANK.AVG(2,{1,2,2,3})", "2.5", .operation = WS_DO_RANK,
-          WS_LISTED_UNDER (WS_CATEGORY_STATISTICS), .variant = AVERAGE_TIES),
+          WS_LISTED_UNDER (WS_CATEGORY_STATISTICS), .variant = WS_AVERAGE_TIES),
   { .info.name = NULL },
 };

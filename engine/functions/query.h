@@ -12,6 +12,7 @@ typedef struct {
   WsCriterion criteria[WS_MAX_TERMS];
   const WsArgument *values; /* NULL to count */
   const WsFunction *aggregate;
+  WsRow row;    /* whose cells may well be the operands, which spares a search */
   WsRow height; /* past these two, every range is blank */
   int width;
 } WsQuery;
@@ -28,10 +29,10 @@ typedef struct {
   gboolean slides; /* its start moves */
 } WsCallRows;
 
-/* Answers many rows whose criteria are keys, and bounds on one column. The query's own are a model
- * of those. It leaves WS_NEEDS_HOST in other rows, and fails if that would be all of them. */
+/* Answers many rows whose criteria are keys, and bounds or "<>" on up to two columns. The query's
+ * own are a model of those. It leaves WS_NEEDS_HOST in other rows, and fails if that would be all
+ * of them. */
 gboolean ws_query_answer_rows (const WsQuery *model, const WsCallRows *rows, WsValue *out);
 
-/* Likewise for a call of COUNTIF or its family, and of RANK. Its arguments are those of any row. */
+/* Likewise for a call of COUNTIF or its family. Its arguments are those of any row. */
 gboolean ws_conditional_answer_rows (WsCall *call, const WsCallRows *rows, WsValue *out);
-gboolean ws_rank_answer_rows (WsCall *call, const WsCallRows *rows, WsValue *out);

@@ -1,5 +1,7 @@
 /* A sparse table: level k has the total of the WS_FAN ^ k values from each one on, so WsRunning's
- * tree is there for every start. A level is made when a stretch is first long enough to need it. */
+ * tree is there for every start. A level is made when a stretch is first long enough to need it.
+ *
+ * Aligned spans are a plain tree instead, whose nodes start at multiples of their size. */
 
 #include "functions/spans.h"
 
@@ -20,6 +22,7 @@ typedef struct {
   guint32 count;
   guint n_workers;
   double *levels[N_LEVELS];
+  gboolean is_aligned;
 } Totals;
 
 struct WsSpans {
@@ -83,11 +86,47 @@ add_level (Totals *totals, int height)
   g_once_init_leave (&totals->levels[height], job.level);
 }
 
+WS_FN void
+raise_aligned (int kind, Totals *totals)
+{
+  for (gsize height = 1, count = totals->count / WS_FAN; count > 0; height++, count /= WS_FAN) {
+    const double *below = totals->levels[height - 1];
+    double *level = totals->levels[height] = g_new (double, count);
+
+    for (gsize node = 0; node < count; node++) {
+      level[node] = ws_summary_empty (kind).x.total;
+      for (gsize child = node * WS_FAN; child < (node + 1) * WS_FAN; child++)
+        level[node] = merge (kind, level[node], below[child]);
+    }
+  }
+  totals->is_aligned = TRUE;
+}
+
+WS_FN double
+fold_aligned (int kind, const Totals *totals, WsMembers nodes)
+{
+  double total = ws_summary_empty (kind).x.total;
+
+  for (int height = 0; nodes.first < nodes.end; height++) {
+    const double *level = totals->levels[height];
+
+    for (; nodes.first < nodes.end && nodes.first % WS_FAN != 0; nodes.first++)
+      total = merge (kind, total, level[nodes.first]);
+    while (nodes.first < nodes.end && nodes.end % WS_FAN != 0)
+      total = merge (kind, total, level[--nodes.end]);
+    nodes = (WsMembers){ nodes.first / WS_FAN, nodes.end / WS_FAN };
+  }
+  return total;
+}
+
 WS_FN double
 fold (int kind, Totals *totals, WsMembers stretch)
 {
   int top = (int) (g_bit_storage (stretch.end - stretch.first) - 1) / WS_FAN_BITS;
   double total = ws_summary_empty (kind).x.total;
+
+  if (totals->is_aligned)
+    return fold_aligned (kind, totals, stretch);
 
   /* Many stretches are short, and a loop's end is hard to guess. */
   if (stretch.end - stretch.first - 1 < N_UNROLLED) {
@@ -160,7 +199,8 @@ take_errors (const Build *build)
         (double) build->positions[i] * ERROR_CODES + (double) (build->values[i] - WS_ERROR_TAG);
     build->values[i] = WS_BITS_OF (ws_summary_empty (totals->kind).x.total);
   }
-  build->spans->errors = (Totals){ WS_SUMMARY_MIN, totals->count, totals->n_workers, { errors } };
+  build->spans->errors =
+      (Totals){ WS_SUMMARY_MIN, totals->count, totals->n_workers, { errors }, FALSE };
 }
 
 WsSpans *
@@ -171,7 +211,7 @@ ws_spans_new (const WsFunction *aggregate, WsValue *values, const guint32 *posit
 
   spans->aggregate = aggregate;
   spans->totals =
-      (Totals){ aggregate->summary, count, ws_workers_get_count (), { (double *) values } };
+      (Totals){ aggregate->summary, count, ws_workers_get_count (), { (double *) values }, FALSE };
   spans->numbers = g_new0 (WsCountedBits, count / WS_COUNTED_BITS + 1);
   ws_workers_run ((count + TASK_VALUES - 1) / TASK_VALUES, mark_numbers, &build);
   for (guint32 word = 0, so_far = 0; word <= count / WS_COUNTED_BITS; word++) {
@@ -182,6 +222,18 @@ ws_spans_new (const WsFunction *aggregate, WsValue *values, const guint32 *posit
   }
   if (build.has_errors)
     take_errors (&build);
+  return spans;
+}
+
+WsSpans *
+ws_spans_new_aligned (const WsFunction *aggregate, WsValue *values, const guint32 *positions,
+                      guint32 count)
+{
+  WsSpans *spans = ws_spans_new (aggregate, values, positions, count);
+
+  WITH_CONSTANT_KIND (raise_aligned, aggregate->summary, &spans->totals);
+  if (spans->errors.levels[0] != NULL)
+    raise_aligned (WS_SUMMARY_MIN, &spans->errors);
   return spans;
 }
 
@@ -210,6 +262,14 @@ WsSpanTotal
 ws_spans_start (const WsSpans *spans)
 {
   return (WsSpanTotal){ ws_summary_empty (spans->totals.kind).x.total, INFINITY, 0 };
+}
+
+void
+ws_spans_prefetch (const WsSpans *spans, WsMembers stretch)
+{
+  __builtin_prefetch (spans->totals.levels[0] + stretch.first);
+  __builtin_prefetch (spans->totals.levels[0] + stretch.end - (stretch.end > 0));
+  __builtin_prefetch (spans->numbers + stretch.first / WS_COUNTED_BITS);
 }
 
 void
@@ -279,11 +339,8 @@ ws_spans_total (WsSpans *spans, const WsMembers *stretches, int count, WsValue *
 {
   WsValue words[WS_MAX_SUMMARY_WORDS * WS_MAX_SOUGHT];
 
-  for (int i = 0; i < count; i++) {
-    __builtin_prefetch (spans->totals.levels[0] + stretches[i].first);
-    __builtin_prefetch (spans->totals.levels[0] + stretches[i].end - (stretches[i].end > 0));
-    __builtin_prefetch (spans->numbers + stretches[i].first / WS_COUNTED_BITS);
-  }
+  for (int i = 0; i < count; i++)
+    ws_spans_prefetch (spans, stretches[i]);
   WITH_CONSTANT_KIND (summarise, spans->totals.kind, spans, stretches, count, words);
   spans->aggregate->finish (out, words, WS_MAX_SOUGHT, count);
 }

@@ -12,6 +12,10 @@ typedef struct WsSpans WsSpans;
  * errors, a total is that with the least of `positions`, which need only last for this call. */
 WsSpans *ws_spans_new (const WsFunction *aggregate, WsValue *values, const guint32 *positions,
                        guint32 count);
+
+/* Smaller and quicker, but the last digits of a sum then depend on where its stretch lies. */
+WsSpans *ws_spans_new_aligned (const WsFunction *aggregate, WsValue *values,
+                               const guint32 *positions, guint32 count);
 void ws_spans_free (WsSpans *spans);
 
 /* For each of up to WS_MAX_SOUGHT stretches. Any thread may ask. */
@@ -24,6 +28,7 @@ typedef struct {
 } WsSpanTotal;
 
 WsSpanTotal ws_spans_start (const WsSpans *spans);
+void ws_spans_prefetch (const WsSpans *spans, WsMembers stretch);
 void ws_spans_add (WsSpans *spans, WsMembers stretch, WsSpanTotal *sum);
 void ws_spans_add_each (const WsSpans *spans, const guint32 *members, guint32 count,
                         WsSpanTotal *sum);

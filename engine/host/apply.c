@@ -1,9 +1,10 @@
 /* Calls of the table's functions. Where one is given several values for one, its result is an array
  * as large as the largest of them: a single row or column repeats, and what is missing is #N/A. */
 
+#include "functions/rank.h"
 #include "host/evaluation.h"
 
-#define BLOCK_VALUES 128
+#define BLOCK_VALUES WS_MAX_SOUGHT
 
 /* So many calls repay copying their arrays to be indexed. */
 #define MIN_STAGED_CALLS 16
@@ -211,8 +212,10 @@ call_once (const Application *application, WsCall *call, WsStage *stage, WsRow r
   call->result = gives_range || evaluator->traces ? &result : NULL;
   call->draw =
       application->expr->draw + (guint32) (row * application->size.width + column) * DRAW_SPACING;
-  if (stage != NULL)
+  if (stage != NULL) {
     ws_stage_enter (stage, call);
+    call->row = row;
+  }
   value = function->operation == WS_DO_INDIRECT ? ws_evaluate_indirect (evaluator, call)
                                                 : ws_function_call (function, call);
   if (stage != NULL)
@@ -303,7 +306,70 @@ apply_once (const Application *application)
                               call_once (application, call, find_stage (application, call), 0, 0));
 }
 
+/* Fails unless the call's ranges stay put, and it has few other arguments. */
+static gboolean
+read_block (const Application *application, WsCall *call, WsRows rows,
+            WsValue (*room)[BLOCK_VALUES], const WsValue **values)
+{
+  for (guint i = 0, n_used = 0; i < call->n_arguments; i++) {
+    if (call->arguments[i].is_range ? call->arguments[i].varies : n_used == WS_MAX_ASKED_KEYS)
+      return FALSE;
+    values[i] = NULL;
+    if (call->arguments[i].is_range)
+      continue;
+    gather (application, i, rows.first, ws_rows_count (rows), room[n_used]);
+    values[i] = room[n_used++];
+    call->arguments[i].value = values[i][0];
+  }
+  return TRUE;
+}
+
+/* COUNTIF(A:A,A:A) and its like ask an index by blocks, as a column of formulas does. It leaves
+ * WS_NEEDS_HOST where that fails. */
+static void
+answer_by_blocks (const Application *application, WsCall *call, WsStage *stage, WsArray *array)
+{
+  gboolean ranks = application->function->operation == WS_DO_RANK;
+  gboolean may_answer = (ranks || ws_function_takes_criteria (application->function)) &&
+                        array->width == 1 && array->height >= MIN_STAGED_CALLS;
+  WsValue room[WS_MAX_ASKED_KEYS][BLOCK_VALUES];
+  const WsValue *values[WS_MAX_ARGUMENTS];
+  int first = 0;
+
+  if (stage != NULL)
+    ws_stage_enter (stage, call);
+  call->function = application->function;
+  for (; may_answer && first < array->height; first += BLOCK_VALUES) {
+    WsCallRows rows = { { first, MIN (first + BLOCK_VALUES, array->height) }, .values = values };
+
+    if (!read_block (application, call, rows.rows, room, values) ||
+        !(ranks ? ws_rank_answer_rows : ws_conditional_answer_rows) (call, &rows,
+                                                                     array->values + first))
+      break;
+  }
+  if (stage != NULL)
+    ws_stage_leave (stage, call);
+  for (; first < array->height * array->width; first++)
+    array->values[first] = WS_NEEDS_HOST;
+}
+
 /* An array cannot hold ranges or arrays, so each gives its first value. */
+static WsValue
+call_for_value (const Application *application, WsCall *call, WsStage *stage, int place)
+{
+  WsEvaluator *evaluator = application->evaluator;
+  int width = application->size.width;
+  g_auto (WsArgument) result =
+      ws_memory_budget_take (&evaluator->budget, 0)
+          ? call_once (application, call, stage, place / width, place % width)
+          : ws_argument_from_value (WS_ERROR_NUM);
+
+  return application->expr->is_dynamic && ws_argument_is_cells (&result) &&
+                 !ws_evaluator_claim (evaluator, application->expr, result.area)
+             ? WS_ERROR_CYCLE
+             : ws_evaluator_at (evaluator, &result, 0, 0);
+}
+
 static void
 call_for_each (const Application *application, WsArray *array)
 {
@@ -311,16 +377,11 @@ call_for_each (const Application *application, WsArray *array)
   WsCall *call = prepare_call (application);
   WsStage *stage = find_stage (application, call);
 
+  if (!evaluator->traces)
+    answer_by_blocks (application, call, stage, array);
   for (int i = 0; i < array->height * array->width; i++) {
-    g_auto (WsArgument) result =
-        ws_memory_budget_take (&evaluator->budget, 0)
-            ? call_once (application, call, stage, i / array->width, i % array->width)
-            : ws_argument_from_value (WS_ERROR_NUM);
-
-    array->values[i] = application->expr->is_dynamic && ws_argument_is_cells (&result) &&
-                               !ws_evaluator_claim (evaluator, application->expr, result.area)
-                           ? WS_ERROR_CYCLE
-                           : ws_evaluator_at (evaluator, &result, 0, 0);
+    if (evaluator->traces || array->values[i] == WS_NEEDS_HOST)
+      array->values[i] = call_for_value (application, call, stage, i);
   }
 }
 

@@ -26,7 +26,7 @@ typedef struct {
 
 struct WsCaller {
   WsCall *call;
-  gboolean passes_bounds; /* see ws_code_find_bare_bound() */
+  int bare_test; /* see ws_code_find_bare_test() */
 
   /* The texts that it made for the latest rows, or NULL. Those of other rows have NULL bytes. */
   WsText *results;
@@ -76,7 +76,7 @@ call_new (const WsFrame *frame, const WsInstruction *instruction)
       call->arguments[i] = (WsArgument){
         .omitted = operands[i].kind == WS_OPERAND_OMITTED,
         .varies = ws_code_at (frame->code, operands[i].value)->varies,
-        .test = ws_code_find_bare_bound (frame->code, operands[i].value, frame->host->cells->texts),
+        .test = ws_code_find_bare_test (frame->code, operands[i].value, frame->host->cells->texts),
       };
     else
       call->arguments[i] = (WsArgument){
@@ -160,8 +160,7 @@ caller_new (const WsFrame *frame, guint index)
   if (instruction->formula != NULL)
     return caller;
   caller->call->function = instruction->function;
-  caller->passes_bounds =
-      ws_code_find_bare_bound (frame->code, index, frame->host->cells->texts) != 0;
+  caller->bare_test = ws_code_find_bare_test (frame->code, index, frame->host->cells->texts);
   for (guint i = 0; i < instruction->n_operands; i++)
     add_argument (caller, frame, instruction, i);
 
@@ -200,6 +199,7 @@ call_for_row (WsCaller *caller, WsRow row, gsize place)
 {
   WsCall *call = caller->call;
 
+  call->row = row;
   for (const Input *input = caller->inputs; input < caller->inputs + caller->n_inputs; input++) {
     WsArgument *argument = input->argument;
 
@@ -228,10 +228,11 @@ spare_calls (const WsFrame *frame, guint index, WsRows rows, WsValue *out)
   const WsCaller *caller = frame->calls[index];
   const WsOperand *operands = ws_code_operands (frame->code, ws_code_at (frame->code, index));
 
-  if (!caller->passes_bounds)
+  if (caller->bare_test == 0)
     return ws_frame_lookup (frame, index, caller->call, rows, out);
   ws_host_note (frame->host, WS_REWRITE_BOUND);
-  ws_pass_bounds (frame->values[operands[1].value], ws_rows_count (rows), out);
+  ws_pass_operands (frame->host->cells->texts, caller->bare_test, frame->values[operands[1].value],
+                    ws_rows_count (rows), out);
   return TRUE;
 }
 

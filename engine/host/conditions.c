@@ -141,6 +141,7 @@ set_ranges (const WsEvaluator *evaluator, WsConditional *self)
   self->query.n_pairs = self->conditions->n_conditions;
   self->query.height = ws_rows_count (rows);
   self->query.width = 1;
+  self->query.row = evaluator->row - self->weights->top;
 }
 
 static WsValue

@@ -4,7 +4,7 @@
 
 #include "host/aggregate.h"
 #include "host/caller.h"
-#include "host/filter.h"
+#include "functions/filter.h"
 
 #define RECENT_BITS 10
 #define GOLDEN_RATIO 0x9E3779B97F4A7C15UL

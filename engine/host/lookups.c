@@ -2,7 +2,7 @@
 
 #include "host/lookups.h"
 
-#include "functions/query.h"
+#include "functions/rank.h"
 
 /* For fewer rows, it is not worth finding out whether a call is a lookup. */
 #define MIN_ROWS 16
@@ -320,16 +320,22 @@ ws_frame_lookup (const WsFrame *frame, guint index, WsCall *call, WsRows rows, W
   return has_answered;
 }
 
-/* Larger and smaller ones may be spelled as codes, or with fewer digits. */
+/* Larger and smaller numbers may be spelled as codes, or with fewer digits. Text that asks for a
+ * key starts with no test, which tells it from the texts that the join does make. */
 void
-ws_pass_bounds (const WsValue *values, int count, WsValue *out)
+ws_pass_operands (WsTexts *texts, int test, const WsValue *values, int count, WsValue *out)
 {
+  gboolean passes_text = test == WS_TEST_NOT_EQUAL;
+
+  if (passes_text)
+    ws_find_keys (texts, WS_KEY_ASKED (WS_FILE_NOTATION), values, count, out, 1);
   for (int i = 0; i < count; i++) {
     double size = fabs (ws_real_of (values[i]));
+    gboolean passes =
+        ws_is_number (values[i])
+            ? size < MAX_BARE_BOUND && (size > 1 / MAX_BARE_BOUND || size == 0)
+            : passes_text && ws_is_text (out[i]) && !ws_texts_is_english (texts, values[i]);
 
-    out[i] = ws_is_number (values[i]) && size < MAX_BARE_BOUND &&
-                     (size > 1 / MAX_BARE_BOUND || size == 0)
-                 ? values[i]
-                 : WS_NEEDS_HOST;
+    out[i] = passes ? values[i] : WS_NEEDS_HOST;
   }
 }

@@ -16,6 +16,6 @@ const WsIndex *ws_host_require_index (WsHost *host, WsCode *code, const WsLookup
 gboolean ws_frame_lookup (const WsFrame *frame, guint index, WsCall *call, WsRows rows,
                           WsValue *out);
 
-/* For a join that ws_code_find_bare_bound() finds: its bounds, or WS_NEEDS_HOST for those that have
- * to be spelled. */
-void ws_pass_bounds (const WsValue *values, int count, WsValue *out);
+/* For a join that ws_code_find_bare_test() finds: its operands, or WS_NEEDS_HOST for those that
+ * need their text. */
+void ws_pass_operands (WsTexts *texts, int test, const WsValue *values, int count, WsValue *out);

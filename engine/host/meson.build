@@ -4,7 +4,6 @@ engine_sources += files(
   'caller.c',
   'conditions.c',
   'evaluator.c',
-  'filter.c',
   'frame.c',
   'fusion.c',
   'host.c',

@@ -362,6 +362,7 @@ take_leaves (WsEvaluator *evaluator, const Build *build)
     *leaf = evaluate_leaf (evaluator, expr);
     if (!leaf->is_range && !expr->is_many)
       continue;
+    build->weights->top = height == 0 ? leaf->area.rows.first : build->weights->top;
     height = height == 0 ? ws_argument_height (leaf) : height;
     if (ws_argument_height (leaf) != height || height < MIN_HEIGHT || ws_argument_width (leaf) > 1)
       return FALSE;

@@ -15,6 +15,7 @@ typedef struct {
   gboolean is_usable;
   WsCells cells;  /* the weights are in the last column */
   WsCache *cache; /* for their indexes */
+  WsRow top;      /* the row of the sheet that the first array starts in */
   WsRow n_more;   /* rows of the arrays that are like the last of the cells */
   WsValue error;  /* the total, whatever the bounds are; or 0 */
   gboolean are_ones;

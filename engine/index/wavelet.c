@@ -65,22 +65,32 @@ ws_wavelet_free (WsWavelet *wavelet)
   g_free (wavelet);
 }
 
-guint32
-ws_wavelet_count_below (const WsWavelet *wavelet, guint32 first, guint32 end, guint32 limit)
+static inline void
+descend (const WsCountedBits *words, guint32 n_zeros, int level, WsWaveletQuestion *question)
 {
-  guint32 count = 0;
+  guint32 first = question->first, end = question->end;
+  guint32 before = ws_count_ones_before (words, first), through = ws_count_ones_before (words, end);
+  guint32 is_one = -(question->limit >> level & 1);
 
-  if ((guint64) limit >> wavelet->n_levels != 0)
-    return end - first;
-  for (int level = wavelet->n_levels; limit > 0 && first < end && level-- > 0;) {
-    const WsCountedBits *words = wavelet->words + level * wavelet->n_words;
-    guint32 before = ws_count_ones_before (words, first),
-            through = ws_count_ones_before (words, end);
-    guint32 is_one = -(limit >> level & 1);
+  question->count += (end - first - (through - before)) & is_one;
+  question->first = ((n_zeros + before) & is_one) | ((first - before) & ~is_one);
+  question->end = ((n_zeros + through) & is_one) | ((end - through) & ~is_one);
+}
 
-    count += (end - first - (through - before)) & is_one;
-    first = ((wavelet->n_zeros[level] + before) & is_one) | ((first - before) & ~is_one);
-    end = ((wavelet->n_zeros[level] + through) & is_one) | ((end - through) & ~is_one);
+void
+ws_wavelet_count_below (const WsWavelet *wavelet, WsWaveletQuestion *questions, int count)
+{
+  for (WsWaveletQuestion *question = questions; question < questions + count; question++) {
+    gboolean takes_all = (guint64) question->limit >> wavelet->n_levels != 0;
+
+    question->count = takes_all ? question->end - question->first : 0;
+    question->limit = takes_all ? 0 : question->limit;
   }
-  return count;
+  for (int level = wavelet->n_levels; level-- > 0;) {
+    const WsCountedBits *words = wavelet->words + level * wavelet->n_words;
+    guint32 n_zeros = wavelet->n_zeros[level];
+
+    for (int i = 0; i < count; i++)
+      descend (words, n_zeros, level, &questions[i]);
+  }
 }

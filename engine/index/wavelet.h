@@ -10,7 +10,12 @@ typedef struct WsWavelet WsWavelet;
 WsWavelet *ws_wavelet_new (const guint32 *numbers, guint32 count);
 void ws_wavelet_free (WsWavelet *wavelet);
 
-guint32 ws_wavelet_count_below (const WsWavelet *wavelet, guint32 first, guint32 end,
-                                guint32 limit);
+typedef struct {
+  guint32 first, end, limit;
+  guint32 count; /* the answer; the stretch is used up for it */
+} WsWaveletQuestion;
+
+/* They go down the levels together, so that their cache misses overlap. */
+void ws_wavelet_count_below (const WsWavelet *wavelet, WsWaveletQuestion *questions, int count);
 
 G_DEFINE_AUTOPTR_CLEANUP_FUNC (WsWavelet, ws_wavelet_free)

@@ -130,9 +130,9 @@ describe_index (const Call *call, WsLookup *lookup)
          (call->n_operands > 2 || ws_range_width (&lookup->results) == 1);
 }
 
-/* The test of a criterion such as ">"&A2, with its bound; else WS_TEST_EQUAL. */
+/* The test of a criterion such as ">"&A2, with its operand; else WS_TEST_EQUAL. */
 static int
-find_ordering (const WsCode *code, WsTexts *texts, guint *value)
+find_test (const WsCode *code, WsTexts *texts, guint *value)
 {
   const WsInstruction *joined = ws_code_at (code, *value), *prefix;
   const WsOperand *parts = ws_code_operands (code, joined);
@@ -146,10 +146,20 @@ find_ordering (const WsCode *code, WsTexts *texts, guint *value)
   prefix = ws_code_at (code, parts[0].value);
   text = ws_texts_get (texts, prefix->opcode == WS_CODE_CONSTANT ? prefix->constant : WS_BLANK);
   test = ws_test_scan (text.bytes, &length);
-  if (length != text.length || !ws_test_is_ordering (test))
+  if (length != text.length || test == WS_TEST_EQUAL)
     return WS_TEST_EQUAL;
   *value = parts[1].value;
   return test;
+}
+
+/* Likewise, but for "<>". */
+static int
+find_ordering (const WsCode *code, WsTexts *texts, guint *value)
+{
+  guint operand = *value;
+
+  return find_test (code, texts, &operand) != WS_TEST_NOT_EQUAL ? find_test (code, texts, value)
+                                                                : WS_TEST_EQUAL;
 }
 
 static gboolean
@@ -163,8 +173,16 @@ is_criterion (const WsInstruction *reader, guint operand)
 int
 ws_code_find_bare_bound (const WsCode *code, guint value, WsTexts *texts)
 {
+  int test = ws_code_find_bare_test (code, value, texts);
+
+  return test != WS_TEST_NOT_EQUAL ? test : 0;
+}
+
+int
+ws_code_find_bare_test (const WsCode *code, guint value, WsTexts *texts)
+{
   guint bound = value;
-  int test = ws_code_at (code, value)->varies ? find_ordering (code, texts, &bound) : WS_TEST_EQUAL;
+  int test = ws_code_at (code, value)->varies ? find_test (code, texts, &bound) : WS_TEST_EQUAL;
 
   if (test == WS_TEST_EQUAL)
     return 0;

@@ -47,6 +47,9 @@ gboolean ws_lookup_describe (const WsCode *code, const WsInstruction *instructio
  * its number on, and makes no text: see WsArgument.test. */
 int ws_code_find_bare_bound (const WsCode *code, guint value, WsTexts *texts);
 
+/* Likewise for "<>"&A2 too, which only the host passes on, and then also if it is plain text. */
+int ws_code_find_bare_test (const WsCode *code, guint value, WsTexts *texts);
+
 /* In which a criterion tests the term. */
 guint ws_lookup_find_notation (const WsLookup *lookup, const WsLookupTerm *term,
                                const WsCells *cells);

@@ -90,6 +90,7 @@ kind_of_search (const WsLowering *lowering, const WsInstruction *call)
   gboolean is_group = call->function->work == WS_WORK_GROUP, ranges_move = FALSE;
   WsStepKind kind = is_group ? WS_STEP_GROUP : WS_STEP_LOOKUP;
   guint n_axes = call->function->operation == WS_DO_RANK;
+  gboolean is_wide = is_group || n_axes > 0;
   const char *aggregate = call->function->aggregate_name;
   gboolean adds = aggregate != NULL && ws_function_find (aggregate)->summary == WS_SUMMARY_SUM;
 
@@ -107,8 +108,8 @@ kind_of_search (const WsLowering *lowering, const WsInstruction *call)
     if (is_group && kind_of_range (&operands[i].range) == WS_STEP_SCAN)
       kind = WS_STEP_SCAN;
   }
-  return n_axes + ranges_move > (is_group && !(adds && ranges_move) ? 2U : 1U) ? WS_STEP_SEARCH
-                                                                               : kind;
+  return n_axes + ranges_move > (is_wide && !(adds && ranges_move) ? 2U : 1U) ? WS_STEP_SEARCH
+                                                                              : kind;
 }
 
 WsStepKind

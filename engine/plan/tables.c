@@ -140,7 +140,7 @@ ws_code_find_tables (const WsCode *code, WsTexts *texts, WsTableFilter pays, gco
     }
     expose_operands (&finder, instruction);
     if (!is_pure || instruction->opcode != WS_CODE_CALL ||
-        ws_code_find_bare_bound (code, i, texts) != 0 || !list_keys (&finder, instruction, &own))
+        ws_code_find_bare_test (code, i, texts) != 0 || !list_keys (&finder, instruction, &own))
       continue;
     own.cost = estimate (code, instruction, texts);
     if (pays (&own, data))

@@ -184,7 +184,7 @@ test_slow_shapes_are_named (void)
     { "=COUNTIFS(A$1:A1,\">\"&A1,B$1:B1,\"<\"&B1)", TRUE },
     { "=SUMIF(A$1:A1,\">\"&A1)", TRUE },
     { "=SUMIFS(A:A,A:A,\">\"&A1,B:B,\"<>\"&B1)", FALSE },
-    { "=RANK(A1,A$1:A1)", TRUE },
+    { "=RANK(A1,A$1:A1)", FALSE },
     { "=COUNTIF(B:B,B1&\"-\"&\"*\")", FALSE },
     { "=SUMIF(B:B,\"<>\"&B1,A:A)", FALSE },
     { "=SUMIFS(A:A,A:A,\">\"&A1,A:A,\"<\"&A2)", FALSE },

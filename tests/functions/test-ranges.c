@@ -3,7 +3,7 @@
 
 #include "fixture.h"
 #include "functions/kernels.h"
-#include "host/filter.h"
+#include "functions/filter.h"
 #include "calc/calculator.h"
 #include "formula/address.h"
 #include "opencl/crash-guard.h"

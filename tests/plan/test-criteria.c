@@ -1,12 +1,15 @@
 /* Random calls of COUNTIFS and its family, and of RANK, against a plain test of every cell. The
  * sheets have blanks, errors, codes and mixed types, and are edited. */
 
+#include <string.h>
+
 #include "calc/result-cells.h"
 #include "functions/criterion.h"
 #include "functions/running.h"
 #include "tests/calc/fixture.h"
 
 #define N_ROWS 600
+#define N_MANY_ROWS 40000 /* for several tasks, and several layers of an index */
 #define N_EDITS 2
 #define MAX_PAIRS 4
 
@@ -74,11 +77,11 @@ make_field (GRand *rand, int column, WsRow row, int rarity, gboolean is_exact)
 }
 
 static WsSheet *
-make_sheet (GRand *rand, int rarity, gboolean is_exact)
+make_sheet (GRand *rand, WsRow n_rows, int rarity, gboolean is_exact)
 {
   g_autoptr (GString) csv = g_string_new ("word,few,rising,price,code,amount\n");
 
-  for (int i = N_INPUTS; i < N_INPUTS * N_ROWS; i++) {
+  for (int i = N_INPUTS; i < N_INPUTS * n_rows; i++) {
     g_autofree char *field = make_field (rand, i % N_INPUTS, i / N_INPUTS, rarity, is_exact);
 
     g_string_append_printf (csv, "%s%c", field, i % N_INPUTS == AMOUNT ? '\n' : ',');
@@ -95,10 +98,11 @@ make_query (GRand *rand, Query *query)
     { "MAXIFS", "MAX" },  { "AVERAGEIFS", "AVERAGE" }, { "MINIFS", "MIN" },
   };
   static const char *const forms[] = {
-    "#",           "#",        "#",        "B3",
-    "\">\"&#",     "\"<=\"&#", "\"<\"&#",  "\">=\"&#-9",
-    "\"<\"&#+0.1", "\"<>\"&#", "\"<>\"&#", "#&\"*\"",
-    "\"*\"&#",     "\"=\"&#",  "\"<>0\"",  "LEFT(#)&\"?a*\"",
+    "#",           "#",         "#",         "B3",
+    "\">\"&#",     "\"<=\"&#",  "\"<\"&#",   "\">=\"&#-9",
+    "\"<\"&#+0.1", "\"<>\"&#",  "\"<>\"&#",  "#&\"*\"",
+    "\"*\"&#",     "\"=\"&#",   "\"<>0\"",   "LEFT(#)&\"?a*\"",
+    "\"<>\"&C2",   "\"<>\"&E2", "\"<>\"&A3", "\">=\"&C2",
   };
   int function = g_rand_int_range (rand, 0, G_N_ELEMENTS (functions));
 
@@ -127,9 +131,9 @@ append_range (GString *formula, Move move, int column)
 }
 
 static WsRows
-get_rows (Move move, WsRow row)
+get_rows (Move move, WsRow row, WsRow n_rows)
 {
-  const WsRows rows[] = { { 1, 590 }, { 0, N_ROWS }, { 0, row }, { row, 600 }, { row, row + 299 } };
+  const WsRows rows[] = { { 1, 590 }, { 0, n_rows }, { 0, row }, { row, 600 }, { row, row + 299 } };
 
   return rows[move];
 }
@@ -175,8 +179,8 @@ row_matches (const WsCells *cells, const Query *query, const WsCriterion *criter
 static WsValue
 search (const WsCells *cells, const Query *query, const WsCriterion *criteria, WsRow row)
 {
-  WsRows rows = get_rows (query->move, row);
-  WsValue found[N_ROWS];
+  WsRows rows = get_rows (query->move, row, cells->n_rows);
+  g_autofree WsValue *found = g_new (WsValue, ws_rows_count (rows));
   gsize count = 0;
 
   for (WsRow tested = rows.first; tested < rows.end; tested++) {
@@ -185,19 +189,19 @@ search (const WsCells *cells, const Query *query, const WsCriterion *criteria, W
   }
   if (query->aggregate != NULL)
     return ws_running_total (ws_function_find (query->aggregate), found, count);
-  if (query->move == WHOLE && row_matches (cells, query, criteria, N_ROWS))
-    count += 1048576 - N_ROWS;
+  if (query->move == WHOLE && row_matches (cells, query, criteria, cells->n_rows))
+    count += 1048576 - cells->n_rows;
   return ws_number ((double) count);
 }
 
-/* Under one bound, the first error is that in the order of the bounded cells. */
+/* Under one bound that varies, the first error is that in the order of the bounded cells. */
 static void
 assert_as_searched (WsResults *results, const WsCells *spelled, const Query *query,
                     const char *formula)
 {
   const WsCells *cells = ws_results_get_cells (results);
 
-  for (WsRow row = 1; row < N_ROWS; row++) {
+  for (WsRow row = 1; row<cells->n_rows; row += cells->n_rows> N_ROWS ? 1009 : 1) {
     WsValue got = ws_cells_get (cells, RESULT, row), expected;
     WsCriterion criteria[MAX_PAIRS];
     int n_bounds = 0;
@@ -207,7 +211,8 @@ assert_as_searched (WsResults *results, const WsCells *spelled, const Query *que
           spelled->texts,
           ws_cells_find_notation (spelled, query->columns[i], query->columns[i] + 1),
           ws_cells_get (spelled, SPELLED + i, row));
-      n_bounds += ws_test_is_ordering (criteria[i].test);
+      n_bounds +=
+          ws_test_is_ordering (criteria[i].test) && !g_str_has_suffix (query->criteria[i], "0\"");
     }
     expected = search (spelled, query, criteria, row);
     if (got != expected && !(n_bounds == 1 && ws_is_error (got) && ws_is_error (expected)))
@@ -218,38 +223,38 @@ assert_as_searched (WsResults *results, const WsCells *spelled, const Query *que
 
 /* The criteria get a sheet of their own, so that the formula's are read by nothing else. */
 static WsResults *
-spell_criteria (WsSheet *inputs, const Query *query)
+spell_criteria (WsSheet *inputs, WsRow n_rows, const Query *query)
 {
   g_autoptr (WsSheet) sheet = ws_sheet_ref (inputs);
 
-  set_column (&sheet, RESULT, (WsRows){ 1, N_ROWS }, "");
+  set_column (&sheet, RESULT, (WsRows){ 1, n_rows }, "");
   for (int i = 0; i < query->n_pairs; i++) {
     g_autofree char *input = g_strconcat ("=", query->criteria[i], NULL);
 
-    set_column (&sheet, SPELLED + i, (WsRows){ 1, N_ROWS }, input);
+    set_column (&sheet, SPELLED + i, (WsRows){ 1, n_rows }, input);
   }
   return calculate (sheet, NULL);
 }
 
 /* Of the first calculation. */
 static WsRewrites
-check_query (GRand *rand, const Query *query, int rarity)
+check_query (GRand *rand, const Query *query, WsRow n_rows, int rarity)
 {
-  g_autoptr (WsSheet) sheet = make_sheet (rand, rarity, TRUE);
+  g_autoptr (WsSheet) sheet = make_sheet (rand, n_rows, rarity, TRUE);
   g_autoptr (WsCalculator) calculator = ws_calculator_new (0);
   g_autofree char *formula = spell_query (query);
   WsRewrites rewrites = 0;
 
-  set_column (&sheet, RESULT, (WsRows){ 1, N_ROWS }, formula);
+  set_column (&sheet, RESULT, (WsRows){ 1, n_rows }, formula);
   for (int edit = 0; edit < N_EDITS; edit++) {
     g_autoptr (WsResults) results = calculate_with (calculator, sheet, NULL);
-    g_autoptr (WsResults) spelled = spell_criteria (sheet, query);
+    g_autoptr (WsResults) spelled = spell_criteria (sheet, n_rows, query);
     int column = query->columns[0];
     g_autofree char *field = make_field (rand, column, 0, 2, TRUE);
 
     assert_as_searched (results, ws_results_get_cells (spelled), query, formula);
     rewrites = edit == 0 ? run_at (results, "G2")->rewrites : rewrites;
-    sheet_set_cell (&sheet, column, g_rand_int_range (rand, 1, N_ROWS), field);
+    sheet_set_cell (&sheet, column, g_rand_int_range (rand, 1, n_rows), field);
   }
   return rewrites;
 }
@@ -268,28 +273,70 @@ test_random (void)
     Query query;
 
     make_query (rand, &query);
-    check_query (rand, &query, (int[]){ 0, 8, 200 }[seed % 3]);
+    check_query (rand, &query, N_ROWS, (int[]){ 0, 8, 200 }[seed % 3]);
+  }
+}
+
+/* Prefixes and other patterns go row by row. */
+static void
+test_prefixes (void)
+{
+  static const Query queries[] = {
+    { "COUNTIFS", NULL, WHOLE, 1, { WORD }, { "LEFT(A2,3)&\"*\"" } },
+    { "SUMIFS", "SUM", GROWING, 2, { FEW, WORD }, { "B2", "A2&\"*\"" } },
+    { "COUNTIFS", NULL, FIXED, 2, { WORD, PRICE }, { "\"*\"&RIGHT(A2)", "\">0\"" } },
+    { "MAXIFS", "MAX", SLIDING, 1, { WORD }, { "\"<>*\"&RIGHT(A2)" } },
+  };
+
+  for (guint32 seed = 0; seed < count_seeds (2 * G_N_ELEMENTS (queries)); seed++) {
+    g_autoptr (GRand) rand = g_rand_new_with_seed (seed);
+
+    check_query (rand, &queries[seed / 2 % G_N_ELEMENTS (queries)], N_ROWS, seed % 2 * 5);
+  }
+}
+
+static const Query in_blocks[] = {
+  { "COUNTIFS", NULL, WHOLE, 1, { WORD }, { "A2" } },
+  { "SUMIFS", "SUM", WHOLE, 3, { WORD, CODE, PRICE }, { "A2", "E2", "\">0\"" } },
+  { "SUMIFS", "SUM", GROWING, 2, { WORD, CODE }, { "A2", "E2" } },
+  { "COUNTIFS", NULL, WHOLE, 2, { FEW, PRICE }, { "B2", "\">\"&D2" } },
+  { "MAXIFS", "MAX", WHOLE, 3, { FEW, PRICE, PRICE }, { "B2", "\">\"&D2-30", "\"<=\"&D2" } },
+  { "COUNTIFS", NULL, WHOLE, 1, { WORD }, { "\"<>\"&A2" } },
+  { "COUNTIFS", NULL, WHOLE, 2, { CODE, WORD }, { "\"<>\"&C2", "\"<>\"&A3" } },
+  { "AVERAGEIFS", "AVERAGE", WHOLE, 2, { FEW, WORD }, { "B2", "\"<>\"&A2" } },
+  { "COUNTIFS", NULL, WHOLE, 2, { RISING, PRICE }, { "\">\"&C2", "\"<\"&D2" } },
+  { "COUNTIFS", NULL, GROWING, 2, { FEW, PRICE }, { "B2", "\">=\"&D2" } },
+  { "SUMIFS", "SUM", WHOLE, 2, { RISING, PRICE }, { "\">\"&C2", "\"<\"&D2" } },
+  { "MINIFS", "MIN", WHOLE, 2, { PRICE, WORD }, { "\">\"&D2", "\"<>\"&A2" } },
+  { "SUMIFS", "SUM", SLIDING, 1, { FEW }, { "B2" } },
+};
+
+static void
+check_blocks (guint32 n_seeds, gsize n_queries, WsRow n_rows)
+{
+  for (guint32 seed = 0; seed < count_seeds (n_seeds * n_queries); seed++) {
+    g_autoptr (GRand) rand = g_rand_new_with_seed (seed);
+    const Query *query = &in_blocks[seed % n_queries];
+    WsRewrites expected = WS_REWRITE_INDEX;
+    int rarity = (int[]){ n_rows / 20, 0, 6 }[seed / n_queries % 3];
+
+    for (int i = 0; i < query->n_pairs; i++)
+      expected |= strchr (query->criteria[i], '&') != NULL ? WS_REWRITE_BOUND : 0;
+    g_test_message ("seed %u", seed);
+    g_assert_cmpint (check_query (rand, query, n_rows, rarity) & expected, ==, expected);
   }
 }
 
 static void
 test_blocks (void)
 {
-  static const Query queries[] = {
-    { "COUNTIFS", NULL, WHOLE, 1, { WORD }, { "A2" } },
-    { "SUMIFS", "SUM", GROWING, 2, { WORD, CODE }, { "A2", "E2" } },
-    { "SUMIFS", "SUM", SLIDING, 1, { FEW }, { "B2" } },
-    { "COUNTIFS", NULL, FIXED, 2, { FEW, PRICE }, { "B2", "\">\"&D2" } },
-    { "MAXIFS", "MAX", WHOLE, 3, { FEW, PRICE, PRICE }, { "B2", "\">\"&D2-30", "\"<=\"&D2" } },
-  };
+  check_blocks (2, G_N_ELEMENTS (in_blocks), N_ROWS);
+}
 
-  for (guint32 seed = 0; seed < count_seeds (2 * G_N_ELEMENTS (queries)); seed++) {
-    g_autoptr (GRand) rand = g_rand_new_with_seed (seed);
-    const Query *query = &queries[seed % G_N_ELEMENTS (queries)];
-    WsRewrites expected = WS_REWRITE_INDEX | (query->columns[1] == PRICE ? WS_REWRITE_BOUND : 0);
-
-    g_assert_cmpint (check_query (rand, query, seed % 2 * 30) & expected, ==, expected);
-  }
+static void
+test_many_rows (void)
+{
+  check_blocks (1, G_N_ELEMENTS (in_blocks) - 1, N_MANY_ROWS);
 }
 
 /* Sums of inexact amounts have the same bits in a whole run, and in a piece of it. */
@@ -298,7 +345,7 @@ test_pieces (void)
 {
   for (guint32 seed = 0; seed < count_seeds (100); seed++) {
     g_autoptr (GRand) rand = g_rand_new_with_seed (seed);
-    g_autoptr (WsSheet) sheet = make_sheet (rand, seed % 2 * 400, FALSE);
+    g_autoptr (WsSheet) sheet = make_sheet (rand, N_ROWS, seed % 2 * 400, FALSE);
     g_autoptr (WsResults) whole = NULL;
     g_autoptr (WsResults) piece = NULL;
     g_autofree char *formula = NULL;
@@ -321,11 +368,11 @@ test_pieces (void)
 }
 
 static WsValue
-rank_plainly (const WsCells *cells, WsValue number, int direction, double share)
+rank_plainly (const WsCells *cells, WsRows rows, WsValue number, int direction, double share)
 {
   int n_before = 0, n_equal = 0;
 
-  for (WsRow row = 1; ws_is_number (number) && row < 590; row++) {
+  for (WsRow row = rows.first; ws_is_number (number) && row < rows.end; row++) {
     WsValue cell = ws_cells_get (cells, PRICE, row);
 
     n_before += ws_is_number (cell) && direction * ws_order (cell, number) < 0;
@@ -338,16 +385,18 @@ rank_plainly (const WsCells *cells, WsValue number, int direction, double share)
 static void
 test_rank (void)
 {
-  for (guint32 seed = 0; seed < count_seeds (12); seed++) {
+  for (guint32 seed = 0; seed < count_seeds (4 * N_MOVES); seed++) {
     g_autoptr (GRand) rand = g_rand_new_with_seed (seed);
-    g_autoptr (WsSheet) sheet = make_sheet (rand, seed % 3 * 10, TRUE);
+    g_autoptr (WsSheet) sheet = make_sheet (rand, N_ROWS, seed % 3 * 10, TRUE);
     gboolean ascends = seed % 2, averages = seed / 2 % 2;
-    g_autofree char *formula =
-        g_strdup_printf ("=RANK%s(D2,D$2:D$590,%d)", averages ? ".AVG" : "", ascends);
+    Move move = seed / 4 % N_MOVES;
+    g_autoptr (GString) formula = g_string_new (averages ? "=RANK.AVG(D2," : "=RANK(D2,");
     g_autoptr (WsResults) results = NULL;
     const WsCells *cells;
 
-    set_column (&sheet, RESULT, (WsRows){ 1, N_ROWS }, formula);
+    append_range (formula, move, PRICE);
+    g_string_append_printf (formula, ",%d)", ascends);
+    set_column (&sheet, RESULT, (WsRows){ 1, N_ROWS }, formula->str);
     results = calculate (sheet, NULL);
     cells = ws_results_get_cells (results);
     g_assert_true (run_at (results, "G2")->rewrites & WS_REWRITE_INDEX);
@@ -356,7 +405,34 @@ test_rank (void)
           ws_texts_coerce (cells->texts, WS_TO_NUMBER, ws_cells_get (cells, PRICE, row));
 
       g_assert_cmphex (ws_cells_get (cells, RESULT, row), ==,
-                       rank_plainly (cells, number, ascends ? 1 : -1, averages * 0.5));
+                       rank_plainly (cells, get_rows (move, row, N_ROWS), number, ascends ? 1 : -1,
+                                     averages * 0.5));
+    }
+  }
+}
+
+static void
+test_patterns (void)
+{
+  for (guint32 seed = 0; seed < count_seeds (6); seed++) {
+    g_autoptr (GRand) rand = g_rand_new_with_seed (seed);
+    g_autoptr (WsSheet) sheet = make_sheet (rand, N_ROWS, seed % 2 * 3, TRUE);
+    g_autoptr (WsResults) results = NULL;
+    const WsCells *cells;
+
+    set_column (&sheet, RESULT, (WsRows){ 1, N_ROWS }, "=MATCH(H2,A$2:A$600,0)");
+    set_column (&sheet, SPELLED, (WsRows){ 1, N_ROWS }, "=\"*\"&RIGHT(IFERROR(A2,0),2)");
+    results = calculate (sheet, NULL);
+    cells = ws_results_get_cells (results);
+    for (WsRow row = 1; row < N_ROWS; row++) {
+      WsRow found = 1;
+
+      while (found < N_ROWS &&
+             !ws_wildcard_matches (cells->texts, ws_cells_get (cells, SPELLED, row),
+                                   ws_cells_get (cells, WORD, found)))
+        found++;
+      g_assert_cmphex (ws_cells_get (cells, RESULT, row), ==,
+                       found < N_ROWS ? ws_number (found) : WS_ERROR_NA);
     }
   }
 }
@@ -366,7 +442,7 @@ static void
 test_numbering_keys (void)
 {
   g_autoptr (GRand) rand = g_rand_new_with_seed (0);
-  g_autoptr (WsSheet) sheet = make_sheet (rand, 0, TRUE);
+  g_autoptr (WsSheet) sheet = make_sheet (rand, N_ROWS, 0, TRUE);
   g_autoptr (WsResults) results = NULL;
   int numbers[N_ROWS] = { 0 }, n_seen = 0;
 
@@ -387,8 +463,11 @@ main (int argc, char **argv)
   g_test_init (&argc, &argv, NULL);
   g_test_add_func ("/criteria/random", test_random);
   g_test_add_func ("/criteria/blocks", test_blocks);
+  g_test_add_func ("/criteria/many-rows", test_many_rows);
+  g_test_add_func ("/criteria/prefixes", test_prefixes);
   g_test_add_func ("/criteria/pieces", test_pieces);
   g_test_add_func ("/criteria/rank", test_rank);
+  g_test_add_func ("/criteria/patterns", test_patterns);
   g_test_add_func ("/criteria/numbering-keys", test_numbering_keys);
   return g_test_run ();
 }

@@ -1,4 +1,4 @@
-/* The instruction that keeps the values whose cells meet a criterion. */
+/* Keeps those of a block of values whose cells meet a criterion. */
 
 #pragma once
 

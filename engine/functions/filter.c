@@ -1,6 +1,6 @@
 /* Numbers are tested in one vector loop, and only the other cells one by one. */
 
-#include "host/filter.h"
+#include "functions/filter.h"
 
 #include <string.h>
 
@@ -8,6 +8,8 @@
 #define UNDECIDED (WS_BLANK + 1)
 
 #define RECENT_BITS 8
+#define BATCH 256
+#define MIN_FOLDED_TOGETHER 16
 
 WS_FN ws_int
 mask_of (bool truth)
@@ -72,10 +74,43 @@ filter_other_cells (WsTexts *texts, WsCriterion criterion, const WsValue *cells,
   }
 }
 
+/* Decides the texts, if the criterion only compares their keys, which are quicker to find together.
+ */
+static void
+filter_by_keys (WsTexts *texts, WsCriterion criterion, const WsValue *cells, const WsValue *kept,
+                int n_rows, WsValue *out)
+{
+  gboolean takes_equal = criterion.test == WS_TEST_EQUAL;
+  int kind =
+      takes_equal || criterion.among_codes ? WS_KEY_GROUPED (criterion.notation) : WS_KEY_EXACT;
+  WsValue sought, values[BATCH], keys[BATCH];
+  int places[BATCH];
+
+  ws_find_keys (texts, kind, &criterion.operand, 1, &sought, 1);
+  for (int i = 0; i < n_rows;) {
+    int count = 0;
+
+    for (; i < n_rows && count < BATCH; i++) {
+      values[count] = cells[i];
+      places[count] = i;
+      count += (out[i] == UNDECIDED) & ws_is_text (cells[i]);
+    }
+    ws_find_keys (texts, kind, values, count, keys, 1);
+    for (int j = 0; j < count; j++)
+      out[places[j]] = ws_select ((keys[j] == sought) == takes_equal, kept[places[j]], WS_BLANK);
+  }
+}
+
 void
 ws_filter_values (WsTexts *texts, WsCriterion criterion, const WsValue *cells, const WsValue *kept,
                   int n_rows, WsValue *out)
 {
-  if (!filter_plain_cells (criterion, cells, kept, n_rows, out))
-    filter_other_cells (texts, criterion, cells, kept, n_rows, out);
+  if (filter_plain_cells (criterion, cells, kept, n_rows, out))
+    return;
+  if ((criterion.test == WS_TEST_EQUAL || criterion.test == WS_TEST_NOT_EQUAL) &&
+      criterion.operand != WS_BLANK)
+    filter_by_keys (texts, criterion, cells, kept, n_rows, out);
+  else if (n_rows >= MIN_FOLDED_TOGETHER && criterion.test >= WS_TEST_LIKE)
+    ws_texts_fold_ahead (texts, cells, n_rows);
+  filter_other_cells (texts, criterion, cells, kept, n_rows, out);
 }
