@@ -61,16 +61,16 @@ void ws_evaluator_release (WsEvaluator *evaluator, const WsExpr *expr);
 WsArgument ws_evaluate_fused (WsEvaluator *evaluator, const WsExpr *root);
 void ws_fusion_free (WsFusion *fusion);
 
-/* masking.c: a call on only the rows that its mask keeps. The first gives NULL if it has none. */
+/* masking.h: a call on only the rows that its mask keeps. The first gives NULL if it has none. */
 WsMasking *ws_masking_new (WsEvaluator *evaluator, const WsExpr *call);
-WsArgument ws_evaluate_masked (WsEvaluator *evaluator, WsMasking *masking);
-void ws_masking_free (WsMasking *masking);
+WsArgument ws_evaluate_masked (WsEvaluator *evaluator, WsMasking *self);
+void ws_masking_free (WsMasking *self);
 
 /* conditions.c: a total from an index, as SUMIFS is. The first gives NULL if it has no such form.
  */
 WsConditional *ws_conditional_new (const WsEvaluator *evaluator, const WsExpr *call);
-WsArgument ws_evaluate_conditional (WsEvaluator *evaluator, WsConditional *conditional);
-void ws_conditional_free (WsConditional *conditional);
+WsArgument ws_evaluate_conditional (WsEvaluator *evaluator, WsConditional *self);
+void ws_conditional_free (WsConditional *self);
 
 /* apply.c: calls the function, once for each value where it is given several for one. It takes the
  * arguments. */

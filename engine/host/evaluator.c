@@ -199,7 +199,8 @@ read_spills (const WsCells *cells, const WsFormula *marker, int column, WsRows r
     return;
   }
   for (WsRow row = rows.first; row < rows.end; row++)
-    read_spilled (cells, ws_marker_get_anchor (marker, row), column, (WsRows){ row, row + 1 }, out++);
+    read_spilled (cells, ws_marker_get_anchor (marker, row), column, (WsRows){ row, row + 1 },
+                  out++);
 }
 
 void

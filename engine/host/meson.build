@@ -9,6 +9,7 @@ engine_sources += files(
   'host.c',
   'lookups.c',
   'machine.c',
+  'masking-rows.c',
   'masking.c',
   'memo.c',
   'recurrence.c',

@@ -23,14 +23,14 @@ typedef struct {
 } Distinct;
 
 typedef struct {
+  Distinct all;
+  WsValue *keys; /* of those */
+
   const WsKeySource *source;
   guint32 *groups;
   Distinct *own;  /* by worker */
   guint *workers; /* by task */
   gboolean has_failed;
-
-  Distinct all;
-  WsValue *keys; /* of those */
 } Job;
 
 static guint32
@@ -192,7 +192,7 @@ ws_repeats_number (const WsKeySource *source, guint32 *groups, WsGroupTable *tab
 {
   guint n_workers = ws_workers_get_count ();
   guint n_tasks = ((guint64) source->n_positions + TASK_POSITIONS - 1) / TASK_POSITIONS;
-  Job job = { source, .groups = groups };
+  Job job = { .source = source, .groups = groups };
 
   if (source->n_positions < MIN_POSITIONS || source->n_columns == 0 ||
       source->n_columns > MAX_COLUMNS)

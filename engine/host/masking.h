@@ -1,0 +1,62 @@
+/* A masked call is evaluated as it stands, but with its arrays cut down to the rows of the sought
+ * group. Any more rows would do no harm, and a few are added as witnesses of the rest: the first
+ * two of other groups, and the first of those that has an error. */
+
+#pragma once
+
+#include "host/evaluation.h"
+#include "index/partition.h"
+#include "plan/masks.h"
+
+/* With fewer rows in the arrays, grouping does not pay. */
+#define WS_MIN_MASKED_HEIGHT 16
+
+#define WS_N_WITNESSES 2
+
+typedef struct {
+  WsArgument whole;
+  gboolean is_read;
+  WsValue *by_member; /* its first column, if it is read and has no others */
+} WsMaskedPart;
+
+/* What all rows and threads share. */
+typedef struct {
+  gboolean is_usable;
+  WsRow height, n_own_rows; /* the others are like the last of these */
+  GArray *parts;            /* WsMaskedPart */
+  WsArgument keys[WS_MAX_MASK_KEYS];
+  WsPartition partition;
+  GArray *errors; /* the rows that have one outside their group */
+} WsMaskedGroups;
+
+typedef struct {
+  WsArgument kept;
+  WsRow kept_row;
+  gboolean has_kept;
+} WsSavedResult;
+
+struct WsMasking {
+  WsMask *mask;
+  GPtrArray *held; /* what is evaluated before the arrays are cut */
+  const WsMaskedGroups *groups;
+  WsMembers members;
+  guint n_witnesses;
+  guint32 witnesses[WS_N_WITNESSES + 1]; /* rows, in order */
+  guint32 places[WS_N_WITNESSES + 1];    /* how many members come before each */
+  WsSavedResult *saved;                  /* of the parts, and then of the named expressions */
+};
+
+const WsMaskedGroups *ws_masking_get_groups (WsEvaluator *evaluator, WsMasking *self);
+
+/* Puts aside what is kept of the arrays, for the time in which they have another size; and back. */
+void ws_masking_swap_arrays (WsEvaluator *evaluator, WsMasking *self, gboolean back);
+
+/* A blank equals 0, FALSE and empty text, so all four are one group. */
+void ws_masking_find_keys (WsTexts *texts, const WsValue *values, int count, WsValue *keys,
+                           gsize stride);
+
+static inline WsValue
+ws_masking_get_held (const WsEvaluator *evaluator, const WsExpr *expr)
+{
+  return ws_evaluator_at (evaluator, &evaluator->states[expr->index].kept, 0, 0);
+}
