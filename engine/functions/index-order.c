@@ -6,6 +6,7 @@
 #include "base/memory.h"
 #include "functions/criterion.h"
 #include "functions/index-private.h"
+#include "index/text-order.h"
 
 typedef struct {
   WsValue value;
@@ -38,33 +39,48 @@ orient (const WsIndex *index, guint64 rank)
   return index->ordering->kind == WS_TERM_DESCENDING ? ~rank : rank;
 }
 
-/* Replaces the texts by their ranks, which count from 1, and keeps each different one in order. */
+/* Counted from 0, as ws_rank_texts() does it; which is quicker, unless memory is short. */
+static void
+rank_by_comparing (const WsIndex *index, const WsValue *texts, guint32 count, guint32 *ranks)
+{
+  g_autofree Distinct *distinct = g_new0 (Distinct, count);
+
+  ws_texts_fold_ahead (index->texts, texts, index->ordering->kind == WS_TERM_BYTES ? count : 0);
+  for (guint32 i = 0; i < count; i++) {
+    distinct[i] = (Distinct){ texts[i], .number = i };
+    if (index->ordering->kind == WS_TERM_BYTES)
+      distinct[i].folded = ws_texts_get_folded (index->texts, texts[i]);
+  }
+  g_qsort_with_data (distinct, (int) count, sizeof *distinct, compare_distinct, (gpointer) index);
+  for (guint32 i = 0, rank = 0; i < count; i++) {
+    rank += i > 0 && compare_distinct (&distinct[i - 1], &distinct[i], (gpointer) index) != 0;
+    ranks[distinct[i].number] = rank;
+  }
+}
+
+/* Replaces the texts by their ranks, which count from 1, and keeps one text of each rank. */
 static void
 rank_texts (WsIndex *index, WsValue *values, guint32 count)
 {
-  g_autofree guint32 *numbers = g_new (guint32, count);
+  g_autofree guint32 *numbers = ws_memory_new_unset (count * sizeof (guint32));
   guint32 n_distinct = ws_grouping_refine (numbers, 0, values, count);
-  g_autofree Distinct *distinct = g_new0 (Distinct, n_distinct);
-  g_autofree guint32 *ranks = g_new (guint32, n_distinct);
+  g_autofree WsValue *distinct = g_new0 (WsValue, n_distinct);
+  g_autofree guint32 *ranks = g_new0 (guint32, n_distinct);
 
-  ws_texts_fold_ahead (index->texts, values, index->ordering->kind == WS_TERM_BYTES ? count : 0);
-  for (guint32 i = 0, next = 0; i < count; i++) {
-    if (numbers[i] != next)
-      continue;
-    distinct[next] = (Distinct){ values[i], .number = next };
-    if (index->ordering->kind == WS_TERM_BYTES)
-      distinct[next].folded = ws_texts_get_folded (index->texts, values[i]);
-    next++;
+  for (guint32 i = 0, next = 0; next < n_distinct; i++) {
+    if (numbers[i] == next)
+      distinct[next++] = values[i];
   }
-  g_qsort_with_data (distinct, (int) n_distinct, sizeof *distinct, compare_distinct, index);
+  if (index->ordering->kind == WS_TERM_BYTES ||
+      !ws_rank_texts (index->texts, distinct, n_distinct, ranks, NULL, NULL))
+    rank_by_comparing (index, distinct, n_distinct, ranks);
   index->ranked_texts = g_new (WsValue, n_distinct);
   for (guint32 i = 0; i < n_distinct; i++) {
-    if (i == 0 || compare_distinct (&distinct[i - 1], &distinct[i], index) != 0)
-      index->ranked_texts[index->n_ranked_texts++] = distinct[i].value;
-    ranks[distinct[i].number] = index->n_ranked_texts;
+    index->ranked_texts[ranks[i]] = distinct[i];
+    index->n_ranked_texts = MAX (index->n_ranked_texts, ranks[i] + 1);
   }
   for (guint32 i = 0; i < count; i++)
-    values[i] = (WsValue) orient (index, ranks[numbers[i]]);
+    values[i] = (WsValue) orient (index, (guint64) ranks[numbers[i]] + 1);
 }
 
 /* Copies the members of the groups of text to `list`, or back. Returns how many they are. */
@@ -287,6 +303,11 @@ find_own_ties (const WsIndex *groups, const WsCells *cells, const WsMembers *wit
   if (groups->width == 1 && first >= 0 && rows.end <= extent.rows.end &&
       extent.first_column < cells->n_columns)
     own = ws_column_read (cells->columns[extent.first_column], rows, scratch);
+
+  /* The text of a bound has an id of its own. */
+  if (own != NULL && count == 1 && ws_is_text (own[0]) && ws_is_text (values[0]) &&
+      ws_texts_compare (groups->texts, own[0], values[0]) == 0)
+    own = values;
   if (own == NULL || (own[0] != values[0] && own[count - 1] != values[count - 1])) {
     for (int i = 0; i < count; i++)
       left[i] = i;

@@ -70,6 +70,23 @@ find_enclosing (const Finder *finder, const WsInstruction *instruction)
   return widest;
 }
 
+/* A criterion that is joined may well be a pattern, which takes a search. */
+static gboolean
+joins_criterion (const WsCode *code, const WsInstruction *call, WsTexts *texts)
+{
+  const WsOperand *operands = ws_code_operands (code, call);
+
+  for (guint i = 0; ws_function_takes_criteria (call->function) && i < call->n_operands; i++) {
+    guint value = operands[i].value;
+
+    if (ws_operand_is_value (&operands[i]) && ws_code_at (code, value)->varies &&
+        ws_instruction_does (ws_code_at (code, value), WS_DO_JOIN) &&
+        ws_code_find_bare_test (code, value, texts) == 0)
+      return TRUE;
+  }
+  return FALSE;
+}
+
 static WsTableCost
 estimate (const WsCode *code, const WsInstruction *call, WsTexts *texts)
 {
@@ -77,7 +94,10 @@ estimate (const WsCode *code, const WsInstruction *call, WsTexts *texts)
 
   if (call->formula != NULL)
     return WS_TABLE_SLOW;
-  if (call->function->operation == WS_DO_RANK)
+  if (joins_criterion (code, call, texts))
+    return WS_TABLE_ORDINARY;
+  if (call->function->operation == WS_DO_RANK ||
+      ws_code_find_bare_test (code, call - ws_code_at (code, 0), texts) != 0)
     return WS_TABLE_CHEAP;
   return call->function->info.in_kernels && ws_lookup_describe (code, call, texts, &lookup) &&
                  (lookup.kind == WS_LOOKUP_CELL || lookup.kind == WS_LOOKUP_GROUP ||
@@ -139,8 +159,7 @@ ws_code_find_tables (const WsCode *code, WsTexts *texts, WsTableFilter pays, gco
       continue;
     }
     expose_operands (&finder, instruction);
-    if (!is_pure || instruction->opcode != WS_CODE_CALL ||
-        ws_code_find_bare_test (code, i, texts) != 0 || !list_keys (&finder, instruction, &own))
+    if (!is_pure || instruction->opcode != WS_CODE_CALL || !list_keys (&finder, instruction, &own))
       continue;
     own.cost = estimate (code, instruction, texts);
     if (pays (&own, data))
