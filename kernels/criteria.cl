@@ -64,6 +64,27 @@ ws_hash_key (ws_uint hash, ws_value key)
 #define WS_KEY_GROUPED(notation) (WS_N_COERCIONS + 1 + 2 * (int) (notation))
 #define WS_KEY_ASKED(notation) (WS_KEY_GROUPED (notation) + 1)
 
+/* The first words of a table that the host supplies for the values of a column. The entries for
+ * its texts follow; see ws_entry(). */
+#define WS_TABLE_OF_BLANK 0
+#define WS_TABLE_LEAST 1   /* the whole number that has index 0 */
+#define WS_TABLE_NUMBERS 2 /* where their entries start, or 0 */
+#define WS_TABLE_HEADER 3
+
+/* The whole number whose entry serves this one; or WS_NEEDS_HOST. A time is shown to the nearest
+ * second, so the end of a day is the next. */
+WS_FN ws_value
+ws_table_key (ws_value number, bool by_day)
+{
+  ws_real whole = floor (ws_real_of (number));
+  ws_real lateness = (ws_real_of (number) - whole) * WS_R (86400.0) - WS_R (86399.5);
+  bool fits = by_day ? number >= 0 && fabs (lateness) > WS_R (0.001) : whole == ws_real_of (number);
+
+  return ws_is_number (number) && fits && fabs (whole) < WS_R (1e15)
+             ? ws_number (whole + (ws_real) (lateness > WS_R (0.0)))
+             : WS_NEEDS_HOST;
+}
+
 /* The first words of an index on a device. */
 #define WS_INDEX_SIZE 0
 #define WS_INDEX_MASK 1
@@ -72,16 +93,22 @@ ws_hash_key (ws_uint hash, ws_value key)
 #define WS_INDEX_FIRST_ROW 4
 #define WS_INDEX_WIDTH 5
 
-/* These tell where an array starts. Only a device that builds the index needs the last three. */
+/* These tell where an array starts. */
 #define WS_INDEX_SLOTS 6
 #define WS_INDEX_KEYS 7
 #define WS_INDEX_STARTS 8
 #define WS_INDEX_POSITIONS 9
 #define WS_INDEX_VALUES 10
+
+/* Only an index that the device builds has the rest. Those that it does not need are 0. */
 #define WS_INDEX_SORTING 11
 #define WS_INDEX_COUNTS 12
 #define WS_INDEX_SUMS 13
-#define WS_INDEX_HEADER 14
+#define WS_INDEX_CELLS 14      /* by position */
+#define WS_INDEX_OWN_GROUPS 15 /* likewise */
+#define WS_INDEX_DIRECTION 16  /* 1 or -1, if the cells order each group */
+#define WS_INDEX_TAIL 17       /* the position that stands for all below the sheet, or -1 */
+#define WS_INDEX_HEADER 18
 
 /* The launches that build it, in order; see grouping.cl. COUNT to MOVE repeat for each digit. */
 #define WS_PHASE_CLEAR 0
@@ -89,12 +116,20 @@ ws_hash_key (ws_uint hash, ws_value key)
 #define WS_PHASE_FOLLOW 2
 #define WS_PHASE_INSERT 3
 #define WS_PHASE_NUMBER 4
-#define WS_PHASE_COUNT 5
-#define WS_PHASE_SUM_STRETCHES 6
-#define WS_PHASE_SUM_BANDS 7
-#define WS_PHASE_MOVE 8
-#define WS_PHASE_FINISH 9
-#define WS_N_PHASES 10
+#define WS_PHASE_NEXT_WORD 5
+#define WS_PHASE_COUNT 6
+#define WS_PHASE_SUM_STRETCHES 7
+#define WS_PHASE_SUM_BANDS 8
+#define WS_PHASE_MOVE 9
+#define WS_PHASE_FINISH 10
+#define WS_N_PHASES 11
+
+/* The sort takes 32 bits at a time: two words of the cells, if they order, and then the groups. */
+#define WS_WORD_PASSES 6
+#define WS_ORDER_PASSES (2 * WS_WORD_PASSES)
+
+/* The most members between two bounds that a row totals on a device. */
+#define WS_MAX_BOUNDED 1024
 
 #define WS_SAMPLE_STEP 64
 #define WS_SLOTS_PER_ITEM 8

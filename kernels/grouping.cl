@@ -1,9 +1,9 @@
-/* Builds an index of equal keys on a device, in the phases that criteria.cl lists.
+/* Builds an index on a device, in the phases that criteria.cl lists.
  *
  * One position of each group, its leader, wins a slot and takes the next number. Which one that is,
  * and which number, varies from run to run, and no result depends on it. A stable radix sort by
- * those numbers then lists each group's members in order, as the host has them. Group 0 has no
- * slot: it takes the positions that a filter leaves out. No work-item reads what another writes in
+ * those numbers then lists each group's members in order, as the host has them; if cells order
+ * the groups, it sorts by those first. Group 0 has no slot: it takes the positions that a filter leaves out. No work-item reads what another writes in
  * the same phase, except through atomic functions. */
 
 #ifndef WS_GROUPING_CL
@@ -14,7 +14,8 @@
 
 typedef global ws_value *ws_new_index;
 
-/* The sort moves members from one side to the other, and back. */
+/* The sort moves members from one side to the other, and back. Until it comes to the groups, it has
+ * a word of the cells in their place. */
 typedef struct {
   global int *groups, *positions;
 } ws_sort_side;
@@ -47,7 +48,8 @@ ws_count_bands (ws_new_index index)
 WS_FN int
 ws_count_passes (ws_new_index index)
 {
-  return (32 - clz ((int) index[WS_INDEX_N_GROUPS] - 1) + WS_DIGIT_BITS - 1) / WS_DIGIT_BITS;
+  return (index[WS_INDEX_DIRECTION] != 0 ? WS_ORDER_PASSES : 0) +
+         (32 - clz ((int) index[WS_INDEX_N_GROUPS] - 1) + WS_DIGIT_BITS - 1) / WS_DIGIT_BITS;
 }
 
 /* Each array is a whole number of words. */
@@ -105,6 +107,33 @@ ws_number_groups (ws_new_index index, int item)
   }
 }
 
+WS_FN void
+ws_set_cell (ws_new_index index, int position, ws_value cell)
+{
+  if (index[WS_INDEX_CELLS] != 0)
+    index[index[WS_INDEX_CELLS] + position] = cell;
+}
+
+/* All errors are equal, so that they keep the order of their positions. */
+WS_FN void
+ws_take_next_word (ws_new_index index, int pass, int member)
+{
+  ws_sort_side side = ws_side_before (index, pass);
+  global int *own_groups = ws_new_array (index, WS_INDEX_OWN_GROUPS);
+  int position = side.positions[member];
+
+  if (pass == 0)
+    own_groups[position] = side.groups[member];
+  if (pass == WS_ORDER_PASSES) {
+    side.groups[member] = own_groups[position];
+  } else {
+    ws_int rank = index[WS_INDEX_DIRECTION] *
+                  ws_ordinal (min (index[index[WS_INDEX_CELLS] + position], WS_ERROR_TAG));
+
+    side.groups[member] = pass == 0 ? (int) rank : (int) (rank >> 32) ^ INT_MIN;
+  }
+}
+
 /* Replaces one digit's counts by the sums of those before them, and gives the sum of all. */
 WS_FN int
 ws_sum_counts (global int *counts, int first, int end)
@@ -127,6 +156,8 @@ ws_sum_digits (ws_new_index index, int phase, int item)
   global int *sums = ws_new_array (index, WS_INDEX_SUMS);
   int band = item / WS_N_DIGITS, n_bands = ws_count_bands (index);
 
+  if (band >= (phase == WS_PHASE_SUM_BANDS ? 1 : n_bands))
+    return;
   if (phase == WS_PHASE_SUM_BANDS)
     sums[n_bands * WS_N_DIGITS + item] = ws_sum_counts (sums + item, 0, n_bands);
   else
@@ -149,36 +180,111 @@ ws_first_place (ws_new_index index, int stretch, int digit)
   return place;
 }
 
-/* A work-group counts a stretch's digits, or moves its members, one for each item at a time. Each
- * item also keeps the count of one digit. */
+WS_FN int
+ws_digit_of (int word, int pass)
+{
+  return ((uint) word >> (pass % WS_WORD_PASSES * WS_DIGIT_BITS)) & (WS_N_DIGITS - 1);
+}
+
+/* None in a pass that is not needed, which still has to come to every barrier. */
+WS_FN int
+ws_count_in_stretch (ws_new_index index, int pass, int stretch)
+{
+  return pass < ws_count_passes (index)
+             ? min (WS_STRETCH, ws_count_members (index) - stretch * WS_STRETCH)
+             : 0;
+}
+
+/* A work-group has an item for each digit. */
 WS_FN void
-ws_sort_stretch (ws_new_index index, int phase, int pass, int stretch, local int *digits,
-                 local int *places)
+ws_count_stretch (ws_new_index index, int pass, int stretch, local int *counts)
+{
+  global const int *words = ws_side_before (index, pass).groups + stretch * WS_STRETCH;
+  int own = get_local_id (0), length = ws_count_in_stretch (index, pass, stretch);
+
+  counts[own] = 0;
+  barrier (CLK_LOCAL_MEM_FENCE);
+  for (int i = own; i < length; i += WS_N_DIGITS)
+    atomic_inc (counts + ws_digit_of (words[i], pass));
+  barrier (CLK_LOCAL_MEM_FENCE);
+  ws_new_array (index, WS_INDEX_COUNTS)[stretch * WS_N_DIGITS + own] = counts[own];
+}
+
+#define WS_SHARE (WS_STRETCH / WS_N_DIGITS)
+#define WS_BATCH 8
+
+/* Where a work-group sorts its stretch, of which each item has a share of neighbours. The rows are
+ * padded, so that the items do not wait for the same bank of memory. */
+typedef struct {
+  int words[WS_N_DIGITS][WS_SHARE + 1];         /* by item */
+  ushort counts[WS_N_DIGITS][WS_N_DIGITS + 2];  /* by digit, and then by item */
+  ushort sources[WS_STRETCH];                   /* in their new order */
+  int totals[WS_N_DIGITS], starts[WS_N_DIGITS]; /* by digit */
+  int shifts[WS_N_DIGITS];                      /* from a place in the stretch to that among all */
+} ws_sort_room;
+
+/* Leaves in `counts` how many of each digit the items before have. */
+WS_FN void
+ws_count_shares (local ws_sort_room *room, int pass, int length)
+{
+  int own = get_local_id (0), n_digits = length > 0 ? WS_N_DIGITS : 0, total = 0;
+
+  for (int digit = 0; digit < n_digits; digit++)
+    room->counts[digit][own] = 0;
+  barrier (CLK_LOCAL_MEM_FENCE);
+  for (int i = 0; i < min (WS_SHARE, length - own * WS_SHARE); i++)
+    room->counts[ws_digit_of (room->words[own][i], pass)][own]++;
+  barrier (CLK_LOCAL_MEM_FENCE);
+  for (int item = 0; item < n_digits; item++) {
+    int count = room->counts[own][item];
+
+    room->counts[own][item] = total;
+    total += count;
+  }
+  room->totals[own] = total;
+  barrier (CLK_LOCAL_MEM_FENCE);
+}
+
+/* It sorts the stretch by itself first, so that neighbouring items write to neighbouring places. */
+WS_FN void
+ws_move_stretch (ws_new_index index, int pass, int stretch, local ws_sort_room *room)
 {
   ws_sort_side from = ws_side_before (index, pass), to = ws_side_before (index, pass + 1);
-  bool is_needed = pass < ws_count_passes (index), moves = is_needed && phase == WS_PHASE_MOVE;
-  int own = get_local_id (0), next = moves ? ws_first_place (index, stretch, own) : 0;
-  int end = is_needed ? min ((stretch + 1) * WS_STRETCH, ws_count_members (index)) : 0;
+  int own = get_local_id (0), length = ws_count_in_stretch (index, pass, stretch);
+  int first = stretch * WS_STRETCH, start = 0;
 
-  for (int first = stretch * WS_STRETCH; first < end; first += WS_N_DIGITS) {
-    int member = first + own, group = member < end ? from.groups[member] : 0;
-    int digit = (group >> (pass * WS_DIGIT_BITS)) & (WS_N_DIGITS - 1), n_before = 0;
+  for (int i = own; i < length; i += WS_N_DIGITS)
+    room->words[i / WS_SHARE][i % WS_SHARE] = from.groups[first + i];
+  ws_count_shares (room, pass, length);
+  for (int digit = 0; digit < min (own, length * WS_N_DIGITS); digit++)
+    start += room->totals[digit];
+  room->starts[own] = start;
+  room->shifts[own] = length > 0 ? ws_first_place (index, stretch, own) - start : 0;
+  barrier (CLK_LOCAL_MEM_FENCE);
+  for (int i = 0; i < min (WS_SHARE, length - own * WS_SHARE); i++) {
+    int digit = ws_digit_of (room->words[own][i], pass);
 
-    digits[own] = member < end ? digit : -1;
-    places[own] = next;
-    barrier (CLK_LOCAL_MEM_FENCE);
-    for (int i = 0; i < WS_N_DIGITS; i++) {
-      next += digits[i] == own;
-      n_before += (digits[i] == digit) & (i < own);
-    }
-    if (moves && member < end) {
-      to.positions[places[digit] + n_before] = from.positions[member];
-      to.groups[places[digit] + n_before] = group;
-    }
-    barrier (CLK_LOCAL_MEM_FENCE);
+    room->sources[room->starts[digit] + room->counts[digit][own]++] = own * WS_SHARE + i;
   }
-  if (phase == WS_PHASE_COUNT)
-    ws_new_array (index, WS_INDEX_COUNTS)[stretch * WS_N_DIGITS + own] = next;
+  barrier (CLK_LOCAL_MEM_FENCE);
+  for (int base = own; base < length; base += WS_BATCH * WS_N_DIGITS) {
+    int sources[WS_BATCH], positions[WS_BATCH];
+
+    /* A batch waits for memory only once. */
+    for (int i = 0; i < WS_BATCH; i++) {
+      sources[i] = room->sources[min (base + i * WS_N_DIGITS, length - 1)];
+      positions[i] = from.positions[first + sources[i]];
+    }
+    for (int i = 0; i < WS_BATCH; i++) {
+      int word = room->words[sources[i] / WS_SHARE][sources[i] % WS_SHARE];
+      int place = room->shifts[ws_digit_of (word, pass)] + base + i * WS_N_DIGITS;
+
+      if (base + i * WS_N_DIGITS < length) {
+        to.groups[place] = word;
+        to.positions[place] = positions[i];
+      }
+    }
+  }
 }
 
 WS_FN void
@@ -194,20 +300,28 @@ ws_finish_index (ws_new_index index, int member)
   }
   if (member == 0 || sorted.groups[member - 1] != sorted.groups[member])
     starts[sorted.groups[member]] = member;
+  if (index[WS_INDEX_DIRECTION] != 0)
+    index[index[WS_INDEX_VALUES] + member] =
+        index[index[WS_INDEX_CELLS] + sorted.positions[member]];
 }
 
-/* The phases that need no cell and no work-group. Only the last may have items to spare. */
+/* The phases that need no column and no work-group. Most may have items to spare. */
 WS_LARGE_FN void
 ws_run_phase (ws_new_index index, int phase, int pass, int item)
 {
+  bool is_member = item < ws_count_members (index);
+
   if (phase == WS_PHASE_CLEAR)
     ws_clear_slots (index, item);
   else if (phase == WS_PHASE_NUMBER)
     ws_number_groups (index, item);
-  else if (phase != WS_PHASE_FINISH && pass < ws_count_passes (index))
-    ws_sum_digits (index, phase, item);
-  else if (phase == WS_PHASE_FINISH && item < ws_count_members (index))
+  else if (phase == WS_PHASE_NEXT_WORD && is_member)
+    ws_take_next_word (index, pass, item);
+  else if (phase == WS_PHASE_FINISH && is_member)
     ws_finish_index (index, item);
+  else if ((phase == WS_PHASE_SUM_STRETCHES || phase == WS_PHASE_SUM_BANDS) &&
+           pass < ws_count_passes (index))
+    ws_sum_digits (index, phase, item);
 }
 
 #endif

@@ -38,7 +38,7 @@ ws_key_of_number (ws_value number)
 WS_FN ws_value
 ws_key_of (global const ws_value *table, ws_value value)
 {
-  return ws_is_text (value) ? table[ws_text_index (value)] : ws_key_of_number (value);
+  return ws_is_text (value) ? ws_entry (table, ws_text_index (value)) : ws_key_of_number (value);
 }
 
 WS_FN int
@@ -138,6 +138,18 @@ ws_keep_before (ws_index index, ws_index ranks, ws_members members, ws_value val
       members.end = middle;
   }
   return members;
+}
+
+/* Those of a group in that `direction` that meet a WS_TEST_ that orders. */
+WS_FN ws_members
+ws_keep_bounded (ws_index index, ws_members members, int direction, int test, ws_value bound)
+{
+  bool keeps_start = (direction > 0) == ((test & WS_TEST_LESS) != 0);
+  ws_members before = ws_keep_before (index, index, members, bound, direction,
+                                      keeps_start == ((test & WS_TEST_EQUAL) != 0));
+
+  members.first = before.end;
+  return keeps_start ? before : members;
 }
 
 /* The three searches give a position within the range, counted from 1, or an error. */
@@ -298,6 +310,26 @@ ws_groups_summary (int kind, ws_groups groups, ws_members members)
                                 ws_fold_members (kind, groups, height, members.first, n_nodes));
     members.first += n_nodes << (height * WS_FAN_BITS);
   }
+  return summary;
+}
+
+/* Likewise of any members, without the stored nodes. The host finds the first of several errors. */
+WS_FN ws_summary
+ws_bounded_summary (int kind, ws_groups groups, ws_members members)
+{
+  ws_summary summary = ws_summary_empty (kind), lower = summary;
+  bool fits = members.end - members.first <= WS_MAX_BOUNDED;
+
+  for (int n_left; fits && (n_left = members.end - members.first) >= WS_FAN;) {
+    lower = ws_summary_empty (kind);
+    for (int i = 0; i < min (n_left / WS_FAN, WS_FAN); i++, members.first += WS_FAN)
+      lower = ws_summary_merge (kind, lower,
+                                ws_fold_members (kind, groups, 0, members.first, WS_FAN));
+    summary = ws_summary_merge (kind, summary, lower);
+  }
+  lower = ws_fold_members (kind, groups, 0, members.first, fits ? members.end - members.first : 0);
+  summary = ws_summary_merge (kind, summary, lower);
+  summary.error = fits && summary.error == 0 ? 0 : WS_NEEDS_HOST;
   return summary;
 }
 

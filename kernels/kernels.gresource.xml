@@ -17,6 +17,7 @@
     <file>erf.cl</file>
     <file>exponential.cl</file>
     <file>gamma.cl</file>
+    <file>grouped.cl</file>
     <file>grouping.cl</file>
     <file>grouping.cl.in</file>
     <file>incomplete-beta.cl</file>
@@ -34,6 +35,7 @@
     <file>rounding.cl</file>
     <file>samples.cl</file>
     <file>securities.cl</file>
+    <file>selection.cl</file>
     <file>single.cl</file>
     <file>special.cl</file>
     <file>summary.cl</file>

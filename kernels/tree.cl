@@ -89,11 +89,11 @@ ws_tree_raise (int kind, global ws_value *nodes, ws_side side, int height, int i
 WS_FN int2
 ws_nodes_between (int first_row, int last_row, int height)
 {
-  int2 nodes = (int2) (first_row, last_row);
+  /* Each level on the way up leaves out one node at either end. */
+  ws_int margin = 0x111111110L & ((1L << ((height + 1) * WS_FAN_BITS)) - 1);
 
-  for (int i = 0; i < height; i++)
-    nodes = (int2) ((nodes.x >> WS_FAN_BITS) + 1, (nodes.y >> WS_FAN_BITS) - 1);
-  return nodes;
+  return (int2) ((int) ((first_row + margin) >> (height * WS_FAN_BITS)),
+                 (int) ((last_row - margin) >> (height * WS_FAN_BITS)));
 }
 
 /* The summary of the leaves strictly between those of rows `from` and `to`. All is blank past the
@@ -126,6 +126,18 @@ ws_tree_between (int kind, global const ws_value *nodes, ws_side head, ws_side t
   return summary;
 }
 
+/* As ws_summary_of(), of values that are known to be numbers. */
+WS_FN ws_summary
+ws_summary_of_numbers (int kind, ws_value x, ws_value y)
+{
+  ws_summary one = ws_summary_of (kind, 0, 0);
+
+  one.x.total = kind < WS_SUMMARY_SPREAD ? ws_real_of (x) : one.x.total;
+  one.x.pivot = kind < WS_SUMMARY_SPREAD ? one.x.pivot : ws_real_of (x);
+  one.y.pivot = kind == WS_SUMMARY_PAIRS ? ws_real_of (y) : one.y.pivot;
+  return one;
+}
+
 /* A buffer holds a column, or some rows of several. A view's lower half is what to add to a row,
  * and its upper half is where the rows end; past that they are blank. */
 WS_FN ws_value
@@ -136,17 +148,43 @@ ws_load (global const ws_value *buffer, ws_value view, int row)
   return (uint) place < (uint) (view >> 32) ? buffer[place] : WS_BLANK;
 }
 
+/* A table has entries for only some indexes. It starts with a word for each 32 of them: its lower
+ * half has a bit for those that have one, and its upper half tells where the first of those is. */
+WS_FN ws_value
+ws_entry (global const ws_value *table, ws_int index)
+{
+  ws_value word = table[index >> 5];
+
+  return table[(word >> 32) + popcount ((uint) word & ((1U << (index & 31)) - 1))];
+}
+
 WS_FN ws_value
 ws_coerce_by_table (int coercion, global const ws_value *table, ws_value value)
 {
-  return ws_is_text (value) ? table[ws_text_index (value)] : ws_coerce (coercion, value);
+  return ws_is_text (value) ? ws_entry (table, ws_text_index (value)) : ws_coerce (coercion, value);
+}
+
+/* What the host has computed for that value of a column. */
+WS_FN ws_value
+ws_take_from_table (global const ws_value *table, ws_value key, bool by_day)
+{
+  ws_value whole = ws_table_key (key, by_day);
+
+  if (ws_is_text (key))
+    return ws_entry (table + WS_TABLE_HEADER, ws_text_index (key));
+  if (key == WS_BLANK)
+    return table[WS_TABLE_OF_BLANK];
+  if (whole == WS_NEEDS_HOST || table[WS_TABLE_NUMBERS] == 0)
+    return WS_NEEDS_HOST;
+  return ws_entry (table + table[WS_TABLE_NUMBERS],
+                   (ws_int) ws_real_of (whole) - table[WS_TABLE_LEAST]);
 }
 
 /* A criterion's table has its test and operand, then the answer for each text. */
 WS_FN ws_value
 ws_filter (global const ws_value *criterion, ws_value cell, ws_value value)
 {
-  bool meets = ws_is_text (cell) ? criterion[2 + ws_text_index (cell)] != 0
+  bool meets = ws_is_text (cell) ? ws_entry (criterion + 2, ws_text_index (cell)) != 0
                                  : ws_cell_meets ((int) criterion[0], criterion[1], cell);
   return ws_select (meets, value, WS_BLANK);
 }

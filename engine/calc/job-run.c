@@ -173,13 +173,15 @@ static GArray *
 supply_from_host (WsJob *job, WsHost *host, const WsStep *step, const WsSupply *supply, WsRows rows,
                   GError **error)
 {
+  WsSupplyKeys keys;
   GArray *words;
   double start;
 
   if (!bring_supply_inputs (job, supply, rows, error))
     return NULL;
   start = ws_timeline_now (job->timeline);
-  words = ws_host_supply (host, supply, rows);
+  keys = ws_text_tables_list (&job->workspace->launcher->tables, host->cells, supply);
+  words = ws_host_supply (host, supply, rows, keys);
   ws_timeline_add_since (job->timeline, WS_SPAN_HOST, ws_plan_get_area (job->plan, step), start);
   if (words == NULL)
     g_set_error_literal (error, WS_ERROR, WS_FAILED_DEVICE,
@@ -205,11 +207,15 @@ launch (WsJob *job, WsHost *host, const WsKernel *kernel, WsRows rows, gboolean 
   for (guint i = 0; i < group->n_members; i++)
     dirty[i] = &job->plan->dirty[ws_group_members (job->plan->graph, group)[i]];
 
+  ws_text_tables_expect (&job->workspace->launcher->tables, get_mirror (job), host->cells, kernel,
+                         rows);
   for (guint i = 0; i < kernel->supplies->len; i++) {
     const WsSupply *supply = &g_array_index (kernel->supplies, WsKernelSupply, i).supply;
-    GArray *words = device_builds ? ws_grouping_plan (kernel, i, host->cells, rows) : NULL;
+    gboolean is_optional = supply->kind != WS_SUPPLY_GROUPS;
+    GArray *words =
+        device_builds || !is_optional ? ws_grouping_plan (kernel, i, host->cells, rows) : NULL;
 
-    has_planned |= words != NULL;
+    has_planned |= words != NULL && is_optional;
     if (words == NULL)
       words = supply_from_host (job, host, verdict->step, supply, rows, error);
     if (words == NULL)

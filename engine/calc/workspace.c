@@ -11,6 +11,8 @@
 #include "workbook/sheet-spelling.h"
 #include "workbook/workbook-private.h"
 
+#define MAX_KEPT_TEXTS 1024
+
 /* Computed strings are reclaimed by recalculating everything with a new pool. Waiting until they
  * have doubled makes that cost no more than the edits that led to it. */
 #define TEXT_SLACK_BYTES (32 << 20)
@@ -250,14 +252,29 @@ follow_notation (WsWorkspace *workspace, int column, const WsSheet *old, const W
     ws_workspace_dirty_column (workspace, column);
 }
 
+/* What is known of the sheet's strings is worth more than the room of a few computed ones. */
+static gboolean
+can_keep_texts (const WsCells *cells, const WsNotation *file)
+{
+  guint32 counts[2];
+
+  ws_texts_count (cells->texts, counts);
+  return counts[1] <= MAX_KEPT_TEXTS &&
+         ws_texts_get_computed_bytes (cells->texts) <= TEXT_SLACK_BYTES &&
+         ws_texts_check (cells->texts, NULL) &&
+         ws_notation_equal (file, ws_texts_get_notation (cells->texts, WS_FILE_NOTATION));
+}
+
 /* It also gives the old results' memory back, for the new ones to use. */
 static void
-dirty_formulas (WsWorkspace *workspace, const WsNotation *file)
+dirty_formulas (WsWorkspace *workspace, const WsNotation *file, gboolean keeps_texts)
 {
   WsCells *cells = &workspace->cells;
 
-  g_clear_pointer (&cells->texts, ws_texts_unref);
-  cells->texts = ws_texts_new_in_notation (ws_workbook_get_strings (workspace->workbook), file);
+  if (!keeps_texts) {
+    g_clear_pointer (&cells->texts, ws_texts_unref);
+    cells->texts = ws_texts_new_in_notation (ws_workbook_get_strings (workspace->workbook), file);
+  }
   workspace->approximate = FALSE;
   for (int column = 0; column < cells->n_columns; column++) {
     for (guint i = 0; i < cells->runs[column]->len; i++) {
@@ -311,7 +328,10 @@ ws_workspace_set_workbook (WsWorkspace *workspace, WsWorkbook *workbook, gboolea
     dirty_runs (workspace, ws_formula_heeds_filters, FALSE);
   cells->hidden = ws_sheet_get_hidden (sheet);
   if (full)
-    dirty_formulas (workspace, &file);
+    dirty_formulas (workspace, &file,
+                    last != NULL &&
+                        ws_workbook_get_strings (last) == ws_workbook_get_strings (workbook) &&
+                        can_keep_texts (cells, &file));
   return full;
 }
 

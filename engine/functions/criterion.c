@@ -288,18 +288,6 @@ ws_find_keys (WsTexts *texts, int kind, const WsValue *values, int count, WsValu
   }
 }
 
-static WsValue
-map_to_key (WsTexts *texts, WsValue text, gconstpointer kind)
-{
-  return find_text_key (texts, GPOINTER_TO_INT (kind), text);
-}
-
-GArray *
-ws_build_key_table (WsTexts *texts, int kind)
-{
-  return ws_texts_map (texts, map_to_key, GINT_TO_POINTER (kind), NULL);
-}
-
 gboolean
 ws_has_wildcards (WsTexts *texts, WsValue value)
 {

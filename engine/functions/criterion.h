@@ -30,9 +30,6 @@ WsValue ws_criterion_type (WsTexts *texts, guint notation, WsValue ranked);
 void ws_find_keys (WsTexts *texts, int kind, const WsValue *values, int count, WsValue *keys,
                    gsize stride);
 
-/* For kernels: the key of each text, by its ws_text_index(). */
-GArray *ws_build_key_table (WsTexts *texts, int kind);
-
 gboolean ws_test_is_ordering (int test);
 
 /* The test that `text` starts with, and its length; else WS_TEST_EQUAL and 0. */

@@ -179,7 +179,8 @@ ws_coerce_argument (WsTexts *texts, char letter, WsValue value)
 static inline gboolean
 ws_function_takes_criteria (const WsFunction *function)
 {
-  return function->work == WS_WORK_GROUP && function->info.in_kernels;
+  return function->work == WS_WORK_GROUP && function->info.in_kernels &&
+         function->operation != WS_DO_SELECT;
 }
 
 /* Where COUNTIF and its family have their arguments. */

@@ -14,6 +14,7 @@
 #include "kernels/aggregates.cl"
 #include "kernels/regression.cl"
 #include "kernels/criteria.cl"
+#include "kernels/selection.cl"
 #include "kernels/random.cl"
 #include "kernels/logic.cl"
 #include "kernels/math.cl"

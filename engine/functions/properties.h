@@ -47,6 +47,8 @@ typedef enum {
   WS_DO_VLOOKUP,
   WS_DO_XLOOKUP,
   WS_DO_RANK,
+  WS_DO_SELECT, /* its variant is a WS_SELECT_ */
+  WS_DO_FORMAT,
 
   WS_DO_RAND,
   WS_DO_RANDBETWEEN,

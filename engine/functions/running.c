@@ -134,6 +134,15 @@ ws_running_total (const WsFunction *aggregate, const WsValue *values, gsize coun
   return ws_running_get (&running);
 }
 
+gboolean
+ws_total_ignores_zeros (const WsFunction *aggregate)
+{
+  const WsValue some[] = { ws_number (1), ws_number (2), 0, 0 };
+
+  return aggregate->summary == WS_SUMMARY_SUM && aggregate->signature[0] == 'n' &&
+         ws_running_total (aggregate, some, 3) == ws_running_total (aggregate, some, 4);
+}
+
 /* Adds a block that starts at a multiple of WS_FAN, and stores the summary after each value. */
 WS_FN void
 add_block (int kind, WsRunning *running, const WsValue *values, int count, WsValue *restrict words)

@@ -36,5 +36,8 @@ WsValue ws_running_get (const WsRunning *running);
 /* Of all the values at once. With no aggregate, it counts them. */
 WsValue ws_running_total (const WsFunction *aggregate, const WsValue *values, gsize count);
 
+/* Whether zeros change nothing, as in a sum but not in a mean. */
+gboolean ws_total_ignores_zeros (const WsFunction *aggregate);
+
 /* Replaces each value by what ws_running_get() gives once it and those before it are added. */
 void ws_running_total_all (const WsFunction *aggregate, WsValue *values, gsize count);

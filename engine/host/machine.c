@@ -29,7 +29,7 @@ typedef struct {
 
 /* An instruction whose results come from a table. */
 typedef struct {
-  WsTable table;
+  WsValueTable table;
   WsMemo *memo;
   WsMachine *part; /* computes them from the keys */
 } Tabled;
@@ -201,7 +201,7 @@ ws_machine_run_row (WsMachine *machine, WsRow row)
   }
 }
 
-static const WsTable *
+static const WsValueTable *
 get_table (const WsMachine *machine, guint index)
 {
   return machine->tabled != NULL && machine->tabled[index].table.n_keys > 0
@@ -213,7 +213,7 @@ get_table (const WsMachine *machine, guint index)
 static guint
 count_inputs (const WsMachine *machine, guint index)
 {
-  const WsTable *table = get_table (machine, index);
+  const WsValueTable *table = get_table (machine, index);
 
   return table != NULL ? table->n_keys : ws_code_at (machine->code, index)->n_operands;
 }
@@ -222,7 +222,7 @@ count_inputs (const WsMachine *machine, guint index)
 static int
 get_input (const WsMachine *machine, guint index, guint input)
 {
-  const WsTable *table = get_table (machine, index);
+  const WsValueTable *table = get_table (machine, index);
   const WsOperand *operands = ws_code_operands (machine->code, ws_code_at (machine->code, index));
 
   if (table != NULL)
@@ -232,7 +232,7 @@ get_input (const WsMachine *machine, guint index, guint input)
 
 /* Keeps the instructions that the results need, but for the keys of `table`, which may be NULL. */
 static void
-drop_unneeded (WsMachine *machine, const WsTable *table)
+drop_unneeded (WsMachine *machine, const WsValueTable *table)
 {
   const WsCode *code = machine->code;
   g_autofree bool *is_needed = g_new0 (bool, code->instructions->len);
@@ -372,7 +372,7 @@ prepare_registers (WsMachine *machine)
 
 /* It has the values of `whole` that do not vary. */
 static WsMachine *
-part_new (const WsMachine *whole, guint result, const WsTable *table)
+part_new (const WsMachine *whole, guint result, const WsValueTable *table)
 {
   guint n_instructions = whole->code->instructions->len;
   g_autofree gboolean *nothing = g_new0 (gboolean, n_instructions);
@@ -386,8 +386,20 @@ part_new (const WsMachine *whole, guint result, const WsTable *table)
   return part;
 }
 
+WsMachine *
+ws_machine_new_for_table (WsHost *host, WsCode *code, WsRows rows, guint result,
+                          const WsValueTable *table)
+{
+  g_autofree gboolean *needed = g_new0 (gboolean, code->instructions->len);
+  g_autoptr (WsMachine) whole = NULL;
+
+  ws_code_mark_needs (code, result, needed);
+  whole = machine_new (host, code, rows, needed);
+  return part_new (whole, result, table);
+}
+
 static gboolean
-table_pays (const WsTable *table, gconstpointer data)
+table_pays (const WsValueTable *table, const WsInstruction *call, gconstpointer data)
 {
   const WsFrame *frame = data;
 
@@ -398,7 +410,7 @@ void
 ws_machine_prepare_blocks (WsMachine *machine)
 {
   const WsFrame *frame = &machine->row_frame;
-  g_autofree WsTable *tables =
+  g_autofree WsValueTable *tables =
       machine->code->kind > WS_STEP_MAP
           ? ws_code_find_tables (machine->code, frame->host->cells->texts, table_pays, frame)
           : NULL;
@@ -478,9 +490,6 @@ prefetch (Lookahead *ahead, guint n_rows)
   }
 }
 
-static const WsFrame *compute_block (WsMachine *machine, guint worker_index, WsRows rows,
-                                     gboolean next_follows);
-
 typedef struct {
   const Tabled *tabled;
   guint worker;
@@ -493,7 +502,7 @@ static const WsValue *
 compute_places (gpointer data, const guint32 *places, int count)
 {
   const Block *block = data;
-  const WsTable *table = &block->tabled->table;
+  const WsValueTable *table = &block->tabled->table;
   WsMachine *part = block->tabled->part;
   WsRow first = block->first_row + (places != NULL ? (WsRow) places[0] : 0);
   WsValue keys[WS_MAX_TABLE_KEYS][WS_BLOCK_ROWS];
@@ -504,8 +513,7 @@ compute_places (gpointer data, const guint32 *places, int count)
     ws_machine_give (part, block->worker, table->keys[key],
                      places != NULL ? keys[key] : block->keys[key]);
   }
-  return compute_block (part, block->worker, (WsRows){ first, first + count }, FALSE)
-      ->values[part->row_frame.result];
+  return ws_machine_evaluate (part, block->worker, (WsRows){ first, first + count }).x;
 }
 
 static const WsValue *
@@ -565,6 +573,8 @@ ws_machine_evaluate (WsMachine *machine, guint worker, WsRows rows)
 {
   const WsFrame *frame = compute_block (machine, worker, rows, FALSE);
 
+  if (frame->result != NONE)
+    return (WsElements){ frame->values[frame->result], frame->values[frame->result] };
   return (WsElements){ frame->values[ws_code_get_result (machine->code, 0)],
                        frame->values[ws_code_get_result (machine->code, 1)] };
 }

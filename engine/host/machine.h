@@ -3,6 +3,7 @@
 #pragma once
 
 #include "host/host.h"
+#include "plan/tables.h"
 
 /* A block's values stay in the first-level cache from one instruction to the next. */
 #define WS_BLOCK_ROWS 512
@@ -15,6 +16,11 @@ void ws_machine_free (WsMachine *machine);
 
 /* One value that does not vary, and only what it needs. The evaluator finds its run by `row`. */
 WsValue ws_machine_evaluate_invariant (WsHost *host, WsCode *code, guint value, WsRow row);
+
+/* Ready for blocks. It evaluates instruction `result` from the keys of its table, which are given.
+ */
+WsMachine *ws_machine_new_for_table (WsHost *host, WsCode *code, WsRows rows, guint result,
+                                     const WsValueTable *table);
 
 /* Computes and stores one row, on the calculating thread. */
 void ws_machine_run_row (WsMachine *machine, WsRow row);

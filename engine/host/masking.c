@@ -38,7 +38,6 @@ ws_masking_new (WsEvaluator *evaluator, const WsExpr *call)
   }
   self = g_new (WsMasking, 1);
   *self = (WsMasking){ mask, g_ptr_array_copy (mask->scalars, NULL, NULL),
-
                        .saved = g_new (WsSavedResult, mask->parts->len + mask->named->len) };
   for (guint i = 0; i < call->n_arguments; i++) {
     char letter = ws_mask_get_letter (call, i);
@@ -153,18 +152,15 @@ part_clear (gpointer part)
   ws_argument_clear (&((WsMaskedPart *) part)->whole);
 }
 
-/* A zero is idle in a sum, but not in a mean. One witness serves for the greatest or least. */
+/* One witness serves for the greatest or least. */
 static gboolean
 is_idle_in_total (const WsFunction *total, WsValue value)
 {
-  const WsValue some[] = { ws_number (1), ws_number (2), 0, 0 };
-
   if (total->element != NULL && total->mismatch == 0)
     value = ws_function_find (total->element)->scalar (&value);
   if (!ws_is_number (value) || total->summary == WS_SUMMARY_MAX || total->summary == WS_SUMMARY_MIN)
     return TRUE;
-  return value == 0 && total->summary == WS_SUMMARY_SUM && total->signature[0] == 'n' &&
-         ws_running_total (total, some, 3) == ws_running_total (total, some, 4);
+  return value == 0 && ws_total_ignores_zeros (total);
 }
 
 /* Whether the modes allow any masking; and what they say of a lookup. */

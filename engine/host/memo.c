@@ -3,18 +3,13 @@
 
 #include "host/memo.h"
 
-#include <math.h>
 #include <string.h>
 
 #include "base/memory.h"
 #include "host/machine.h"
 #include "index/grouping.h"
 
-#define MIN_ROWS 1024
 #define MIN_SLOW_ROWS 16
-
-/* Among so many times the root of the rows, each repeat of the keys shows as 32 equal pairs. */
-#define SAMPLE_FACTOR 8
 
 /* Clearing the array by id may cost so many slots for each row. */
 #define MAX_SLOTS_PER_ROW 16
@@ -51,7 +46,7 @@ struct WsMemo {
 };
 
 static gboolean
-has_loaded_keys (const WsCode *code, const WsTable *table)
+has_loaded_keys (const WsCode *code, const WsValueTable *table)
 {
   for (guint i = 0; i < table->n_keys; i++) {
     if (ws_code_at (code, table->keys[i])->opcode != WS_CODE_LOAD)
@@ -66,53 +61,23 @@ clip (const WsHost *host, WsRows rows)
   return rows.end == WS_MAX_ROWS ? (WsRows){ rows.first, host->cells->n_rows } : rows;
 }
 
-/* How many rows have a row's keys, on average; and whether those are mostly one text. */
-static double
-estimate_repeats (const WsHost *host, const WsCode *code, const WsTable *table, WsRows rows,
-                  gboolean *is_text)
-{
-  guint n_samples = (guint) (SAMPLE_FACTOR * sqrt (ws_rows_count (rows))), n_texts = 0;
-  g_autofree WsValue *tuples = g_new (WsValue, (gsize) n_samples * table->n_keys);
-  g_autofree guint32 *groups = g_new (guint32, n_samples), *counts = g_new0 (guint32, n_samples);
-  g_autoptr (GRand) rand = g_rand_new_with_seed (0);
-  g_auto (WsGroupTable) seen = { 0 };
-  double n_pairs = 0;
-
-  for (gsize i = 0; i < n_samples; i++) {
-    WsRow row = g_rand_int_range (rand, rows.first, rows.end);
-
-    for (guint key = 0; key < table->n_keys; key++) {
-      const WsInstruction *load = ws_code_at (code, table->keys[key]);
-
-      tuples[i * table->n_keys + key] =
-          ws_cells_get (host->cells, load->column, MAX (row + load->row.index, 0));
-    }
-    n_texts += table->n_keys == 1 && ws_is_text (tuples[i]);
-  }
-  ws_group_table_init (&seen, table->n_keys);
-  ws_group_table_add (&seen, tuples, n_samples, groups);
-  for (guint i = 0; i < n_samples; i++)
-    n_pairs += counts[groups[i]]++;
-  *is_text = n_texts > n_samples / 4;
-  return 2 * n_pairs * ws_rows_count (rows) / ((double) n_samples * n_samples);
-}
-
 gboolean
-ws_memo_pays (const WsHost *host, const WsCode *code, const WsTable *table, WsRows rows)
+ws_memo_pays (const WsHost *host, const WsCode *code, const WsValueTable *table, WsRows rows)
 {
-  gboolean is_text;
-  double repeats;
+  WsKeySample sample;
 
   rows = clip (host, rows);
-  if (ws_rows_count (rows) < (table->cost == WS_TABLE_SLOW ? MIN_SLOW_ROWS : MIN_ROWS))
+  if (ws_rows_count (rows) < (table->cost == WS_TABLE_SLOW ? MIN_SLOW_ROWS : WS_MIN_TABLE_ROWS))
     return FALSE;
   if (!has_loaded_keys (code, table))
     return table->cost != WS_TABLE_CHEAP ||
            ws_code_at (code, table->keys[0])->types == WS_MAY_BE_TEXT;
-  repeats = estimate_repeats (host, code, table, rows, &is_text);
+  sample = ws_value_table_sample (table, code, host->cells, rows, FALSE);
   if (table->cost == WS_TABLE_SLOW)
-    return repeats > 1.5;
-  return is_text ? repeats > 3 : table->cost != WS_TABLE_CHEAP && repeats > 3.0 * host->n_workers;
+    return sample.repeats > 1.5;
+  if (table->n_keys == 1 && sample.others < 0.5)
+    return sample.repeats > WS_MIN_TABLE_REPEATS;
+  return table->cost != WS_TABLE_CHEAP && sample.repeats > WS_MIN_TABLE_REPEATS * host->n_workers;
 }
 
 /* Fresh memory that is read before it is written faults twice, so if most will be it is cleared. */
@@ -128,7 +93,7 @@ allocate_slots (gsize n_slots, gsize n_rows)
 }
 
 WsMemo *
-ws_memo_new (const WsHost *host, const WsCode *code, const WsTable *table, WsRows rows)
+ws_memo_new (const WsHost *host, const WsCode *code, const WsValueTable *table, WsRows rows)
 {
   WsMemo *memo = g_malloc0 (sizeof (WsMemo) + host->n_workers * sizeof (Local *));
   gsize n_slots;

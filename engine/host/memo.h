@@ -9,9 +9,11 @@ typedef struct WsMemo WsMemo;
 
 /* Whether the keys repeat enough in `rows`, by a sample. If they are computed, it gives them a try.
  */
-gboolean ws_memo_pays (const WsHost *host, const WsCode *code, const WsTable *table, WsRows rows);
+gboolean ws_memo_pays (const WsHost *host, const WsCode *code, const WsValueTable *table,
+                       WsRows rows);
 
-WsMemo *ws_memo_new (const WsHost *host, const WsCode *code, const WsTable *table, WsRows rows);
+WsMemo *ws_memo_new (const WsHost *host, const WsCode *code, const WsValueTable *table,
+                     WsRows rows);
 void ws_memo_free (WsMemo *memo);
 
 /* The results for these places of the block, or for all of it if they are NULL. They last until the

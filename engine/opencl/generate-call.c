@@ -4,6 +4,9 @@
 #include "functions/kernels.h"
 #include "opencl/generator.h"
 
+/* As a rule; see ws_selector. */
+#define SELECTION_PASSES 12
+
 static int
 print_list_values (WsGenerator *generator, const WsOperand *operand, int start)
 {
@@ -78,6 +81,52 @@ print_lists (WsGenerator *generator, const WsInstruction *call)
     ws_print (generator, " { values + %d, %d },", starts[i], starts[i + 1] - starts[i]);
   ws_print (generator, " };\n      result = %s (lists);\n", call->function->symbol);
   print_argument_errors (generator, call);
+}
+
+/* Shows the selector each of the values that it selects from. */
+static void
+print_pass (WsGenerator *generator, const WsInstruction *call, const char *step)
+{
+  for (guint i = 0; i < call->n_operands && ws_function_get_letter (call->function, i) == 'r';
+       i++) {
+    const WsOperand *operand = ws_code_operands (generator->code, call) + i;
+    const WsRange *range = &operand->range;
+
+    if (ws_operand_is_value (operand)) {
+      ws_print (generator, "      selector = %s (selector, v%u);\n", step, operand->value);
+      continue;
+    }
+    ws_print (generator, "      for (int2 rows = ");
+    ws_print_rows (generator, range);
+    ws_print (generator, "; rows.x <= rows.y; rows.x++) {\n");
+    for (int column = range->first_column; column < range->end_column; column++) {
+      ws_print (generator, "        selector = %s (selector, ws_load (", step);
+      ws_print_column (generator, column, WS_VIEW_READ, range);
+      ws_print (generator, ", rows.x));\n");
+    }
+    ws_print (generator, "      }\n");
+  }
+}
+
+static void
+print_selection (WsGenerator *generator, const WsInstruction *call)
+{
+  const WsOperand *last = ws_code_operands (generator->code, call) + call->n_operands - 1;
+  int kind = call->function->variant;
+  g_autofree char *parameter =
+      kind != WS_SELECT_MEDIAN ? g_strdup_printf ("v%u", last->value) : g_strdup ("0");
+
+  ws_print (generator, "      ws_selector selector = ws_selector_start ();\n");
+  print_pass (generator, call, "ws_selector_survey");
+  ws_print (generator,
+            "      selector = ws_selector_end_survey (selector, %d, ws_real_of (%s));\n"
+            "      for (; selector.low < selector.high; selector = ws_selector_end_pass "
+            "(selector)) {\n",
+            kind, parameter);
+  print_pass (generator, call, "ws_selector_add");
+  ws_print (generator, "      }\n      result = ws_selector_result (selector, %d);\n", kind);
+  print_argument_errors (generator, call);
+  generator->kernel->loop_work += SELECTION_PASSES * ws_call_count_listed (generator->code, call);
 }
 
 /* Sets `result` to the cell at `down` and `across` of the results, unless either is an error. */
@@ -167,33 +216,56 @@ print_match (WsGenerator *generator, const WsLookup *lookup)
   ws_print (generator, "      result = ws_error_or (v%u, result);\n", wanted);
 }
 
-/* Prints the kernel that builds the groups' tree, and the same ws_groups here. */
-static void
-print_groups (WsGenerator *generator, const WsLookup *lookup, guint supply)
+/* The last members of a ws_groups. */
+static char *
+name_values (const WsGenerator *outer, const WsLookup *lookup, guint supply)
 {
-  WsKernel *kernel = generator->kernel;
-  WsKernelTree tree = { .kind = lookup->aggregate->summary, .supply = (int) supply };
-  gsize start = generator->out->len;
+  WsGenerator generator = *outer;
 
-  ws_print (generator, "      const ws_groups groups = { supply%u, tree%u, ", supply,
-            kernel->trees->len);
-  ws_print_column (generator, lookup->results.first_column, WS_VIEW_INDEXED, &lookup->results);
-  ws_print (generator, ", (int) supply%u[WS_INDEX_FIRST_ROW] + (int) parameters[%u] };\n", supply,
-            ws_generator_add_parameter (generator, lookup->results.rows[0].index -
-                                                       lookup->terms[0].range.rows[0].index));
-  g_string_append_printf (
-      generator->helpers,
-      "\nkernel void\n@_range%u_raise (@_PARAMETERS, int height, int n_nodes)\n{\n%s"
-      "      if (get_global_id (0) < n_nodes)\n"
-      "        ws_groups_raise (%d, groups, height, get_global_id (0));\n}\n",
-      kernel->trees->len, generator->out->str + start, tree.kind);
-  g_array_append_val (kernel->trees, tree);
+  generator.out = g_string_new (NULL);
+  ws_print_column (&generator, lookup->results.first_column, WS_VIEW_INDEXED, &lookup->results);
+  ws_print (&generator, ", (int) supply%u[WS_INDEX_FIRST_ROW] + (int) parameters[%u]", supply,
+            ws_generator_add_parameter (&generator, lookup->results.rows[0].index -
+                                                        lookup->terms[0].range.rows[0].index));
+  return g_string_free (generator.out, FALSE);
+}
+
+static void
+print_total (WsGenerator *generator, const WsLookup *lookup, guint supply)
+{
+  g_autofree char *values = name_values (generator, lookup, supply);
+  int kind = lookup->aggregate->summary;
+
+  if (lookup->far_bound != WS_NO_VALUE) {
+    ws_print (generator,
+              "      const ws_groups groups = { supply%u, 0, %s };\n"
+              "      const ws_summary summary = ws_bounded_summary (%d, groups, members);\n",
+              supply, values, kind);
+    generator->kernel->loop_work += WS_MAX_BOUNDED;
+  } else {
+    ws_print_groups (generator, kind, supply, values);
+    ws_print (generator,
+              "      ws_summary summary = ws_groups_summary (%d, groups, members.first == "
+              "group.first ? members : group);\n"
+              "      summary.error = members.first == group.first ? summary.error : "
+              "WS_NEEDS_HOST;\n",
+              kind);
+  }
+  ws_print (generator, "      result = ws_error_or (summary.error, %s (summary));\n",
+            lookup->aggregate->symbol);
+}
+
+static void
+print_bound (WsGenerator *generator, const WsLookup *lookup, int test, guint bound)
+{
+  ws_print (generator, "      members = ws_keep_bounded (index, members, %d, %d, v%u);\n",
+            lookup->direction, test, bound);
 }
 
 static void
 print_group (WsGenerator *generator, const WsLookup *lookup, guint supply)
 {
-  guint n_keys = ws_lookup_count_keys (lookup), bound = WS_NO_VALUE;
+  guint n_keys = ws_lookup_count_keys (lookup), bound = WS_NO_VALUE, far_bound = lookup->far_bound;
 
   ws_print (generator, "      const ws_value keys[] = {");
   for (guint i = 0; i < lookup->n_terms; i++) {
@@ -206,30 +278,23 @@ print_group (WsGenerator *generator, const WsLookup *lookup, guint supply)
                 ws_generator_find_table (generator, WS_KEY_ASKED (notation)), term->value);
     } else if (term->kind != WS_TERM_FILTER) {
       bound = term->value;
-      ws_print (generator, " ws_is_number (v%u) ? 0 : WS_NEEDS_HOST,", bound);
+      ws_print (generator, " ws_is_number (max (v%u, v%u)) ? 0 : WS_NEEDS_HOST,", bound,
+                far_bound != WS_NO_VALUE ? far_bound : bound);
     }
   }
   ws_print (generator,
             " };\n      const ws_members group = ws_find_group (index, keys, %u);\n"
-            "      const ws_members members = ",
-            n_keys);
-  if (bound == WS_NO_VALUE)
-    ws_print (generator, "ws_keep_in_rows (index, group, rows);\n");
-  else
-    ws_print (generator, "ws_keep_before (index, index, group, v%u, %d, %d);\n", bound,
-              lookup->direction, lookup->or_equal);
+            "      ws_members members = %s;\n",
+            n_keys, bound == WS_NO_VALUE ? "ws_keep_in_rows (index, group, rows)" : "group");
+  if (bound != WS_NO_VALUE)
+    print_bound (generator, lookup, lookup->test, bound);
+  if (far_bound != WS_NO_VALUE)
+    print_bound (generator, lookup, lookup->far_test, far_bound);
 
-  if (lookup->aggregate == NULL) {
+  if (lookup->aggregate == NULL)
     ws_print (generator, "      result = ws_number ((ws_real) (members.end - members.first));\n");
-  } else {
-    print_groups (generator, lookup, supply);
-    ws_print (generator,
-              "      const ws_summary summary = ws_groups_summary (%d, groups, members.first == "
-              "group.first ? members : group);\n"
-              "      result = members.first == group.first ? ws_error_or (summary.error, %s "
-              "(summary)) : WS_NEEDS_HOST;\n",
-              lookup->aggregate->summary, lookup->aggregate->symbol);
-  }
+  else
+    print_total (generator, lookup, supply);
   ws_print (generator,
             "      for (int i = 0; i < %u; i++)\n"
             "        result = keys[i] == WS_NEEDS_HOST || keys[i] == WS_ERROR_CYCLE ? "
@@ -241,7 +306,6 @@ static void
 print_lookup (WsGenerator *generator, guint index)
 {
   const WsInstruction *call = ws_code_at (generator->code, index);
-  WsKernel *kernel = generator->kernel;
   WsLookup lookup;
 
   ws_lookup_describe (generator->code, call, generator->cells->texts, &lookup);
@@ -259,11 +323,7 @@ print_lookup (WsGenerator *generator, guint index)
     else
       print_match (generator, &lookup);
   }
-
-  if (kernel->needs_host_parameter < 0)
-    kernel->needs_host_parameter = (int) ws_generator_add_parameter (generator, 0);
-  ws_print (generator, "      if (result == WS_NEEDS_HOST)\n        parameters[%d] = 1;\n",
-            kernel->needs_host_parameter);
+  ws_print_host_check (generator, "result");
 }
 
 void
@@ -274,6 +334,8 @@ ws_print_host_call (WsGenerator *generator, guint index)
   ws_print (generator, "    ws_value v%u;\n    {\n      ws_value result;\n", index);
   if (call->function->of_lists != NULL)
     print_lists (generator, call);
+  else if (ws_instruction_does (call, WS_DO_SELECT))
+    print_selection (generator, call);
   else
     print_lookup (generator, index);
   ws_print (generator, "      v%u = result;\n    }\n", index);

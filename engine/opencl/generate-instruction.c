@@ -16,7 +16,7 @@ guint
 ws_generator_add_supply (WsGenerator *generator, WsSupplyKind kind, guint value)
 {
   GArray *supplies = generator->kernel->supplies;
-  WsKernelSupply added = { .supply = { kind, generator->code, value } };
+  WsKernelSupply added = { .supply = { .kind = kind, .code = generator->code, .value = value } };
 
   if (kind == WS_SUPPLY_VALUE)
     added.parameter = ws_generator_add_parameter (generator, 0);
@@ -28,7 +28,10 @@ guint
 ws_generator_add_criterion (WsGenerator *generator, guint value, guint notation)
 {
   GArray *supplies = generator->kernel->supplies;
-  WsKernelSupply added = { .supply = { WS_SUPPLY_CRITERION, generator->code, value, notation } };
+  WsKernelSupply added = { .supply = { .kind = WS_SUPPLY_CRITERION,
+                                       .code = generator->code,
+                                       .value = value,
+                                       .notation = notation } };
 
   for (guint i = 0; i < supplies->len; i++) {
     const WsSupply *old = &g_array_index (supplies, WsKernelSupply, i).supply;
@@ -162,7 +165,7 @@ print_range_helpers (WsGenerator *generator, const WsFunction *aggregate, const 
   guint number = kernel->trees->len;
   g_autofree guint8 *roles = ws_code_assign_roles (source->element, TRUE, generator->cells->texts);
   g_autoptr (GString) text =
-      g_string_new ("\nWS_FN ws_summary\n$name (@_PARAMETERS, int side, int row)\n{\n");
+      g_string_new ("\nWS_FN long2\n$name (@_PARAMETERS, int side, int row)\n{\n");
   WsGenerator inner = { kernel, generator->cells, generator->helpers, source->element, text, number,
                         FALSE };
 
@@ -171,7 +174,7 @@ print_range_helpers (WsGenerator *generator, const WsFunction *aggregate, const 
   g_array_append_val (kernel->trees, tree);
   for (guint i = 0; i < source->element->instructions->len; i++)
     ws_print_instruction (&inner, i, roles[i]);
-  print_argument (&inner, "    return ws_summary_of ($kind, ", aggregate, 0,
+  print_argument (&inner, "    return (long2) (", aggregate, 0,
                   ws_code_get_result (source->element, 0), ", ");
   print_argument (&inner, "", aggregate, 1, ws_code_get_result (source->element, 1), ");\n}\n");
   g_string_append (text, ws_library_get_file ("range.cl.in"));
@@ -297,6 +300,34 @@ print_expression (WsGenerator *generator, const WsInstruction *instruction)
 }
 
 void
+ws_print_host_check (WsGenerator *generator, const char *value)
+{
+  WsKernel *kernel = generator->kernel;
+
+  if (kernel->needs_host_parameter < 0)
+    kernel->needs_host_parameter = (int) ws_generator_add_parameter (generator, 0);
+  ws_print (generator, "    if (%s == WS_NEEDS_HOST)\n      parameters[%d] = 1;\n", value,
+            kernel->needs_host_parameter);
+}
+
+static void
+print_tabled (WsGenerator *generator, guint index)
+{
+  g_autofree WsValueTable *tables =
+      ws_code_find_supplied_tables (generator->code, generator->cells->texts);
+  g_autofree char *name = g_strdup_printf ("v%u", index);
+  guint number = ws_generator_add_supply (generator, WS_SUPPLY_TABLE, index);
+  WsSupply *supply = &g_array_index (generator->kernel->supplies, WsKernelSupply, number).supply;
+
+  supply->key = tables[index].keys[0];
+  supply->by_day =
+      ws_code_reads_only_day (generator->code, index, supply->key, generator->cells->texts);
+  ws_print (generator, "    const ws_value %s = ws_take_from_table (supply%u, v%u, %d);\n", name,
+            number, supply->key, supply->by_day);
+  ws_print_host_check (generator, name);
+}
+
+void
 ws_print_instruction (WsGenerator *generator, guint index, WsRole role)
 {
   const WsInstruction *instruction = ws_code_at (generator->code, index);
@@ -306,10 +337,14 @@ ws_print_instruction (WsGenerator *generator, guint index, WsRole role)
   if (role == WS_ROLE_SUPPLIED) {
     ws_print (generator, "    const ws_value v%u = parameters[%u];\n", index,
               ws_generator_add_supply (generator, WS_SUPPLY_VALUE, index));
+  } else if (role == WS_ROLE_TABLED) {
+    print_tabled (generator, index);
   } else if (instruction->opcode == WS_CODE_AGGREGATE) {
     print_aggregate (generator, index);
   } else if (instruction->opcode == WS_CODE_CALL) {
     ws_print_host_call (generator, index);
+  } else if (instruction->opcode == WS_CODE_GROUPED) {
+    ws_print_grouped (generator, index);
   } else if (!has_loops (generator) || !ws_print_chain (generator, index)) {
     ws_print (generator, "    const ws_value v%u = ", index);
     print_expression (generator, instruction);

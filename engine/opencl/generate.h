@@ -1,9 +1,9 @@
 /* Prints a step's code as OpenCL C. The text holds only its shape: every number, offset and column
  * travels as a parameter or an argument, and nothing that a user wrote is ever in it.
  *
- * A step is several kernels, named NAME_invariants, NAME_rows, NAME_indexN_build and _sort, and
- * NAME_rangeN_leaves and _raise. All take the parameters, the text tables, the supplies, the trees,
- * the columns, and two integers. */
+ * A step is several kernels, named NAME_invariants, NAME_rows, NAME_indexN_build, _count and _move,
+ * and NAME_rangeN_leaves and _raise. All take the parameters, the text tables, the supplies, the
+ * trees, the columns, and two integers. */
 
 #pragma once
 
@@ -56,10 +56,17 @@ typedef struct {
   int supply;            /* or the index whose groups the tree is of; else -1 */
 } WsKernelTree;
 
+/* Of an index that the device can build itself. */
+typedef struct {
+  guint n_keys;  /* 0 if it cannot */
+  int direction; /* in which the cells order each group, or 0 */
+  gboolean has_cells;
+} WsIndexForm;
+
 typedef struct {
   WsSupply supply;
-  guint parameter;      /* of a value; other supplies are buffers */
-  gboolean has_builder; /* the device can build this index itself */
+  guint parameter; /* of a value, which is no buffer; or the first of an index's marks */
+  WsIndexForm form;
 } WsKernelSupply;
 
 typedef struct {
@@ -73,6 +80,7 @@ typedef struct {
   GArray *tables;  /* int: a coercion, or a WS_KEY_ */
   GArray *columns; /* int */
   GArray *supplies, *trees, *views;
+  guint loop_work;          /* at most, of a row's loops over values; in instructions */
   int needs_host_parameter; /* which a row sets that the kernel cannot answer; or -1 */
 } WsKernel;
 

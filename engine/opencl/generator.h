@@ -36,6 +36,9 @@ const char *ws_generator_get_fit (const WsGenerator *generator, const WsFunction
 /* For a template: replaces every `word`, and frees the replacement. */
 void ws_fill_in (GString *text, const char *word, char *replacement);
 
+/* Sends the step to the host if that variable is WS_NEEDS_HOST. */
+void ws_print_host_check (WsGenerator *generator, const char *value);
+
 /* An int2 of the range's first and last row. */
 void ws_print_rows (WsGenerator *generator, const WsRange *range);
 void ws_print_instruction (WsGenerator *generator, guint index, WsRole role);
@@ -53,8 +56,19 @@ void ws_print_summary_of (WsGenerator *generator, const WsInstruction *aggregate
 guint ws_print_aggregate_fold (WsGenerator *generator, guint index, guint operand);
 gboolean ws_print_chain (WsGenerator *generator, guint index);
 
-/* generate-call.c: a list kernel, or a lookup. */
+/* generate-call.c: a list kernel, a selection, or a lookup. */
 void ws_print_host_call (WsGenerator *generator, guint index);
+
+/* generate-grouped.c */
+void ws_print_grouped (WsGenerator *generator, guint index);
 
 /* generate-index.c: the supply that is the index for the call `value`. */
 guint ws_generator_find_index (WsGenerator *generator, guint value, const WsLookup *lookup);
+
+/* `keys` is the code that sets those, the cell after them, and `is_kept` for a `row`. */
+void ws_generator_add_builder (WsGenerator *generator, guint supply, GString *keys,
+                               WsIndexForm form);
+
+/* Declares the ws_groups whose last members are `values`, and adds the kernel that builds their
+ * tree. */
+void ws_print_groups (WsGenerator *generator, int kind, guint supply, const char *values);

@@ -15,7 +15,8 @@ gboolean ws_grouping_is_planned (const GArray *index);
 typedef struct {
   const char *entry; /* the end of its name */
   int stage, n_items;
-  int item_work; /* in instructions */
+  int item_work;          /* in instructions */
+  gboolean shares_memory; /* within each work-group, which needs WS_GROUP_SIZE items */
 } WsGroupingLaunch;
 
 /* An array of those. */

@@ -2,7 +2,6 @@
 
 #include "opencl/launching.h"
 
-#include "functions/criterion.h"
 #include "opencl/grouping.h"
 
 static GArray *
@@ -36,15 +35,11 @@ ws_launcher_new (WsContext *context, WsCells *cells, WsChunkCache *chunks, GErro
 void
 ws_launcher_free (WsLauncher *launcher)
 {
-  for (int i = 0; i < WS_N_TEXT_TABLES; i++) {
-    ws_buffer_clear (&launcher->tables[i].buffer);
-    g_clear_pointer (&launcher->tables[i].unsent, g_array_unref);
-  }
+  ws_text_tables_clear (&launcher->tables);
   ws_buffer_clear (&launcher->parameters);
   g_array_unref (launcher->supplies);
   g_array_unref (launcher->trees);
   g_array_unref (launcher->stages);
-  g_clear_pointer (&launcher->table_texts, ws_texts_unref);
   ws_mirror_free (launcher->mirror);
   ws_queue_free (launcher->queue);
   g_free (launcher);
@@ -55,32 +50,10 @@ static gboolean
 send_words (WsLauncher *launcher, const WsBuffer *buffer, GArray *words, GError **error)
 {
   ws_queue_keep (launcher->queue, words, (GDestroyNotify) g_array_unref);
-  return ws_queue_write (launcher->queue, buffer, 0, words->data, words->len * sizeof (WsValue),
-                         error);
-}
 
-static WsNeed
-update_table (WsLauncher *launcher, int kind)
-{
-  WsTexts *texts = launcher->cells->texts;
-  WsTextTable *table = &launcher->tables[kind];
-  guint64 version = ws_texts_get_version (texts);
-
-  if (launcher->table_texts != texts) {
-    g_clear_pointer (&launcher->table_texts, ws_texts_unref);
-    launcher->table_texts = ws_texts_ref (texts);
-    for (int i = 0; i < WS_N_TEXT_TABLES; i++)
-      launcher->tables[i].version = 0;
-  }
-  if (table->version != version) {
-    table->version = version;
-    g_clear_pointer (&table->unsent, g_array_unref);
-    table->unsent = kind < WS_N_COERCIONS ? ws_texts_build_table (texts, kind)
-                                          : ws_build_key_table (texts, kind);
-  }
-  return (WsNeed){ &table->buffer, table->unsent != NULL
-                                       ? MAX (table->unsent->len, 1) * sizeof (WsValue)
-                                       : table->buffer.size };
+  /* NVIDIA's driver refuses to write nothing. */
+  return words->len == 0 || ws_queue_write (launcher->queue, buffer, 0, words->data,
+                                            words->len * sizeof (WsValue), error);
 }
 
 static GArray *
@@ -92,7 +65,7 @@ get_supply (const WsLaunching *launch, guint supply)
 static gboolean
 builds_index (const WsLaunching *launch, guint supply)
 {
-  return g_array_index (launch->kernel->supplies, WsKernelSupply, supply).has_builder &&
+  return g_array_index (launch->kernel->supplies, WsKernelSupply, supply).form.n_keys > 0 &&
          ws_grouping_is_planned (get_supply (launch, supply));
 }
 
@@ -114,8 +87,9 @@ ws_launching_list_inputs (WsLaunching *launch)
   g_array_set_size (launch->needs, 0);
   g_array_append_val (launch->needs, need);
   for (guint i = 0; i < kernel->tables->len; i++) {
-    need = launch->meets_no_text ? (WsNeed){ &launcher->parameters, 0 }
-                                 : update_table (launcher, g_array_index (kernel->tables, int, i));
+    need = launch->meets_no_text
+               ? (WsNeed){ &launcher->parameters, 0 }
+               : ws_text_tables_update (&launcher->tables, g_array_index (kernel->tables, int, i));
     g_array_append_val (launch->needs, need);
   }
   for (guint i = 0; i < kernel->supplies->len; i++) {
@@ -136,7 +110,7 @@ ws_launching_upload_inputs (WsLaunching *launch, GError **error)
   WsLauncher *launcher = launch->launcher;
 
   for (guint i = 0; i < kernel->tables->len && !launch->meets_no_text; i++) {
-    WsTextTable *table = &launcher->tables[g_array_index (kernel->tables, int, i)];
+    WsTextTable *table = &launcher->tables.by_kind[g_array_index (kernel->tables, int, i)];
 
     if (table->unsent != NULL &&
         !send_words (launcher, &table->buffer, g_steal_pointer (&table->unsent), error))
@@ -200,6 +174,12 @@ enqueue_entry (const WsLaunching *launch, const char *part, cl_int first_number,
   return entry != NULL && ws_queue_launch (queue, &call, error);
 }
 
+static size_t
+choose_group_size (const WsLaunching *launch)
+{
+  return launch->kernel->for_cpu ? WS_GROUP_SIZE : WS_LARGE_GROUPS;
+}
+
 static gboolean
 enqueue_index (const WsLaunching *launch, guint supply, GError **error)
 {
@@ -210,11 +190,11 @@ enqueue_index (const WsLaunching *launch, guint supply, GError **error)
     g_autofree char *name = g_strdup_printf ("index%u_%s", supply, phase->entry);
 
     /* Whole groups, so that no padding does an item of the next launch. */
-    int most = WS_MAX_LAUNCH_WORK / phase->item_work / WS_GROUP_SIZE * WS_GROUP_SIZE;
+    int most = WS_MAX_LAUNCH_WORK / phase->item_work / WS_MAX_GROUP_SIZE * WS_MAX_GROUP_SIZE;
 
     for (int first = 0; first < phase->n_items; first += most) {
       if (!enqueue_entry (launch, name, phase->stage, first, MIN (phase->n_items - first, most),
-                          WS_GROUP_SIZE, error))
+                          phase->shares_memory ? WS_GROUP_SIZE : choose_group_size (launch), error))
         return FALSE;
     }
   }
@@ -227,8 +207,8 @@ enqueue_level (const WsLaunching *launch, guint tree, const char *part, int firs
 {
   g_autofree char *name = g_strdup_printf ("range%u_%s", tree, part);
 
-  return n_nodes == 0 ||
-         enqueue_entry (launch, name, first_number, second_number, n_nodes, WS_GROUP_SIZE, error);
+  return n_nodes == 0 || enqueue_entry (launch, name, first_number, second_number, n_nodes,
+                                        choose_group_size (launch), error);
 }
 
 gboolean
@@ -268,7 +248,7 @@ gboolean
 ws_launching_enqueue_rows (WsLaunching *launch, WsRows rows, GError **error)
 {
   const WsKernel *kernel = launch->kernel;
-  guint row_work = (kernel->trees->len + kernel->supplies->len) * 4 * WS_FAN;
+  guint row_work = (kernel->trees->len + kernel->supplies->len) * 4 * WS_FAN + kernel->loop_work;
   WsRow launch_rows;
   int per_item = kernel->for_cpu ? WS_CPU_ROWS_PER_ITEM : 1;
 
@@ -284,7 +264,7 @@ ws_launching_enqueue_rows (WsLaunching *launch, WsRows rows, GError **error)
     WsRow end = MIN (rows.end, first + launch_rows);
 
     if (!enqueue_entry (launch, "rows", first, end, (end - first + per_item - 1) / per_item,
-                        kernel->for_cpu ? 1 : WS_GROUP_SIZE, error))
+                        kernel->for_cpu ? 1 : WS_LARGE_GROUPS, error))
       return FALSE;
   }
   return kernel->needs_host_parameter < 0 ||
@@ -404,6 +384,14 @@ ws_launcher_enqueue (WsLauncher *launcher, const WsAssignment *assignment, GErro
   g_autoptr (GArray) needs = g_array_new (FALSE, FALSE, sizeof (WsNeed));
   WsLaunching launch = { launcher, assignment, kernel, parameters, trees, needs, FALSE };
 
+  for (guint i = 0; i < kernel->supplies->len; i++) {
+    WsSupplyKind kind = g_array_index (kernel->supplies, WsKernelSupply, i).supply.kind;
+    const GArray *words = get_supply (&launch, i);
+
+    if (kind == WS_SUPPLY_VALUE || kind == WS_SUPPLY_TABLE)
+      ws_text_set_add (&launcher->tables.sent, launcher->cells->texts,
+                       (const WsValue *) words->data, words->len);
+  }
   ensure_length (launcher->supplies, kernel->supplies->len);
   ensure_length (launcher->trees, kernel->trees->len);
   ensure_length (launcher->stages, ws_kernel_count_column_arguments (kernel));

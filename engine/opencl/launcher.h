@@ -2,14 +2,7 @@
 
 #pragma once
 
-#include "functions/kernels.h"
-#include "opencl/mirror.h"
-
-typedef struct {
-  WsBuffer buffer;
-  guint64 version;
-  GArray *unsent; /* that version's contents, until the buffer has them */
-} WsTextTable;
+#include "opencl/text-tables.h"
 
 typedef struct {
   WsQueue *queue;
@@ -21,8 +14,7 @@ typedef struct {
   WsBuffer parameters;
   GArray *supplies, *trees, *stages;
 
-  WsTexts *table_texts;
-  WsTextTable tables[WS_N_TEXT_TABLES];
+  WsTextTables tables;
 } WsLauncher;
 
 typedef struct {
@@ -46,6 +38,7 @@ WsLauncher *ws_launcher_new (WsContext *context, WsCells *cells, WsChunkCache *c
 /* It waits for what is still under way. */
 void ws_launcher_free (WsLauncher *launcher);
 
-/* Enqueues the kernel, and flushes. It waits only if it has to evict columns, or to go in tiles. */
+/* Enqueues the kernel, and flushes. ws_text_tables_expect() comes first. It waits only if it has to
+ * evict columns, or to go in tiles. */
 WsLaunchOutcome ws_launcher_enqueue (WsLauncher *launcher, const WsAssignment *assignment,
                                      GError **error);

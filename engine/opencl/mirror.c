@@ -143,6 +143,21 @@ ws_mirror_may_hold_text (WsMirror *mirror, int column, WsRows rows)
          ws_row_set_overlaps (ws_mirror_get_only_here (mirror, column), rows);
 }
 
+WsRows
+ws_mirror_find_absent (WsMirror *mirror, int column, WsRows rows)
+{
+  const WsRowSet *current = &get_resident (mirror, column)->current;
+  WsRows present;
+
+  rows = within_column (mirror, column, rows);
+  for (; ws_rows_count (present = ws_row_set_first_in (current, rows)) > 0;
+       rows.first = present.end) {
+    if (present.first > rows.first)
+      return (WsRows){ rows.first, present.first };
+  }
+  return rows;
+}
+
 WsRow
 ws_mirror_count_absent (WsMirror *mirror, int column, WsRows rows)
 {

@@ -34,6 +34,9 @@ const WsRowSet *ws_mirror_get_only_here (WsMirror *mirror, int column);
 /* Of rows that only the device holds, it assumes so. */
 gboolean ws_mirror_may_hold_text (WsMirror *mirror, int column, WsRows rows);
 
+/* The first stretch of the rows that ws_mirror_upload() would send; or none. */
+WsRows ws_mirror_find_absent (WsMirror *mirror, int column, WsRows rows);
+
 /* How many of the rows ws_mirror_upload() would send. */
 WsRow ws_mirror_count_absent (WsMirror *mirror, int column, WsRows rows);
 

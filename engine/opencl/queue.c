@@ -125,14 +125,27 @@ ws_queue_copy (WsQueue *queue, const WsBuffer *from, gsize from_offset, const Ws
   return ws_queue_track (queue, status, "clEnqueueCopyBuffer", &event, error);
 }
 
+static gboolean
+find_large_size (WsQueue *queue, cl_kernel entry, size_t *size, GError **error)
+{
+  size_t most = 1;
+  cl_int status = clGetKernelWorkGroupInfo (entry, ws_context_get_device (queue->context)->id,
+                                            CL_KERNEL_WORK_GROUP_SIZE, sizeof most, &most, NULL);
+
+  *size = MIN ((size_t) 1 << (g_bit_storage (most) - 1), WS_MAX_GROUP_SIZE);
+  return ws_cl_check (status, "clGetKernelWorkGroupInfo", error);
+}
+
 gboolean
 ws_queue_launch (WsQueue *queue, const WsLaunch *launch, GError **error)
 {
-  size_t padded =
-      (launch->n_items + launch->group_size - 1) / launch->group_size * launch->group_size;
+  size_t group_size = launch->group_size, padded;
   cl_int status = CL_SUCCESS;
   cl_event event = NULL;
 
+  if (group_size == WS_LARGE_GROUPS && !find_large_size (queue, launch->entry, &group_size, error))
+    return FALSE;
+  padded = (launch->n_items + group_size - 1) / group_size * group_size;
   for (cl_uint i = 0; i < launch->n_buffers && status == CL_SUCCESS; i++)
     status = clSetKernelArg (launch->entry, i, sizeof (cl_mem), &launch->buffers[i]);
   for (cl_uint i = 0; i < launch->n_numbers && status == CL_SUCCESS; i++)
@@ -141,8 +154,8 @@ ws_queue_launch (WsQueue *queue, const WsLaunch *launch, GError **error)
   if (!ws_cl_check (status, "clSetKernelArg", error))
     return FALSE;
 
-  status = clEnqueueNDRangeKernel (queue->handle, launch->entry, 1, NULL, &padded,
-                                   &launch->group_size, 0, NULL, &event);
+  status = clEnqueueNDRangeKernel (queue->handle, launch->entry, 1, NULL, &padded, &group_size, 0,
+                                   NULL, &event);
   return ws_queue_track (queue, status, "clEnqueueNDRangeKernel", &event, error);
 }
 

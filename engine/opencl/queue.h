@@ -21,6 +21,11 @@ typedef struct {
 /* One size for all launches of a kernel: PoCL compiles it again for each. */
 #define WS_GROUP_SIZE 64
 
+/* In place of a size: the largest that the kernel allows, of the powers of two up to the second. A
+ * GPU takes longer to start small groups than a light kernel takes to run. */
+#define WS_LARGE_GROUPS 0
+#define WS_MAX_GROUP_SIZE 256
+
 /* A display's driver ends kernels that run for seconds. This is in instructions of one item. */
 #define WS_MAX_LAUNCH_WORK (1 << 29)
 

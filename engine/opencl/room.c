@@ -59,7 +59,7 @@ free_scratch (WsLaunching *launch)
       ws_buffer_clear (&g_array_index (lists[list], WsBuffer, i));
   }
   for (int i = 0; i < WS_N_TEXT_TABLES; i++) {
-    WsTextTable *table = &launcher->tables[i];
+    WsTextTable *table = &launcher->tables.by_kind[i];
 
     if (table->unsent == NULL && is_needed (launch, &table->buffer))
       continue;

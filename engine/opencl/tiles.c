@@ -157,9 +157,9 @@ may_meet_text (const WsLaunching *launch)
     }
   }
 
-  /* An index may go on past the rows that are read. */
+  /* An index may go on past the rows that are read, and a table may give text. */
   for (guint i = 0; i < kernel->supplies->len; i++) {
-    if (g_array_index (kernel->supplies, WsKernelSupply, i).supply.kind == WS_SUPPLY_INDEX)
+    if (g_array_index (kernel->supplies, WsKernelSupply, i).supply.kind >= WS_SUPPLY_INDEX)
       return TRUE;
   }
   return FALSE;

@@ -138,10 +138,12 @@ ws_code_hash (const WsCode *code)
 gboolean
 ws_code_equal (const WsCode *a, const WsCode *b)
 {
-  if (a->instructions->len != b->instructions->len ||
-      ws_code_get_result (a, 0) != ws_code_get_result (b, 0) ||
-      ws_code_get_result (a, 1) != ws_code_get_result (b, 1))
+  if (a->instructions->len != b->instructions->len || a->stores->len != b->stores->len)
     return FALSE;
+  for (guint i = 0; i < a->stores->len; i++) {
+    if (ws_code_get_result (a, i) != ws_code_get_result (b, i))
+      return FALSE;
+  }
   for (guint i = 0; i < a->instructions->len; i++) {
     if (!instructions_equal (a, ws_code_at (a, i), b, ws_code_at (b, i)))
       return FALSE;

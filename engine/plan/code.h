@@ -33,6 +33,7 @@ typedef enum {
   WS_CODE_KERNEL,
   WS_CODE_AGGREGATE, /* a summary of pairs takes its plain values two at a time */
   WS_CODE_CALL,      /* of a function's `host` entry */
+  WS_CODE_GROUPED,   /* see plan/grouped.h */
 } WsOpcode;
 
 typedef struct {
@@ -68,6 +69,7 @@ struct WsCode {
   GArray *instructions, *operands, *stores, *reads;
   WsStepKind kind;
   gboolean is_for_host; /* so its shape may depend on its numbers, unlike a kernel's */
+  gboolean may_group;   /* it is for a device, and for enough rows to build an index */
   gboolean is_volatile; /* every recalculation computes it again */
   gboolean is_dynamic;  /* see plan/dynamic.h */
 };
@@ -113,7 +115,7 @@ ws_operand_is_value (const WsOperand *operand)
   return operand->kind <= WS_OPERAND_OMITTED;
 }
 
-/* The first or second result of an element's code; the same, unless it makes pairs. */
+/* One of the results of an element's code. Past the last, it is that. */
 static inline guint
 ws_code_get_result (const WsCode *element, guint which)
 {

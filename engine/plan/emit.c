@@ -143,6 +143,23 @@ ws_emit_host_call (WsLowering *lowering, const WsFunction *function, const WsOpe
   return emit_function (lowering, WS_CODE_CALL, function, operands, n_operands);
 }
 
+/* It counts as varying, as the host could not supply anything that is made of it. */
+guint
+ws_emit_grouped (WsLowering *lowering, const WsFunction *function, const WsOperand *operands,
+                 guint n_operands)
+{
+  WsInstruction call = {
+    .opcode = WS_CODE_GROUPED,
+    .types = result_types (lowering, function, operands, n_operands),
+    .varies = TRUE,
+    .function = function,
+  };
+
+  lowering->code->kind =
+      MAX (lowering->code->kind, function->work == WS_WORK_LOOKUP ? WS_STEP_LOOKUP : WS_STEP_GROUP);
+  return ws_code_emit (lowering->code, call, operands, n_operands);
+}
+
 static gboolean
 is_square (const WsCode *code, const WsFunction *function, const WsOperand *operands)
 {

@@ -188,7 +188,7 @@ need_instruction (const WsCode *code, guint index, WsTexts *texts, gboolean *nee
   }
   for (guint i = 0; i < instruction->n_operands; i++) {
     need_operand (&operands[i], needed);
-    if (operands[i].kind == WS_OPERAND_RANGE && instruction->function->of_lists != NULL)
+    if (operands[i].kind == WS_OPERAND_RANGE && ws_call_count_listed (code, instruction) > 0)
       size += ws_range_width (&operands[i].range);
   }
   if (instruction->opcode == WS_CODE_CALL && ws_lookup_describe (code, instruction, texts, &lookup))

@@ -46,6 +46,7 @@ add_run (Builder *builder, const WsCells *cells, int column, const WsRun *run)
   };
 
   ws_code_reset (code);
+  code->may_group = ws_rows_count (run->rows) > MAX_ARCHIVED_ROWS;
   node.rows =
       ws_rows_intersect (run->rows, ws_lower_formula (code, run->formula,
                                                       (WsPlace){ column, run->rows.first }, cells));
@@ -65,7 +66,8 @@ add_run (Builder *builder, const WsCells *cells, int column, const WsRun *run)
   if (builder->narrowing != NULL)
     ws_narrowing_assess (builder->narrowing, &node, code, builder->keys);
   node.n_reads = graph->reads->len - node.first_read;
-  if (ws_rows_count (node.rows) <= MAX_ARCHIVED_ROWS)
+  node.may_group = code->may_group;
+  if (!code->may_group)
     node.code = ws_archive_add (graph->archive, code, cells->texts);
   g_array_append_val (graph->runs, node);
   return node.rows.end;

@@ -19,6 +19,7 @@ typedef struct {
   guint code; /* its place in the archive, or 0 */
   WsStepKind kind;
   gboolean is_volatile;
+  gboolean may_group;       /* see WsCode */
   gboolean is_exact;        /* in single precision: dates or keys depend on it */
   WsPlacement obstacle;     /* what keeps it off any device, or WS_ON_DEVICE */
   float row_cost, run_cost; /* in additions: for each row, and once */

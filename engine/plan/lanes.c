@@ -44,6 +44,8 @@ ws_shape_add_range (WsShape *shape, const WsLowering *lowering, const WsRange *r
 gboolean
 ws_shape_add (WsShape *shape, const WsLowering *lowering, const WsExpr *expr)
 {
+  if (lowering->given != NULL && lowering->given[expr->index] != 0)
+    return TRUE;
   if (expr->kind == WS_EXPR_RANGE && expr->is_many) {
     if (!ws_shape_fits (shape, &expr->range))
       return FALSE;

@@ -203,6 +203,22 @@ ws_code_find_bare_test (const WsCode *code, guint value, WsTexts *texts)
   return test;
 }
 
+/* In place of the last term. */
+static gboolean
+add_far_bound (WsLookup *lookup, int test)
+{
+  const WsLookupTerm *far = &lookup->terms[--lookup->n_terms], *near = lookup->terms;
+
+  while (near->kind != WS_TERM_ASCENDING && near->kind != WS_TERM_DESCENDING)
+    near++;
+  if (lookup->far_bound != WS_NO_VALUE || far->range.first_column != near->range.first_column ||
+      far->range.rows[0].index != near->range.rows[0].index)
+    return FALSE;
+  lookup->far_bound = far->value;
+  lookup->far_test = test;
+  return TRUE;
+}
+
 static gboolean
 add_criterion (const Call *call, guint pair, WsTexts *texts, WsLookup *lookup)
 {
@@ -220,10 +236,12 @@ add_criterion (const Call *call, guint pair, WsTexts *texts, WsLookup *lookup)
   term->kind = WS_TERM_CRITERION;
   if (test == WS_TEST_EQUAL)
     return TRUE;
-  if (lookup->direction != 0 || !ws_range_is_fixed (&term->range))
+  if (!ws_range_is_fixed (&term->range))
     return FALSE;
+  if (lookup->direction != 0)
+    return add_far_bound (lookup, test);
   lookup->direction = test & WS_TEST_LESS ? 1 : -1;
-  lookup->or_equal = (test & WS_TEST_EQUAL) != 0;
+  lookup->test = test;
   term->kind = lookup->direction > 0 ? WS_TERM_ASCENDING : WS_TERM_DESCENDING;
   return TRUE;
 }
@@ -263,7 +281,9 @@ ws_lookup_describe (const WsCode *code, const WsInstruction *instruction, WsText
   const WsFunction *function = instruction->function;
   gboolean described = FALSE;
 
-  *lookup = (WsLookup){ .row = WS_NO_VALUE, .column = WS_NO_VALUE, .if_missing = WS_NO_VALUE };
+  *lookup = (WsLookup){
+    .far_bound = WS_NO_VALUE, .row = WS_NO_VALUE, .column = WS_NO_VALUE, .if_missing = WS_NO_VALUE
+  };
   if (ws_function_takes_criteria (function))
     described = describe_group (&call, function, texts, lookup);
   else if (function->operation == WS_DO_MATCH)

@@ -28,7 +28,11 @@ typedef struct {
   WsLookupTerm terms[WS_MAX_LOOKUP_TERMS];
   guint n_terms;
   int direction;
-  gboolean wildcards, from_end, finds_blank, or_equal;
+  gboolean wildcards, from_end, finds_blank;
+
+  /* Of a group's ordering term: its test; and a second bound on the same range, with its own. */
+  int test, far_test;
+  guint far_bound;
 
   /* Where a lookup takes its result, or a group its values. With no columns, the result is a
    * position, or a count. */

@@ -46,6 +46,21 @@ as_element (WsLowering *lowering, const WsFunction *aggregate, guint value)
   return aggregate->element != NULL ? ws_emit_helper (lowering, aggregate->element, &value) : value;
 }
 
+guint
+ws_lower_term (WsLowering *lowering, const WsFunction *aggregate, WsExpr *const *arrays,
+               guint n_arrays, guint results[2])
+{
+  results[0] = ws_lower_value (lowering, arrays[0]);
+  if (aggregate->mismatch == 0)
+    results[0] = as_element (lowering, aggregate, results[0]);
+  for (guint i = 1; i < n_arrays; i++) {
+    results[1] = ws_lower_value (lowering, arrays[i]);
+    if (aggregate->element != NULL)
+      results[0] = ws_emit_helper (lowering, aggregate->element, results);
+  }
+  return results[0];
+}
+
 /* Arguments that go together cell by cell; or a single one. */
 typedef struct {
   WsExpr *const *exprs;
@@ -79,14 +94,7 @@ add_bundle (WsLowering *lowering, const WsFunction *aggregate, const Bundle *bun
     WsLane lane;
 
     ws_lane_open (&lane, lowering, &bundle->shape, offset);
-    results[0] = ws_lower_value (lane.lowering, bundle->exprs[0]);
-    if (aggregate->mismatch == 0)
-      results[0] = as_element (lane.lowering, aggregate, results[0]);
-    for (guint i = 1; i < bundle->n_exprs; i++) {
-      results[1] = ws_lower_value (lane.lowering, bundle->exprs[i]);
-      if (aggregate->element != NULL)
-        results[0] = ws_emit_helper (lane.lowering, aggregate->element, results);
-    }
+    ws_lower_term (lane.lowering, aggregate, bundle->exprs, bundle->n_exprs, results);
     ws_lane_close (&lane, results, aggregate->summary == WS_SUMMARY_PAIRS ? 2 : 1,
                    bundle->counts_blanks, operands);
   }

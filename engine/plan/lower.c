@@ -94,7 +94,7 @@ lower_call (WsLowering *lowering, const WsExpr *call)
   const WsRange *place = call->n_arguments > 0 ? &call->arguments[0]->range : NULL;
   guint value;
 
-  if (ws_lower_summary (lowering, call, &value))
+  if (ws_lower_summary (lowering, call, &value) || ws_lower_grouped (lowering, call, &value))
     return value;
   if (call->is_interpreted)
     return ws_lower_interpreted (lowering, call);

@@ -27,6 +27,13 @@ guint ws_lower_interpreted (WsLowering *lowering, const WsExpr *root);
  * where its arguments compute with them cell by cell. It emits nothing if it returns FALSE. */
 gboolean ws_lower_summary (WsLowering *lowering, const WsExpr *call, guint *value);
 
+/* What one cell of each array adds to the aggregate. A summary of pairs takes both `results`. */
+guint ws_lower_term (WsLowering *lowering, const WsFunction *aggregate, WsExpr *const *arrays,
+                     guint n_arrays, guint results[2]);
+
+/* lower-grouped.c: it too emits nothing if it returns FALSE. */
+gboolean ws_lower_grouped (WsLowering *lowering, const WsExpr *call, guint *value);
+
 /* emit.c: each returns the value's index in the code. */
 guint ws_emit_constant (WsLowering *lowering, WsValue value);
 guint ws_emit_load (WsLowering *lowering, int column, WsCoordinate row);
@@ -42,6 +49,8 @@ guint ws_emit_call (WsLowering *lowering, const WsFunction *function, const WsOp
 /* Through its `host` entry, whatever its form. */
 guint ws_emit_host_call (WsLowering *lowering, const WsFunction *function,
                          const WsOperand *operands, guint n_operands);
+guint ws_emit_grouped (WsLowering *lowering, const WsFunction *function, const WsOperand *operands,
+                       guint n_operands);
 guint ws_emit_row (WsLowering *lowering, WsCoordinate row);
 guint ws_emit_filter (WsLowering *lowering, const WsRange *tested, guint cell, guint criterion,
                       guint value);

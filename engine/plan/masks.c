@@ -28,9 +28,8 @@ ws_letter_is_masked (char letter)
   return letter == WS_MASK_TOTALLED || letter == WS_MASK_FACTOR || strchr ("nfsk", letter) != NULL;
 }
 
-/* As INDEX(array,0), which older formulas have in order to be arrays. */
-static gboolean
-is_whole_index (const WsExpr *expr)
+gboolean
+ws_expr_is_whole_index (const WsExpr *expr)
 {
   if (!ws_expr_does (expr, WS_DO_INDEX) || !expr->arguments[0]->is_by_cell || expr->n_arguments > 3)
     return FALSE;
@@ -61,7 +60,7 @@ list_leaves (WsMask *mask, const WsExpr *expr, int *n_steps)
   }
   if (expr->is_named)
     add_once (mask->named, expr);
-  if (is_whole_index (expr))
+  if (ws_expr_is_whole_index (expr))
     return list_leaves (mask, expr->arguments[0], n_steps);
   for (guint i = 0; expr->is_by_cell && i < expr->n_arguments; i++) {
     if (ws_function_takes_whole (expr->function, i) ||
@@ -162,7 +161,7 @@ is_zero (WsMask *mask, const WsExpr *expr)
   if (ws_expr_does (expr, WS_DO_MULTIPLY))
     return has_zero_factor (mask, expr);
   return (ws_expr_does (expr, WS_DO_NEGATE) || ws_expr_does (expr, WS_DO_PLUS) ||
-          is_whole_index (expr) ||
+          ws_expr_is_whole_index (expr) ||
           (ws_expr_does (expr, WS_DO_DIVIDE) && is_plain (expr->arguments[1]))) &&
          is_zero (mask, expr->arguments[0]);
 }

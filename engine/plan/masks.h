@@ -36,3 +36,6 @@ gboolean ws_mask_reads (const WsMask *mask, const WsExpr *part);
 
 /* Whether an argument with that letter is masked. */
 gboolean ws_letter_is_masked (char letter);
+
+/* As INDEX(array,0), which older formulas have in order to be arrays. */
+gboolean ws_expr_is_whole_index (const WsExpr *expr);

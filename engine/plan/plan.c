@@ -149,6 +149,7 @@ ws_plan_lower_step (const WsPlan *plan, const WsStep *step, gboolean for_device,
   for (guint i = 0; i < step->group->n_members; i++) {
     const WsGraphRun *run = ws_graph_run (plan->graph, members[i]);
 
+    code->may_group = for_device && run->may_group;
     if (for_device || plan->dirty[members[i]].n_ranges > 0)
       ws_lower_formula (code, run->formula, (WsPlace){ run->column, run->rows.first }, cells);
   }

@@ -65,7 +65,7 @@ survey_function (Survey *survey, const WsInstruction *instruction, gboolean is_e
   const WsFunction *function = instruction->function;
   gboolean rounds;
 
-  if (instruction->formula != NULL) {
+  if (instruction->formula != NULL || instruction->opcode == WS_CODE_GROUPED) {
     survey->reads_anything = TRUE;
     return;
   }

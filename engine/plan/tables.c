@@ -3,16 +3,23 @@
 
 #include "plan/tables.h"
 
+#include <math.h>
+
+#include "functions/kernels.h"
+#include "index/grouping.h"
 #include "plan/lookup.h"
+
+/* Among so many times the root of the rows, each repeat of the keys shows as 32 equal pairs. */
+#define SAMPLE_FACTOR 8
 
 typedef struct {
   const WsCode *code;
-  WsTable *regions; /* by instruction */
-  bool *is_exposed; /* something outside its region reads it */
+  WsValueTable *regions; /* by instruction */
+  bool *is_exposed;      /* something outside its region reads it */
 } Finder;
 
 static gboolean
-has_key (const WsTable *table, guint key)
+has_key (const WsValueTable *table, guint key)
 {
   for (guint i = 0; i < table->n_keys; i++) {
     if (table->keys[i] == key)
@@ -22,9 +29,9 @@ has_key (const WsTable *table, guint key)
 }
 
 static gboolean
-lies_in (const Finder *finder, guint value, const WsTable *region)
+lies_in (const Finder *finder, guint value, const WsValueTable *region)
 {
-  const WsTable *own = &finder->regions[value];
+  const WsValueTable *own = &finder->regions[value];
 
   if (!ws_code_at (finder->code, value)->varies || has_key (region, value))
     return TRUE;
@@ -50,14 +57,14 @@ varies_only_by_values (const WsCode *code, const WsInstruction *instruction)
 }
 
 /* The region of an operand that holds all the others; or NULL. */
-static const WsTable *
+static const WsValueTable *
 find_enclosing (const Finder *finder, const WsInstruction *instruction)
 {
   const WsOperand *operands = ws_code_operands (finder->code, instruction);
-  const WsTable *widest = NULL;
+  const WsValueTable *widest = NULL;
 
   for (guint i = 0; i < instruction->n_operands; i++) {
-    const WsTable *region = &finder->regions[operands[i].value];
+    const WsValueTable *region = &finder->regions[operands[i].value];
 
     if (ws_operand_is_value (&operands[i]) && region->cost != WS_TABLE_SLOW &&
         region->n_keys > (widest != NULL ? widest->n_keys : 0))
@@ -87,7 +94,7 @@ joins_criterion (const WsCode *code, const WsInstruction *call, WsTexts *texts)
   return FALSE;
 }
 
-static WsTableCost
+static WsValueTableCost
 estimate (const WsCode *code, const WsInstruction *call, WsTexts *texts)
 {
   WsLookup lookup;
@@ -108,7 +115,7 @@ estimate (const WsCode *code, const WsInstruction *call, WsTexts *texts)
 
 /* A text that a call makes for one row is not worth the id that a key needs. */
 static gboolean
-list_keys (const Finder *finder, const WsInstruction *call, WsTable *table)
+list_keys (const Finder *finder, const WsInstruction *call, WsValueTable *table)
 {
   const WsOperand *operands = ws_code_operands (finder->code, call);
 
@@ -139,10 +146,11 @@ expose_operands (Finder *finder, const WsInstruction *instruction)
   }
 }
 
-WsTable *
-ws_code_find_tables (const WsCode *code, WsTexts *texts, WsTableFilter pays, gconstpointer data)
+WsValueTable *
+ws_code_find_tables (const WsCode *code, WsTexts *texts, WsValueTableFilter pays,
+                     gconstpointer data)
 {
-  g_autofree WsTable *regions = g_new0 (WsTable, code->instructions->len);
+  g_autofree WsValueTable *regions = g_new0 (WsValueTable, code->instructions->len);
   g_autofree bool *is_exposed = g_new0 (bool, code->instructions->len);
   Finder finder = { code, regions, is_exposed };
   gboolean has_any = FALSE;
@@ -150,9 +158,9 @@ ws_code_find_tables (const WsCode *code, WsTexts *texts, WsTableFilter pays, gco
   for (guint i = 0; i < code->instructions->len; i++) {
     const WsInstruction *instruction = ws_code_at (code, i);
     gboolean is_pure = varies_only_by_values (code, instruction);
-    const WsTable *enclosing =
+    const WsValueTable *enclosing =
         is_pure && instruction->formula == NULL ? find_enclosing (&finder, instruction) : NULL;
-    WsTable own = { 0 };
+    WsValueTable own = { 0 };
 
     if (enclosing != NULL) {
       regions[i] = *enclosing;
@@ -162,7 +170,7 @@ ws_code_find_tables (const WsCode *code, WsTexts *texts, WsTableFilter pays, gco
     if (!is_pure || instruction->opcode != WS_CODE_CALL || !list_keys (&finder, instruction, &own))
       continue;
     own.cost = estimate (code, instruction, texts);
-    if (pays (&own, data))
+    if (pays (&own, instruction, data))
       regions[i] = own;
   }
   for (guint i = 0; i < code->stores->len; i++)
@@ -172,4 +180,56 @@ ws_code_find_tables (const WsCode *code, WsTexts *texts, WsTableFilter pays, gco
     has_any |= regions[i].n_keys > 0;
   }
   return has_any ? g_steal_pointer (&regions) : NULL;
+}
+
+static void
+survey_first_keys (WsValue *tuples, gsize n_tuples, gsize n_keys, gboolean by_day,
+                   WsKeySample *sample)
+{
+  double least = INFINITY, greatest = -INFINITY;
+  gboolean are_whole = TRUE;
+
+  for (WsValue *key = tuples; key < tuples + n_tuples * n_keys; key += n_keys) {
+    WsValue whole = ws_table_key (*key, by_day);
+
+    if (ws_is_text (*key) || *key == WS_BLANK)
+      continue;
+    sample->others += 1.0 / (double) n_tuples;
+    are_whole &= whole != WS_NEEDS_HOST;
+    *key = whole != WS_NEEDS_HOST ? whole : *key;
+    least = MIN (least, ws_real_of (*key));
+    greatest = MAX (greatest, ws_real_of (*key));
+  }
+  sample->suits_kernels = are_whole && greatest - least < WS_MAX_TABLE_SPAN;
+}
+
+WsKeySample
+ws_value_table_sample (const WsValueTable *table, const WsCode *code, const WsCells *cells,
+                       WsRows rows, gboolean by_day)
+{
+  guint n_samples = (guint) (SAMPLE_FACTOR * sqrt (ws_rows_count (rows)));
+  g_autofree WsValue *tuples = g_new (WsValue, (gsize) n_samples * table->n_keys);
+  g_autofree guint32 *groups = g_new (guint32, n_samples), *counts = g_new0 (guint32, n_samples);
+  g_autoptr (GRand) rand = g_rand_new_with_seed (0);
+  g_auto (WsGroupTable) seen = { 0 };
+  double n_pairs = 0;
+  WsKeySample sample = { 0 };
+
+  for (gsize i = 0; i < n_samples; i++) {
+    WsRow row = g_rand_int_range (rand, rows.first, rows.end);
+
+    for (guint key = 0; key < table->n_keys; key++) {
+      const WsInstruction *load = ws_code_at (code, table->keys[key]);
+
+      tuples[i * table->n_keys + key] =
+          ws_cells_get (cells, load->column, MAX (row + load->row.index, 0));
+    }
+  }
+  survey_first_keys (tuples, n_samples, table->n_keys, by_day, &sample);
+  ws_group_table_init (&seen, table->n_keys);
+  ws_group_table_add (&seen, tuples, n_samples, groups);
+  for (guint i = 0; i < n_samples; i++)
+    n_pairs += counts[groups[i]]++;
+  sample.repeats = 2 * n_pairs * ws_rows_count (rows) / ((double) n_samples * n_samples);
+  return sample;
 }

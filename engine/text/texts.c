@@ -5,7 +5,6 @@
 #include <string.h>
 
 #include "base/bytes.h"
-#include "base/workers.h"
 #include "text/field.h"
 #include "text/meanings.h"
 
@@ -15,7 +14,6 @@
 #define ENGLISH_MARK "\0\xFF"
 #define ENGLISH_MARK_LENGTH (sizeof ENGLISH_MARK - 1)
 
-#define TABLE_TASK_SIZE 4096
 #define NOVELTY_SAMPLE 1024
 #define APPENDED_PER_SAMPLE (32 * NOVELTY_SAMPLE)
 #define SHORT_TEXT_BYTES 256
@@ -445,90 +443,4 @@ guint64
 ws_texts_get_version (WsTexts *texts)
 {
   return (guint64) ws_strings_get_count (texts->inputs) + ws_strings_get_count (texts->computed);
-}
-
-typedef struct {
-  WsTexts *texts;
-  WsMeaningFunc func;
-  gconstpointer data;
-  guint32 counts[2]; /* of inputs and of computed strings */
-  gsize length;
-  WsValue *values;
-} Table;
-
-static void
-fill_table (gpointer data, guint task, guint worker)
-{
-  Table *table = data;
-  WsTexts *texts = table->texts;
-  gsize first = (gsize) task * TABLE_TASK_SIZE;
-
-  for (gsize i = first; i < MIN (first + TABLE_TASK_SIZE, table->length); i++) {
-    WsValue text = WS_TEXT + (WsValue) (i / 2) + (i % 2 ? COMPUTED : 0);
-
-    table->values[i] =
-        i / 2 < table->counts[i % 2] ? table->func (texts, text, table->data) : WS_BLANK;
-  }
-}
-
-GArray *
-ws_texts_map (WsTexts *texts, WsMeaningFunc func, gconstpointer data, GArray *words)
-{
-  Table table = {
-    .texts = texts,
-    .func = func,
-    .data = data,
-    .counts = { ws_strings_get_count (texts->inputs), ws_strings_get_count (texts->computed) },
-  };
-
-  table.length = 2 * (gsize) MAX (table.counts[0], table.counts[1]);
-  if (words == NULL)
-    words = g_array_new (FALSE, FALSE, sizeof (WsValue));
-  g_array_set_size (words, words->len + table.length);
-  table.values = &g_array_index (words, WsValue, words->len - table.length);
-  ws_workers_run ((table.length + TABLE_TASK_SIZE - 1) / TABLE_TASK_SIZE, fill_table, &table);
-  return words;
-}
-
-static WsValue
-coerce_for_table (WsTexts *texts, WsValue text, gconstpointer coercion)
-{
-  if (GPOINTER_TO_INT (coercion) == WS_TO_RANKED)
-    return recall (texts, &texts->sort_key_memo, find_sort_key, NULL, text);
-  return ws_texts_coerce (texts, GPOINTER_TO_INT (coercion), text);
-}
-
-static int
-compare_sort_keys (gconstpointer a, gconstpointer b, gpointer sort_keys)
-{
-  return strcmp (ws_strings_get (sort_keys, *(const guint32 *) a).bytes,
-                 ws_strings_get (sort_keys, *(const guint32 *) b).bytes);
-}
-
-static void
-replace_keys_by_ranks (WsTexts *texts, WsValue *values, gsize length)
-{
-  guint32 n_keys = ws_strings_get_count (texts->sort_keys);
-  g_autofree guint32 *in_order = g_new (guint32, n_keys);
-  g_autofree guint32 *ranks = g_new (guint32, n_keys);
-
-  for (guint32 id = 0; id < n_keys; id++)
-    in_order[id] = id;
-  g_qsort_with_data (in_order, (int) n_keys, sizeof (guint32), compare_sort_keys, texts->sort_keys);
-  for (guint32 rank = 0; rank < n_keys; rank++)
-    ranks[in_order[rank]] = rank;
-  for (gsize i = 0; i < length; i++) {
-    if (ws_is_text (values[i]))
-      values[i] = WS_TEXT + ranks[(guint32) values[i]];
-  }
-}
-
-GArray *
-ws_texts_build_table (WsTexts *texts, int coercion)
-{
-  GArray *words = ws_texts_map (texts, coerce_for_table, GINT_TO_POINTER (coercion), NULL);
-
-  if (coercion == WS_TO_RANKED)
-    replace_keys_by_ranks (texts, (WsValue *) words->data, words->len);
-  return words;
 }

@@ -88,10 +88,4 @@ void ws_texts_count (WsTexts *texts, guint32 counts[2]);
 /* Changes whenever a string is added. */
 guint64 ws_texts_get_version (WsTexts *texts);
 
-/* For kernels: the WsValue that each text becomes under `coercion`, by its ws_text_index(). */
-GArray *ws_texts_build_table (WsTexts *texts, int coercion);
-
-/* Likewise what `func` makes of each: appended to `words`, or in a new array if that is NULL. */
-GArray *ws_texts_map (WsTexts *texts, WsMeaningFunc func, gconstpointer data, GArray *words);
-
 G_DEFINE_AUTOPTR_CLEANUP_FUNC (WsTexts, ws_texts_unref)

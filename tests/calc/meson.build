@@ -8,6 +8,8 @@ calc_tests = [
   'auto',
   'cause',
   'comparison',
+  'device-groups',
+  'device-texts',
   'many-runs',
   'maps',
   'needs',

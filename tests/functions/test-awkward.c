@@ -214,7 +214,7 @@ is_for_host (const Subject *subject, int cell, const char *field)
 {
   if (g_str_equal (subject->function->info.name, "INDEX"))
     return cell >= subject->n_cells - 2 && fabs (g_ascii_strtod (field, NULL)) < 1 && *field != '#';
-  if (subject->function->work != WS_WORK_GROUP)
+  if (!ws_function_takes_criteria (subject->function))
     return cell == 0 && *field == '\0' && g_str_equal (subject->function->info.name, "XLOOKUP");
   for (guint i = 0; i < subject->arguments->len; i++) {
     const Argument *argument = &g_array_index (subject->arguments, Argument, i);
@@ -310,6 +310,8 @@ get_shapes (const Subject *subject)
     return 1 << ROW_WISE | 1 << SLIDING | is_first_of_its_summary (subject->function) << GROWING;
   if (subject->function->work == WS_WORK_LISTS)
     return 1 << ROW_WISE | 1 << SLIDING;
+  if (subject->function->operation == WS_DO_SELECT)
+    return 1 << ROW_WISE | 1 << SLIDING | 1 << FIXED;
   if (subject->function->work == WS_WORK_GROUP)
     return 1 << WHOLE | 1 << RUNNING;
   return 1 << FIXED | 1 << WHOLE;

@@ -9,7 +9,7 @@
 #include "functions/running.h"
 #include "index/grouping.h"
 
-/* In the order of their numbers, from 1. AGGREGATE goes on with MEDIAN, MODE and `selections`. */
+/* In the order of their numbers, from 1. AGGREGATE goes on with MEDIAN, MODE and selections. */
 static const char *const totals[] = {
   "AVERAGE",    "COUNT",    "COUNTA",         "MAX",         "MIN",
   "PRODUCT",    "STDEV",    "STDEVP",         "SUM",         "VAR",
@@ -19,16 +19,6 @@ static const char *const totals[] = {
 
 /* So many of them are aggregates, which SUBTOTAL has too. */
 #define N_TOTALS 11
-
-/* In the order of their numbers in AGGREGATE. */
-enum {
-  LARGE,
-  SMALL,
-  PERCENTILE,
-  QUARTILE,
-  PERCENTILE_EXC,
-  QUARTILE_EXC
-};
 
 /* How often each number has appeared. */
 typedef struct {
@@ -49,8 +39,6 @@ typedef struct {
   GHashTable *blocks;    /* of totals */
   Tally tally;
 } Memo;
-
-typedef WsValue (*SelectFunc) (WsSample *sample, double parameter);
 
 static void
 tally_clear (Tally *tally)
@@ -90,109 +78,33 @@ take_sample (const WsInputs *inputs, WsSample **taken)
 
 /* Inline, as passing the inputs on the stack costs as much as a window's median. */
 WS_FN WsValue
-select_from (WsInputs inputs, SelectFunc select, double parameter)
+select_from (WsInputs inputs, int kind, double parameter)
 {
   WsSample *sample;
   WsValue error = take_sample (&inputs, &sample);
+  double place = ws_selection_place (kind, (double) sample->count, parameter), below;
+  gint64 whole;
 
-  return error != 0 ? error : select (sample, parameter);
+  if (error != 0 || place < 0)
+    return error != 0 ? error : WS_ERROR_NUM;
+  whole = (gint64) place;
+  below = ws_sample_get (sample, whole);
+  return place > (double) whole
+             ? ws_selection_result (kind, place, below, ws_sample_get (sample, whole + 1))
+             : ws_number (below);
 }
-
-static WsValue
-select_smallest (WsSample *sample, double k)
-{
-  return k >= 1 && k <= (double) sample->count ? ws_number (ws_sample_get (sample, (gint64) k - 1))
-                                               : WS_ERROR_NUM;
-}
-
-/* A fraction goes to the smaller number here too. */
-static WsValue
-select_largest (WsSample *sample, double k)
-{
-  return k >= 1 ? select_smallest (sample, (double) sample->count + 1 - ceil (k)) : WS_ERROR_NUM;
-}
-
-/* `position` counts from 0, and may lie between two numbers. */
-static WsValue
-interpolate (WsSample *sample, double position)
-{
-  double whole = floor (position), fraction = position - whole, below, above;
-
-  if (position < 0 || position > (double) sample->count - 1)
-    return WS_ERROR_NUM;
-  below = ws_sample_get (sample, (gint64) whole);
-  if (fraction == 0)
-    return ws_number (below);
-  above = ws_sample_get (sample, (gint64) whole + 1);
-  return ws_number (isfinite (above - below) ? below + fraction * (above - below)
-                                             : below * (1 - fraction) + above * fraction);
-}
-
-/* 0.29 * 100 is meant to be whole. */
-static double
-snap (double number)
-{
-  return ws_compare_reals (number, round (number)) == 0 ? round (number) : number;
-}
-
-static WsValue
-select_median (WsSample *sample, double unused)
-{
-  double above = ws_sample_get (sample, sample->count / 2);
-
-  return ws_number (sample->count % 2 == 1
-                        ? above
-                        : ws_sample_get (sample, sample->count / 2 - 1) / 2 + above / 2);
-}
-
-static WsValue
-select_percentile (WsSample *sample, double fraction)
-{
-  return fraction >= 0 && fraction <= 1
-             ? interpolate (sample, snap (fraction * (double) (sample->count - 1)))
-             : WS_ERROR_NUM;
-}
-
-static WsValue
-select_exclusive_percentile (WsSample *sample, double fraction)
-{
-  return fraction > 0 && fraction < 1
-             ? interpolate (sample, snap (fraction * (double) (sample->count + 1)) - 1)
-             : WS_ERROR_NUM;
-}
-
-static WsValue
-select_quartile (WsSample *sample, double quarters)
-{
-  return select_percentile (sample, floor (quarters) / 4);
-}
-
-static WsValue
-select_exclusive_quartile (WsSample *sample, double quarters)
-{
-  return select_exclusive_percentile (sample, floor (quarters) / 4);
-}
-
-static const SelectFunc selections[] = {
-  [LARGE] = select_largest,
-  [SMALL] = select_smallest,
-  [PERCENTILE] = select_percentile,
-  [QUARTILE] = select_quartile,
-  [PERCENTILE_EXC] = select_exclusive_percentile,
-  [QUARTILE_EXC] = select_exclusive_quartile,
-};
 
 static WsValue
 selection (WsCall *call)
 {
-  return select_from (ws_inputs_of (call, 0, 1, 0), selections[call->function->variant],
+  return select_from (ws_inputs_of (call, 0, 1, 0), call->function->variant,
                       ws_call_number (call, 1, 0));
 }
 
 static WsValue
 median (WsCall *call)
 {
-  return select_from (ws_inputs_of (call, 0, call->n_arguments, 0), select_median, 0);
+  return select_from (ws_inputs_of (call, 0, call->n_arguments, 0), WS_SELECT_MEDIAN, 0);
 }
 
 static WsValue
@@ -216,8 +128,10 @@ select_rank (WsSample *sample, double x)
 static WsValue
 percentrank (WsCall *call)
 {
-  WsValue rank =
-      select_from (ws_inputs_of (call, 0, 1, 0), select_rank, ws_call_number (call, 1, 0));
+  WsSample *sample;
+  WsInputs inputs = ws_inputs_of (call, 0, 1, 0);
+  WsValue error = take_sample (&inputs, &sample);
+  WsValue rank = error != 0 ? error : select_rank (sample, ws_call_number (call, 1, 0));
   double digits = ws_call_option (call, 2, 3);
 
   if (ws_is_error (rank))
@@ -262,7 +176,7 @@ trimmean (WsCall *call)
     find_trimmed_means (sample, memo->trimmed_means);
   if (share < 0 || share >= 1)
     return WS_ERROR_NUM;
-  n_trimmed = (guint) snap (share * (double) sample->count / 2);
+  n_trimmed = (guint) ws_snap_to_whole (share * (double) sample->count / 2);
   return g_array_index (memo->trimmed_means, WsValue,
                         MIN (n_trimmed, memo->trimmed_means->len - 1));
 }
@@ -348,7 +262,7 @@ subtotal (WsCall *call)
 }
 
 static WsValue
-aggregate_selection (WsCall *call, SelectFunc select, WsSkips skips)
+aggregate_selection (WsCall *call, int kind, WsSkips skips)
 {
   WsValue parameter;
 
@@ -358,7 +272,7 @@ aggregate_selection (WsCall *call, SelectFunc select, WsSkips skips)
                                ws_argument_at (call, &call->arguments[3], 0, 0));
   return ws_is_error (parameter)
              ? parameter
-             : select_from (ws_inputs_of (call, 2, 3, skips), select, ws_real_of (parameter));
+             : select_from (ws_inputs_of (call, 2, 3, skips), kind, ws_real_of (parameter));
 }
 
 static WsValue
@@ -369,30 +283,30 @@ aggregate (WsCall *call)
   const int first_selection = N_TOTALS + 3;
   WsInputs inputs = ws_inputs_of (call, 2, call->n_arguments, 0);
 
-  if (number < 1 || number >= first_selection + (int) G_N_ELEMENTS (selections) || options < 0 ||
-      options > 7)
+  if (number < 1 || number >= first_selection + WS_SELECT_MEDIAN || options < 0 || options > 7)
     return WS_ERROR_VALUE;
   inputs.skips = ws_skips_of_options ((int) options);
   if (number <= N_TOTALS)
     return ws_totals_get (&get_memo (call)->blocks, &inputs,
                           find_aggregate (call->cells->texts, call->arguments[0].value));
   if (number >= first_selection)
-    return aggregate_selection (call, selections[(int) number - first_selection], inputs.skips);
-  return number == N_TOTALS + 1 ? select_from (inputs, select_median, 0) : find_mode (inputs);
+    return aggregate_selection (call, (int) number - first_selection, inputs.skips);
+  return number == N_TOTALS + 1 ? select_from (inputs, WS_SELECT_MEDIAN, 0) : find_mode (inputs);
 }
 
 #define STATISTIC(...) WS_HOST_FUNCTION (__VA_ARGS__, .work = WS_WORK_GROUP)
+#define SELECTS(kind) .operation = WS_DO_SELECT, .variant = (kind), .info.in_kernels = TRUE
 
 const WsFunction ws_order_functions[] = {
   STATISTIC ("LARGE", selection, 2, 2, "n:rn", "range, k", N_ ("The k-th largest number"),
-             "=LARGE(B1:B4,2)", "3", .kind = WS_KIND_PICKED, .roles = "s*.", .variant = LARGE,
-             .masking = "n."),
+             "=LARGE(B1:B4,2)", "3", .kind = WS_KIND_PICKED, .roles = "s*.",
+             SELECTS (WS_SELECT_LARGE), .masking = "n."),
   STATISTIC ("SMALL", selection, 2, 2, "n:rn", "range, k", N_ ("The k-th smallest number"),
-             "=SMALL(B1:B4,2)", "2", .kind = WS_KIND_PICKED, .roles = "s*.", .variant = SMALL,
-             .masking = "n."),
+             "=SMALL(B1:B4,2)", "2", .kind = WS_KIND_PICKED, .roles = "s*.",
+             SELECTS (WS_SELECT_SMALL), .masking = "n."),
   STATISTIC ("MEDIAN", median, 1, WS_MAX_ARGUMENTS, "n:*r", "number, …",
              N_ ("The middle one of the numbers"), "=MEDIAN(1,9,4)", "4", .kind = WS_KIND_PICKED,
-             .fault = WS_FAULT_NO_NUMBERS, .masking = "n"),
+             .fault = WS_FAULT_NO_NUMBERS, SELECTS (WS_SELECT_MEDIAN), .masking = "n"),
   STATISTIC ("MODE", mode, 1, WS_MAX_ARGUMENTS, "n:*r", "number, …",
              N_ ("The most frequent of the numbers"), "=MODE(1,4,4)", "4", .kind = WS_KIND_PICKED,
              .masking = "n"),
@@ -402,26 +316,26 @@ const WsFunction ws_order_functions[] = {
   STATISTIC ("PERCENTILE", selection, 2, 2, "n:rn", "range, fraction",
              N_ ("The value a fraction of the way from the smallest number to the largest"),
              "=PERCENTILE(B1:B4,0.5)", "2.5", .kind = WS_KIND_PICKED, .roles = "s*.",
-             .variant = PERCENTILE, .masking = "n."),
+             SELECTS (WS_SELECT_PERCENTILE), .masking = "n."),
   STATISTIC ("PERCENTILE.INC", selection, 2, 2, "n:rn", "range, fraction",
              N_ ("The value a fraction of the way from the smallest number to the largest"),
              "=PERCENTILE.INC(B1:B4,0.25)", "1.75", .kind = WS_KIND_PICKED, .roles = "s*.",
-             .variant = PERCENTILE, .masking = "n."),
+             SELECTS (WS_SELECT_PERCENTILE), .masking = "n."),
   STATISTIC ("PERCENTILE.EXC", selection, 2, 2, "n:rn", "range, fraction",
              N_ ("A percentile, where 0 and 1 lie beyond the smallest and largest number"),
              "=PERCENTILE.EXC(B1:B4,0.25)", "1.25", .kind = WS_KIND_PICKED, .roles = "s*.",
-             .variant = PERCENTILE_EXC, .masking = "n."),
+             SELECTS (WS_SELECT_PERCENTILE_EXC), .masking = "n."),
   STATISTIC ("QUARTILE", selection, 2, 2, "n:rn", "range, quarters",
              N_ ("A quartile, from 0 for the smallest number to 4 for the largest"),
              "=QUARTILE(B1:B4,3)", "3.25", .kind = WS_KIND_PICKED, .roles = "s*.",
-             .variant = QUARTILE, .masking = "n."),
+             SELECTS (WS_SELECT_QUARTILE), .masking = "n."),
   STATISTIC ("QUARTILE.INC", selection, 2, 2, "n:rn", "range, quarters",
              N_ ("A quartile, from 0 for the smallest number to 4 for the largest"),
              "=QUARTILE.INC(B1:B4,1)", "1.75", .kind = WS_KIND_PICKED, .roles = "s*.",
-             .variant = QUARTILE, .masking = "n."),
+             SELECTS (WS_SELECT_QUARTILE), .masking = "n."),
   STATISTIC ("QUARTILE.EXC", selection, 2, 2, "n:rn", "range, quarters",
              N_ ("A quartile from 1 to 3, as PERCENTILE.EXC finds it"), "=QUARTILE.EXC(B1:B4,3)",
-             "3.75", .kind = WS_KIND_PICKED, .roles = "s*.", .variant = QUARTILE_EXC,
+             "3.75", .kind = WS_KIND_PICKED, .roles = "s*.", SELECTS (WS_SELECT_QUARTILE_EXC),
              .masking = "n."),
   STATISTIC ("PERCENTRANK", percentrank, 2, 3, "n:rnn", "range, number, [digits]",
              N_ ("Where a number ranks in a range, from 0 to 1"), "=PERCENTRANK(B1:B4,3)", "0.666",

@@ -280,7 +280,7 @@ address (WsCall *call)
 const WsFunction ws_conversion_functions[] = {
   WS_HOST_FUNCTION ("TEXT", format_value, 2, 2, "t:kt", "value, format",
                     N_ ("A number or date as text, by a format code"), "=TEXT(1234.5,\"#,##0.00\")",
-                    "1,234.50"),
+                    "1,234.50", .operation = WS_DO_FORMAT),
   WS_HOST_FUNCTION ("T", text_or_empty, 1, 1, "t:k", "value",
                     N_ ("The value if it is text, and otherwise empty text"), "=T(A1)", "apple"),
   WS_HOST_FUNCTION (

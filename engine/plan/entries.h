@@ -1,0 +1,18 @@
+/* Tables with an entry for each of some texts or whole numbers, as ws_entry() of kernels/tree.cl
+ * reads them. A text has its ws_text_index(), and a number its distance from the least. */
+
+#pragma once
+
+#include "store/column.h"
+
+#define WS_ENTRIES_BLOCK 256
+
+/* The entries for a block of keys, which may be in `scratch`. */
+typedef const WsValue *(*WsEntriesFunc) (gpointer data, guint worker, const WsValue *keys,
+                                         int count, WsValue *scratch);
+
+/* Appends to `words` the table for an array of keys in order, which it makes on all cores. */
+void ws_entries_append (GArray *words, const GArray *keys, WsEntriesFunc func, gpointer data);
+
+/* The column's ws_table_key(), in order and each once; none if they lie too far apart. */
+GArray *ws_column_list_table_keys (const WsColumn *column, gboolean by_day);

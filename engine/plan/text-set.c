@@ -1,0 +1,157 @@
+/* Threads set the bits without a lock, and write only those that are not set yet. */
+
+#include "plan/text-set.h"
+
+#include <string.h>
+
+#include "base/workers.h"
+
+#define COMPUTED_BITS 0xAAAAAAAAAAAAAAAAU
+
+/* With no more texts than this, it takes them all rather than read a column. */
+#define FEW_TEXTS 1024
+
+#define TASK_VALUES 65536
+
+static WsValue
+text_at (gsize index)
+{
+  return WS_TEXT + (WsValue) (index / 2) + ((WsValue) (index % 2) << 32);
+}
+
+void
+ws_text_set_clear (WsTextSet *set)
+{
+  g_free (set->words);
+  *set = (WsTextSet){ .version = set->version + 1 };
+}
+
+/* For all the texts that there are. */
+static void
+make_room (WsTextSet *set, WsTexts *texts)
+{
+  guint32 counts[2];
+  gsize n_words;
+
+  ws_texts_count (texts, counts);
+  n_words = (gsize) MAX (counts[0], counts[1]) / 32 + 1;
+  if (n_words <= set->n_words)
+    return;
+  set->words = g_renew (guint64, set->words, n_words);
+  memset (set->words + set->n_words, 0, (n_words - set->n_words) * sizeof (guint64));
+  set->n_words = n_words;
+}
+
+/* A word that only looks like a text, such as a seed, may lie outside the set. */
+static void
+add_values (WsTextSet *set, const WsValue *values, gsize count)
+{
+  guint64 *words = set->words;
+  gsize n_words = set->n_words;
+  gboolean has_new = FALSE;
+
+  for (gsize i = 0; i < count; i++) {
+    gsize index = ws_text_index (values[i]);
+    guint64 bit = (guint64) 1 << index % 64;
+
+    if (ws_is_text (values[i]) && index / 64 < n_words &&
+        (__atomic_load_n (&words[index / 64], __ATOMIC_RELAXED) & bit) == 0) {
+      __atomic_fetch_or (&words[index / 64], bit, __ATOMIC_RELAXED);
+      has_new = TRUE;
+    }
+  }
+  if (has_new)
+    __atomic_fetch_add (&set->version, 1, __ATOMIC_RELAXED);
+}
+
+typedef struct {
+  WsTextSet *set;
+  const WsValue *values;
+  gsize count;
+} Adding;
+
+static void
+add_part (gpointer data, guint task, guint worker)
+{
+  const Adding *adding = data;
+  gsize first = (gsize) task * TASK_VALUES;
+
+  add_values (adding->set, adding->values + first, MIN (adding->count - first, TASK_VALUES));
+}
+
+void
+ws_text_set_add (WsTextSet *set, WsTexts *texts, const WsValue *values, gsize count)
+{
+  make_room (set, texts);
+  ws_workers_run ((count + TASK_VALUES - 1) / TASK_VALUES, add_part,
+                  &(Adding){ set, values, count });
+}
+
+typedef struct {
+  WsTextSet *set;
+  const WsColumn *column;
+  WsRows rows;
+} Scan;
+
+static void
+scan_chunk (gpointer data, guint task, guint worker)
+{
+  const Scan *scan = data;
+  WsRows rows = ws_rows_get_chunk (scan->rows, task);
+
+  for (WsRow end; rows.first < rows.end; rows.first = end) {
+    const WsValue *values = ws_column_peek (scan->column, rows.first, &end);
+
+    if (values != NULL)
+      add_values (scan->set, values, MIN (end, rows.end) - rows.first);
+  }
+}
+
+void
+ws_text_set_add_rows (WsTextSet *set, WsTexts *texts, const WsColumn *column, WsRows rows)
+{
+  guint32 counts[2];
+
+  make_room (set, texts);
+  ws_texts_count (texts, counts);
+  rows = ws_rows_intersect (rows, (WsRows){ 0, ws_column_get_n_rows (column) });
+  if ((gsize) counts[0] + counts[1] > MIN (FEW_TEXTS, (gsize) ws_rows_count (rows))) {
+    ws_workers_run (ws_rows_count_chunks (rows), scan_chunk, &(Scan){ set, column, rows });
+    return;
+  }
+  for (gsize kind = 0; kind < 2; kind++) {
+    for (gsize id = 0; id < counts[kind]; id++)
+      add_values (set, &(WsValue){ text_at (2 * id + kind) }, 1);
+  }
+}
+
+void
+ws_text_set_drop_computed (WsTextSet *set)
+{
+  for (gsize i = 0; i < set->n_words; i++)
+    set->words[i] &= ~COMPUTED_BITS;
+  set->version++;
+}
+
+GArray *
+ws_text_set_list (const WsTextSet *set, WsTexts *texts)
+{
+  guint count = 0;
+  guint32 counts[2];
+  GArray *list;
+
+  ws_texts_count (texts, counts);
+  for (gsize i = 0; i < set->n_words; i++)
+    count += __builtin_popcountll (set->words[i]);
+  list = g_array_set_size (g_array_new (FALSE, FALSE, sizeof (WsValue)), count);
+  count = 0;
+  for (gsize i = 0; i < set->n_words; i++) {
+    for (guint64 rest = set->words[i]; rest != 0; rest &= rest - 1) {
+      gsize index = 64 * i + __builtin_ctzll (rest);
+
+      g_array_index (list, WsValue, count) = text_at (index);
+      count += index / 2 < counts[index % 2];
+    }
+  }
+  return g_array_set_size (list, count);
+}
