@@ -104,34 +104,32 @@ check_request (CliInput *input, GError **error)
   return cli_parse_number ("--seed", input->seed, G_MAXUINT64, &request->seed, error);
 }
 
-/* An open end of the range is that of `sheet`, which is NULL for a mere check. */
-static GVariant *
-parse_set (const char *set, const WsSheet *sheet, GError **error)
+/* Gives the input. An open end of the range is that of `sheet`, which is NULL for a mere check. */
+static char *
+parse_set (const char *set, const WsSheet *sheet, WsArea *area, GError **error)
 {
   int n_columns = sheet != NULL ? ws_sheet_get_n_columns (sheet) : WS_MAX_COLUMNS;
   WsRow n_rows = sheet != NULL ? ws_sheet_get_used_rows (sheet) : WS_MAX_ROWS;
-  g_autofree char *input = NULL;
   const char *equals = strchr (set, '=');
   g_autofree char *range = equals != NULL ? g_strndup (set, equals - set) : NULL;
   g_autoptr (GError) cause = NULL;
   guint offset = 0;
-  WsArea area;
 
   if (!g_utf8_validate (set, -1, NULL))
     cli_refuse (error, _ ("--set takes UTF-8 text"));
   else if (equals == NULL)
     cli_refuse (error, _ ("--set takes RANGE=INPUT, as in B2=5, not “%s”"), set);
-  else if (!ws_area_parse (range, n_columns, n_rows, &area, &cause))
+  else if (!ws_area_parse (range, n_columns, n_rows, area, &cause))
     cli_refuse (error, "--set %s: %s", range, cause->message);
   else if (!ws_input_check (equals + 1, &offset, &cause))
     cli_refuse (error, _ ("--set %s: at character %u of the formula: %s"), range, offset + 1,
                 cause->message);
   else if (sheet != NULL)
-    input = ws_input_for_cell (sheet, (WsPlace){ area.first_column, area.rows.first }, equals + 1,
-                               TRUE);
+    return ws_input_for_cell (sheet, (WsPlace){ area->first_column, area->rows.first }, equals + 1,
+                              TRUE);
   else
-    input = g_strdup (equals + 1);
-  return input != NULL ? g_variant_ref_sink (ws_command_set (area, input)) : NULL;
+    return g_strdup (equals + 1);
+  return NULL;
 }
 
 gboolean
@@ -170,9 +168,9 @@ cli_input_parse (CliInput *input, GOptionContext *context, char **arguments, GEr
 
   /* A slip shows before a large file is read. */
   for (guint i = 0; input->sets != NULL && input->sets[i] != NULL; i++) {
-    g_autoptr (GVariant) command = parse_set (input->sets[i], NULL, error);
+    g_autofree char *typed = parse_set (input->sets[i], NULL, &(WsArea){ 0 }, error);
 
-    if (command == NULL)
+    if (typed == NULL)
       return FALSE;
   }
   return TRUE;
@@ -234,19 +232,24 @@ tell_notices (const WsLoaded *loaded)
 }
 
 static gboolean
-apply_set (WsWorkbook **workbook, const char *set, GError **error)
+apply_sets (WsWorkbook **workbook, char *const *sets, GError **error)
 {
-  const WsSheet *sheet = ws_workbook_get_sheet (*workbook, WS_MAIN_SHEET);
-  g_autoptr (GVariant) command = parse_set (set, sheet, error);
-  WsWorkbook *edited = command != NULL ? ws_workbook_apply (*workbook, command, error) : NULL;
+  g_autoptr (WsWorkbook) first = g_steal_pointer (workbook);
+  g_autoptr (WsWorkbook) latest = ws_workbook_ref (first);
 
-  if (edited == NULL) {
-    if (command != NULL)
-      g_prefix_error (error, "--set %.*s: ", (int) strcspn (set, "="), set);
-    return FALSE;
+  for (; sets != NULL && *sets != NULL; sets++) {
+    WsArea area = { 0 };
+    g_autofree char *typed =
+        parse_set (*sets, ws_workbook_get_sheet (latest, WS_MAIN_SHEET), &area, error);
+
+    if (typed == NULL)
+      return FALSE;
+    if (!ws_workbook_type_next (&latest, first, area, typed, error)) {
+      g_prefix_error (error, "--set %.*s: ", (int) strcspn (*sets, "="), *sets);
+      return FALSE;
+    }
   }
-  ws_workbook_unref (*workbook);
-  *workbook = edited;
+  *workbook = g_steal_pointer (&latest);
   return TRUE;
 }
 
@@ -267,9 +270,5 @@ cli_input_load (const CliInput *input, GError **error)
     return NULL;
   }
   tell_notices (loaded);
-  for (guint i = 0; input->sets != NULL && input->sets[i] != NULL; i++) {
-    if (!apply_set (&loaded->workbook, input->sets[i], error))
-      return NULL;
-  }
-  return g_steal_pointer (&loaded);
+  return apply_sets (&loaded->workbook, input->sets, error) ? g_steal_pointer (&loaded) : NULL;
 }

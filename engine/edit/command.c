@@ -435,9 +435,9 @@ apply_batch (WsEditTarget *target, GVariant *arguments, GError **error)
   return TRUE;
 }
 
-WsWorkbook *
-ws_workbook_apply_watched (WsWorkbook *workbook, GVariant *command, WsMoveFunc on_move,
-                           gpointer data, GError **error)
+static WsWorkbook *
+apply (WsWorkbook *workbook, GVariant *command, const WsSheet *last_shared, WsMoveFunc on_move,
+       gpointer data, GError **error)
 {
   g_autoptr (GVariant) held = g_variant_ref_sink (command);
   WsSheet *sheet = ws_workbook_get_sheet (workbook, WS_MAIN_SHEET);
@@ -447,8 +447,12 @@ ws_workbook_apply_watched (WsWorkbook *workbook, GVariant *command, WsMoveFunc o
                           .on_move = on_move,
                           .move_data = data };
   WsWorkbook *edited = NULL;
+  gboolean is_done;
 
-  if (apply_command (&target, held, error)) {
+  target.sheet->last_shared = last_shared;
+  is_done = apply_command (&target, held, error);
+  target.sheet->last_shared = NULL;
+  if (is_done) {
     ws_sheet_settle_columns (target.sheet, sheet);
     ws_edit_grow_sliders (&target);
     edited = ws_workbook_replace (workbook, WS_MAIN_SHEET,
@@ -460,7 +464,25 @@ ws_workbook_apply_watched (WsWorkbook *workbook, GVariant *command, WsMoveFunc o
 }
 
 WsWorkbook *
+ws_workbook_apply_watched (WsWorkbook *workbook, GVariant *command, WsMoveFunc on_move,
+                           gpointer data, GError **error)
+{
+  return apply (workbook, command, NULL, on_move, data, error);
+}
+
+WsWorkbook *
 ws_workbook_apply (WsWorkbook *workbook, GVariant *command, GError **error)
 {
-  return ws_workbook_apply_watched (workbook, command, NULL, NULL, error);
+  return apply (workbook, command, NULL, NULL, NULL, error);
+}
+
+gboolean
+ws_workbook_type_next (WsWorkbook **latest, const WsWorkbook *first, WsArea area, const char *input,
+                       GError **error)
+{
+  g_autoptr (WsWorkbook) before = g_steal_pointer (latest);
+
+  *latest = apply (before, ws_command_set (area, input),
+                   ws_workbook_get_sheet (first, WS_MAIN_SHEET), NULL, NULL, error);
+  return *latest != NULL;
 }

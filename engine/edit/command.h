@@ -107,6 +107,12 @@ GVariant *ws_command_batch (GVariant *const *commands, guint n_commands);
  * or a command that is not one. */
 WsWorkbook *ws_workbook_apply (WsWorkbook *workbook, GVariant *command, GError **error);
 
+/* One of a series of ws_command_set(), in a time that does not grow with the formulas before it.
+ * `*latest` starts as a reference to `first`, and is replaced; by NULL on failure. Nobody else may
+ * hold those in between, as their runs are changed in place. */
+gboolean ws_workbook_type_next (WsWorkbook **latest, const WsWorkbook *first, WsArea area,
+                                const char *input, GError **error);
+
 /* For an editor: whether `input` is a value or a sound formula. If not, the message gives only the
  * cause, and `error_offset` the place in characters from the start. */
 gboolean ws_input_check (const char *input, guint *error_offset, GError **error);

@@ -34,7 +34,7 @@ count_added_runs (const WsFiller *filler)
 {
   guint before = filler->target->runs->len;
 
-  return filler->n_writes > 1 ? MAX (filler->runs->len, before) - before : 0;
+  return filler->n_writes > 1 ? MAX (filler->n_kept + filler->runs->len, before) - before : 0;
 }
 
 static gboolean
@@ -54,11 +54,15 @@ refuse_runs (const WsFiller *filler, GError **error)
 static gboolean
 write_runs (WsFiller *filler, WsRows rows, WsFormula *formula, GError **error)
 {
+  const GArray *old = filler->target->runs;
+
+  /* They start with the one that these rows may continue. */
   if (filler->runs == NULL) {
     filler->runs = ws_runs_new ();
-    filler->end = 0;
+    filler->n_kept = ws_runs_search (old, rows.first - 1);
+    filler->end = filler->n_kept > 0 ? g_array_index (old, WsRun, filler->n_kept - 1).rows.end : 0;
   }
-  ws_runs_append_slice (filler->runs, filler->target->runs, (WsRows){ filler->end, rows.first });
+  ws_runs_append_slice (filler->runs, old, (WsRows){ filler->end, rows.first });
   filler->end = rows.end;
   if (formula != NULL &&
       !ws_runs_append_filled (filler->runs, filler->column, rows, formula, error))
@@ -87,14 +91,40 @@ ws_filler_write (WsFiller *filler, int column, WsRows rows, WsFormula *formula, 
          write_runs (filler, rows, formula, error);
 }
 
+static gboolean
+has_shared_runs (const WsFiller *filler)
+{
+  const WsSheet *shared = filler->sheet->last_shared;
+
+  return shared == NULL || filler->target->runs == filler->sheet->empty->runs ||
+         filler->target->runs == ws_sheet_get_column (shared, filler->column)->runs;
+}
+
+static void
+put_runs (WsFiller *filler)
+{
+  WsSheetColumn *target = filler->target;
+  guint n_before = target->runs->len, end = ws_runs_search (target->runs, filler->end);
+
+  /* They end with the one that may continue them. */
+  if (end < n_before) {
+    WsRows rest = { filler->end, g_array_index (target->runs, WsRun, end).rows.end };
+
+    ws_runs_append_slice (filler->runs, target->runs, rest);
+    end++;
+  }
+  if (has_shared_runs (filler))
+    ws_sheet_column_take_runs (target, ws_runs_copy (target->runs));
+  ws_runs_replace (target->runs, filler->n_kept, end, filler->runs);
+  if (filler->n_writes > 1 && target->runs->len > n_before)
+    filler->spare_runs -= MIN (target->runs->len - n_before, filler->spare_runs);
+}
+
 void
 ws_filler_end_column (WsFiller *filler)
 {
-  if (filler->runs != NULL) {
-    ws_runs_append_slice (filler->runs, filler->target->runs, (WsRows){ filler->end, WS_MAX_ROWS });
-    filler->spare_runs -= MIN (count_added_runs (filler), filler->spare_runs);
-    ws_sheet_column_take_runs (filler->target, g_steal_pointer (&filler->runs));
-  }
+  if (filler->runs != NULL)
+    put_runs (filler);
   if (filler->target != NULL)
     ws_row_set_add_all (&filler->target->edited, &filler->written);
   ws_filler_clear (filler);

@@ -14,6 +14,7 @@ typedef struct {
   int column;
   WsSheetColumn *target; /* NULL until the column is written to */
   GArray *runs;          /* the new ones above `end`; NULL while they are the old ones */
+  guint n_kept;          /* the old ones above those */
   WsRow end;
   WsRowSet written;
   guint n_writes;

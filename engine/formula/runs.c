@@ -33,6 +33,25 @@ ws_runs_new (void)
 }
 
 void
+ws_runs_replace (GArray *runs, guint first, guint end, const GArray *others)
+{
+  for (guint i = 0; i < others->len; i++)
+    ws_formula_ref (g_array_index (others, WsRun, i).formula);
+  if (first < end)
+    g_array_remove_range (runs, first, end - first);
+  g_array_insert_vals (runs, first, others->data, others->len);
+}
+
+GArray *
+ws_runs_copy (const GArray *runs)
+{
+  GArray *copy = ws_runs_new ();
+
+  ws_runs_replace (copy, 0, 0, runs);
+  return copy;
+}
+
+void
 ws_runs_append (GArray *runs, WsRows rows, WsFormula *formula)
 {
   WsRun *last = runs->len > 0 ? &g_array_index (runs, WsRun, runs->len - 1) : NULL;

@@ -13,6 +13,10 @@ typedef struct WsRun {
 } WsRun;
 
 GArray *ws_runs_new (void);
+GArray *ws_runs_copy (const GArray *runs);
+
+/* Puts all of `others` in place of the runs from index `first` to before `end`. */
+void ws_runs_replace (GArray *runs, guint first, guint end, const GArray *others);
 
 /* Adds rows below all the others, to the last run if they continue it. */
 void ws_runs_append (GArray *runs, WsRows rows, WsFormula *formula);

@@ -16,6 +16,9 @@ struct WsSheet {
   GPtrArray *number_formats; /* see format-spans.h */
   gpointer file;             /* or NULL */
   const WsFileAccess *file_access;
+
+  /* During an edit of a series: the last sheet that others may hold. Else NULL. */
+  const WsSheet *last_shared;
 };
 
 /* An empty sheet. Its new columns take `format`. */

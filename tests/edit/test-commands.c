@@ -224,6 +224,41 @@ test_damaged_commands (void)
   assert_cells (sheet, "A1:B3", "1|=A1+A2\n2|=A2+A3\n3|=SUM($A$1:A3)");
 }
 
+/* Each cell keeps what was last typed there, equal neighbours are one run, and the workbook that
+ * the series starts from stays as it was. */
+static void
+test_series (void)
+{
+  static const char *const inputs[] = { "=$C$1", "=$C$2", "=$C$3", "7", "" };
+  g_autoptr (GRand) rand = g_rand_new_with_seed (SEED);
+  g_autoptr (WsSheet) start = sheet_from_csv ("=$C$1|1\n=$C$2|2\n");
+  g_autoptr (WsWorkbook) first = ws_workbook_new (start);
+  g_autoptr (WsWorkbook) latest = ws_workbook_ref (first);
+  const char *expected[2][60] = { { "=$C$1", "=$C$2" }, { "1", "2" } };
+
+  for (int i = 0; i < 400; i++) {
+    int column = g_rand_int_range (rand, 0, 2), top = g_rand_int_range (rand, 0, 56);
+    WsArea area = { column, column + 1, { top, top + g_rand_int_range (rand, 1, 5) } };
+    const char *input = inputs[g_rand_int_range (rand, 0, G_N_ELEMENTS (inputs))], *above = "";
+    const WsSheet *sheet;
+    guint n_runs = 0;
+
+    g_assert_true (ws_workbook_type_next (&latest, first, area, input, NULL));
+    sheet = ws_workbook_get_sheet (latest, WS_MAIN_SHEET);
+    for (WsRow row = 0; row < (WsRow) G_N_ELEMENTS (*expected); row++) {
+      g_autofree char *text = cell_text (sheet, column, row);
+
+      if (row >= area.rows.first && row < area.rows.end)
+        expected[column][row] = input;
+      g_assert_cmpstr (text, ==, expected[column][row] != NULL ? expected[column][row] : "");
+      n_runs += text[0] == '=' && !g_str_equal (text, above);
+      above = text[0] == '=' ? expected[column][row] : "";
+    }
+    g_assert_cmpuint (count_runs (sheet, column), ==, n_runs);
+  }
+  assert_cells (start, "A1:B3", "=$C$1|1\n=$C$2|2\n|");
+}
+
 int
 main (int argc, char **argv)
 {
@@ -235,6 +270,7 @@ main (int argc, char **argv)
   g_test_add_func ("/commands/long-runs-stay-whole", test_long_runs_stay_whole);
   g_test_add_func ("/commands/values-cross-chunks", test_values_cross_chunks);
   g_test_add_func ("/commands/references-at-the-edges", test_references_at_the_edges);
+  g_test_add_func ("/commands/series", test_series);
   g_test_add_func ("/commands/limits", test_limits);
   g_test_add_func ("/commands/bad-formula", test_bad_formula);
   g_test_add_func ("/commands/calls", test_calls);
