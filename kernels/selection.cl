@@ -125,8 +125,8 @@ ws_selector_add (ws_selector selector, ws_value value)
   bool is_low = ordinal <= selector.pivot;
 
   selector.count += is_low;
-  selector.below = is_low & (ordinal > selector.below) ? ordinal : selector.below;
-  selector.above = !is_low & (ordinal < selector.above) ? ordinal : selector.above;
+  selector.below = is_low && ordinal > selector.below ? ordinal : selector.below;
+  selector.above = !is_low && ordinal < selector.above ? ordinal : selector.above;
   return selector;
 }
 

@@ -8,7 +8,6 @@ calc_tests = [
   'auto',
   'cause',
   'comparison',
-  'device-groups',
   'device-texts',
   'many-runs',
   'maps',
@@ -37,12 +36,14 @@ foreach name : calc_tests
   )
 endforeach
 
-tiles = executable('test-tiles', 'test-tiles.c', dependencies: calc_fixture)
-test('calc-tiles', tiles, kwargs: test_options)
-test(
-  'calc-tiles-oclgrind',
-  find_program('../functions/under-oclgrind'),
-  args: [tiles, '-p', '/tiles/sample'],
-  suite: 'oclgrind',
-  kwargs: test_options,
-)
+foreach name : ['device-groups', 'tiles']
+  program = executable('test-' + name, 'test-' + name + '.c', dependencies: calc_fixture)
+  test('calc-' + name, program, kwargs: test_options)
+  test(
+    'calc-' + name + '-oclgrind',
+    find_program('../functions/under-oclgrind'),
+    args: [program, '-p', '/' + name + '/sample'],
+    suite: 'oclgrind',
+    kwargs: test_options,
+  )
+endforeach

@@ -11,14 +11,14 @@
 /* A is a word, B one of a few numbers, C a time, D an amount, E a count with blanks and zeros, and
  * F an amount with text and errors. */
 static char *
-make_csv (GRand *rand, gboolean is_messy)
+make_csv (GRand *rand, WsRow n_rows, gboolean is_messy)
 {
   static const char *const words[] = { "pear", "Pear", "plum", "épi", "ÉPI", "fig", "kiwi" };
   static const char *const odd[] = { "", "0", "FALSE", "TRUE", "'", "x", "1E300", "-1E300" };
   static const char *const errors[] = { "#N/A", "#DIV/0!", "none", "" };
   GString *csv = g_string_new ("word,few,time,amount,count,mixed\n");
 
-  for (int row = 1; row < N_ROWS; row++) {
+  for (int row = 1; row < n_rows; row++) {
     int count = g_rand_int_range (rand, -1, 5);
     g_autofree char *line = g_strdup_printf (
         "%s,%d,%d.%d,%d.%02d,%.*d,%d", words[g_rand_int_range (rand, 0, G_N_ELEMENTS (words))],
@@ -107,7 +107,7 @@ static const char *const unfit[] = {
 static WsSheet *
 make_sheet (GRand *rand, gboolean is_messy, const char *const *formulas)
 {
-  g_autofree char *csv = make_csv (rand, is_messy);
+  g_autofree char *csv = make_csv (rand, N_ROWS, is_messy);
   WsSheet *sheet = sheet_from_csv (csv);
 
   /* Other rows keep each a step of its own. */
@@ -159,6 +159,23 @@ test_formulas (gconstpointer data)
   ws_results_unref (compare (calculator, messy, device));
 }
 
+/* Few enough rows for a simulator that looks for races. */
+static void
+test_sample (void)
+{
+  g_autoptr (GRand) rand = g_rand_new_with_seed (16);
+  g_autoptr (WsDevice) device = find_device ();
+  g_autoptr (WsCalculator) calculator = ws_calculator_new (0);
+  g_autofree char *csv = make_csv (rand, 100, FALSE);
+  g_autoptr (WsSheet) sheet = sheet_from_csv (csv);
+  g_autoptr (WsResults) results = NULL;
+
+  sheet_set (&sheet, "G2:G1030",
+             "=MEDIAN(IF($A$2:$A$100=A2,$D$2:$D$100))+AVERAGE(IF($A$2:$A$100=A2,$E$2:$E$100))");
+  results = compare (calculator, sheet, device);
+  g_assert_cmpint (run_at (results, "G2")->placement, ==, WS_ON_DEVICE);
+}
+
 int
 main (int argc, char **argv)
 {
@@ -169,5 +186,6 @@ main (int argc, char **argv)
   g_test_add_data_func ("/device-groups/totals", totals, test_formulas);
   g_test_add_data_func ("/device-groups/picks", picks, test_formulas);
   g_test_add_data_func ("/device-groups/unfit", unfit, test_formulas);
+  g_test_add_func ("/device-groups/sample", test_sample);
   return g_test_run ();
 }
