@@ -2,12 +2,15 @@
 
 #include "clipboard/strip.h"
 
+#include "base/memory.h"
+#include "base/workers.h"
 #include "edit/carrier.h"
 #include "edit/edit.h"
 #include "edit/formatting.h"
 #include "edit/put.h"
 #include "calc/result-cells.h"
 #include "store/row-mask-private.h"
+#include "text/text-memo.h"
 
 #define DATE_STYLES (1U << WS_STYLE_DATE | 1U << WS_STYLE_DATE_TIME)
 
@@ -19,7 +22,17 @@ typedef struct {
   WsPut *put;
   WsCarrier carrier;
   gboolean moved;
+  WsTextMemo memo; /* the indices that texts have in the put */
 } Cells;
+
+typedef struct {
+  const WsStrip *strip;
+  const WsRowMask *hidden;
+  WsRows rows;
+  const Cells *model;
+  WsPut **parts;
+  guint n_parts;
+} Pasting;
 
 void
 ws_strip_init (WsStrip *strip, int column, WsRows rows, const WsRowMask *hidden)
@@ -32,8 +45,8 @@ ws_strip_init (WsStrip *strip, int column, WsRows rows, const WsRowMask *hidden)
     .hidden = hidden,
     .first_place = ws_row_mask_to_place (hidden, rows.first),
   };
-  strip->values = g_new (WsValue, strip->height);
-  strip->spellings = g_new (WsValue, strip->height);
+  strip->values = ws_memory_new_unset (strip->height * sizeof (WsValue));
+  strip->spellings = ws_memory_new_unset (strip->height * sizeof (WsValue));
   strip->styles = g_new0 (guint8, strip->height);
   for (WsRow i = 0; i < strip->height; i++)
     strip->values[i] = strip->spellings[i] = WS_BLANK;
@@ -116,18 +129,20 @@ fit_rows (const WsStrip *strip, WsRow index, WsRow end, WsRows rows)
                                       : (WsRows){ rows.first, rows.first + (end - index) });
 }
 
-static void
-spread (const WsStrip *strip, const WsRowMask *hidden, WsRows rows, SpreadFunc func, gpointer out)
+/* `index` is that of the cell for the first visible row. */
+static inline void
+spread (const WsStrip *strip, const WsRowMask *hidden, WsRows rows, WsRow index, SpreadFunc func,
+        gpointer out)
 {
-  WsRow index = 0;
-
   for (WsRows part; rows.first < rows.end; rows.first = part.end) {
     part = ws_row_mask_first_out (hidden, rows);
     while (part.first < part.end) {
       WsRow n_done = ws_rows_count (fit_rows (strip, index, func (strip, index, part, out), part));
 
       part.first += n_done;
-      index = (index + n_done) % strip->height;
+      index += n_done;
+      if (index >= strip->height)
+        index %= strip->height;
     }
   }
 }
@@ -149,27 +164,66 @@ get_text (WsStrings *strings, WsValue value)
   return ws_is_text (value) ? ws_strings_get (strings, value) : (WsText){ "", 0 };
 }
 
+static WsText
+get_cell_text (const WsStrip *strip, WsValue value)
+{
+  return strip->results != NULL && ws_is_text (value) ? ws_results_get_text (strip->results, value)
+                                                      : get_text (strip->strings, value);
+}
+
+static void
+prefetch_texts (const WsStrip *strip, WsRow index, const WsTextMemo *memo)
+{
+  int count = MIN (strip->height - index, WS_MEMO_BLOCK);
+  WsValue missing[WS_MEMO_BLOCK];
+  WsText bytes[WS_MEMO_BLOCK];
+
+  if (strip->results != NULL)
+    ws_text_memo_prefetch (memo, ws_results_get_texts (strip->results), strip->values + index,
+                           count);
+  else
+    ws_strings_get_many (strip->strings, WS_TEXT, missing,
+                         ws_text_memo_list_missing (memo, strip->values + index, count, missing),
+                         bytes);
+}
+
+static void
+put_text (const WsStrip *strip, WsValue text, WsRows rows, Cells *cells)
+{
+  const guint32 *known = ws_text_memo_find (&cells->memo, text);
+
+  if (known != NULL)
+    ws_put_add_known_text (cells->put, rows, *known);
+  else
+    *ws_text_memo_add (&cells->memo, text) =
+        ws_put_add_text (cells->put, rows, get_cell_text (strip, text));
+}
+
 static void
 put_value (const WsStrip *strip, WsRow index, WsRows rows, Cells *cells)
 {
   WsValue value = strip->values[index], carried = value;
-  WsText spelling = ws_carrier_spell (&cells->carrier, &carried, strip->styles[index],
-                                      get_text (strip->strings, strip->spellings[index]));
+  WsText spelling;
 
+  if (!cells->moved && index % WS_MEMO_BLOCK == 0)
+    prefetch_texts (strip, index, &cells->memo);
+  if (!cells->moved && ws_is_text (value) && strip->spellings[index] == WS_BLANK) {
+    put_text (strip, value, rows, cells);
+    return;
+  }
+  spelling = ws_carrier_spell (&cells->carrier, &carried, strip->styles[index],
+                               get_text (strip->strings, strip->spellings[index]));
   if (ws_is_text (carried) && !ws_is_text (value))
     ws_put_add_text (cells->put, rows, spelling);
   else if (!cells->moved || spelling.length > 0)
-    ws_put_add_spelled (cells->put, rows, carried,
-                        strip->results != NULL ? ws_results_get_text (strip->results, value)
-                                               : get_text (strip->strings, value),
-                        spelling);
+    ws_put_add_spelled (cells->put, rows, carried, get_cell_text (strip, value), spelling);
 }
 
 static WsRow
 spread_cells (const WsStrip *strip, WsRow index, WsRows rows, gpointer data)
 {
   Cells *cells = data;
-  const WsRun *run = ws_runs_find (strip->runs, index);
+  const WsRun *run = strip->runs->len > 0 ? ws_runs_find (strip->runs, index) : NULL;
   WsRow end = run != NULL ? run->rows.end : index + 1;
 
   rows = fit_rows (strip, index, end, rows);
@@ -179,6 +233,36 @@ spread_cells (const WsStrip *strip, WsRow index, WsRows rows, gpointer data)
     ws_put_add_formula (cells->put, rows, run->formula, strip->column,
                         get_row (strip, run->rows.first));
   return end;
+}
+
+static void
+put_part (gpointer data, guint task, guint worker)
+{
+  const Pasting *job = data;
+  WsRows rows = ws_put_get_part_rows (job->rows, job->n_parts, task);
+  WsRow n_above = ws_row_mask_to_place (job->hidden, rows.first) -
+                  ws_row_mask_to_place (job->hidden, job->rows.first);
+  Cells cells = *job->model;
+
+  cells.put = job->n_parts > 1 ? ws_put_new_part (rows.first) : job->model->put;
+  ws_carrier_copy (&cells.carrier, &job->model->carrier);
+  ws_text_memo_init (&cells.memo, MIN (job->strip->height, ws_rows_count (rows)), 1);
+  spread (job->strip, job->hidden, rows, n_above % job->strip->height, spread_cells, &cells);
+  ws_text_memo_clear (&cells.memo);
+  ws_carrier_clear (&cells.carrier);
+  job->parts[task] = cells.put;
+}
+
+/* Parts would cut a run, or the one step that repeats a single cell. */
+static void
+put_cells (const WsStrip *strip, const WsRowMask *hidden, WsRows rows, const Cells *model)
+{
+  guint n_parts = strip->runs->len == 0 && strip->height > 1 ? ws_put_count_parts (rows) : 1;
+  g_autofree WsPut **parts = g_new (WsPut *, n_parts);
+
+  ws_workers_run (n_parts, put_part, &(Pasting){ strip, hidden, rows, model, parts, n_parts });
+  for (guint i = 0; n_parts > 1 && i < n_parts; i++)
+    ws_put_join (model->put, parts[i]);
 }
 
 static WsNumberStyle
@@ -243,7 +327,7 @@ ws_strip_paste_cells (const WsStrip *strip, const WsSheet *sheet, int column, Ws
                        : (has_days || is_bound_for_other_ways (strip, sheet, &format)) &&
                              !ws_formats_have_same_dates (&strip->format, &format));
   cells.carrier.to.type = is_of_codes ? WS_COLUMN_TEXT : WS_COLUMN_GENERAL;
-  spread (strip, hidden, rows, spread_cells, &cells);
+  put_cells (strip, hidden, rows, &cells);
   ws_carrier_clear (&cells.carrier);
 
   /* Spellings have to suit the format that they meet, but codes end only once they are gone. */
@@ -273,6 +357,6 @@ ws_strip_paste_number_formats (const WsStrip *strip, const WsSheet *sheet, int c
   if (strip->number_formats == NULL ||
       (strip->number_formats->len == 0 && ws_sheet_get_format_spans (sheet, column) == NULL))
     return;
-  spread (strip, ws_sheet_get_hidden (sheet), rows, spread_number_formats, spans);
+  spread (strip, ws_sheet_get_hidden (sheet), rows, 0, spread_number_formats, spans);
   ws_commands_add (commands, ws_command_set_number_formats (column, spans));
 }

@@ -21,6 +21,14 @@ ws_carrier_init (WsCarrier *self, const WsColumnFormat *from, const WsColumnForm
 }
 
 void
+ws_carrier_copy (WsCarrier *self, const WsCarrier *model)
+{
+  *self = *model;
+  self->own = g_string_new (NULL);
+  self->adapted = g_string_new (NULL);
+}
+
+void
 ws_carrier_clear (WsCarrier *self)
 {
   g_string_free (self->own, TRUE);
@@ -94,14 +102,20 @@ are_equal (WsText a, WsText b)
   return a.length == b.length && memcmp (a.bytes, b.bytes, a.length) == 0;
 }
 
+/* An apostrophe before a letter is no mark, unless that starts a value. */
+gboolean
+ws_text_may_have_spelling (WsText text)
+{
+  return !ws_is_letter (text.bytes[0]) || ws_field_may_be_value (text.bytes, text.length);
+}
+
 WsText
 ws_sheet_find_spelling_to_carry (const WsSheet *sheet, int column, WsRow row, WsFieldCache *cache)
 {
   WsValue value = ws_sheet_get_input (sheet, column, row);
   WsText text = ws_sheet_get_text (sheet, value), spelling;
 
-  /* An apostrophe before a letter is no mark, unless that starts a value. */
-  if (ws_is_letter (text.bytes[0]) && !ws_field_may_be_value (text.bytes, text.length))
+  if (!ws_text_may_have_spelling (text))
     return NO_TEXT;
   spelling = ws_sheet_get_spelling (sheet, column, row, cache);
   return ws_is_text (value) && are_equal (text, spelling) && !ws_text_may_be_run (text) ? NO_TEXT

@@ -14,6 +14,7 @@ typedef struct {
 
 void ws_carrier_init (WsCarrier *self, const WsColumnFormat *from, const WsColumnFormat *to,
                       gboolean conforms);
+void ws_carrier_copy (WsCarrier *self, const WsCarrier *model);
 void ws_carrier_clear (WsCarrier *self);
 
 /* The spelling that a value needs in the target; empty if the target gives it that by itself.
@@ -21,6 +22,9 @@ void ws_carrier_clear (WsCarrier *self);
  *
  * A column of codes is read as text, so there `*value` becomes WS_TEXT, and this is its text. */
 WsText ws_carrier_spell (WsCarrier *self, WsValue *value, WsNumberStyle style, WsText spelling);
+
+/* If not, the text is written as it is, wherever it comes from. */
+gboolean ws_text_may_have_spelling (WsText text);
 
 /* As ws_sheet_get_spelling(), but empty for text that is written as it is anyway. */
 WsText ws_sheet_find_spelling_to_carry (const WsSheet *sheet, int column, WsRow row,

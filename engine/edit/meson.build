@@ -12,6 +12,7 @@ engine_sources += files(
   'input.c',
   'percent.c',
   'put-apply.c',
+  'put-reader.c',
   'put.c',
   'records-pins.c',
   'records-references.c',

@@ -2,11 +2,10 @@
 
 #include <string.h>
 
-#include "base/cursor.h"
 #include "base/memory.h"
 #include "edit/carrier.h"
 #include "edit/edit.h"
-#include "edit/put-steps.h"
+#include "edit/put-reader.h"
 #include "formula/separators.h"
 
 #define CHUNKS_BETWEEN_CHECKS 256
@@ -17,6 +16,7 @@ typedef struct {
   WsRows open_rows; /* of the chunk that is being written */
   WsValue *open_values;
   guint n_opened;
+  WsRow used_end; /* it was blank from there on */
 } Output;
 
 typedef struct {
@@ -25,6 +25,7 @@ typedef struct {
   WsCursor steps;
   WsRow row;
   GArray *texts; /* of WsValue */
+  WsPutTexts ahead;
   GPtrArray *formulas;
 
   /* The last cell: a formula, or else a value. */
@@ -45,6 +46,7 @@ static void
 writer_clear (Writer *writer)
 {
   g_array_unref (writer->texts);
+  ws_put_texts_clear (&writer->ahead);
   g_ptr_array_unref (writer->formulas);
   g_clear_pointer (&writer->inputs.values, ws_column_unref);
   g_clear_pointer (&writer->spellings.values, ws_column_unref);
@@ -53,38 +55,6 @@ writer_clear (Writer *writer)
 }
 
 G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC (Writer, writer_clear)
-
-static gboolean
-take_operand (WsCursor *steps, guint64 limit, guint64 *operand)
-{
-  *operand = 0;
-  for (guint shift = 0; shift < 63 && !ws_cursor_is_done (steps); shift += 7) {
-    guchar byte = *steps->at++;
-
-    *operand |= (guint64) (byte & 0x7F) << shift;
-    if (byte < 0x80)
-      return *operand < limit;
-  }
-  return FALSE;
-}
-
-static gboolean
-take_string (WsCursor *steps, WsText *text)
-{
-  guint64 length;
-  const char *valid_end;
-
-  if (!take_operand (steps, G_MAXUINT32, &length) || length > (gsize) (steps->end - steps->at))
-    return FALSE;
-  *text = (WsText){ steps->at, length };
-  steps->at += length;
-  for (const char *at = text->bytes; !g_utf8_validate_len (at, steps->at - at, &valid_end);
-       at = valid_end + 1) {
-    if (*valid_end != '\0')
-      return FALSE;
-  }
-  return TRUE;
-}
 
 static gboolean
 take_number (WsCursor *steps, WsValue *value)
@@ -102,7 +72,7 @@ take_error (WsCursor *steps, WsValue *value)
 {
   guint64 type;
 
-  if (!take_operand (steps, G_MAXUINT8, &type))
+  if (!ws_put_take_operand (steps, G_MAXUINT8, &type))
     return FALSE;
   *value = WS_ERROR_TAG + (WsValue) type;
   return (*value >= WS_ERROR_NULL && *value <= WS_ERROR_NA) || *value == WS_ERROR_SPILL ||
@@ -112,11 +82,8 @@ take_error (WsCursor *steps, WsValue *value)
 static gboolean
 take_text (Writer *writer)
 {
-  WsText text;
-
-  if (!take_string (&writer->steps, &text))
+  if (!ws_put_texts_take (&writer->ahead, &writer->steps, writer->sheet->strings, &writer->value))
     return FALSE;
-  writer->value = ws_strings_intern (writer->sheet->strings, text.bytes, text.length);
   g_array_append_val (writer->texts, writer->value);
   return TRUE;
 }
@@ -128,8 +95,9 @@ take_formula (Writer *writer, gboolean is_foreign)
   guint64 column, row;
   WsText text;
 
-  if (!take_operand (&writer->steps, WS_MAX_COLUMNS, &column) ||
-      !take_operand (&writer->steps, WS_MAX_ROWS, &row) || !take_string (&writer->steps, &text) ||
+  if (!ws_put_take_operand (&writer->steps, WS_MAX_COLUMNS, &column) ||
+      !ws_put_take_operand (&writer->steps, WS_MAX_ROWS, &row) ||
+      !ws_put_take_string (&writer->steps, &text) || !ws_put_string_is_valid (text) ||
       text.length == 0 || text.bytes[0] != '=')
     return FALSE;
   mended = g_strndup (text.bytes, text.length);
@@ -160,7 +128,7 @@ take_cell (Writer *writer, WsPutStep step)
   case WS_PUT_ERROR:
     return take_error (&writer->steps, &writer->value);
   case WS_PUT_WHOLE:
-    if (!take_operand (&writer->steps, G_MAXINT64, &operand))
+    if (!ws_put_take_operand (&writer->steps, G_MAXINT64, &operand))
       return FALSE;
     writer->value = ws_number ((double) operand);
     return TRUE;
@@ -169,7 +137,7 @@ take_cell (Writer *writer, WsPutStep step)
   case WS_PUT_TEXT:
     return take_text (writer);
   case WS_PUT_KNOWN_TEXT:
-    if (!take_operand (&writer->steps, writer->texts->len, &operand))
+    if (!ws_put_take_operand (&writer->steps, writer->texts->len, &operand))
       return FALSE;
     writer->value = g_array_index (writer->texts, WsValue, operand);
     return TRUE;
@@ -177,7 +145,7 @@ take_cell (Writer *writer, WsPutStep step)
   case WS_PUT_FOREIGN:
     return take_formula (writer, step == WS_PUT_FOREIGN);
   case WS_PUT_KNOWN_FORMULA:
-    if (!take_operand (&writer->steps, writer->formulas->len, &operand))
+    if (!ws_put_take_operand (&writer->steps, writer->formulas->len, &operand))
       return FALSE;
     writer->formula = writer->formulas->pdata[operand];
     return TRUE;
@@ -224,7 +192,7 @@ open_chunk (Output *output, WsRow row, GError **error)
 }
 
 static gboolean
-write_values (Output *output, WsRows rows, WsValue value, GError **error)
+write_rows (Output *output, WsRows rows, WsValue value, GError **error)
 {
   if (rows.end > output->open_rows.end &&
       (value == WS_BLANK || ws_rows_count (rows) > WS_CHUNK_ROWS)) {
@@ -238,6 +206,18 @@ write_values (Output *output, WsRows rows, WsValue value, GError **error)
     output->open_values[row - output->open_rows.first] = value;
   }
   return TRUE;
+}
+
+static inline gboolean
+write_values (Output *output, WsRows rows, WsValue value, GError **error)
+{
+  if (rows.end == rows.first + 1 && rows.first < output->open_rows.end) {
+    output->open_values[rows.first - output->open_rows.first] = value;
+    return TRUE;
+  }
+  return (value == WS_BLANK && rows.first >= output->used_end &&
+          rows.first >= output->open_rows.end) ||
+         write_rows (output, rows, value, error);
 }
 
 /* Replaces `*column` by what was written. */
@@ -285,8 +265,12 @@ take_step (Writer *writer, GError **error)
   gboolean is_sound;
   WsRows rows;
 
+  if (step == WS_PUT_FORGET) {
+    g_array_set_size (writer->texts, 0);
+    return TRUE;
+  }
   if (step <= WS_PUT_REPEAT)
-    is_sound = take_operand (&writer->steps, G_MAXINT32, &n_rows);
+    is_sound = ws_put_take_operand (&writer->steps, G_MAXINT32, &n_rows);
   else
     is_sound = step == WS_PUT_SPELLED ? take_spelled (writer) : take_cell (writer, step);
   if (!is_sound)
@@ -332,8 +316,9 @@ ws_edit_put (WsSheet *sheet, int column, const char *steps, gsize size, GError *
     .spelling = WS_BLANK,
     .target.format = cells->format,
     .runs = ws_runs_new (),
-    .inputs.values = ws_column_copy (cells->inputs),
-    .spellings.values = ws_column_copy (cells->spellings),
+    .inputs = { ws_column_copy (cells->inputs), .used_end = WS_MAX_ROWS },
+    .spellings = { ws_column_copy (cells->spellings),
+                   .used_end = ws_column_get_n_rows (cells->spellings) },
   };
 
   while (!ws_cursor_is_done (&writer.steps)) {

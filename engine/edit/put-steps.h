@@ -10,7 +10,7 @@ typedef enum {
   WS_PUT_SKIP = 0,   /* a number of rows that stay as they are */
   WS_PUT_REPEAT = 1, /* a number of rows that get what the last cell got */
 
-  /* The others write one cell. */
+  /* These write one cell. */
   WS_PUT_BLANK = 2,
   WS_PUT_FALSE = 3,
   WS_PUT_TRUE = 4,
@@ -23,4 +23,6 @@ typedef enum {
   WS_PUT_KNOWN_FORMULA = 11, /* the index of an earlier WS_PUT_FORMULA */
   WS_PUT_SPELLED = 12,       /* two more steps: a value, and a text that is its spelling */
   WS_PUT_FOREIGN = 13,       /* WS_PUT_FORMULA, for a foreign one */
+
+  WS_PUT_FORGET = 14, /* no operand and no cell: the indices of texts start from 0 again */
 } WsPutStep;

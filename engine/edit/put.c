@@ -4,6 +4,8 @@
 
 #include <string.h>
 
+#include "base/append.h"
+#include "base/workers.h"
 #include "edit/put-steps.h"
 #include "formula/separators.h"
 #include "text/spelling.h"
@@ -11,11 +13,15 @@
 /* A text is spelled out again if another has taken its slot, which bounds the work for each. */
 #define N_TEXT_SLOTS (1 << 14)
 
+#define FEWEST_PART_ROWS 8192
+#define LONGEST_OPERAND 10
+
 #define NO_STEP G_MAXUINT64
 
 typedef struct {
   gsize offset; /* in the steps; 0 in a free slot */
   guint32 length, index;
+  guint64 hash; /* of the text that was last sought here; another's frees the slot */
 } KnownText;
 
 typedef struct {
@@ -26,8 +32,8 @@ typedef struct {
 struct WsPut {
   int column;
   GString *steps, *scratch;
-  WsRow end;       /* of the rows added so far */
-  WsRow n_repeats; /* not yet among the steps */
+  WsRow first, end; /* of the rows that the steps cover so far */
+  WsRow n_repeats;  /* not yet among the steps */
   guint64 last_step, last_operand;
   KnownText *texts;
   guint32 n_texts;
@@ -58,19 +64,23 @@ ws_put_free (WsPut *put)
   g_free (put);
 }
 
-static void
+static inline void
 append_operand (GString *steps, guint64 operand)
 {
+  char *bytes = ws_append_start (steps, LONGEST_OPERAND);
+  gsize length = 0;
+
   for (; operand >= 0x80; operand >>= 7)
-    g_string_append_c (steps, (char) (operand | 0x80));
-  g_string_append_c (steps, (char) operand);
+    bytes[length++] = (char) (operand | 0x80);
+  bytes[length++] = (char) operand;
+  ws_append_finish (steps, length);
 }
 
 static void
 append_string (GString *steps, WsText text)
 {
   append_operand (steps, text.length);
-  g_string_append_len (steps, text.bytes, (gssize) text.length);
+  ws_append (steps, text.bytes, text.length);
 }
 
 static void
@@ -85,7 +95,7 @@ append_repeats (WsPut *put)
 
 /* Moves on over `rows`, which get the cell that `step` and `operand` stand for. Returns whether the
  * caller has to append a step for it. */
-static gboolean
+static inline gboolean
 advance (WsPut *put, WsRows rows, WsPutStep step, guint64 operand)
 {
   gboolean repeats = put->last_step == step && put->last_operand == operand;
@@ -104,13 +114,13 @@ advance (WsPut *put, WsRows rows, WsPutStep step, guint64 operand)
   return !repeats;
 }
 
-static void
+static inline void
 append_step (GString *steps, Step step)
 {
   g_string_append_c (steps, (char) step.kind);
   if (step.kind == WS_PUT_NUMBER) {
     step.operand = GUINT64_TO_LE (step.operand);
-    g_string_append_len (steps, (const char *) &step.operand, sizeof step.operand);
+    ws_append (steps, (const char *) &step.operand, sizeof step.operand);
   } else if (step.kind > WS_PUT_TRUE) {
     append_operand (steps, step.operand);
   }
@@ -123,16 +133,32 @@ add_step (WsPut *put, WsRows rows, Step step)
     append_step (put->steps, step);
 }
 
+static guint64
+hash_text (WsText text)
+{
+  guint64 hash = text.length;
+
+  for (gsize at = 0; at < text.length; at += WS_SHORT_BYTES) {
+    WsShortBytes words =
+        ws_bytes_load_short (text.bytes + at, MIN (text.length - at, WS_SHORT_BYTES));
+
+    hash = ws_hash_mix (ws_hash_mix (hash, words.head), words.tail);
+  }
+  return ws_hash_mix (hash, 0);
+}
+
 static KnownText *
 find_slot (WsPut *put, WsText text)
 {
-  guint32 hash = 0;
+  guint64 hash = hash_text (text);
+  KnownText *known;
 
   if (put->texts == NULL)
     put->texts = g_new0 (KnownText, N_TEXT_SLOTS);
-  for (gsize i = 0; i < text.length; i++)
-    hash = hash * 33 + (guchar) text.bytes[i];
-  return &put->texts[hash % N_TEXT_SLOTS];
+  known = &put->texts[hash % N_TEXT_SLOTS];
+  if (known->hash != hash)
+    *known = (KnownText){ .hash = hash };
+  return known;
 }
 
 /* The index that the text has, or will get. */
@@ -140,7 +166,7 @@ static guint32
 find_index (const WsPut *put, const KnownText *known, WsText text)
 {
   return known->offset > 0 && known->length == text.length &&
-                 memcmp (put->steps->str + known->offset, text.bytes, text.length) == 0
+                 ws_bytes_equal (put->steps->str + known->offset, text.bytes, text.length)
              ? known->index
              : put->n_texts;
 }
@@ -154,16 +180,24 @@ append_text (WsPut *put, KnownText *known, WsText text)
   }
   g_string_append_c (put->steps, WS_PUT_TEXT);
   append_string (put->steps, text);
-  *known = (KnownText){ put->steps->len - text.length, text.length, put->n_texts++ };
+  *known = (KnownText){ put->steps->len - text.length, text.length, put->n_texts++, known->hash };
 }
 
-void
+guint32
 ws_put_add_text (WsPut *put, WsRows rows, WsText text)
 {
   KnownText *known = find_slot (put, text);
+  guint32 index = find_index (put, known, text);
 
-  if (advance (put, rows, WS_PUT_KNOWN_TEXT, find_index (put, known, text)))
+  if (advance (put, rows, WS_PUT_KNOWN_TEXT, index))
     append_text (put, known, text);
+  return index;
+}
+
+void
+ws_put_add_known_text (WsPut *put, WsRows rows, guint32 index)
+{
+  add_step (put, rows, (Step){ WS_PUT_KNOWN_TEXT, index });
 }
 
 static gboolean
@@ -245,10 +279,58 @@ ws_put_add_formula (WsPut *put, WsRows rows, WsFormula *formula, int column, WsR
   }
 }
 
+guint
+ws_put_count_parts (WsRows rows)
+{
+  return CLAMP ((guint) ws_rows_count (rows) / FEWEST_PART_ROWS, 1, ws_workers_get_count ());
+}
+
+WsRows
+ws_put_get_part_rows (WsRows rows, guint n_parts, guint index)
+{
+  gint64 count = ws_rows_count (rows);
+
+  return (WsRows){ rows.first + (WsRow) (count * index / n_parts),
+                   rows.first + (WsRow) (count * (index + 1) / n_parts) };
+}
+
+WsPut *
+ws_put_new_part (WsRow first_row)
+{
+  WsPut *part = ws_put_new (0);
+
+  part->first = part->end = first_row;
+  return part;
+}
+
+/* Its steps are copied as they are, so the indices of texts are the part's from there on. */
+void
+ws_put_join (WsPut *put, WsPut *part)
+{
+  g_autoptr (WsPut) taken G_GNUC_UNUSED = part;
+
+  if (ws_put_is_empty (part))
+    return;
+  advance (put, (WsRows){ part->first, part->first + 1 }, WS_PUT_FORGET, 0);
+  if (put->n_texts > 0)
+    g_string_append_c (put->steps, WS_PUT_FORGET);
+  append_repeats (part);
+  if (put->steps->len == 0) {
+    g_string_free (put->steps, TRUE);
+    put->steps = g_steal_pointer (&part->steps);
+  } else {
+    ws_append (put->steps, part->steps->str, part->steps->len);
+  }
+  g_clear_pointer (&put->texts, g_free);
+  put->n_texts = part->n_texts;
+  put->end = part->end;
+  put->last_step = NO_STEP;
+}
+
 gboolean
 ws_put_is_empty (const WsPut *put)
 {
-  return put->end == 0;
+  return put->end == put->first;
 }
 
 gsize

@@ -23,11 +23,20 @@ void ws_put_add_spelled (WsPut *put, WsRows rows, WsValue value, WsText text, Ws
 void ws_put_add_field (WsPut *put, WsRow row, const WsColumnFormat *format, WsValue value,
                        WsText field);
 
-/* Text that stays text, whatever it looks like. */
-void ws_put_add_text (WsPut *put, WsRows rows, WsText text);
+/* Text that stays text, whatever it looks like. The second adds it again, by the index that the
+ * first returned, which holds until a part is joined. */
+guint32 ws_put_add_text (WsPut *put, WsRows rows, WsText text);
+void ws_put_add_known_text (WsPut *put, WsRows rows, guint32 index);
 
 /* The formula that stands in the cell at `column` and `row`, as if filled from there. */
 void ws_put_add_formula (WsPut *put, WsRows rows, WsFormula *formula, int column, WsRow row);
+
+/* Threads collect the parts of many rows at once, and those are then joined in their order. A part
+ * has no formulas, and no rows before `first_row`. Joining frees it. */
+guint ws_put_count_parts (WsRows rows);
+WsRows ws_put_get_part_rows (WsRows rows, guint n_parts, guint index);
+WsPut *ws_put_new_part (WsRow first_row);
+void ws_put_join (WsPut *put, WsPut *part);
 
 gboolean ws_put_is_empty (const WsPut *put);
 

@@ -19,5 +19,6 @@ engine_sources += files(
   'number-text.cpp',
   'numeral.c',
   'spelling.c',
+  'text-memo.c',
   'texts.c',
 )

@@ -2,12 +2,18 @@
 
 #include "tools/lookalikes.h"
 
+#include "base/bytes.h"
+#include "base/workers.h"
 #include "calc/result-cells.h"
 #include "store/scan.h"
 #include "text/field-scan.h"
 #include "text/month-names.h"
+#include "text/text-memo.h"
 
-#define N_REMEMBERED 1024
+#define LONGEST_UNIT 6 /* in bytes, among these and the hedges */
+
+/* No amount has more on one side, so the rest need no look. */
+#define MOST_WORDS 2
 
 /* In any case. Currencies count on both sides too. */
 #define HEDGES " about approx around ca circa dr cr est from max min over under up btc eth "
@@ -30,12 +36,14 @@ static gboolean
 is_among (WsCursor word, const char *words)
 {
   gsize length = word.end - word.at;
+  char sought[LONGEST_UNIT + sizeof "  "] = " ";
 
-  for (const char *space = words; space[1] != '\0'; space = strchr (space + 1, ' ')) {
-    if (g_ascii_strncasecmp (space + 1, word.at, length) == 0 && space[1 + length] == ' ')
-      return TRUE;
-  }
-  return FALSE;
+  if (length > LONGEST_UNIT)
+    return FALSE;
+  for (gsize i = 0; i < length; i++)
+    sought[1 + i] = ws_ascii_lower (word.at[i]);
+  sought[1 + length] = ' ';
+  return strstr (words, sought) != NULL;
 }
 
 static gboolean
@@ -120,7 +128,7 @@ describe (WsCursor text, const char *units)
 {
   Affix affix = { 0 };
 
-  while (!ws_cursor_is_done (&text)) {
+  while (!ws_cursor_is_done (&text) && affix.n_words <= MOST_WORDS) {
     WsCursor word = { text.at, text.at };
     WsCurrencyKind kind = ws_currency_take (&text, &(WsCurrency){ 0 });
     WordKind found = kind == WS_CURRENCY_WORD ? WORD_DOUBTFUL : WORD_UNIT;
@@ -137,7 +145,8 @@ describe (WsCursor text, const char *units)
         text.at = g_utf8_next_char (text.at);
         continue;
       }
-      found = judge_word (word, units);
+      if (affix.n_words == 0)
+        found = judge_word (word, units);
     }
     if (affix.n_words++ == 0)
       affix.first = found;
@@ -178,7 +187,7 @@ static gboolean
 may_lead (Affix before, WsCursor digits)
 {
   if (before.first == WORD_UNIT)
-    return before.n_words <= 2;
+    return before.n_words <= MOST_WORDS;
   if (before.n_words > 1 || digits.at[-1] != ' ')
     return FALSE;
   if (has_digits_of_amount (digits))
@@ -193,7 +202,7 @@ may_follow (Affix after, WsCursor digits, gboolean has_marks)
 {
   gboolean stands_apart = !ws_is_letter (*digits.end);
 
-  if (after.n_words > 2 || after.has_percent)
+  if (after.n_words > MOST_WORDS || after.has_percent)
     return FALSE;
   if (after.first >= WORD_DOUBTFUL)
     return stands_apart || has_marks || !g_ascii_isupper (*digits.end) ||
@@ -223,7 +232,8 @@ is_like_amount (WsCursor text, WsCursor digits)
     return FALSE;
   has_marks = numeral.marks != WS_MARKS_NONE;
   if (after.n_words > 0)
-    return (after.has_currency && after.n_words <= 2) || may_follow (after, digits, has_marks);
+    return (after.has_currency && after.n_words <= MOST_WORDS) ||
+           may_follow (after, digits, has_marks);
 
   /* 1.1. is a section, [1] a footnote and +4477009 a telephone number. */
   return after.has_currency ||
@@ -245,6 +255,52 @@ looks_like_value (WsText text, gboolean among_codes)
          (is_like_amount (trimmed, digits) || is_like_date (trimmed));
 }
 
+typedef struct {
+  WsRow count, first;
+} Found;
+
+typedef struct {
+  const WsColumn *values;
+  WsRows rows;
+  const WsRowMask *hidden;
+  gboolean among_codes;
+  GCancellable *cancellable;
+  WsVerdicts verdicts;
+  Found *found; /* by chunk */
+} Search;
+
+static gboolean
+judge_text (gpointer data, int index, WsText text)
+{
+  return looks_like_value (text, ((const Search *) data)->among_codes);
+}
+
+static void
+search_chunk (gpointer data, guint task, guint worker)
+{
+  const Search *search = data;
+  WsRows rows = ws_rows_get_chunk (search->rows, task);
+  Found found = { 0 };
+
+  for (; (rows.first = ws_column_find (search->values, rows, ws_is_text)) < rows.end &&
+         !g_cancellable_is_cancelled (search->cancellable);
+       rows.first = MIN (rows.first + WS_MEMO_BLOCK, rows.end)) {
+    int count = MIN (ws_rows_count (rows), WS_MEMO_BLOCK);
+    WsValue copy[WS_MEMO_BLOCK];
+    bool are_alike[WS_MEMO_BLOCK];
+
+    ws_verdicts_read (
+        &search->verdicts,
+        ws_column_read (search->values, (WsRows){ rows.first, rows.first + count }, copy), count,
+        judge_text, data, are_alike);
+    for (int i = 0; i < count; i++) {
+      if (are_alike[i] && !ws_row_mask_has (search->hidden, rows.first + i) && found.count++ == 0)
+        found.first = rows.first + i;
+    }
+  }
+  search->found[task] = found;
+}
+
 void
 ws_lookalikes_add (WsLookalikes *self, const WsResults *results, int column, WsRows rows,
                    const WsRowMask *hidden, GCancellable *cancellable)
@@ -253,25 +309,28 @@ ws_lookalikes_add (WsLookalikes *self, const WsResults *results, int column, WsR
   const WsSheetColumn *cells = ws_sheet_get_column (sheet, column);
   const WsColumn *values =
       self->in_inputs ? cells->inputs : ws_results_get_column (results, column);
-  WsValue remembered[N_REMEMBERED] = { 0 };
-  bool is_alike[N_REMEMBERED] = { false };
+  Search search = {
+    values,
+    ws_rows_intersect (
+        rows, (WsRows){ ws_sheet_get_header_row (sheet) + 1, ws_column_get_n_rows (values) }),
+    hidden,
+    cells->format.type == WS_COLUMN_TEXT,
+    .cancellable = cancellable,
+  };
+  guint n_chunks = ws_rows_count_chunks (search.rows);
+  g_autofree Found *found = g_new (Found, n_chunks);
 
-  rows = ws_rows_intersect (
-      rows, (WsRows){ ws_sheet_get_header_row (sheet) + 1, ws_column_get_n_rows (values) });
-  for (; (rows.first = ws_column_find (values, rows, ws_is_text)) < rows.end; rows.first++) {
-    WsValue value = ws_column_get (values, rows.first);
-    gsize slot = value % N_REMEMBERED;
-
-    if (remembered[slot] != value) {
-      if (g_cancellable_is_cancelled (cancellable))
-        return;
-      remembered[slot] = value;
-      is_alike[slot] = looks_like_value (ws_results_get_text (results, value),
-                                         cells->format.type == WS_COLUMN_TEXT);
+  search.found = found;
+  ws_verdicts_init (&search.verdicts, ws_results_get_texts (results), ws_rows_count (search.rows));
+  ws_workers_run (n_chunks, search_chunk, &search);
+  ws_verdicts_clear (&search.verdicts);
+  for (guint i = 0; i < n_chunks; i++) {
+    if (self->count == 0 && found[i].count > 0) {
+      self->first = (WsPlace){ column, found[i].first };
+      g_strlcpy (self->text,
+                 ws_results_get_text (results, ws_column_get (values, found[i].first)).bytes,
+                 sizeof self->text);
     }
-    if (is_alike[slot] && !ws_row_mask_has (hidden, rows.first) && self->count++ == 0) {
-      self->first = (WsPlace){ column, rows.first };
-      g_strlcpy (self->text, ws_results_get_text (results, value).bytes, sizeof self->text);
-    }
+    self->count += found[i].count;
   }
 }

@@ -9,10 +9,11 @@
 #include "workbook/condition-private.h"
 #include "calc/result-cells.h"
 #include "store/row-mask-private.h"
+#include "text/text-memo.h"
 #include "tools/nuances.h"
 #include "tools/speller.h"
 
-/* Most columns repeat their values, so a task remembers its latest verdicts. */
+/* Most columns repeat their values, so a task remembers its latest verdicts on numbers. */
 #define MEMORY_BITS 10
 
 typedef struct {
@@ -27,12 +28,16 @@ typedef struct {
   GArray *operands, *excepted; /* of Operand, in the order of compare_operands() */
   GString *needle;             /* folded */
   gboolean heeds_nuances;      /* so equal numbers may get unlike verdicts */
+  WsVerdicts failing_texts;
   guint64 *words;
   GCancellable *cancellable;
 } Matcher;
 
 /* One task's. */
 typedef struct {
+  const Matcher *matcher;
+  const WsValue *block; /* of the rows from `first_row` on */
+  WsRow first_row;
   WsColumnFormat format; /* that its verdicts hold for */
   GString *shown;
   WsNuanceReader nuances;
@@ -183,6 +188,57 @@ follow_style (const WsMatch *match, WsRows *rows, Memory *memory)
   *rows = stretch.rows;
 }
 
+static gboolean
+fails (Memory *memory, int index)
+{
+  const Matcher *matcher = memory->matcher;
+  WsValue value = memory->block[index];
+
+  memory->row = memory->first_row + index;
+  return !passes_test (matcher, value, memory) ||
+         is_among (matcher, matcher->excepted, value, memory);
+}
+
+static gboolean
+text_fails (gpointer memory, int index, WsText text)
+{
+  return fails (memory, index);
+}
+
+static inline gboolean
+other_fails (Memory *memory, int index)
+{
+  WsValue value = memory->block[index];
+  guint slot = ((guint64) value * 0x9E3779B97F4A7C15U) >> (64 - MEMORY_BITS);
+
+  if (memory->known[slot] != value || (memory->matcher->heeds_nuances && ws_is_number (value))) {
+    memory->known[slot] = value;
+    memory->fails[slot] = fails (memory, index);
+  }
+  return memory->fails[slot];
+}
+
+static void
+match_block (Memory *memory, int count)
+{
+  const Matcher *matcher = memory->matcher;
+  bool texts_fail[WS_MEMO_BLOCK];
+  gboolean has_read_texts = FALSE;
+
+  for (int i = 0; i < count; i++) {
+    guint32 row = memory->first_row + i;
+    gboolean is_text = ws_is_text (memory->block[i]);
+
+    if (is_text && !has_read_texts) {
+      ws_verdicts_read (&matcher->failing_texts, memory->block, count, text_fails, memory,
+                        texts_fail);
+      has_read_texts = TRUE;
+    }
+    matcher->words[row / WS_MASK_WORD_ROWS] |=
+        (guint64) (is_text ? texts_fail[i] : other_fails (memory, i)) << (row % WS_MASK_WORD_ROWS);
+  }
+}
+
 /* A chunk is whole words of the mask, so no two tasks write the same one. */
 static void
 match_chunk (gpointer data, guint task, guint worker)
@@ -193,7 +249,8 @@ match_chunk (gpointer data, guint task, guint worker)
   g_autoptr (GString) shown = g_string_new (NULL);
   const WsValue *values = ws_column_read (
       ws_results_get_column (matcher->match->results, matcher->match->column), rest, copy);
-  Memory memory = { .shown = shown,
+  Memory memory = { .matcher = matcher,
+                    .shown = shown,
                     .nuances = { .results = matcher->match->results,
                                  .column = matcher->match->column } };
 
@@ -203,19 +260,12 @@ match_chunk (gpointer data, guint task, guint worker)
 
     if (matcher->needle->len > 0)
       follow_style (matcher->match, &rows, &memory);
-    for (guint32 row = rows.first; row < (guint32) rows.end; row++) {
-      WsValue value = *values++;
-      guint slot = ((guint64) value * 0x9E3779B97F4A7C15U) >> (64 - MEMORY_BITS);
-
-      if (memory.known[slot] != value || (matcher->heeds_nuances && ws_is_number (value))) {
-        memory.row = (WsRow) row;
-        memory.known[slot] = value;
-        memory.fails[slot] = !passes_test (matcher, value, &memory) ||
-                             is_among (matcher, matcher->excepted, value, &memory);
-      }
-      matcher->words[row / WS_MASK_WORD_ROWS] |= (guint64) memory.fails[slot]
-                                                 << (row % WS_MASK_WORD_ROWS);
+    for (memory.first_row = rows.first; memory.first_row < rows.end;
+         memory.first_row += WS_MEMO_BLOCK) {
+      memory.block = values + (memory.first_row - rows.first);
+      match_block (&memory, MIN (rows.end - memory.first_row, WS_MEMO_BLOCK));
     }
+    values += ws_rows_count (rows);
     rest.first = rows.end;
   }
   ws_nuance_reader_clear (&memory.nuances);
@@ -262,7 +312,10 @@ ws_match_find_rejected (const WsMatch *match, WsRowMask **rejected, GCancellable
 
   for (gsize i = 0; i < n_words; i++)
     words[i] = ws_row_mask_get_word (match->also_rejected, i);
-  ws_workers_run (ws_rows_count_chunks (match->rows), match_chunk, &matcher);
+  ws_verdicts_init (&matcher.failing_texts, matcher.texts, ws_rows_count (match->rows));
+  if (matcher.test != WS_CONDITION_ANY || excepted->len > 0)
+    ws_workers_run (ws_rows_count_chunks (match->rows), match_chunk, &matcher);
+  ws_verdicts_clear (&matcher.failing_texts);
   if (g_cancellable_set_error_if_cancelled (cancellable, error) ||
       !ws_texts_check (matcher.texts, error))
     return FALSE;

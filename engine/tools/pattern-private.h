@@ -4,6 +4,10 @@
 
 #include "tools/pattern.h"
 
+/* The same pattern for one thread alone, which runs its regular expression several times as fast.
+ */
+WsPattern *ws_pattern_new_local (WsPattern *pattern);
+
 /* FALSE with an error if a regular expression takes too many steps. */
 gboolean ws_pattern_matches (WsPattern *pattern, WsText text, GError **error);
 

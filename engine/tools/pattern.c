@@ -1,4 +1,5 @@
-/* Plain text is found by comparing bytes where its case allows, and all else with GRegex. */
+/* Plain text is found by comparing bytes where its case allows, and all else by a regular
+ * expression. GRegex checks those, and expands the rarer escapes of a replacement. */
 
 #include "config.h"
 
@@ -7,19 +8,21 @@
 #include <glib/gi18n-lib.h>
 #include <string.h>
 
+#include "base/append.h"
 #include "base/error.h"
+#include "base/sixteen.h"
 #include "functions/text/regex.h"
 
 struct WsPattern {
   WsPatternFlags flags;
   char *literal; /* NULL for a regular expression */
   gsize length;
-  char initials[2];
   gboolean compares_bytes; /* that finds the literal, far faster than an expression */
 
   char needed;      /* a letter that every match of the expression has, or NUL */
   char *expression; /* NULL if nothing needs one */
   GRegex *regexes[WS_REGEX_N_LENGTHS];
+  WsRegex *local; /* NULL if threads may share the pattern */
 };
 
 static GRegex *
@@ -102,8 +105,6 @@ ws_pattern_new (const char *text, WsPatternFlags flags, GError **error)
 
   self->literal = g_strdup (text);
   self->length = strlen (text);
-  self->initials[0] = matches_case ? text[0] : g_ascii_tolower (text[0]);
-  self->initials[1] = matches_case ? text[0] : g_ascii_toupper (text[0]);
   self->compares_bytes = matches_case || g_str_is_ascii (text);
   if (self->expression == NULL && !self->compares_bytes && !set_expression (self, escaped, error))
     return NULL;
@@ -116,6 +117,28 @@ ws_pattern_ref (WsPattern *pattern)
   return g_atomic_rc_box_acquire (pattern);
 }
 
+WsPattern *
+ws_pattern_new_local (WsPattern *pattern)
+{
+  WsPattern *self;
+
+  if (pattern->expression == NULL)
+    return ws_pattern_ref (pattern);
+  self = g_atomic_rc_box_new (WsPattern);
+  *self = (WsPattern){
+    pattern->flags,
+    g_strdup (pattern->literal),
+    pattern->length,
+    pattern->compares_bytes,
+    pattern->needed,
+    g_strdup (pattern->expression),
+    { g_regex_ref (pattern->regexes[0]) },
+    ws_regex_new ((WsText){ pattern->expression, strlen (pattern->expression) },
+                  !(pattern->flags & WS_PATTERN_MATCH_CASE)),
+  };
+  return self;
+}
+
 static void
 pattern_clear (gpointer data)
 {
@@ -123,6 +146,7 @@ pattern_clear (gpointer data)
 
   g_free (self->literal);
   g_free (self->expression);
+  g_clear_pointer (&self->local, ws_regex_free);
   for (guint i = 0; i < WS_REGEX_N_LENGTHS; i++)
     g_clear_pointer (&self->regexes[i], g_regex_unref);
 }
@@ -133,15 +157,38 @@ ws_pattern_unref (WsPattern *pattern)
   g_atomic_rc_box_release_full (pattern, pattern_clear);
 }
 
+static inline gboolean
+starts_with_literal (const WsPattern *self, const char *at)
+{
+  if (self->flags & WS_PATTERN_MATCH_CASE)
+    return *at == *self->literal && memcmp (at, self->literal, self->length) == 0;
+  for (gsize i = 0; i < self->length; i++) {
+    if (ws_ascii_lower (at[i]) != ws_ascii_lower (self->literal[i]))
+      return FALSE;
+  }
+  return TRUE;
+}
+
+/* Sixteen places at a time are sifted by the first and last byte, without the bit of their case. */
 static const char *
 find_bytes (const WsPattern *self, const char *at, const char *end)
 {
+  const signed char first = (signed char) (self->literal[0] | ' ');
+  const signed char last = (signed char) (self->literal[self->length - 1] | ' ');
+
+  while ((gsize) (end - at) >= self->length - 1 + sizeof (WsSixteen)) {
+    WsSixteen firsts, lasts;
+    guint place;
+
+    memcpy (&firsts, at, sizeof firsts);
+    memcpy (&lasts, at + self->length - 1, sizeof lasts);
+    place = ws_sixteen_find_first (((firsts | ' ') == first) & ((lasts | ' ') == last));
+    if (place < sizeof firsts && starts_with_literal (self, at + place))
+      return at + place;
+    at += MIN (place + 1, sizeof firsts);
+  }
   for (; (gsize) (end - at) >= self->length; at++) {
-    if (*at != self->initials[0] && *at != self->initials[1])
-      continue;
-    if (self->flags & WS_PATTERN_MATCH_CASE
-            ? memcmp (at, self->literal, self->length) == 0
-            : g_ascii_strncasecmp (at, self->literal, self->length) == 0)
+    if ((signed char) (*at | ' ') == first && starts_with_literal (self, at))
       return at;
   }
   return NULL;
@@ -184,6 +231,11 @@ ws_pattern_matches (WsPattern *pattern, WsText text, GError **error)
   if (pattern->compares_bytes)
     return (!(pattern->flags & WS_PATTERN_WHOLE_CELL) || text.length == pattern->length) &&
            find_bytes (pattern, text.bytes, text.bytes + text.length) != NULL;
+  if (pattern->local != NULL) {
+    WsRegexOutcome outcome = ws_regex_match (pattern->local, text, 0);
+
+    return outcome == WS_REGEX_MATCH || (outcome == WS_REGEX_FAILED && give_up (error));
+  }
   return g_regex_match_full (get_regex (pattern, text), text.bytes, (gssize) text.length, 0, 0,
                              NULL, &failure) ||
          (failure != NULL && give_up (error));
@@ -238,7 +290,7 @@ ws_pattern_read_replacement (WsPattern *pattern, const char *typed, GError **err
              : NULL;
 }
 
-/* Both of these return how much of `text` they have dealt with. */
+/* These three return how much of `text` they have dealt with. */
 static gsize
 replace_bytes (const WsPattern *self, const char *replacement, WsText text, GString *out)
 {
@@ -247,7 +299,8 @@ replace_bytes (const WsPattern *self, const char *replacement, WsText text, GStr
   if ((self->flags & WS_PATTERN_WHOLE_CELL) && text.length != self->length)
     return 0;
   while ((match = find_bytes (self, rest, text.bytes + text.length)) != NULL) {
-    g_string_append (g_string_append_len (out, rest, match - rest), replacement);
+    ws_append (out, rest, match - rest);
+    ws_append (out, replacement, strlen (replacement));
     rest = match + self->length;
   }
   return rest - text.bytes;
@@ -279,6 +332,70 @@ replace_matches (WsPattern *self, const char *replacement, WsText text, GString 
   return MAX (done, 0);
 }
 
+/* The number of the group in \g<1>, which it moves past; -1 for any other escape. */
+static int
+take_group (const char **escape)
+{
+  const char *at = *escape;
+
+  if (at[1] != 'g' || at[2] != '<' || !g_ascii_isdigit (at[3]) || at[4] != '>')
+    return -1;
+  *escape += strlen ("\\g<1>");
+  return at[3] - '0';
+}
+
+static gboolean
+can_replace_locally (const WsPattern *self, const char *replacement)
+{
+  while ((self->flags & WS_PATTERN_REGEX) && (replacement = strchr (replacement, '\\')) != NULL) {
+    if (take_group (&replacement) < 0)
+      return FALSE;
+  }
+  return self->local != NULL;
+}
+
+static void
+expand_locally (const WsPattern *self, const char *replacement, WsText text, GString *out)
+{
+  for (const char *escape;
+       (self->flags & WS_PATTERN_REGEX) && (escape = strchr (replacement, '\\')) != NULL;
+       replacement = escape) {
+    gsize start, end;
+
+    ws_append (out, replacement, escape - replacement);
+    if (ws_regex_get_group (self->local, take_group (&escape), &start, &end) && start < end)
+      ws_append (out, text.bytes + start, end - start);
+  }
+  ws_append (out, replacement, strlen (replacement));
+}
+
+/* It goes on from each match as GRegex does. */
+static gsize
+replace_locally (const WsPattern *self, const char *replacement, WsText text, GString *out,
+                 GError **error)
+{
+  gssize done = -1;
+
+  for (gsize at = 0, start, end; at <= text.length;) {
+    WsRegexOutcome outcome = ws_regex_match (self->local, text, at);
+
+    if (outcome == WS_REGEX_FAILED)
+      give_up (error);
+    if (outcome != WS_REGEX_MATCH || !ws_regex_get_group (self->local, 0, &start, &end))
+      break;
+    if (end > at)
+      at = end;
+    else
+      at = at < text.length ? (gsize) (g_utf8_next_char (text.bytes + at) - text.bytes) : at + 1;
+    if ((gssize) start < done || (gssize) end <= done || start > end)
+      continue;
+    ws_append (out, text.bytes + MAX (done, 0), start - MAX (done, 0));
+    expand_locally (self, replacement, text, out);
+    done = (gssize) end;
+  }
+  return MAX (done, 0);
+}
+
 gboolean
 ws_pattern_replace (WsPattern *pattern, const char *replacement, WsText text, GString *out,
                     GError **error)
@@ -287,10 +404,14 @@ ws_pattern_replace (WsPattern *pattern, const char *replacement, WsText text, GS
   gsize done;
 
   g_string_truncate (out, 0);
-  done = pattern->expression == NULL ? replace_bytes (pattern, replacement, text, out)
-                                     : replace_matches (pattern, replacement, text, out, &failure);
+  if (pattern->expression == NULL)
+    done = replace_bytes (pattern, replacement, text, out);
+  else if (can_replace_locally (pattern, replacement))
+    done = replace_locally (pattern, replacement, text, out, &failure);
+  else
+    done = replace_matches (pattern, replacement, text, out, &failure);
   if (failure != NULL)
     return give_up (error);
-  g_string_append_len (out, text.bytes + done, (gssize) (text.length - done));
+  ws_append (out, text.bytes + done, text.length - done);
   return out->len != text.length || memcmp (out->str, text.bytes, text.length) != 0;
 }

@@ -1,81 +1,119 @@
-/* Making the command that replaces what a search finds. */
+/* Making the command that replaces what a search finds. Many inputs are changed on all cores, and
+ * each thread works on a distinct text only once. */
 
 #include <string.h>
 
 #include "base/memory.h"
+#include "base/workers.h"
+#include "calc/result-cells.h"
 #include "edit/batch.h"
 #include "edit/put.h"
 #include "tools/find.h"
 #include "tools/speller.h"
 #include "store/row-mask-private.h"
+#include "text/text-memo.h"
 #include "tools/pattern-private.h"
 
-#define N_MEMOS 4096
+/* In the memo, in place of the index that its new text has in the put. */
+#define UNCHANGED G_MAXUINT32
 
 /* Room is checked for each time that a command has grown by this. */
 #define BYTES_PER_CHECK (16 << 20)
-
-/* What a text last became in the current column. */
-typedef struct {
-  WsValue before, after;
-  WsText spelling; /* of one that is not text */
-  gboolean changes;
-} Memo;
 
 typedef struct {
   const WsResults *results;
   const WsSearch *search;
   const char *replacement;
-  WsSpeller speller;
-  WsStrings *strings; /* of the new texts; the sheet gets them only from the command */
-  GString *text;
-  Memo *memos;
-  gsize checked_size;
-  WsReplaced *replaced;
   GCancellable *cancellable;
+
+  /* Each thread has its own of these. */
+  WsPattern *pattern;
+  WsSpeller speller;
+  GString *text;
+  gsize checked_size;
+  WsReplaced replaced;
   GError *error;
 } Replacer;
 
-/* Text stays text if it was kept so although it reads as a value, or would lose zeros as one. */
-static WsValue
-read_input (Replacer *self, const WsColumnFormat *format, WsValue old, WsText before)
-{
-  WsText after = { self->text->str, self->text->len };
-  WsValue value = after.bytes[0] == '\''
-                      ? WS_TEXT
-                      : ws_field_read (format, after.bytes, after.length, self->strings);
+typedef struct {
+  Replacer replacer;
+  WsPut *put;
+} Part;
 
-  if (value == WS_BLANK)
-    return value;
-  if (ws_is_text (value) ||
-      (ws_is_text (old) &&
-       (ws_text_is_zero_padded (after) ||
-        !ws_is_text (ws_field_read (format, before.bytes, before.length, self->strings)))))
-    return ws_strings_intern (self->strings, after.bytes, after.length);
+typedef struct {
+  const Replacer *model;
+  const WsStretch *stretch;
+  const WsRowMask *found;
+  Part *parts;
+  guint n_parts;
+} Job;
+
+static void
+replacer_init (Replacer *self, const Replacer *model)
+{
+  *self = (Replacer){ model->results,
+                      model->search,
+                      model->replacement,
+                      model->cancellable,
+                      ws_pattern_new_local (model->search->pattern),
+                      .text = g_string_new (NULL) };
+  ws_speller_init (&self->speller);
+}
+
+/* It leaves the figures and the error. */
+static void
+replacer_clear (Replacer *self)
+{
+  ws_speller_clear (&self->speller);
+  g_string_free (self->text, TRUE);
+  ws_pattern_unref (self->pattern);
+}
+
+/* WS_TEXT for any text. Text stays text if it was kept so although it reads as a value, or would
+ * lose zeros as one. */
+static WsValue
+read_input (const WsColumnFormat *format, WsValue old, WsText before, WsText after)
+{
+  WsFieldScan scan;
+  WsValue value =
+      after.bytes[0] == '\'' ? WS_TEXT : ws_field_scan (format, after.bytes, after.length, &scan);
+
+  if (value != WS_BLANK && value != WS_TEXT && ws_is_text (old) &&
+      (ws_text_is_zero_padded (after) ||
+       ws_field_scan (format, before.bytes, before.length, &scan) != WS_TEXT))
+    return WS_TEXT;
   return value;
 }
 
-static Memo
-replace_input (Replacer *self, const WsStretch *stretch, WsRow row)
+/* Returns whether it changes. */
+static gboolean
+replace_input (Replacer *self, const WsStretch *stretch, WsRow row, WsValue old, WsTextMemo *memo,
+               WsPut *put)
 {
-  Memo memo = { .before = ws_column_get (stretch->values, row) };
-  Memo *known = ws_is_text (memo.before) ? &self->memos[(guint32) memo.before % N_MEMOS] : NULL;
-  WsText input;
+  const guint32 *known = ws_text_memo_find (memo, old);
+  WsRows rows = { row, row + 1 };
+  guint32 index = UNCHANGED;
+  WsText before;
 
-  if (known != NULL && known->before == memo.before)
-    return *known;
-  input = ws_speller_spell_input (&self->speller, stretch, row);
-  memo.changes = ws_pattern_replace (self->search->pattern, self->replacement, input, self->text,
-                                     &self->error);
-  if (memo.changes)
-    memo.after = read_input (self, &stretch->format, memo.before, input);
-  memo.spelling = (WsText){ self->text->str, self->text->len };
-  if (known != NULL && memo.changes && !ws_is_text (memo.after))
-    memo.spelling = ws_strings_get (
-        self->strings, ws_strings_intern (self->strings, self->text->str, self->text->len));
-  if (known != NULL)
-    *known = memo;
-  return memo;
+  if (known != NULL) {
+    if (*known != UNCHANGED)
+      ws_put_add_known_text (put, rows, *known);
+    return *known != UNCHANGED;
+  }
+  before = ws_speller_spell_input (&self->speller, stretch, row);
+  if (ws_pattern_replace (self->pattern, self->replacement, before, self->text, &self->error)) {
+    WsText after = { self->text->str, self->text->len };
+    WsValue value = read_input (&stretch->format, old, before, after);
+
+    if (value != WS_TEXT) {
+      ws_put_add_field (put, row, &stretch->format, value, after);
+      return TRUE;
+    }
+    index = ws_put_add_text (put, rows, after);
+  }
+  if (ws_is_text (old))
+    *ws_text_memo_add (memo, old) = index;
+  return index != UNCHANGED;
 }
 
 static gboolean
@@ -92,21 +130,59 @@ may_go_on (Replacer *self, const WsPut *put)
 }
 
 static void
+replace_rows (Replacer *self, const WsStretch *stretch, WsRows rows, const WsRowMask *found,
+              WsPut *put)
+{
+  g_auto (WsTextMemo) memo = { 0 };
+
+  ws_text_memo_init (&memo, ws_row_mask_count (found, rows), 1);
+  while (rows.first < rows.end && self->error == NULL && may_go_on (self, put)) {
+    guint32 places[WS_MEMO_BLOCK];
+    WsValue values[WS_MEMO_BLOCK];
+    int count = 0;
+
+    for (; rows.first < rows.end && count < WS_MEMO_BLOCK; rows.first++) {
+      places[count] = rows.first;
+      count += ws_row_mask_has (found, rows.first) != FALSE;
+    }
+    ws_column_gather (stretch->values, 0, places, count, values);
+    ws_text_memo_prefetch (&memo, ws_results_get_texts (self->results), values, count);
+    for (int i = 0; i < count && self->error == NULL; i++)
+      self->replaced.n_changed +=
+          replace_input (self, stretch, (WsRow) places[i], values[i], &memo, put);
+  }
+}
+
+static void
+replace_part (gpointer data, guint task, guint worker)
+{
+  const Job *job = data;
+  WsRows rows = ws_put_get_part_rows (job->stretch->rows, job->n_parts, task);
+  Part part = { .put = ws_put_new_part (rows.first) };
+
+  replacer_init (&part.replacer, job->model);
+  replace_rows (&part.replacer, job->stretch, rows, job->found, part.put);
+  replacer_clear (&part.replacer);
+  job->parts[task] = part;
+}
+
+static void
 replace_inputs (Replacer *self, const WsStretch *stretch, const WsRowMask *found, WsPut *put)
 {
-  for (WsRow row = stretch->rows.first; row < stretch->rows.end && self->error == NULL; row++) {
-    Memo memo;
+  guint n_parts = ws_put_count_parts (stretch->rows);
+  g_autofree Part *parts = g_new (Part, n_parts);
 
-    if (!ws_row_mask_has (found, row) || !may_go_on (self, put))
-      continue;
-    memo = replace_input (self, stretch, row);
-    if (!memo.changes)
-      continue;
-    if (ws_is_text (memo.after))
-      ws_put_add_text (put, (WsRows){ row, row + 1 }, ws_strings_get (self->strings, memo.after));
-    else
-      ws_put_add_field (put, row, &stretch->format, memo.after, memo.spelling);
-    self->replaced->n_changed++;
+  if (n_parts == 1) {
+    replace_rows (self, stretch, stretch->rows, found, put);
+    return;
+  }
+  ws_workers_run (n_parts, replace_part, &(Job){ self, stretch, found, parts, n_parts });
+  for (guint i = 0; i < n_parts; i++) {
+    if (self->error == NULL)
+      self->error = g_steal_pointer (&parts[i].replacer.error);
+    g_clear_error (&parts[i].replacer.error);
+    self->replaced.n_changed += parts[i].replacer.replaced.n_changed;
+    ws_put_join (put, parts[i].put);
   }
 }
 
@@ -130,7 +206,7 @@ replace_quoted (Replacer *self, const WsFormula *formula, int column, WsRow row)
     const WsNode *node = &nodes[--n_nodes];
 
     if (node->kind != WS_NODE_TEXT || node->text[0] == '\0' ||
-        !ws_pattern_replace (self->search->pattern, self->replacement,
+        !ws_pattern_replace (self->pattern, self->replacement,
                              (WsText){ node->text, strlen (node->text) }, self->text, &self->error))
       continue;
     g_string_replace (self->text, "\"", "\"\"", 0);
@@ -161,10 +237,10 @@ replace_results (Replacer *self, const WsStretch *stretch, const WsRowMask *foun
   if (run != NULL && is_within_search (self, rows) && may_go_on (self, put))
     formula = replace_quoted (self, run->formula, stretch->column, rows.first);
   if (formula == NULL) {
-    self->replaced->n_computed += ws_row_mask_count (found, rows);
+    self->replaced.n_computed += ws_row_mask_count (found, rows);
   } else {
     ws_put_add_formula (put, rows, formula, stretch->column, rows.first);
-    self->replaced->n_changed += ws_row_mask_count (found, rows);
+    self->replaced.n_changed += ws_row_mask_count (found, rows);
   }
   return rows.end;
 }
@@ -173,10 +249,8 @@ static void
 replace_in_column (Replacer *self, int column, const WsRowMask *found, GPtrArray *commands)
 {
   g_autoptr (WsPut) put = ws_put_new (column);
-  g_autofree Memo *memos = g_new0 (Memo, N_MEMOS);
   WsRows rest = { 0, (WsRow) ws_row_mask_get_n_words (found) * WS_MASK_WORD_ROWS };
 
-  self->memos = memos;
   self->checked_size = 0;
   while (rest.first < rest.end && self->error == NULL) {
     WsStretch stretch;
@@ -202,26 +276,19 @@ ws_command_replace (const WsResults *results, const WsSearch *search, const char
   g_autoptr (WsMatches) matches =
       checked != NULL ? ws_search_run (results, search, cancellable, error) : NULL;
   g_autoptr (GPtrArray) commands = ws_commands_new ();
-  g_autoptr (WsStrings) strings = ws_strings_new ();
-  g_autoptr (GString) text = g_string_new (NULL);
-  Replacer self = { results,
-                    search,
-                    checked,
-                    .strings = strings,
-                    .text = text,
-                    .replaced = replaced,
-                    .cancellable = cancellable };
+  Replacer self;
 
   *replaced = (WsReplaced){ 0 };
   if (matches == NULL)
     return NULL;
-  ws_speller_init (&self.speller);
+  replacer_init (&self, &(Replacer){ results, search, checked, .cancellable = cancellable });
   for (int column = 0; column < ws_results_get_n_columns (results); column++) {
     if (ws_matches_get_rows (matches, column) != NULL)
       replace_in_column (&self, column, ws_matches_get_rows (matches, column), commands);
   }
-  ws_speller_clear (&self.speller);
-  if (self.error != NULL || !ws_strings_check (strings, &self.error)) {
+  replacer_clear (&self);
+  *replaced = self.replaced;
+  if (self.error != NULL) {
     g_propagate_error (error, self.error);
     return NULL;
   }

@@ -1,4 +1,4 @@
-foreach name : ['find', 'nuances', 'tables']
+foreach name : ['find', 'many-rows', 'nuances', 'tables']
   test(
     'tools-' + name,
     executable('test-' + name, ['test-' + name + '.c', 'cells.c'], dependencies: test_documents),

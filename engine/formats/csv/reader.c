@@ -133,7 +133,12 @@ csv_read_field (const WsSource *source, int column, WsRow record, WsFieldCache *
     cache->fields = g_array_new (FALSE, FALSE, sizeof (WsSpan));
     cache->record = -1;
   }
+
+  /* Most callers want the same few columns of each record, so the last one tells how far to go. */
   if (record != cache->record)
+    ws_csv_split_first_fields (&csv->text, ws_csv_get_start (csv, record),
+                               MAX (cache->fields->len, (guint) column + 1), cache->fields);
+  else if ((guint) column >= cache->fields->len)
     ws_csv_get_fields (csv, record, cache->fields);
   cache->record = record;
   if ((guint) column >= cache->fields->len)

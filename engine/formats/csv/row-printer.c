@@ -35,6 +35,9 @@ typedef struct {
   int *
       n_standing; /* for each usual column: how many from there on are neighbours in the file too */
 
+  /* Likewise, how many are results whose numbers need no quotes. */
+  int *n_bare;
+
   /* Before that row, only a longer record than usual has anything from that column on. */
   WsPlace reach;
 } Printing;
@@ -296,7 +299,7 @@ append_standing (Printing *printing, int column, int end_column)
   int origin = self->base.columns[column].origin, width = (int) printing->own.fields->len, count;
   WsSpan span;
 
-  if (column >= self->usual_width || printing->is_mixed)
+  if (column >= self->usual_width || printing->is_mixed || printing->n_standing[column] == 0)
     return 0;
   count = MIN (MIN (printing->n_standing[column], end_column - column), width - origin);
   if (count <= 0)
@@ -306,6 +309,39 @@ append_standing (Printing *printing, int column, int end_column)
     return 0;
   append_span (self, span, printing->out);
   return count;
+}
+
+/* Most computed cells are plain numbers. It writes those from that column on, and returns how many
+ * they are. */
+static inline int
+append_bare_results (Printing *printing, int first, int end_column)
+{
+  const WsRowPrinter *self = printing->printer;
+  GString *out = printing->out;
+  int column = first;
+
+  if (first >= self->usual_width || printing->is_mixed)
+    return 0;
+  for (end_column = MIN (end_column, first + printing->n_bare[first]); column < end_column;
+       column++) {
+    const WsPrintCursor *cursor = &printing->cursors[column];
+    WsValue value = cursor->values[printing->row - cursor->first];
+    guint origin = self->base.columns[column].origin;
+    gsize start = out->len + (column > first);
+    WsSpan field;
+
+    if (!ws_is_number (value))
+      break;
+    if (column > first)
+      g_string_append_c (out, self->text.delimiter);
+    ws_field_write_number (out, &cursor->format, ws_real_of (value));
+    if (origin >= printing->own.fields->len)
+      continue;
+    field = ws_lazy_record_get (&printing->own, self->csv, (int) origin, 1);
+    if (field.end - field.start == out->len - start + 2)
+      keep_quoting (printing, start, field);
+  }
+  return column - first;
 }
 
 /* So that a few very long records do not slow down all the others. */
@@ -348,6 +384,8 @@ append_cells (Printing *printing)
     if (column > self->base.first_column)
       ws_append (out, &self->text.delimiter, 1);
     n_copied = append_standing (printing, column, n_columns);
+    if (n_copied == 0)
+      n_copied = append_bare_results (printing, column, n_columns);
     if (n_copied > 0 || append_cell (printing, column) ||
         (is_usual && column < self->usual_width)) {
       end = out->len;
@@ -397,6 +435,13 @@ count_standing (Printing *printing)
     printing->survey_end = MIN (printing->survey_end, cursor->end);
     printing->n_standing[i] = columns[i].origin >= 0 && cursor->run == NULL && !cursor->edited &&
                               cursor->values == cursor->inputs;
+    printing->n_bare[i] =
+        cursor->run != NULL && !writes_formula (self, cursor->run) && cursor->values != NULL &&
+        cursor->spellings == NULL && cursor->format.style == WS_STYLE_GENERAL &&
+        printing->has_bare_numbers[cursor->format.decimal_comma != FALSE] &&
+        !self->proves_mark[i] && strchr ("-0123456789", self->text.syntax.comment) == NULL;
+    if (printing->n_bare[i] > 0 && i + 1 < self->usual_width)
+      printing->n_bare[i] += printing->n_bare[i + 1];
     if (printing->n_standing[i] > 0 && i + 1 < self->usual_width &&
         columns[i + 1].origin == columns[i].origin + 1)
       printing->n_standing[i] += printing->n_standing[i + 1];
@@ -487,6 +532,7 @@ ws_row_printer_print (const WsRowPrinter *self, WsRows rows, GString *out, GErro
 {
   g_autofree WsPrintCursor *cursors = g_new0 (WsPrintCursor, self->base.n_columns);
   g_autofree int *n_standing = g_new0 (int, self->usual_width);
+  g_autofree int *n_bare = g_new0 (int, self->usual_width);
   g_autoptr (GArray) fields = g_array_new (FALSE, FALSE, sizeof (WsSpan));
   g_autoptr (GArray) other_fields = g_array_new (FALSE, FALSE, sizeof (WsSpan));
   g_autoptr (GString) field = g_string_new (NULL);
@@ -495,6 +541,7 @@ ws_row_printer_print (const WsRowPrinter *self, WsRows rows, GString *out, GErro
                         .out = out,
                         .cursors = cursors,
                         .n_standing = n_standing,
+                        .n_bare = n_bare,
                         .own = { .fields = fields },
                         .other_record = -1,
                         .other = { .fields = other_fields },

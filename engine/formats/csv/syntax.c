@@ -3,6 +3,7 @@
 #include "formats/csv/syntax.h"
 
 #include "base/append.h"
+#include "formats/csv/borders.h"
 
 static gboolean
 is_blank (char c)
@@ -160,8 +161,40 @@ split_unusual_record (const WsCsvText *text, gsize offset, GArray *fields)
 }
 
 /* The array is resized only when a record is not as wide as the one before. */
-WsSpan
-ws_csv_split_record (const WsCsvText *text, gsize start, GArray *fields)
+static inline void
+set_field (GArray *fields, guint index, WsSpan field)
+{
+  if (G_UNLIKELY (index == fields->len))
+    g_array_set_size (fields, index + 1);
+  g_array_index (fields, WsSpan, index) = field;
+}
+
+/* Adds the fields from `start` on that end in a delimiter within WS_BORDER_BYTES, and before any
+ * quote or line end. Returns where the next one starts. */
+static inline gsize
+take_plain_fields (const WsCsvText *text, gsize start, guint most_fields, GArray *fields,
+                   guint *n_fields)
+{
+  const gsize base = start;
+  guint64 stops, delimiters;
+
+  if (text->length - start < WS_BORDER_BYTES)
+    return start;
+  stops = ws_border_bytes_match (text->bytes + base, '\n', '\r') |
+          ws_border_bytes_match (text->bytes + base, '"', '"');
+  delimiters = ws_border_bytes_match (text->bytes + base, text->delimiter, text->delimiter);
+  for (delimiters &= (stops & -stops) - 1; delimiters != 0 && *n_fields + 1 < most_fields;
+       delimiters &= delimiters - 1) {
+    gsize end = base + __builtin_ctzll (delimiters);
+
+    set_field (fields, (*n_fields)++, (WsSpan){ start, end });
+    start = end + 1;
+  }
+  return start;
+}
+
+static WsSpan
+split_record (const WsCsvText *text, gsize start, guint most_fields, GArray *fields)
 {
   const WsCsvText local = *text; /* which no store to `fields` can change */
   gboolean has_field = start < local.length && !ws_is_line_end (local.bytes[start]);
@@ -170,19 +203,31 @@ ws_csv_split_record (const WsCsvText *text, gsize start, GArray *fields)
 
   if (!ws_csv_has_usual_fields (text))
     return split_unusual_record (text, start, fields);
-  for (; has_field && n_fields <= WS_MAX_COLUMNS; start = end + 1) {
+  for (; has_field && n_fields < most_fields; start = end + 1) {
+    if (start < local.length && local.bytes[start] != '"' && n_fields + 1 < most_fields)
+      start = take_plain_fields (&local, start, most_fields, fields, &n_fields);
     if (start < local.length && (local.bytes[start] == '"' || local.bytes[start] == ' '))
       end = skip_field (text, start);
     else
       end = ws_csv_find (&local, start, local.delimiter, '\n', '\r');
-    if (n_fields == fields->len)
-      g_array_set_size (fields, n_fields + 1);
-    g_array_index (fields, WsSpan, n_fields++) = (WsSpan){ start, end };
+    set_field (fields, n_fields++, (WsSpan){ start, end });
     has_field = end < local.length && local.bytes[end] == local.delimiter;
   }
   if (n_fields < fields->len)
     g_array_set_size (fields, n_fields);
   return ws_csv_scan_line_end (text, end);
+}
+
+WsSpan
+ws_csv_split_record (const WsCsvText *text, gsize start, GArray *fields)
+{
+  return split_record (text, start, WS_MAX_COLUMNS + 1, fields);
+}
+
+void
+ws_csv_split_first_fields (const WsCsvText *text, gsize start, guint count, GArray *fields)
+{
+  split_record (text, start, count, fields);
 }
 
 /* Appends the text from `offset` on, up to a `quote` that is not doubled. */
@@ -218,7 +263,7 @@ ws_csv_unquote (const WsCsvText *text, WsSpan field, GString *out)
   else if (quoting == WS_QUOTING_NONE && text->syntax.escape != WS_NO_CHARACTER)
     append_unescaped (&alone, field.start, WS_NO_CHARACTER, out);
   else
-    g_string_append_len (out, text->bytes + field.start, (gssize) (field.end - field.start));
+    ws_append (out, text->bytes + field.start, field.end - field.start);
   return quoting;
 }
 

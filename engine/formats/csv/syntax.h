@@ -44,6 +44,9 @@ gboolean ws_csv_seek_field (const WsCsvText *text, gsize *offset, gboolean is_fi
  * stops short after one field more than a sheet has columns. */
 WsSpan ws_csv_split_record (const WsCsvText *text, gsize start, GArray *fields);
 
+/* The same fields, but it may stop after the first `count`. */
+void ws_csv_split_first_fields (const WsCsvText *text, gsize start, guint count, GArray *fields);
+
 /* Appends what the field says. */
 WsQuoting ws_csv_unquote (const WsCsvText *text, WsSpan field, GString *out);
 
