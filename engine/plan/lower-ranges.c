@@ -304,5 +304,8 @@ ws_lower_summary (WsLowering *lowering, const WsExpr *call, guint *value)
 {
   if (call->function->form == WS_FORM_AGGREGATE)
     return lower_aggregate (lowering, call, value);
-  return ws_function_takes_criteria (call->function) && lower_conditional (lowering, call, value);
+
+  /* In fused code, an array of criteria is given value by value. */
+  return ws_function_takes_criteria (call->function) && !call->is_many &&
+         lower_conditional (lowering, call, value);
 }
