@@ -57,8 +57,10 @@ void ws_evaluator_forget (WsEvaluator *evaluator, const WsExpr *expr);
 const WsArgument *ws_evaluator_hold (WsEvaluator *evaluator, const WsExpr *expr);
 void ws_evaluator_release (WsEvaluator *evaluator, const WsExpr *expr);
 
-/* fusion.c: an array that is by cell, in one loop. */
-WsArgument ws_evaluate_fused (WsEvaluator *evaluator, const WsExpr *root);
+/* fusion.c: an array that is by cell, in one loop. If it is the conditions for `filtered`, it may
+ * come as WS_PACKED. */
+WsArgument ws_evaluate_fused (WsEvaluator *evaluator, const WsExpr *root,
+                              const WsArgument *filtered);
 void ws_fusion_free (WsFusion *fusion);
 
 /* masking.h: a call on only the rows that its mask keeps. The first gives NULL if it has none. */

@@ -4,11 +4,14 @@
 #include <string.h>
 
 #include "base/workers.h"
+#include "functions/arrays/copy.h"
 #include "host/evaluation.h"
 #include "plan/lower.h"
 
 /* Fewer values in all do not repay the lowering. */
 #define MIN_VALUES 256
+
+#define MIN_PACKED_ROWS 256
 
 #define TASK_VALUES (32 * WS_BLOCK_ROWS)
 
@@ -22,7 +25,10 @@ struct WsFusion {
 typedef struct {
   const WsEvaluator *evaluator;
   WsFusion *fusion;
+  int width, n_values;
   WsArray *result;
+  gboolean packs;
+  gboolean has_failed; /* to pack */
 } Job;
 
 static WsLeaf *
@@ -124,7 +130,7 @@ build_machine (WsEvaluator *evaluator, WsFusion *fusion, const WsExpr *root, gin
 static const WsValue *
 read_leaf (const Job *job, const WsArgument *leaf, WsRows places, WsValue *scratch)
 {
-  int width = job->result->width;
+  int width = job->width;
 
   if (width == 1 && ws_argument_height (leaf) > 1)
     return ws_argument_read (job->evaluator->cells, leaf, 0, places, scratch);
@@ -140,11 +146,23 @@ read_leaf (const Job *job, const WsArgument *leaf, WsRows places, WsValue *scrat
 }
 
 static void
+store (Job *job, WsRows places, const WsValue *values)
+{
+  guint64 *words = (guint64 *) job->result->values + WS_PACKED_HEADER;
+
+  if (!job->packs)
+    memcpy (job->result->values + places.first, values, ws_rows_count (places) * sizeof (WsValue));
+  else if (!ws_pack_conditions (values, ws_rows_count (places),
+                                words + places.first / WS_PACKED_WORD_ROWS))
+    g_atomic_int_set (&job->has_failed, TRUE);
+}
+
+static void
 run_task (gpointer data, guint task, guint worker)
 {
-  const Job *job = data;
+  Job *job = data;
   WsFusion *fusion = job->fusion;
-  int end = MIN ((int) (task + 1) * TASK_VALUES, job->result->height * job->result->width);
+  int end = MIN ((int) (task + 1) * TASK_VALUES, job->n_values);
 
   if (fusion->scratches[worker] == NULL)
     fusion->scratches[worker] = g_new (WsValue, (gsize) fusion->leaves->len * WS_BLOCK_ROWS);
@@ -161,35 +179,39 @@ run_task (gpointer data, guint task, guint worker)
                          read_leaf (job, get_result (job->evaluator, leaf), places,
                                     fusion->scratches[worker] + i * WS_BLOCK_ROWS));
     }
-    memcpy (job->result->values + first, ws_machine_evaluate (fusion->machine, worker, places).x,
-            ws_rows_count (places) * sizeof (WsValue));
+    store (job, places, ws_machine_evaluate (fusion->machine, worker, places).x);
   }
 }
 
 static WsArgument
-run (WsEvaluator *evaluator, WsFusion *fusion, WsSize size, WsRow n_own_rows)
+run (WsEvaluator *evaluator, WsFusion *fusion, WsSize size, WsRow n_own_rows, gboolean packs)
 {
-  Job job = { evaluator, .fusion = fusion };
-  int n_values;
+  Job job = { evaluator, fusion, size.width, .packs = packs };
+  WsRow n_stored =
+      packs ? WS_PACKED_HEADER + (n_own_rows - 1) / WS_PACKED_WORD_ROWS + 1 : n_own_rows;
 
   /* Rows that only repeat take no memory, but a total may have to go through them. */
   if (ws_memory_budget_check_size (&evaluator->budget, size.height, size.width))
-    job.result = ws_array_new (&evaluator->budget, n_own_rows, size.width);
+    job.result = ws_array_new (&evaluator->budget, n_stored, size.width);
   if (job.result == NULL)
     return ws_argument_from_value (WS_ERROR_NUM);
-  n_values = n_own_rows * size.width;
-  if (n_values <= TASK_VALUES)
+  job.n_values = n_own_rows * size.width;
+  if (packs)
+    memcpy (job.result->values, (WsValue[]){ WS_PACKED, n_own_rows },
+            WS_PACKED_HEADER * sizeof (WsValue));
+  if (job.n_values <= TASK_VALUES)
     run_task (&job, 0, 0);
   else
-    ws_workers_run ((n_values + TASK_VALUES - 1) / TASK_VALUES, run_task, &job);
-  if (ws_memory_budget_take (&evaluator->budget, 0))
+    ws_workers_run ((job.n_values + TASK_VALUES - 1) / TASK_VALUES, run_task, &job);
+  if (!job.has_failed && ws_memory_budget_take (&evaluator->budget, 0))
     return ws_argument_from_array (job.result, size.height);
   ws_array_unref (job.result);
-  return ws_argument_from_value (WS_ERROR_NUM);
+  return job.has_failed ? run (evaluator, fusion, size, n_own_rows, FALSE)
+                        : ws_argument_from_value (WS_ERROR_NUM);
 }
 
 WsArgument
-ws_evaluate_fused (WsEvaluator *evaluator, const WsExpr *root)
+ws_evaluate_fused (WsEvaluator *evaluator, const WsExpr *root, const WsArgument *filtered)
 {
   WsExprState *state = &evaluator->states[root->index];
   WsFusion *fusion = state->fusion != NULL ? state->fusion : fusion_new (evaluator, root);
@@ -208,7 +230,12 @@ ws_evaluate_fused (WsEvaluator *evaluator, const WsExpr *root)
   if (fits && fusion->machine == NULL && n_values >= MIN_VALUES)
     build_machine (evaluator, fusion, root, n_values);
   if (fits && fusion->machine != NULL) {
-    result = run (evaluator, fusion, size, n_own_rows);
+    gboolean packs = filtered != NULL && size.width == 1 && n_own_rows >= MIN_PACKED_ROWS &&
+                     size.height == ws_argument_height (filtered);
+
+    if (packs)
+      n_own_rows = MAX (n_own_rows, ws_evaluator_count_own_rows (evaluator, filtered));
+    result = run (evaluator, fusion, size, n_own_rows, packs);
   } else {
     evaluator->n_unfused++;
     result = ws_evaluate_call (evaluator, root);

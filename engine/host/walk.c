@@ -1,6 +1,7 @@
 /* The way through a bound tree: which arguments are evaluated, and which results are kept. */
 
 #include "host/evaluation.h"
+#include "plan/masks.h"
 
 static WsArgument
 evaluate_constants (WsEvaluator *evaluator, const WsExpr *expr)
@@ -37,6 +38,23 @@ get_room (WsEvaluator *evaluator, const WsExpr *call)
   return state->arguments;
 }
 
+static gboolean
+is_always_kept (const WsEvaluator *evaluator, const WsExpr *expr)
+{
+  return expr->is_hoisted || expr->is_named || evaluator->traces;
+}
+
+/* Conditions that nothing else reads. */
+static gboolean
+may_pack (const WsEvaluator *evaluator, const WsExpr *call, guint index)
+{
+  const WsExpr *argument = call->arguments[index];
+
+  return argument->is_by_cell && ws_mask_get_letter (call, index) == 'f' &&
+         evaluator->n_unfused == 0 && !is_always_kept (evaluator, argument) &&
+         ws_evaluator_recall (evaluator, argument) == NULL;
+}
+
 /* It takes `first`, the first argument's result. */
 static WsArgument
 finish_call (WsEvaluator *evaluator, const WsExpr *call, WsArgument first)
@@ -46,7 +64,9 @@ finish_call (WsEvaluator *evaluator, const WsExpr *call, WsArgument first)
   arguments[0] = first;
   for (guint i = 0; i < call->n_arguments; i++) {
     if (i > 0)
-      arguments[i] = ws_evaluate (evaluator, call->arguments[i]);
+      arguments[i] = may_pack (evaluator, call, i)
+                         ? ws_evaluate_fused (evaluator, call->arguments[i], &arguments[0])
+                         : ws_evaluate (evaluator, call->arguments[i]);
     describe_argument (evaluator, call->arguments[i], &arguments[i]);
   }
   return ws_apply (evaluator, call, arguments);
@@ -167,7 +187,7 @@ evaluate_other (WsEvaluator *evaluator, const WsExpr *expr)
     if (evaluator->states[expr->index].conditional != NULL)
       return ws_evaluate_conditional (evaluator, evaluator->states[expr->index].conditional);
     return expr->is_by_cell
-               ? ws_evaluate_fused (evaluator, expr)
+               ? ws_evaluate_fused (evaluator, expr, NULL)
                : ws_evaluate_masked (evaluator, evaluator->states[expr->index].masking);
   }
 }
@@ -197,12 +217,6 @@ ws_evaluator_keep (WsEvaluator *evaluator, const WsExpr *expr, WsArgument result
   state->kept = result;
   state->kept_row = evaluator->row;
   state->has_kept = TRUE;
-}
-
-static gboolean
-is_always_kept (const WsEvaluator *evaluator, const WsExpr *expr)
-{
-  return expr->is_hoisted || expr->is_named || evaluator->traces;
 }
 
 static void

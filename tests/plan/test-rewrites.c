@@ -37,6 +37,10 @@ static const Example tables[] = {
 static const Example fusions[] = {
   { "=LARGE(($D$2:$D$#>D2)*2+$E$2:$E$#,3)", WS_REWRITE_FUSION },
   { "=COUNT(FILTER($D$2:$E$#,(LEFT($A$2:$A$#)>A2)+($B$2:$B$#=1)))", WS_REWRITE_FUSION },
+  { "=COUNT(FILTER($A$2:$E$#,$D$2:$D$#>D2,0))+ROWS(FILTER(ROW($D$2:$D$900),$D$2:$D$900<D2))",
+    WS_REWRITE_FUSION },
+  { "=SUM(FILTER(ROW($A$2:$A$#),IF($D$2:$D$#>D2,$B$2:$B$#),-1))", WS_REWRITE_FUSION },
+  { "=ROWS(FILTER($A$2:$B$900,IFERROR($D$2:$D$900<=D2,0)))", WS_REWRITE_FUSION },
   { "=SUM(IFERROR($D$2:$E$#*{1,2}-D2,0))", WS_REWRITE_FUSION },
   { "=SUM(--ISERROR($D$2:$D$9+D2)+ISERROR($E$2:$E$#))", 0 },
   { "=SUM(IFERROR(D2/COUNTIF($A$2:$A$#,$A$2:$A$#),0))", WS_REWRITE_FUSION },

@@ -3,6 +3,8 @@
 
 #include "functions/arrays/copy.h"
 
+#include <string.h>
+
 #include "base/memory.h"
 #include "base/workers.h"
 #include "functions/kernels.h"
@@ -58,7 +60,7 @@ ws_copy_cells (const WsCopy *copy)
     ws_workers_run ((copy->n_rows - 1) / count_task_rows (copy) + 1, copy_task, (gpointer) copy);
 }
 
-#define WORD_ROWS 64
+#define WORD_ROWS WS_PACKED_WORD_ROWS
 #define TASK_WORDS (TASK_CELLS / WORD_ROWS)
 
 typedef struct {
@@ -87,6 +89,21 @@ test_plain_values (const WsValue *values, guint64 *word)
   }
   *word = bits;
   return n_others == 0;
+}
+
+gboolean
+ws_pack_conditions (const WsValue *values, int count, guint64 *words)
+{
+  gboolean is_plain = TRUE;
+
+  for (; count >= WORD_ROWS; count -= WORD_ROWS, values += WORD_ROWS)
+    is_plain &= test_plain_values (values, words++);
+  if (count > 0) {
+    WsValue rest[WORD_ROWS] = { 0 };
+
+    is_plain &= test_plain_values (memcpy (rest, values, count * sizeof (WsValue)), words);
+  }
+  return is_plain;
 }
 
 /* A bit for each of the values, at most a word's. Gives the first error, or 0. */
@@ -128,9 +145,12 @@ test_task (gpointer data, guint task, guint worker)
     WsRows block = { first, MIN (first + WORD_ROWS, rows.end) };
     WsValue scratch[WORD_ROWS];
 
-    tally.error =
-        test_rows (picker, ws_argument_read (picker->cells, picker->conditions, 0, block, scratch),
-                   ws_rows_count (block), word);
+    if (ws_argument_is_packed (picker->conditions))
+      *word = picker->conditions->array->values[WS_PACKED_HEADER + first / WORD_ROWS];
+    else
+      tally.error = test_rows (
+          picker, ws_argument_read (picker->cells, picker->conditions, 0, block, scratch),
+          ws_rows_count (block), word);
     tally.n_picked += tally.error == 0 ? __builtin_popcountll (*word) : 0;
   }
   picker->tallies[task] = tally;

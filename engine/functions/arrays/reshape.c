@@ -70,7 +70,8 @@ filter (WsCall *call)
     return WS_ERROR_VALUE;
   lines = ws_lines_of (call, &call->arguments[0], across);
   conditions = ws_lines_of (call, truths, across);
-  n_own = MAX (lines.n_own, conditions.n_own);
+  n_own = ws_argument_is_packed (truths) ? (WsRow) truths->array->values[1]
+                                         : MAX (lines.n_own, conditions.n_own);
   if (!ws_memory_budget_take (call->budget, n_own * sizeof (guint32)))
     return WS_ERROR_NUM;
   if (across) {
