@@ -58,13 +58,33 @@
                                                    const WsValue *const *arguments, int n_rows)    \
   {                                                                                                \
     ws_int is_unsure = 0;                                                                          \
-    for (int row = 0; row < n_rows; row++) {                                                       \
+    const WsValue last = arguments[(n) -1][0];                                                     \
+    int n_steady = (n) == 2 && are_all (arguments[(n) -1], last, n_rows) ? n_rows : 0;             \
+    for (int row = 0; row < n_steady; row++) {                                                     \
+      out[row] = NAMED (symbol, branchless) ((const WsValue[(n) + 1]){ IN_ROW (0), last });        \
+      is_unsure |= -(ws_int) (out[row] == WS_ERROR_NUM);                                           \
+    }                                                                                              \
+    for (int row = n_steady; row < n_rows; row++) {                                                \
       out[row] = FOR_ROW (NAMED (symbol, branchless), n);                                          \
       is_unsure |= -(ws_int) (out[row] == WS_ERROR_NUM);                                           \
     }                                                                                              \
     if (is_unsure)                                                                                 \
       redo_unsure_rows (NAMED (symbol, scalar), out, arguments, n, n_rows);                        \
   }
+
+/* The second argument of a rounding or a comparison is mostly one number. A loop that knows so
+ * prepares it only once. */
+WS_FN gboolean
+are_all (const WsValue *values, WsValue value, int count)
+{
+  ws_int differences = 0;
+
+  if (values[count - 1] != value)
+    return FALSE;
+  for (int i = 0; i < count; i++)
+    differences |= values[i] ^ value;
+  return differences == 0;
+}
 
 WS_LARGE_FN void
 redo_unsure_rows (WsScalarFunc scalar, WsValue *out, const WsValue *const *arguments,
