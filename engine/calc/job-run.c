@@ -189,41 +189,80 @@ supply_from_host (WsJob *job, WsHost *host, const WsStep *step, const WsSupply *
   return words;
 }
 
+static const WsSupply *
+get_supply (const WsKernel *kernel, guint index)
+{
+  return &g_array_index (kernel->supplies, WsKernelSupply, index).supply;
+}
+
+static void
+words_free (gpointer words)
+{
+  if (words != NULL)
+    g_array_unref (words);
+}
+
+/* Criteria come last, as they need entries for the texts that the other supplies bring. */
+static GPtrArray *
+make_supplies (WsJob *job, WsHost *host, const WsAssignment *assignment, const WsStep *step,
+               gboolean device_builds, GError **error)
+{
+  const WsKernel *kernel = assignment->kernel;
+  WsTextTables *tables = &job->workspace->launcher->tables;
+  g_autoptr (GPtrArray) supplies = g_ptr_array_new_with_free_func (words_free);
+
+  g_ptr_array_set_size (supplies, (int) kernel->supplies->len);
+  ws_text_tables_expect (tables, get_mirror (job), host->cells, kernel, assignment->rows);
+  for (guint turn = 0; turn < 2 * supplies->len; turn++) {
+    guint i = turn % supplies->len;
+    const WsSupply *supply = get_supply (kernel, i);
+
+    if ((supply->kind == WS_SUPPLY_CRITERION) != (turn >= supplies->len))
+      continue;
+    if (device_builds || supply->kind == WS_SUPPLY_GROUPS)
+      supplies->pdata[i] = ws_grouping_plan (kernel, i, host->cells, assignment->rows);
+    if (supplies->pdata[i] == NULL)
+      supplies->pdata[i] = supply_from_host (job, host, step, supply, assignment->rows, error);
+    if (supplies->pdata[i] == NULL)
+      return NULL;
+    ws_text_tables_expect_supply (tables, supply, supplies->pdata[i]);
+  }
+  return g_steal_pointer (&supplies);
+}
+
+/* Whether the device is to build an index that the host could. */
+static gboolean
+plans_index (const WsKernel *kernel, const GPtrArray *supplies)
+{
+  for (guint i = 0; i < supplies->len; i++) {
+    if (get_supply (kernel, i)->kind == WS_SUPPLY_INDEX &&
+        ws_grouping_is_planned (supplies->pdata[i]))
+      return TRUE;
+  }
+  return FALSE;
+}
+
 /* A device that builds an index needs room for the most groups that there could be. If it lacks
  * that, the host's index may still fit. */
 static WsLaunchOutcome
 launch (WsJob *job, WsHost *host, const WsKernel *kernel, WsRows rows, gboolean device_builds,
         Verdict *verdict, GError **error)
 {
-  g_autoptr (GPtrArray) supplies = g_ptr_array_new_with_free_func ((GDestroyNotify) g_array_unref);
+  g_autoptr (GPtrArray) supplies = NULL;
   const WsGroup *group = verdict->step->group;
   g_autofree const WsRowSet **dirty = g_new (const WsRowSet *, group->n_members);
-  WsAssignment assignment = {
-    kernel, rows, dirty, supplies, &verdict->needs_host, job->cancellable
-  };
-  gboolean has_planned = FALSE;
+  WsAssignment assignment = { kernel, rows, dirty, NULL, &verdict->needs_host, job->cancellable };
   WsLaunchOutcome outcome;
 
   for (guint i = 0; i < group->n_members; i++)
     dirty[i] = &job->plan->dirty[ws_group_members (job->plan->graph, group)[i]];
 
-  ws_text_tables_expect (&job->workspace->launcher->tables, get_mirror (job), host->cells, kernel,
-                         rows);
-  for (guint i = 0; i < kernel->supplies->len; i++) {
-    const WsSupply *supply = &g_array_index (kernel->supplies, WsKernelSupply, i).supply;
-    gboolean is_optional = supply->kind != WS_SUPPLY_GROUPS;
-    GArray *words =
-        device_builds || !is_optional ? ws_grouping_plan (kernel, i, host->cells, rows) : NULL;
-
-    has_planned |= words != NULL && is_optional;
-    if (words == NULL)
-      words = supply_from_host (job, host, verdict->step, supply, rows, error);
-    if (words == NULL)
-      return WS_LAUNCH_FAILED;
-    g_ptr_array_add (supplies, words);
-  }
+  supplies = make_supplies (job, host, &assignment, verdict->step, device_builds, error);
+  if (supplies == NULL)
+    return WS_LAUNCH_FAILED;
+  assignment.supplies = supplies;
   outcome = ws_launcher_enqueue (job->workspace->launcher, &assignment, error);
-  if (outcome == WS_LAUNCH_TOO_LARGE && has_planned)
+  if (outcome == WS_LAUNCH_TOO_LARGE && plans_index (kernel, supplies))
     return launch (job, host, kernel, rows, FALSE, verdict, error);
   return outcome;
 }

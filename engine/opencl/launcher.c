@@ -384,14 +384,6 @@ ws_launcher_enqueue (WsLauncher *launcher, const WsAssignment *assignment, GErro
   g_autoptr (GArray) needs = g_array_new (FALSE, FALSE, sizeof (WsNeed));
   WsLaunching launch = { launcher, assignment, kernel, parameters, trees, needs, FALSE };
 
-  for (guint i = 0; i < kernel->supplies->len; i++) {
-    WsSupplyKind kind = g_array_index (kernel->supplies, WsKernelSupply, i).supply.kind;
-    const GArray *words = get_supply (&launch, i);
-
-    if (kind == WS_SUPPLY_VALUE || kind == WS_SUPPLY_TABLE)
-      ws_text_set_add (&launcher->tables.sent, launcher->cells->texts,
-                       (const WsValue *) words->data, words->len);
-  }
   ensure_length (launcher->supplies, kernel->supplies->len);
   ensure_length (launcher->trees, kernel->trees->len);
   ensure_length (launcher->stages, ws_kernel_count_column_arguments (kernel));

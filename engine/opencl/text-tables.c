@@ -43,7 +43,7 @@ ws_text_tables_expect (WsTextTables *self, WsMirror *mirror, const WsCells *cell
   if (self->texts != cells->texts) {
     g_clear_pointer (&self->texts, ws_texts_unref);
     self->texts = ws_texts_ref (cells->texts);
-    ws_text_set_drop_computed (&self->sent);
+    ws_text_set_keep_inputs (&self->sent, self->texts);
   }
   ws_text_set_add (&self->sent, self->texts, (const WsValue *) kernel->parameters->data,
                    kernel->parameters->len);
@@ -61,6 +61,13 @@ ws_text_tables_expect (WsTextTables *self, WsMirror *mirror, const WsCells *cell
   }
 }
 
+void
+ws_text_tables_expect_supply (WsTextTables *self, const WsSupply *supply, const GArray *words)
+{
+  if (supply->kind == WS_SUPPLY_VALUE || supply->kind == WS_SUPPLY_TABLE)
+    ws_text_set_add (&self->sent, self->texts, (const WsValue *) words->data, words->len);
+}
+
 static WsSupplyKeys
 list_column (WsTextTables *self, WsColumn *column, guint index, gboolean by_day)
 {
@@ -76,7 +83,7 @@ list_column (WsTextTables *self, WsColumn *column, guint index, gboolean by_day)
   if (known->column != column) {
     key_column_clear (known);
     ws_text_set_add_rows (&set, self->texts, column, WS_ALL_ROWS);
-    ws_text_set_drop_computed (&set);
+    ws_text_set_keep_inputs (&set, self->texts);
     *known = (KeyColumn){ .column = ws_column_ref (column),
                           .texts = ws_text_set_list (&set, self->texts) };
     ws_text_set_clear (&set);

@@ -30,6 +30,9 @@ void ws_text_tables_clear (WsTextTables *self);
 void ws_text_tables_expect (WsTextTables *self, WsMirror *mirror, const WsCells *cells,
                             const WsKernel *kernel, WsRows rows);
 
+/* Then those of each supply, before any criterion gets its keys. */
+void ws_text_tables_expect_supply (WsTextTables *self, const WsSupply *supply, const GArray *words);
+
 /* They last until the next call. */
 WsSupplyKeys ws_text_tables_list (WsTextTables *self, const WsCells *cells, const WsSupply *supply);
 

@@ -125,11 +125,18 @@ ws_text_set_add_rows (WsTextSet *set, WsTexts *texts, const WsColumn *column, Ws
   }
 }
 
+/* An id that is yet to be given has to be new to the set then. */
 void
-ws_text_set_drop_computed (WsTextSet *set)
+ws_text_set_keep_inputs (WsTextSet *set, WsTexts *texts)
 {
-  for (gsize i = 0; i < set->n_words; i++)
-    set->words[i] &= ~COMPUTED_BITS;
+  guint32 counts[2];
+
+  ws_texts_count (texts, counts);
+  for (gsize i = 0; i < set->n_words; i++) {
+    gsize n_left = counts[0] - MIN (counts[0], 32 * i);
+
+    set->words[i] &= ~COMPUTED_BITS & (n_left < 32 ? ((guint64) 1 << 2 * n_left) - 1 : G_MAXUINT64);
+  }
   set->version++;
 }
 

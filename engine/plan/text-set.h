@@ -19,8 +19,8 @@ void ws_text_set_clear (WsTextSet *set);
 void ws_text_set_add (WsTextSet *set, WsTexts *texts, const WsValue *values, gsize count);
 void ws_text_set_add_rows (WsTextSet *set, WsTexts *texts, const WsColumn *column, WsRows rows);
 
-/* For when the computed texts are replaced. */
-void ws_text_set_drop_computed (WsTextSet *set);
+/* Keeps only those that are among the sheet's strings in `texts`; for when that replaces others. */
+void ws_text_set_keep_inputs (WsTextSet *set, WsTexts *texts);
 
 /* An array of WsValue, in the order of their indexes. */
 GArray *ws_text_set_list (const WsTextSet *set, WsTexts *texts);

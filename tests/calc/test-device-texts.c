@@ -65,6 +65,57 @@ test_edits (void)
   }
 }
 
+/* They are one step, so the criteria test texts that no column has brought. */
+static void
+test_supplied_texts (void)
+{
+  g_autoptr (GRand) rand = g_rand_new_with_seed (16);
+  g_autoptr (WsDevice) device = find_device ();
+  g_autoptr (WsCalculator) calculator = ws_calculator_new (0);
+  g_autoptr (WsSheet) sheet = make_sheet (rand);
+  g_autoptr (WsResults) results = NULL;
+
+  sheet_set (&sheet, "D2:D3000", "=IF(B2>50,UPPER(\"pl\"),LEFT(A2,2))");
+  sheet_set (&sheet, "E2:E3000", "=COUNTIF(D2,\"pl\")+SUMIF(D2,\"pe\",B2)");
+  results = check_device (calculator, sheet, device, FALSE);
+  g_assert_cmpuint (ws_results_get_report (results)->device_runs, ==, 2);
+}
+
+static void
+test_unequal_criterion (void)
+{
+  g_autoptr (GString) csv = g_string_new ("word,n\n");
+  g_autoptr (WsDevice) device = find_device ();
+  g_autoptr (WsCalculator) calculator = ws_calculator_new (0);
+  g_autoptr (WsSheet) sheet = NULL;
+  g_autoptr (WsResults) results = NULL;
+
+  for (int row = 0; row < 2000; row++)
+    g_string_append_printf (csv, "w%d,%d\n", row % 5, row % 2);
+  sheet = sheet_from_csv (csv->str);
+  sheet_set (&sheet, "C2:C2001", "=COUNTIFS(A:A,\"<>\"&A2,B:B,B2)");
+  results = check_device (calculator, sheet, device, FALSE);
+  g_assert_cmpfloat (number_at (results, 2, 1), ==, 800);
+}
+
+/* The second sheet's next text gets an id that one of the first's had. */
+static void
+test_other_pool (void)
+{
+  g_autoptr (GRand) rand = g_rand_new_with_seed (16);
+  g_autoptr (WsDevice) device = find_device ();
+  g_autoptr (WsCalculator) calculator = ws_calculator_new (0);
+  g_autoptr (WsSheet) first = make_sheet (rand);
+  g_autoptr (WsSheet) second = sheet_from_csv ("a,b,c\nx,y,z\n");
+
+  sheet_set (&first, "D2:D3000", "=C2=A2");
+  ws_results_unref (check_device (calculator, first, device, FALSE));
+  sheet_set (&second, "D2:D3000", "=C2=\"plum\"");
+  ws_results_unref (check_device (calculator, second, device, FALSE));
+  sheet_set (&second, "C2:C40", "Plum");
+  ws_results_unref (check_device (calculator, second, device, FALSE));
+}
+
 static void
 test_unsuited_keys (void)
 {
@@ -148,6 +199,9 @@ main (int argc, char **argv)
 {
   g_test_init (&argc, &argv, NULL);
   g_test_add_func ("/device-texts/edits", test_edits);
+  g_test_add_func ("/device-texts/supplied-texts", test_supplied_texts);
+  g_test_add_func ("/device-texts/unequal-criterion", test_unequal_criterion);
+  g_test_add_func ("/device-texts/other-pool", test_other_pool);
   g_test_add_func ("/device-texts/unsuited-keys", test_unsuited_keys);
   g_test_add_func ("/device-texts/days", test_days);
   g_test_add_func ("/device-texts/little-is-sent", test_little_is_sent);
