@@ -89,9 +89,10 @@ call_new (const WsFrame *frame, const WsInstruction *instruction)
   return call;
 }
 
-/* Whether anything but a function's `t` argument gets the instruction's values. */
+/* Whether anything but a function's `t` argument gets the instruction's values. The join in
+ * "<>"&A2 has such an argument, but passes it on. */
 static gboolean
-needs_ids (const WsCode *code, guint index)
+needs_ids (const WsCode *code, guint index, WsTexts *texts)
 {
   for (guint i = 0; i < code->stores->len; i++) {
     if (g_array_index (code->stores, WsStore, i).value == index)
@@ -104,7 +105,8 @@ needs_ids (const WsCode *code, guint index)
     for (guint j = 0; j < reader->n_operands; j++) {
       if (ws_operand_is_value (&operands[j]) && operands[j].value == index &&
           (reader->opcode != WS_CODE_CALL || reader->formula != NULL ||
-           ws_function_get_letter (reader->function, j) != 't'))
+           ws_function_get_letter (reader->function, j) != 't' ||
+           ws_code_find_bare_test (code, i, texts) == WS_TEST_NOT_EQUAL))
         return TRUE;
     }
   }
@@ -170,7 +172,8 @@ caller_new (const WsFrame *frame, guint index)
     caller->temporary_bytes = g_malloc (count_block_rows (frame) * TEMPORARY_BYTES_PER_ROW);
     caller->temporaries.end =
         caller->temporary_bytes + count_block_rows (frame) * TEMPORARY_BYTES_PER_ROW;
-    caller->needs_ids = frame->result == (int) index || needs_ids (frame->code, index);
+    caller->needs_ids =
+        frame->result == (int) index || needs_ids (frame->code, index, frame->host->cells->texts);
     caller->call->temporaries = &caller->temporaries;
   }
   return caller;

@@ -5,9 +5,8 @@
 #include "functions/query.h"
 #include "host/weights.h"
 
-/* A shorter run does not repay the index. That adds in another order, so its dirty rows may not
- * decide. */
-#define MIN_RUN_ROWS 32
+/* Fewer rows do not repay the index. */
+#define MIN_ROWS 32
 
 struct WsConditional {
   WsConditions *conditions;
@@ -18,17 +17,34 @@ struct WsConditional {
   WsQuery query;
 };
 
+/* An index adds in an order of its own, so where that could show, one cell has to use it as a long
+ * run does. Comparisons alone only count, and ranges that move are weighed only if it cannot. */
+static gboolean
+may_show_order (const WsConditions *conditions)
+{
+  if (conditions->call->function->summary != WS_SUMMARY_SUM || conditions->moving != NULL ||
+      conditions->call->function->only_counts)
+    return FALSE;
+  for (guint i = 0, n_arrays = 0; i < conditions->leaves->len; i++) {
+    const WsExpr *leaf = conditions->leaves->pdata[i];
+
+    if (leaf->is_many
+            ? ++n_arrays > conditions->n_conditions
+            : leaf->kind != WS_EXPR_CONSTANT ||
+                  (ws_is_number (leaf->value) && leaf->value != 0 && leaf->value != ws_number (1)))
+      return TRUE;
+  }
+  return FALSE;
+}
+
 WsConditional *
 ws_conditional_new (const WsEvaluator *evaluator, const WsExpr *call)
 {
   WsConditions *conditions = ws_conditions_find (call);
-  const WsRun *run =
-      conditions != NULL
-          ? ws_runs_find (evaluator->cells->runs[evaluator->bound->column], evaluator->row)
-          : NULL;
   WsConditional *self;
 
-  if (run == NULL || ws_rows_count (run->rows) < MIN_RUN_ROWS) {
+  if (conditions == NULL ||
+      (ws_rows_count (evaluator->rows) < MIN_ROWS && !may_show_order (conditions))) {
     g_clear_pointer (&conditions, ws_conditions_free);
     return NULL;
   }
@@ -193,6 +209,14 @@ answer (const WsEvaluator *evaluator, WsConditional *self, WsValue *total)
   return TRUE;
 }
 
+/* Those make no array, and a total takes a lone boolean or text as it would not in one. */
+static gboolean
+has_single_cells (const WsConditions *conditions, WsRow row)
+{
+  return conditions->moving != NULL &&
+         ws_rows_count (ws_range_area (conditions->moving, row).rows) == 1;
+}
+
 WsArgument
 ws_evaluate_conditional (WsEvaluator *evaluator, WsConditional *self)
 {
@@ -202,7 +226,8 @@ ws_evaluate_conditional (WsEvaluator *evaluator, WsConditional *self)
 
   for (guint i = 0; i < conditions->n_conditions; i++)
     ws_evaluator_hold (evaluator, conditions->conditions[i].bound);
-  if (read_bounds (evaluator, self) && answer (evaluator, self, &result.value))
+  if (!has_single_cells (conditions, evaluator->row) && read_bounds (evaluator, self) &&
+      answer (evaluator, self, &result.value))
     ws_host_note (evaluator->host, WS_REWRITE_INDEX);
   else
     result = masking != NULL ? ws_evaluate_masked (evaluator, masking)

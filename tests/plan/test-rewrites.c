@@ -28,6 +28,7 @@ static const Example tables[] = {
   { "=COUNTIF($A$2:$A$99,LEFT(A2,2)&\"*\")", WS_REWRITE_TABLE },
   { "=COUNTIFS($B$2:$B$99,B2,$A$2:$A$99,\"*\"&A2)", WS_REWRITE_TABLE },
   { "=COUNTIF($A$2:$A$99,\"<\"&A2)+COUNTIF($A$2:$A$99,\"<>\"&A2)", WS_REWRITE_TABLE },
+  { "=COUNTIFS($A$2:$A$99,\"<>\"&LEFT(A2&D2,4),$B$2:$B$99,B2)", 0 },
   { "=SEARCH(\"EA\",A2)&UPPER(A2)", WS_REWRITE_TABLE },
   { "=SUM(LEN(TEXTSPLIT(A2,\"e\")))", WS_REWRITE_TABLE },
   { "=LET(k,A2,ROWS(TEXTSPLIT(k,,\"e\"))+ROW(k))", 0 },
@@ -130,6 +131,7 @@ static const Example conditions[] = {
   { "=SUMPRODUCT((D$2:D2>D2)*(A$2:A2=\"pear\"))", WS_REWRITE_INDEX },
   { "=SUM((A2:A$#=A2)*C2:C$#)", WS_REWRITE_INDEX },
   { "=MAX(IF(C$1:C1<C2,D$1:D1))", WS_REWRITE_INDEX },
+  { "=COUNT(IF(C$2:C2<C2,D$2:D2))", WS_REWRITE_INDEX },
   { "=SUM(--(D2:D70<D2))", WS_REWRITE_INDEX },
   { "=SUM((C$2:C2>C2)*D$2:D2)", 0 },
   { "=SUM((" C ">C2)*" D "*1E306*(" B "=B2))", 0 },
@@ -274,6 +276,27 @@ test_fusions (void)
   check_examples (fusions, G_N_ELEMENTS (fusions), 80);
 }
 
+/* One cell's array has to be long to be fused. */
+static void
+test_arrays_of_criteria (void)
+{
+  g_autoptr (GString) csv = g_string_new ("key,amount\n");
+  g_autoptr (WsSheet) sheet = NULL;
+  g_autoptr (WsResults) results = NULL;
+
+  for (int row = 0; row < 512; row++)
+    g_string_append_printf (csv, "k%d,3\n", row % 8);
+  sheet = sheet_from_csv (csv->str);
+  sheet_set (&sheet, "D2", "=SUMPRODUCT(1/COUNTIF($A$2:$A$513,$A$2:$A$513))");
+  sheet_set (&sheet, "E2", "=SUM(SUMIFS(B:B,A:A,A2:A513&\"\",B:B,\">0\"))");
+  sheet_set (&sheet, "F2", "=INDEX(COUNTIF(A:A,$A$2:$A$513),512)");
+  results = calculate (sheet, NULL);
+  g_assert_cmpfloat (number_at (results, 3, 1), ==, 8);
+  g_assert_cmpfloat (number_at (results, 4, 1), ==, 512 * 64 * 3);
+  g_assert_cmpfloat (number_at (results, 5, 1), ==, 64);
+  g_assert_true (run_at (results, "F2")->rewrites & WS_REWRITE_FUSION);
+}
+
 static void
 test_masks (void)
 {
@@ -284,6 +307,30 @@ static void
 test_conditions (void)
 {
   check_examples (conditions, G_N_ELEMENTS (conditions), 80);
+}
+
+/* An edit that cuts a run short changes no bit of its other cells. */
+static void
+test_short_runs (void)
+{
+  for (gsize i = 0; i < G_N_ELEMENTS (conditions); i++) {
+    g_autoptr (GRand) rand = g_rand_new_with_seed (i);
+    g_autoptr (WsSheet) sheet = make_sheet (rand, 80, 0);
+    g_autoptr (GString) formula = g_string_new (conditions[i].formula);
+    g_autoptr (WsResults) whole = NULL;
+    g_autoptr (WsResults) cut = NULL;
+
+    g_string_replace (formula, "#", "80", 0);
+    g_test_message ("%s", formula->str);
+    sheet_set (&sheet, "G2:G80", formula->str);
+    whole = calculate (sheet, NULL);
+    sheet_set (&sheet, "G3", "");
+    sheet_set (&sheet, "G30:G80", "");
+    cut = calculate (sheet, NULL);
+    for (WsRow row = 1; row < 29; row += row == 1 ? 2 : 1)
+      g_assert_cmphex (ws_cells_get (ws_results_get_cells (cut), RESULT_COLUMN, row), ==,
+                       ws_cells_get (ws_results_get_cells (whole), RESULT_COLUMN, row));
+  }
 }
 
 static void
@@ -299,8 +346,10 @@ main (int argc, char **argv)
   g_test_init (&argc, &argv, NULL);
   g_test_add_func ("/rewrites/tables", test_tables);
   g_test_add_func ("/rewrites/fusions", test_fusions);
+  g_test_add_func ("/rewrites/arrays-of-criteria", test_arrays_of_criteria);
   g_test_add_func ("/rewrites/masks", test_masks);
   g_test_add_func ("/rewrites/conditions", test_conditions);
+  g_test_add_func ("/rewrites/short-runs", test_short_runs);
   g_test_add_func ("/rewrites/moving-references", test_moving_references);
   return g_test_run ();
 }
