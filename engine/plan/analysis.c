@@ -19,6 +19,39 @@ may_be_long (const WsExpr *expr, gboolean across)
   return across ? ws_range_width (&expr->range) > 1 : !ws_range_is_one_row (&expr->range);
 }
 
+/* Likewise by an array's form. FILTER and its like give no more lines than their sources have. */
+static gboolean
+may_grow_long (const WsExpr *expr, gboolean across, int *n_steps)
+{
+  const WsFunction *function = expr->function;
+
+  if (expr->kind != WS_EXPR_CALL || !expr->is_many || --*n_steps < 0)
+    return may_be_long (expr, across);
+  if (!expr->is_by_cell && !(function->gives_array && function->kind == WS_KIND_PICKED &&
+                             function->roles != NULL && function->roles[0] == 's'))
+    return TRUE;
+  for (guint i = 0; i < expr->n_arguments; i++) {
+    gboolean counts = !ws_function_takes_whole (function, i) ||
+                      (!expr->is_by_cell && ws_letters_get (function->roles, i) == 's');
+
+    if (counts && may_grow_long (expr->arguments[i], across, n_steps))
+      return TRUE;
+  }
+  return FALSE;
+}
+
+/* As INDEX(FILTER(...),1), where the array is one column or one row. */
+static gboolean
+picks_one_of_line (const WsExpr *call)
+{
+  const WsExpr *array = call->arguments[0], *place = call->arguments[1];
+  int n_steps = WS_MAX_ARGUMENTS;
+
+  return (ws_expr_does (place, WS_DO_ROWS) ||
+          (ws_expr_is_number (place) && ws_real_of (place->value) >= 1)) &&
+         (!may_grow_long (array, TRUE, &n_steps) || !may_grow_long (array, FALSE, &n_steps));
+}
+
 /* A zero that is only computed is not foreseen, so that INDEX(..., MATCH(...)) stays one value. */
 static gboolean
 index_gives_many (const WsExpr *call)
@@ -28,7 +61,7 @@ index_gives_many (const WsExpr *call)
   gboolean all_columns = !ws_expr_has (call, 2) || is_literal (call, 2, 0);
 
   if (call->n_arguments == 2 && !all_rows)
-    return may_be_long (range, FALSE) && may_be_long (range, TRUE);
+    return may_be_long (range, FALSE) && may_be_long (range, TRUE) && !picks_one_of_line (call);
   if (call->n_arguments == 2)
     return range->is_many;
   return (all_rows && may_be_long (range, FALSE)) || (all_columns && may_be_long (range, TRUE));
@@ -222,6 +255,25 @@ is_by_cell (const WsExpr *call)
   return TRUE;
 }
 
+/* Whether it gives values, or else a reference that the formula is known to read. */
+static gboolean
+is_computed (const WsExpr *expr)
+{
+  return expr->kind == WS_EXPR_ARRAY ||
+         (expr->kind == WS_EXPR_CALL && (expr->is_by_cell || expr->function->gives_array));
+}
+
+static gboolean
+is_dynamic (const WsExpr *call)
+{
+  const WsFunction *function = call->function;
+
+  if (function->operation == WS_DO_INDEX && is_computed (call->arguments[0]))
+    return FALSE;
+  return may_resize (call) ||
+         (function->gives_reference && (function->n_places > 0 || function->is_interpreted));
+}
+
 static void
 analyse_call (WsExpr *call, int column)
 {
@@ -231,8 +283,7 @@ analyse_call (WsExpr *call, int column)
   call->may_be_range = call->is_many || function->gives_reference;
   call->varies = depends_on_own_row (call);
   call->is_interpreted = needs_evaluator (call, column);
-  call->is_dynamic = may_resize (call) || (function->gives_reference &&
-                                           (function->n_places > 0 || function->is_interpreted));
+  call->is_dynamic = is_dynamic (call);
   call->is_by_cell = call->is_many && is_by_cell (call);
   for (guint i = 0; i < call->n_arguments; i++) {
     const WsExpr *argument = call->arguments[i];

@@ -5,6 +5,8 @@
 
 #include "plan/expr.h"
 
+#define MIN_LONG_ROWS 1024
+
 /* The names that are known at some place of a formula, the nearest first. */
 typedef struct Scope {
   const char *name;
@@ -131,6 +133,41 @@ share (WsExpr *expr)
   return expr;
 }
 
+/* Whether it goes through a long range that stays put, for single cells of the formula's row. */
+static gboolean
+is_picked_by_cells (const WsBound *bound, const WsExpr *array)
+{
+  g_autoptr (GPtrArray) exprs = ws_bound_list (bound, array);
+  gboolean has_long_range = FALSE;
+
+  for (guint i = 0; i < exprs->len; i++) {
+    const WsExpr *expr = exprs->pdata[i];
+
+    if (expr->is_dynamic || (expr->kind == WS_EXPR_CALL && expr->function->is_volatile) ||
+        (expr->kind == WS_EXPR_RANGE && expr->varies && expr->is_many))
+      return FALSE;
+    has_long_range |= expr->kind == WS_EXPR_RANGE && expr->size.height >= MIN_LONG_ROWS;
+  }
+  return array->is_many && array->varies && has_long_range;
+}
+
+/* In LET(x,FILTER(I:I,G:G=G2),I2/SUM(x)), the total is computed once for each G2 if it is apart
+ * from the rest. That saves more than sharing the array does. */
+static gboolean
+is_better_apart (const WsBound *bound, const WsExpr *body, const Scope *scopes, guint n_scopes)
+{
+  g_autoptr (GPtrArray) exprs = ws_bound_list (bound, body);
+  gboolean has_picked = FALSE;
+
+  for (guint i = 0; i < exprs->len; i++) {
+    if (((const WsExpr *) exprs->pdata[i])->is_dynamic)
+      return FALSE;
+  }
+  for (guint i = 0; i < n_scopes; i++)
+    has_picked |= is_picked_by_cells (bound, scopes[i].value);
+  return has_picked;
+}
+
 /* The evaluator takes all of a body or none, so that it computes what is named only once. */
 static WsExpr *
 bind_body (Binder *binder, const WsNode *node, const Scope *scopes, guint n_scopes)
@@ -141,6 +178,8 @@ bind_body (Binder *binder, const WsNode *node, const Scope *scopes, guint n_scop
   binder->scope = &scopes[n_scopes - 1];
   body = bind_node (binder, node);
   binder->scope = outer;
+  if (body->holds_interpreted && is_better_apart (binder->bound, body, scopes, n_scopes))
+    return body;
   for (guint i = 0; i < n_scopes; i++)
     body->is_interpreted |= scopes[i].value->is_named && body->holds_interpreted && !body->is_many;
   return body;
