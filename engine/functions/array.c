@@ -4,6 +4,8 @@
 
 #include "functions/array.h"
 
+#include <string.h>
+
 #include <glib/gi18n-lib.h>
 
 #include "base/error.h"
@@ -78,7 +80,13 @@ ws_argument_clear (WsArgument *argument)
 {
   if (argument->array != NULL)
     ws_array_unref (argument->array);
-  *argument = ws_argument_from_value (WS_BLANK);
+
+  /* Assigning all of it takes a string instruction on x86, which is slow to start. */
+  memset (argument, 0, offsetof (WsArgument, digits));
+  argument->value = WS_BLANK;
+  argument->area = (WsArea){ 0 };
+  argument->extent = (WsRows){ 0, 0 };
+  argument->array = NULL;
 }
 
 WsRow

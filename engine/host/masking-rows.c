@@ -6,9 +6,8 @@
 #include "functions/criterion.h"
 #include "host/masking.h"
 
-/* The rows of the whole parts that this row of the formula reads. */
-static WsRows
-find_window (const WsEvaluator *evaluator, const WsMasking *self)
+WsRows
+ws_masking_find_window (const WsEvaluator *evaluator, const WsMasking *self)
 {
   const WsExpr *part = self->mask->parts->pdata[0];
   WsRow top = g_array_index (self->groups->parts, WsMaskedPart, 0).whole.area.rows.first;
@@ -70,9 +69,8 @@ find_group (const WsEvaluator *evaluator, const WsMasking *self, WsValue *tuple)
   return found;
 }
 
-/* Returns whether the last of the own rows is in the group, and so all those below it. */
-static gboolean
-pick_rows (const WsEvaluator *evaluator, WsMasking *self, WsRows window, WsValue *tuple)
+gboolean
+ws_masking_pick_rows (const WsEvaluator *evaluator, WsMasking *self, WsRows window, WsValue *tuple)
 {
   const WsMaskedGroups *groups = self->groups;
   const guint32 *errors = (const guint32 *) groups->errors->data;
@@ -110,9 +108,8 @@ count_picked (const WsMasking *self)
   return count_members (self) + self->n_witnesses;
 }
 
-/* The row of the whole parts that comes to that place. */
-static WsRow
-get_picked (const WsMasking *self, guint32 place)
+WsRow
+ws_masking_get_picked (const WsMasking *self, guint32 place)
 {
   guint n_before = 0;
 
@@ -130,8 +127,8 @@ cut_part (const WsEvaluator *evaluator, const WsMasking *self, const WsMaskedPar
   guint32 done = 0;
 
   for (int i = 0; part->by_member == NULL && i < array->height * array->width; i++)
-    array->values[i] = ws_evaluator_at (evaluator, &part->whole,
-                                        get_picked (self, i / array->width), i % array->width);
+    array->values[i] = ws_evaluator_at (
+        evaluator, &part->whole, ws_masking_get_picked (self, i / array->width), i % array->width);
   for (guint i = 0; part->by_member != NULL && i <= self->n_witnesses; i++) {
     guint32 end = i < self->n_witnesses ? self->places[i] : count_members (self);
 
@@ -165,7 +162,7 @@ cut_equality (const WsEvaluator *evaluator, const WsMasking *self, guint key, Ws
   for (WsRow i = 0; i < array->height; i++)
     array->values[i] = WS_TRUE;
   for (WsRow i = 0; (sought == WS_BLANK || ws_is_error (sought)) && i < array->height; i++)
-    array->values[i] = compare_key (evaluator, self, key, get_picked (self, i));
+    array->values[i] = compare_key (evaluator, self, key, ws_masking_get_picked (self, i));
   for (guint i = 0; i < self->n_witnesses; i++)
     array->values[self->places[i] + i] =
         compare_key (evaluator, self, key, (WsRow) self->witnesses[i]);
@@ -184,19 +181,14 @@ replace_array (WsEvaluator *evaluator, const WsMasking *self, const WsExpr *expr
   return array;
 }
 
-static WsArgument
-evaluate_group (WsEvaluator *evaluator, WsMasking *self, WsRows window)
+void
+ws_masking_cut_arrays (WsEvaluator *evaluator, const WsMasking *self, const WsValue *tuple,
+                       WsRow n_more)
 {
   const WsMaskedGroups *groups = self->groups;
   const WsMask *mask = self->mask;
-  WsValue tuple[WS_MAX_MASK_KEYS] = { 0 };
-  WsRow n_more =
-      pick_rows (evaluator, self, window, tuple) ? groups->height - groups->n_own_rows : 0;
-  WsArgument result;
   WsArray *array;
 
-  ws_host_note (evaluator->host, WS_REWRITE_MASK);
-  ws_masking_swap_arrays (evaluator, self, FALSE);
   for (guint i = 0; i < groups->parts->len; i++) {
     const WsMaskedPart *part = &g_array_index (groups->parts, WsMaskedPart, i);
 
@@ -208,6 +200,22 @@ evaluate_group (WsEvaluator *evaluator, WsMasking *self, WsRows window)
     if ((array = replace_array (evaluator, self, mask->equalities[i], 1, n_more)) != NULL)
       cut_equality (evaluator, self, i, tuple[i], array);
   }
+}
+
+static WsArgument
+evaluate_group (WsEvaluator *evaluator, WsMasking *self, WsRows window)
+{
+  const WsMaskedGroups *groups = self->groups;
+  const WsMask *mask = self->mask;
+  WsValue tuple[WS_MAX_MASK_KEYS] = { 0 };
+  WsRow n_more = ws_masking_pick_rows (evaluator, self, window, tuple)
+                     ? groups->height - groups->n_own_rows
+                     : 0;
+  WsArgument result;
+
+  ws_host_note (evaluator->host, WS_REWRITE_MASK);
+  ws_masking_swap_arrays (evaluator, self, FALSE);
+  ws_masking_cut_arrays (evaluator, self, tuple, n_more);
   result = ws_evaluate_call (evaluator, mask->call);
   ws_masking_swap_arrays (evaluator, self, TRUE);
 
@@ -216,8 +224,8 @@ evaluate_group (WsEvaluator *evaluator, WsMasking *self, WsRows window)
       !result.is_range && ws_is_number (result.value)) {
     guint32 place = (guint32) ws_real_of (result.value), within = MIN (place, count_picked (self));
 
-    result.value =
-        ws_number (get_picked (self, within - 1) + (WsRow) (place - within) - window.first + 1);
+    result.value = ws_number (ws_masking_get_picked (self, within - 1) + (WsRow) (place - within) -
+                              window.first + 1);
   }
   return result;
 }
@@ -241,6 +249,13 @@ has_usable_scalars (const WsEvaluator *evaluator, const WsMask *mask)
   return TRUE;
 }
 
+gboolean
+ws_masking_has_groups (WsEvaluator *evaluator, WsMasking *self)
+{
+  return has_usable_scalars (evaluator, self->mask) &&
+         ws_masking_get_groups (evaluator, self)->is_usable;
+}
+
 WsArgument
 ws_evaluate_masked (WsEvaluator *evaluator, WsMasking *self)
 {
@@ -249,12 +264,14 @@ ws_evaluate_masked (WsEvaluator *evaluator, WsMasking *self)
 
   for (guint i = 0; i < self->held->len; i++)
     ws_evaluator_hold (evaluator, self->held->pdata[i]);
-  if (has_usable_scalars (evaluator, self->mask) &&
-      ws_masking_get_groups (evaluator, self)->is_usable)
-    window = find_window (evaluator, self);
-  result = ws_rows_count (window) >= WS_MIN_MASKED_HEIGHT
-               ? evaluate_group (evaluator, self, window)
-               : ws_evaluate_call (evaluator, self->mask->call);
+  if (self->parts == NULL && ws_masking_has_groups (evaluator, self))
+    window = ws_masking_find_window (evaluator, self);
+  if (self->parts != NULL)
+    result = ws_evaluate_search (evaluator, self);
+  else if (ws_rows_count (window) >= WS_MIN_MASKED_HEIGHT)
+    result = evaluate_group (evaluator, self, window);
+  else
+    result = ws_evaluate_call (evaluator, self->mask->call);
   for (guint i = 0; i < self->held->len; i++)
     ws_evaluator_release (evaluator, self->held->pdata[i]);
   return result;

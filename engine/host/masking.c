@@ -1,4 +1,4 @@
-/* WsMaskedGroups the rows of a masked call's arrays, once it has seen that those outside a group
+/* Groups the rows of a masked call's arrays, once it has seen that those outside a group
  * are idle. */
 
 #include "host/masking.h"
@@ -22,9 +22,14 @@
 WsMasking *
 ws_masking_new (WsEvaluator *evaluator, const WsExpr *call)
 {
-  WsMask *mask = ws_rows_count (evaluator->rows) >= MIN_ROWS ? ws_mask_find (call) : NULL;
+  WsSearch search = { 0 };
+  WsMask *searched, *mask;
   WsMasking *self;
 
+  if (ws_rows_count (evaluator->rows) < MIN_ROWS)
+    return NULL;
+  searched = ws_search_init (&search, call) ? ws_mask_find_searched (call) : NULL;
+  mask = searched != NULL ? searched : ws_mask_find (call);
   if (mask == NULL)
     return NULL;
 
@@ -38,7 +43,9 @@ ws_masking_new (WsEvaluator *evaluator, const WsExpr *call)
   }
   self = g_new (WsMasking, 1);
   *self = (WsMasking){ mask, g_ptr_array_copy (mask->scalars, NULL, NULL),
-                       .saved = g_new (WsSavedResult, mask->parts->len + mask->named->len) };
+                       .saved = g_new (WsSavedResult, mask->parts->len + mask->named->len),
+                       .parts = searched != NULL ? g_new0 (WsArgument, mask->parts->len) : NULL,
+                       .search = search };
   for (guint i = 0; i < call->n_arguments; i++) {
     char letter = ws_mask_get_letter (call, i);
 
@@ -54,6 +61,7 @@ ws_masking_free (WsMasking *self)
   ws_mask_free (self->mask);
   g_ptr_array_unref (self->held);
   g_free (self->saved);
+  g_free (self->parts);
   g_free (self);
 }
 
@@ -289,9 +297,8 @@ check_outside (WsEvaluator *evaluator, const WsMask *mask, Checked checked, WsMa
   return is_fine;
 }
 
-/* Of a range that moves: all that the run's rows read of it; empty if that is not finished. */
-static WsArea
-find_whole_area (const WsEvaluator *evaluator, const WsExpr *part)
+WsArea
+ws_masking_find_whole_area (const WsEvaluator *evaluator, const WsExpr *part)
 {
   gboolean is_finished =
       ws_rows_count (ws_host_find_extent (evaluator->host, &part->range, evaluator->rows)) > 0;
@@ -306,8 +313,9 @@ take_parts (WsEvaluator *evaluator, const WsMask *mask, WsMaskedGroups *groups)
 {
   for (guint i = 0; i < mask->parts->len; i++) {
     const WsExpr *expr = mask->parts->pdata[i];
-    WsArgument part = expr->varies ? ws_argument_from_area (find_whole_area (evaluator, expr))
-                                   : ws_evaluate (evaluator, expr);
+    WsArgument part = expr->varies
+                          ? ws_argument_from_area (ws_masking_find_whole_area (evaluator, expr))
+                          : ws_evaluate (evaluator, expr);
 
     g_array_append_vals (groups->parts, &(WsMaskedPart){ part, ws_mask_reads (mask, expr), NULL },
                          1);
@@ -444,10 +452,10 @@ groups_free (gpointer data)
   g_free (groups);
 }
 
-const WsMaskedGroups *
-ws_masking_get_groups (WsEvaluator *evaluator, WsMasking *self)
+gconstpointer
+ws_masking_recall (const WsEvaluator *evaluator, const WsMasking *self, const WsCacheKind *kind,
+                   gconstpointer data)
 {
-  static const WsCacheKind kind = { build_groups, groups_free, 1 };
   const WsExpr *part = self->mask->parts->pdata[0];
   const struct {
     gconstpointer formula, dynamic;
@@ -457,8 +465,15 @@ ws_masking_get_groups (WsEvaluator *evaluator, WsMasking *self)
             evaluator->bound->column,  self->mask->call->index,
             evaluator->bound->rows,    part->varies ? evaluator->rows : (WsRows){ 0, 0 } };
 
+  return ws_cache_get (evaluator->host->cache, kind, &key, sizeof key, 1, data, NULL);
+}
+
+const WsMaskedGroups *
+ws_masking_get_groups (WsEvaluator *evaluator, WsMasking *self)
+{
+  static const WsCacheKind kind = { build_groups, groups_free, 1 };
+
   if (self->groups == NULL)
-    self->groups = ws_cache_get (evaluator->host->cache, &kind, &key, sizeof key, 1,
-                                 &(Asker){ evaluator, self }, NULL);
+    self->groups = ws_masking_recall (evaluator, self, &kind, &(Asker){ evaluator, self });
   return self->groups;
 }

@@ -7,6 +7,7 @@
 #include "host/evaluation.h"
 #include "index/partition.h"
 #include "plan/masks.h"
+#include "plan/searches.h"
 
 /* With fewer rows in the arrays, grouping does not pay. */
 #define WS_MIN_MASKED_HEIGHT 16
@@ -35,6 +36,8 @@ typedef struct {
   gboolean has_kept;
 } WsSavedResult;
 
+typedef struct WsHits WsHits;
+
 struct WsMasking {
   WsMask *mask;
   GPtrArray *held; /* what is evaluated before the arrays are cut */
@@ -44,12 +47,44 @@ struct WsMasking {
   guint32 witnesses[WS_N_WITNESSES + 1]; /* rows, in order */
   guint32 places[WS_N_WITNESSES + 1];    /* how many members come before each */
   WsSavedResult *saved;                  /* of the parts, and then of the named expressions */
+
+  /* Of a search. */
+  WsArgument *parts; /* room for them; NULL if the call is no search */
+  WsSearch search;
+  const WsHits *hits;
 };
+
+/* masking.c. What all the rows of the call share, which the first to ask builds from `data`. */
+gconstpointer ws_masking_recall (const WsEvaluator *evaluator, const WsMasking *self,
+                                 const WsCacheKind *kind, gconstpointer data);
 
 const WsMaskedGroups *ws_masking_get_groups (WsEvaluator *evaluator, WsMasking *self);
 
 /* Puts aside what is kept of the arrays, for the time in which they have another size; and back. */
 void ws_masking_swap_arrays (WsEvaluator *evaluator, WsMasking *self, gboolean back);
+
+/* Of a range that moves: all that the run's rows read of it; empty if that is not finished. */
+WsArea ws_masking_find_whole_area (const WsEvaluator *evaluator, const WsExpr *part);
+
+/* masking-rows.c. Whether this row can do with a group, and which rows of the whole parts it reads.
+ */
+gboolean ws_masking_has_groups (WsEvaluator *evaluator, WsMasking *self);
+WsRows ws_masking_find_window (const WsEvaluator *evaluator, const WsMasking *self);
+
+/* Sets the members, the witnesses and the sought `tuple`. Returns whether the last of the own rows
+ * is in the group, and so all those below it. */
+gboolean ws_masking_pick_rows (const WsEvaluator *evaluator, WsMasking *self, WsRows window,
+                               WsValue *tuple);
+
+/* Cuts the arrays down to those rows, with `n_more` like the last. */
+void ws_masking_cut_arrays (WsEvaluator *evaluator, const WsMasking *self, const WsValue *tuple,
+                            WsRow n_more);
+
+/* The row of the whole parts that comes to that place. */
+WsRow ws_masking_get_picked (const WsMasking *self, guint32 place);
+
+/* searching.c */
+WsArgument ws_evaluate_search (WsEvaluator *evaluator, WsMasking *masking);
 
 /* A blank equals 0, FALSE and empty text, so all four are one group. */
 void ws_masking_find_keys (WsTexts *texts, const WsValue *values, int count, WsValue *keys,

@@ -14,6 +14,7 @@ engine_sources += files(
   'memo.c',
   'recurrence.c',
   'references.c',
+  'searching.c',
   'serial.c',
   'slide.c',
   'stage.c',

@@ -247,6 +247,37 @@ find_keys (WsMask *mask)
   return FALSE;
 }
 
+static WsMask *
+mask_new (const WsExpr *call)
+{
+  WsMask *mask = g_new (WsMask, 1);
+
+  *mask = (WsMask){ call, .parts = g_ptr_array_new (), .scalars = g_ptr_array_new (),
+                    .named = g_ptr_array_new () };
+  return mask;
+}
+
+WsMask *
+ws_mask_find_searched (const WsExpr *call)
+{
+  const WsExpr *array = call->arguments[1];
+  int n_steps = MAX_EXPRS;
+  WsMask *mask;
+
+  if (!array->varies || !array->is_many || array->kind != WS_EXPR_CALL)
+    return NULL;
+  mask = mask_new (call);
+  if (!list_leaves (mask, array, &n_steps) || mask->parts->len == 0 ||
+      !parts_move_together (mask)) {
+    ws_mask_free (mask);
+    return NULL;
+  }
+  mask->is_plain = is_plain (array);
+  if (!find_keys (mask))
+    mask->n_keys = 0;
+  return mask;
+}
+
 WsMask *
 ws_mask_find (const WsExpr *call)
 {
@@ -256,9 +287,7 @@ ws_mask_find (const WsExpr *call)
   if (!call->varies || call->n_arguments == 0 || ws_mask_get_letter (call, 0) == '\0' ||
       (call->function->gives_reference && (!call->is_read || call->is_named)))
     return NULL;
-  mask = g_new0 (WsMask, 1);
-  *mask = (WsMask){ call, .parts = g_ptr_array_new (), .scalars = g_ptr_array_new (),
-                    .named = g_ptr_array_new () };
+  mask = mask_new (call);
   if (!list_arguments (mask) || !find_keys (mask))
     g_clear_pointer (&mask, ws_mask_free);
   return mask;

@@ -18,6 +18,7 @@ typedef struct {
   guint n_keys;
   const WsExpr *equalities[WS_MAX_MASK_KEYS], *keys[WS_MAX_MASK_KEYS], *sought[WS_MAX_MASK_KEYS];
   gboolean is_wrapped; /* in a function that may make a value of an error */
+  gboolean is_plain;   /* the array has no value of the formula's own row, and so no keys */
 
   /* The masked arrays, and those that go with them, are computed cell by cell from these. */
   GPtrArray *parts;   /* arrays that do not vary, or else ranges that move together */
@@ -27,6 +28,9 @@ typedef struct {
 
 /* NULL if the call has none. */
 WsMask *ws_mask_find (const WsExpr *call);
+
+/* Of the array alone that a lookup searches; see plan/searches.h. It may have no keys. */
+WsMask *ws_mask_find_searched (const WsExpr *call);
 void ws_mask_free (WsMask *mask);
 
 char ws_mask_get_letter (const WsExpr *call, guint argument);

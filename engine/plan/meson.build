@@ -26,6 +26,7 @@ engine_sources += files(
   'precision.c',
   'range.c',
   'report.c',
+  'searches.c',
   'serial.c',
   'step-kind.c',
   'tables.c',

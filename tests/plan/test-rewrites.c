@@ -31,6 +31,8 @@ static const Example tables[] = {
   { "=COUNTIFS($A$2:$A$99,\"<>\"&LEFT(A2&D2,4),$B$2:$B$99,B2)", 0 },
   { "=SEARCH(\"EA\",A2)&UPPER(A2)", WS_REWRITE_TABLE },
   { "=SUM(LEN(TEXTSPLIT(A2,\"e\")))", WS_REWRITE_TABLE },
+  { "=INDEX(SORT(FILTER($D$2:$D$99,$A$2:$A$99=A2)),1)", WS_REWRITE_TABLE },
+  { "=LET(x,FILTER($D$2:$D$#,$C$2:$C$#=C2),(D2-MEDIAN(x))/ROWS(x))", WS_REWRITE_TABLE },
   { "=LET(k,A2,ROWS(TEXTSPLIT(k,,\"e\"))+ROW(k))", 0 },
   { "=SUM(LEN(TEXTSPLIT(A2&ROW(),\"1\")))", 0 },
 };
@@ -101,9 +103,34 @@ static const Example masks[] = {
   { "=STDEV(IF(" A "<>A2," D "))", 0 },
   { "=SUM((" A "=A2)+(" B "=B2))", 0 },
   { "=SUM((" A "=A2)*(1/(" D "-D2)))", 0 },
-  { "=MATCH(0,(" A "=A2)*1,0)", 0 },
   { "=XMATCH(1,(" A "=A2)*1,0,2)", 0 },
   { "=LEN(TEXTJOIN(\"-\",FALSE,IF(" C "=C2,1,\"\")))", 0 },
+};
+
+/* A blank key is also that of the rows below the sheet. */
+static const Example searches[] = {
+  { "=LOOKUP(2,1/(D$2:D2>300),D$2:D2)", WS_REWRITE_MASK },
+  { "=LOOKUP(2,1/(A$1:A1=\"plum\"),ROW(A$1:A1))", WS_REWRITE_MASK },
+  { "=LOOKUP(1,0/((A$1:A1=A2)*(B$1:B1=B2)),D$1:D1)", WS_REWRITE_MASK },
+  { "=LOOKUP(2,1/((" D ">D2)+ISTEXT(" E "))," C ")", WS_REWRITE_MASK },
+  { "=IFERROR(LOOKUP(2,1/(C$1:C1=C2),G$1:G1),0)+1", WS_REWRITE_MASK },
+  { "=IFERROR(MATCH(2,1/(G$1:G1<C2)),0)", WS_REWRITE_MASK },
+  { "=MATCH(2,1/($D$2:$D$999<D2))", WS_REWRITE_MASK },
+  { "=MATCH(TRUE,D3:D$#<0,0)", WS_REWRITE_MASK },
+  { "=MATCH(TRUE,INDEX(D3:D$999>D2,0),0)", WS_REWRITE_MASK },
+  { "=MATCH(0,(" A "=A2)*1,0)", WS_REWRITE_MASK },
+  { "=MATCH(0.3,IF(" C ">C2,0.1*3," D "),0)", WS_REWRITE_MASK },
+  { "=XMATCH(TRUE,ISBLANK(D2:D9),0,-1)", WS_REWRITE_MASK },
+  { "=XMATCH(1,($B$2:$B$999=B2)*($C$2:$C$999<=C2),,-1)", WS_REWRITE_MASK },
+  { "=XLOOKUP(1,(" B "=B2)*(" D ">D2+200)," E ",A2)", WS_REWRITE_MASK },
+  { "=SUM(XLOOKUP(TRUE," C ">C2,$D$2:$E$#,0))", WS_REWRITE_MASK },
+  { "=ROW(XLOOKUP(TRUE," C ">C2," A "))", WS_REWRITE_MASK },
+  { "=LET(r," D ",m,r>D2,XLOOKUP(1,m*m,r,ROWS(m))+ROWS(r))", WS_REWRITE_MASK },
+  { "=LOOKUP(2,1/(" D "-D2)," C ")", 0 },
+  { "=LOOKUP(1,1/(" D ">D2)," C ")", 0 },
+  { "=LOOKUP(2,1/(" D ">D2),$C$2:$C$9)", 0 },
+  { "=XMATCH(1,(" D ">D2)*2,1)", 0 },
+  { "=MATCH(TRUE,$D$2:$E$#>D2,0)", 0 },
 };
 
 static const Example conditions[] = {
@@ -304,6 +331,12 @@ test_masks (void)
 }
 
 static void
+test_searches (void)
+{
+  check_examples (searches, G_N_ELEMENTS (searches), 80);
+}
+
+static void
 test_conditions (void)
 {
   check_examples (conditions, G_N_ELEMENTS (conditions), 80);
@@ -348,6 +381,7 @@ main (int argc, char **argv)
   g_test_add_func ("/rewrites/fusions", test_fusions);
   g_test_add_func ("/rewrites/arrays-of-criteria", test_arrays_of_criteria);
   g_test_add_func ("/rewrites/masks", test_masks);
+  g_test_add_func ("/rewrites/searches", test_searches);
   g_test_add_func ("/rewrites/conditions", test_conditions);
   g_test_add_func ("/rewrites/short-runs", test_short_runs);
   g_test_add_func ("/rewrites/moving-references", test_moving_references);

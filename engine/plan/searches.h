@@ -1,0 +1,24 @@
+/* Lookups such as MATCH(TRUE,G3:G$99>G2,0) and LOOKUP(2,1/(F$2:F2<>""),F$2:F2), which want only the
+ * first or the last hit in an array that is computed cell by cell. The rest of that array need not
+ * be computed. */
+
+#pragma once
+
+#include "plan/expr.h"
+
+typedef struct {
+  WsValue wanted;    /* a number or a boolean */
+  gboolean is_exact; /* else any number is a hit, as all are less than the wanted one */
+  gboolean from_end;
+  const WsExpr *results; /* a range, ROW() of one, or what does not vary; NULL for a position */
+} WsSearch;
+
+/* Fails if the call has no such form. Its second argument is the array. */
+gboolean ws_search_init (WsSearch *search, const WsExpr *call);
+
+static inline gboolean
+ws_search_gives_row (const WsSearch *search)
+{
+  return ws_expr_does (search->results, WS_DO_ROW) && search->results->is_many &&
+         search->results->arguments[0]->kind == WS_EXPR_RANGE;
+}
