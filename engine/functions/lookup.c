@@ -1,12 +1,16 @@
 /* Functions that find a value in a row or a column. Positions count from 0 here. */
 
 #include <glib/gi18n.h>
+#include <string.h>
 
 #include "functions/array.h"
 #include "functions/rank.h"
 
 #define NOT_FOUND (-1)
 #define MIN_BLOCK 16
+
+/* Among more texts with a pattern's prefix, one is likely to come early. */
+#define MAX_PREFIXED 4096
 
 /* HLOOKUP's variant. */
 #define ACROSS 1
@@ -107,6 +111,34 @@ find_covered (const Vector *vector, const WsIndex *index, WsValue pattern)
   return NOT_FOUND;
 }
 
+/* Only the texts that start as the pattern does are tested. Fails if they are too many. */
+static gboolean
+find_prefixed (const Vector *vector, WsValue pattern, gboolean from_end, int *found)
+{
+  WsTexts *texts = vector->call->cells->texts;
+  WsText prefix = ws_texts_get_folded (texts, pattern);
+  const WsIndex *index;
+  WsMembers members;
+
+  prefix.length = strcspn (prefix.bytes, "*?~");
+  index = prefix.length > 0 && !vector->range.varies ? index_by (vector, WS_TERM_BYTES) : NULL;
+  if (index == NULL)
+    return FALSE;
+  members =
+      ws_index_keep_prefixed (index, ws_index_find_group (index, &(WsValue){ WS_TEXT }), prefix);
+  if (members.end - members.first > MAX_PREFIXED)
+    return FALSE;
+  *found = NOT_FOUND;
+  for (guint32 member = members.first; member < members.end; member++) {
+    int position = position_of (vector, index, member);
+
+    if ((*found == NOT_FOUND || (position > *found) == from_end) &&
+        ws_wildcard_matches (texts, pattern, vector_at (vector, position)))
+      *found = position;
+  }
+  return TRUE;
+}
+
 /* A block at a time, as many keys are quicker to find together. */
 static int
 search_down (const Vector *vector, WsValue key)
@@ -129,31 +161,11 @@ search_down (const Vector *vector, WsValue key)
 }
 
 static int
-find_equal (const Vector *vector, WsValue wanted, gboolean wildcards, gboolean from_end)
+search_equal (const Vector *vector, WsValue wanted, gboolean is_pattern, gboolean from_end)
 {
   WsTexts *texts = vector->call->cells->texts;
-  WsRow row = vector->call->row;
-  const WsIndex *index;
-  gboolean is_pattern;
-  WsMembers found;
-  WsValue key;
-  bool is_odd;
+  WsValue key = ws_exact_key (texts, wanted);
 
-  /* Once there is an index, most rows find their group without reading their text. */
-  if (vector->call->last_index != NULL && (index = index_by (vector, WS_TERM_EXACT)) != NULL) {
-    ws_index_find_asked (index, vector->call->cells, (const WsValue *[]){ &wanted }, wildcards,
-                         (WsRows){ row, row + 1 }, &found, &is_odd);
-    if (!is_odd)
-      return find_end (vector, index, found, from_end);
-  }
-  is_pattern = wildcards && ws_has_wildcards (texts, wanted);
-  key = ws_exact_key (texts, wanted);
-  index =
-      is_pattern && (from_end || vector->range.varies) ? NULL : index_by (vector, WS_TERM_EXACT);
-  if (index != NULL && is_pattern)
-    return find_covered (vector, index, wanted);
-  if (index != NULL)
-    return find_end (vector, index, ws_index_find_group (index, &key), from_end);
   if (!is_pattern && !from_end && !vector->across && vector->length > MIN_BLOCK)
     return search_down (vector, key);
   for (int i = 0; i < vector->length; i++) {
@@ -164,6 +176,38 @@ find_equal (const Vector *vector, WsValue wanted, gboolean wildcards, gboolean f
       return position;
   }
   return NOT_FOUND;
+}
+
+static int
+find_equal (const Vector *vector, WsValue wanted, gboolean wildcards, gboolean from_end)
+{
+  WsTexts *texts = vector->call->cells->texts;
+  WsRow row = vector->call->row;
+  const WsIndex *index;
+  gboolean is_pattern;
+  WsMembers found;
+  WsValue key;
+  bool is_odd;
+  int position;
+
+  /* Once there is an index, most rows find their group without reading their text. */
+  if (vector->call->last_index != NULL && (index = index_by (vector, WS_TERM_EXACT)) != NULL) {
+    ws_index_find_asked (index, vector->call->cells, (const WsValue *[]){ &wanted }, wildcards,
+                         (WsRows){ row, row + 1 }, &found, &is_odd);
+    if (!is_odd)
+      return find_end (vector, index, found, from_end);
+  }
+  is_pattern = wildcards && ws_has_wildcards (texts, wanted);
+  if (is_pattern && find_prefixed (vector, wanted, from_end, &position))
+    return position;
+  key = ws_exact_key (texts, wanted);
+  index =
+      is_pattern && (from_end || vector->range.varies) ? NULL : index_by (vector, WS_TERM_EXACT);
+  if (index != NULL && is_pattern)
+    return find_covered (vector, index, wanted);
+  if (index != NULL)
+    return find_end (vector, index, ws_index_find_group (index, &key), from_end);
+  return search_equal (vector, wanted, is_pattern, from_end);
 }
 
 /* A binary search among the cells of the wanted value's type, trusting them to be in order. Once it
