@@ -1,6 +1,7 @@
 /* Aggregates of computed arrays, and of ranges whose shapes no tree over rows can follow. Like
  * the trees they go by columns, and so meet the same error first. */
 
+#include "functions/array.h"
 #include "functions/kernels.h"
 #include "functions/running.h"
 
@@ -96,6 +97,38 @@ add_together (const WsCall *call, WsRunning *running, const WsFunction *element)
   return TRUE;
 }
 
+/* What the row before counted. */
+typedef struct {
+  WsArgument part;
+  WsRunning running;
+} Counted;
+
+static void
+counted_free (gpointer data)
+{
+  ws_argument_clear (&((Counted *) data)->part);
+  g_free (data);
+}
+
+/* In COUNTA(UNIQUE(A$2:A2)), each row gets more of one array. A count can go on from there. */
+static WsValue
+count_further (WsCall *call, const WsFunction *element)
+{
+  Counted *counted = ws_call_get_memo (call, sizeof (Counted), counted_free);
+  WsArgument rest = call->arguments[0];
+  WsArea known = counted->part.area;
+
+  if (counted->part.array == rest.array && known.rows.first == rest.area.rows.first &&
+      known.rows.end <= rest.area.rows.end && known.first_column == rest.area.first_column)
+    rest.area.rows.first = known.rows.end;
+  else
+    ws_running_start (&counted->running, call->function);
+  add_ranges (call, &counted->running, element, &rest, 1);
+  ws_argument_clear (&counted->part);
+  counted->part = ws_argument_copy (&call->arguments[0]);
+  return ws_running_get (&counted->running);
+}
+
 WsValue
 ws_call_aggregate (WsCall *call)
 {
@@ -104,6 +137,9 @@ ws_call_aggregate (WsCall *call)
       function->element != NULL ? ws_function_find (function->element) : NULL;
   WsRunning running;
 
+  if (function->only_counts && call->n_arguments == 1 && call->n_rows > 1 &&
+      call->arguments[0].array != NULL && ws_argument_width (&call->arguments[0]) == 1)
+    return count_further (call, element);
   ws_running_start (&running, function);
   if (function->mismatch != 0)
     return add_together (call, &running, element) ? ws_running_get (&running) : function->mismatch;

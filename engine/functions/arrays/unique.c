@@ -4,6 +4,7 @@
 #include "functions/arrays/unique.h"
 
 #include "base/memory.h"
+#include "base/sorted.h"
 #include "base/workers.h"
 #include "functions/arrays/lines.h"
 #include "index/identity.h"
@@ -14,6 +15,9 @@
 /* A thread's bitmap of ids has to be worth clearing. */
 #define MIN_SHARE 4096
 #define MAX_IDS_PER_ROW 256
+
+/* Of a range, and of those that ask for it. */
+#define MIN_GROWING_ROWS 32
 
 /* Here empty text is no blank. */
 static inline WsValue
@@ -231,23 +235,90 @@ pick_first_texts (const WsLines *lines, guint32 n_lines, guint32 **picked)
   return drop_other_spellings (lines, *picked, drop_repeated_ids (lines, n_lines, n_ids, *picked));
 }
 
+/* Lists the lines that UNIQUE keeps, and counts them; -1 if memory is short. */
+static int
+pick_unique (const WsLines *lines, gboolean only_once, guint32 **picked)
+{
+  WsMemoryBudget *budget = lines->call->budget;
+  int n_lines = MIN (lines->n_own + 1, lines->count);
+  g_autofree guint32 *groups = NULL;
+  guint32 n_groups;
+
+  if (!ws_memory_budget_check_size (budget, n_lines, lines->length) ||
+      !ws_memory_budget_take (budget, (guint64) n_lines * WS_BYTES_PER_LINE))
+    return -1;
+  if (!only_once && (n_groups = pick_first_texts (lines, n_lines, picked)) > 0)
+    return (int) n_groups;
+  g_free (*picked);
+  groups = group_lines (lines, n_lines, &n_groups);
+  *picked = ws_memory_new_unset (n_groups * sizeof **picked);
+  return pick_firsts (groups, n_lines, n_groups, only_once, *picked);
+}
+
+/* The different rows of all that a growing range comes to hold. Each row's are the first of them.
+ */
+typedef struct {
+  guint32 *rows;
+  WsArgument values; /* no range if memory is short */
+} Growth;
+
+static gpointer
+build_growth (gconstpointer key, gsize key_size, gconstpointer data)
+{
+  WsCall call = *(const WsCall *) data;
+  WsArgument whole = ws_argument_from_value (0);
+  Growth *growth = g_new0 (Growth, 1);
+  WsLines lines;
+  int count;
+
+  whole.is_range = TRUE;
+  whole.area = *(const WsArea *) key;
+  call.result = &growth->values;
+  lines = ws_lines_of (&call, &whole, FALSE);
+  count = pick_unique (&lines, FALSE, &growth->rows);
+  if (count > 0)
+    ws_lines_return (&lines, growth->rows, count, 0);
+  return growth;
+}
+
+static void
+growth_free (gpointer data)
+{
+  Growth *growth = data;
+
+  g_free (growth->rows);
+  ws_argument_clear (&growth->values);
+  g_free (growth);
+}
+
+/* NULL unless the range grows downwards, and enough rows ask. */
+static const Growth *
+find_growth (WsCall *call)
+{
+  static const WsCacheKind kind = { build_growth, growth_free, 1 };
+  const WsArgument *range = &call->arguments[0];
+  WsArea whole = { range->area.first_column, range->area.end_column, range->extent };
+
+  if (call->n_rows < MIN_GROWING_ROWS || !ws_argument_is_cells (range) || !range->varies ||
+      whole.rows.first != range->area.rows.first || whole.rows.end < range->area.rows.end ||
+      ws_argument_height (range) < MIN_GROWING_ROWS)
+    return NULL;
+  return ws_cache_get (call->cache, &kind, &whole, sizeof whole, 1, call, &call->last_index);
+}
+
 WsValue
 ws_unique (WsCall *call)
 {
   WsLines lines = ws_lines_of (call, &call->arguments[0], ws_call_option (call, 1, 0) != 0);
   gboolean only_once = ws_call_option (call, 2, 0) != 0;
-  int n_lines = MIN (lines.n_own + 1, lines.count);
-  g_autofree guint32 *groups = NULL, *picked = NULL;
-  guint32 n_groups;
+  const Growth *growth = lines.across || only_once ? NULL : find_growth (call);
+  g_autofree guint32 *picked = NULL;
+  int count;
 
-  if (!ws_memory_budget_check_size (call->budget, n_lines, lines.length) ||
-      !ws_memory_budget_take (call->budget, (guint64) n_lines * WS_BYTES_PER_LINE))
-    return WS_ERROR_NUM;
-  if (!only_once && (n_groups = pick_first_texts (&lines, n_lines, &picked)) > 0)
-    return ws_lines_return (&lines, picked, (int) n_groups, 0);
-  g_clear_pointer (&picked, g_free);
-  groups = group_lines (&lines, n_lines, &n_groups);
-  picked = ws_memory_new_unset (n_groups * sizeof *picked);
-  return ws_lines_return (&lines, picked,
-                          pick_firsts (groups, n_lines, n_groups, only_once, picked), 0);
+  if (growth != NULL && growth->values.is_range) {
+    count = (int) ws_count_below (growth->rows, ws_argument_height (&growth->values), lines.count);
+    return ws_call_return_part (call, &growth->values, (WsArea){ 0, lines.length, { 0, count } });
+  }
+  count = pick_unique (&lines, only_once, &picked);
+  return count >= 0 ? ws_lines_return (&lines, picked, count, 0) : WS_ERROR_NUM;
 }
