@@ -187,8 +187,23 @@ weigh_repeats (const WsConditional *self)
   return ws_cells_get (cells, cells->n_columns - 1, cells->n_rows - 1);
 }
 
+/* The total of what a filter gives if it picks no row. */
+static WsValue
+total_nothing (WsEvaluator *evaluator, const WsConditions *conditions)
+{
+  const WsExpr *filter = conditions->filter;
+  g_auto (WsArgument) total = { 0 };
+
+  ws_evaluator_keep (evaluator, filter,
+                     ws_expr_has (filter, 2) ? ws_evaluate (evaluator, filter->arguments[2])
+                                             : ws_argument_from_value (WS_ERROR_CALC));
+  total = ws_evaluate_call (evaluator, conditions->call);
+  ws_evaluator_forget (evaluator, filter);
+  return ws_evaluator_at (evaluator, &total, 0, 0);
+}
+
 static gboolean
-answer (const WsEvaluator *evaluator, WsConditional *self, WsValue *total)
+answer (WsEvaluator *evaluator, WsConditional *self, WsValue *total)
 {
   const WsConditions *conditions = self->conditions;
   WsValue repeated = weigh_repeats (self);
@@ -206,6 +221,9 @@ answer (const WsEvaluator *evaluator, WsConditional *self, WsValue *total)
   if (conditions->has_zeros && ws_is_number (*total) && sign * ws_real_of (*total) < 0 &&
       ask (self, TRUE) != ws_number (self->query.height))
     *total = 0;
+  if (conditions->filter != NULL && (*total == 0 || !ws_is_number (*total)) &&
+      ask (self, TRUE) == 0)
+    *total = total_nothing (evaluator, conditions);
   return TRUE;
 }
 

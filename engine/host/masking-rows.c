@@ -60,7 +60,8 @@ find_group (const WsEvaluator *evaluator, const WsMasking *self, WsValue *tuple)
     WsValue sought = ws_masking_get_held (evaluator, self->mask->sought[i]);
 
     is_own = is_own && sought == ws_evaluator_at (evaluator, &groups->keys[i], row, 0);
-    ws_masking_find_keys (evaluator->cells->texts, &sought, 1, &tuple[i], 1);
+    ws_masking_find_keys (evaluator->cells, ws_mask_key_is_text (self->mask, i), &sought, 1,
+                          &tuple[i], 1);
   }
   if (is_own)
     return (WsMembers){ partition->starts[partition->groups[row]],
@@ -197,7 +198,8 @@ ws_masking_cut_arrays (WsEvaluator *evaluator, const WsMasking *self, const WsVa
       cut_part (evaluator, self, part, array);
   }
   for (guint i = 0; i < mask->n_keys; i++) {
-    if ((array = replace_array (evaluator, self, mask->equalities[i], 1, n_more)) != NULL)
+    if (!ws_mask_key_is_text (mask, i) &&
+        (array = replace_array (evaluator, self, mask->equalities[i], 1, n_more)) != NULL)
       cut_equality (evaluator, self, i, tuple[i], array);
   }
 }

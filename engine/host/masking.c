@@ -10,6 +10,7 @@
 #include "functions/criterion.h"
 #include "functions/running.h"
 #include "plan/outside.h"
+#include "text/number-text.h"
 
 /* With fewer rows that ask, grouping does not pay. */
 #define MIN_ROWS 8
@@ -86,17 +87,31 @@ ws_masking_swap_arrays (WsEvaluator *evaluator, WsMasking *self, gboolean back)
   }
 }
 
-void
-ws_masking_find_keys (WsTexts *texts, const WsValue *values, int count, WsValue *keys, gsize stride)
+static WsValue
+find_spelled_key (const WsCells *cells, WsValue value)
 {
-  ws_find_keys (texts, WS_KEY_EXACT, values, count, keys, stride);
+  char digits[WS_NUMBER_TEXT_SIZE];
+  WsText text = ws_call_spell (&(WsCall){ .cells = cells }, value, digits);
+
+  return ws_exact_key (cells->texts, ws_texts_intern (cells->texts, text.bytes, text.length));
+}
+
+void
+ws_masking_find_keys (const WsCells *cells, gboolean as_text, const WsValue *values, int count,
+                      WsValue *keys, gsize stride)
+{
+  ws_find_keys (cells->texts, WS_KEY_EXACT, values, count, keys, stride);
+  for (int i = 0; as_text && i < count; i++) {
+    if (ws_is_number (values[i]) || ws_is_boolean (values[i]))
+      keys[i * stride] = find_spelled_key (cells, values[i]);
+  }
   for (WsValue *key = keys; key < keys + count * stride; key += stride)
     *key = *key == 0 || *key == WS_FALSE || *key == WS_TEXT ? WS_BLANK : *key;
 }
 
 typedef struct {
   const WsCells *cells;
-  guint n_keys;
+  const WsMask *mask;
   const WsArgument *keys;
 } Keys;
 
@@ -115,9 +130,10 @@ read_keys (gconstpointer data, guint32 first, int count, int *kept, WsValue *tup
   const Keys *keys = data;
   WsValue scratch[WS_PARTITION_BLOCK];
 
-  for (guint i = 0; i < keys->n_keys; i++)
-    ws_masking_find_keys (keys->cells->texts, read_cells (data, i, first, count, scratch), count,
-                          tuples + i, keys->n_keys);
+  for (guint i = 0; i < keys->mask->n_keys; i++)
+    ws_masking_find_keys (keys->cells, ws_mask_key_is_text (keys->mask, i),
+                          read_cells (data, i, first, count, scratch), count, tuples + i,
+                          keys->mask->n_keys);
   for (int i = 0; i < count; i++)
     kept[i] = i;
   return count;
@@ -134,8 +150,7 @@ group_rows (WsEvaluator *evaluator, const WsMask *mask, WsMaskedGroups *groups)
   }
   ws_partition_init (&groups->partition,
                      &(WsKeySource){ groups->n_own_rows, mask->n_keys, read_keys, mask->n_keys,
-                                     read_cells,
-                                     &(Keys){ evaluator->cells, mask->n_keys, groups->keys } });
+                                     read_cells, &(Keys){ evaluator->cells, mask, groups->keys } });
   return TRUE;
 }
 
@@ -148,7 +163,7 @@ arrange_parts (const WsCells *cells, WsMaskedGroups *groups)
     if (!part->is_read || ws_argument_width (&part->whole) > 1)
       continue;
     part->by_member = ws_memory_new_unset (groups->n_own_rows * sizeof (WsValue));
-    ws_partition_deal (&groups->partition, read_cells, &(Keys){ cells, 1, &part->whole }, 0,
+    ws_partition_deal (&groups->partition, read_cells, &(Keys){ cells, NULL, &part->whole }, 0,
                        part->by_member);
   }
 }

@@ -87,8 +87,8 @@ WsRow ws_masking_get_picked (const WsMasking *self, guint32 place);
 WsArgument ws_evaluate_search (WsEvaluator *evaluator, WsMasking *masking);
 
 /* A blank equals 0, FALSE and empty text, so all four are one group. */
-void ws_masking_find_keys (WsTexts *texts, const WsValue *values, int count, WsValue *keys,
-                           gsize stride);
+void ws_masking_find_keys (const WsCells *cells, gboolean as_text, const WsValue *values, int count,
+                           WsValue *keys, gsize stride);
 
 static inline WsValue
 ws_masking_get_held (const WsEvaluator *evaluator, const WsExpr *expr)

@@ -173,6 +173,8 @@ weigh (const Block *block, const WsExpr *expr, WsValue *out)
 
   if (ws_conditions_is_leaf (expr))
     return read_leaf (block, expr, out);
+  if (expr == conditions->filter)
+    return read_leaf (block, expr->arguments[0], out);
   for (guint i = 0; i < conditions->n_conditions; i++) {
     if (conditions->conditions[i].comparison == expr)
       return compare (block, i, out);
@@ -193,8 +195,10 @@ weigh (const Block *block, const WsExpr *expr, WsValue *out)
 static void
 note_weights (const Block *block, const WsValue *weights)
 {
-  gboolean is_choice = ws_expr_does (block->build->conditions->call->arguments[0], WS_DO_IF) &&
-                       block->build->conditions->call->n_arguments == 1;
+  const WsConditions *conditions = block->build->conditions;
+  gboolean is_choice =
+      conditions->filter != NULL || (ws_expr_does (conditions->call->arguments[0], WS_DO_IF) &&
+                                     conditions->call->n_arguments == 1);
   Findings found = *block->findings;
 
   for (int i = 0; i < block->count; i++) {
@@ -250,6 +254,18 @@ place_among_texts (WsValue cell, gboolean orders)
   return ws_number (ws_is_number (cell) ? -1 : ABOVE_ALL);
 }
 
+/* A boolean is neither equal to a number nor in any order with it. */
+static void
+shut_out_unpicked (const Block *block, WsValue *places)
+{
+  WsValue scratch[BLOCK];
+  const WsValue *truths = weigh (block, block->build->conditions->filter->arguments[1], scratch);
+
+  block->findings->is_unusable |= find_error (truths, block->count) != 0;
+  for (int i = 0; i < block->count; i++)
+    places[i] = truths[i] == 0 || truths[i] == WS_FALSE ? WS_FALSE : places[i];
+}
+
 static void
 place_block (const Block *block, guint index, WsValue *out)
 {
@@ -268,6 +284,8 @@ place_block (const Block *block, guint index, WsValue *out)
     else
       out[i] = class == WS_CLASS_OF_TEXTS ? place_among_texts (cells[i], orders) : 0;
   }
+  if (block->build->conditions->filter != NULL && index == block->build->conditions->gate)
+    shut_out_unpicked (block, out);
 }
 
 static void

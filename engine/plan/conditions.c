@@ -150,6 +150,30 @@ is_weighed (Search *search, const WsExpr *expr)
 }
 
 static gboolean
+is_filter (const WsExpr *expr)
+{
+  return expr->kind == WS_EXPR_CALL && !expr->is_named && ws_mask_get_letter (expr, 0) == 'w' &&
+         ws_mask_get_letter (expr, 1) == 'f';
+}
+
+static gboolean
+is_filtered (Search *search, const WsExpr *filter)
+{
+  WsConditions *found = search->found;
+
+  if (!filter->arguments[0]->is_many || !add_leaf (search, filter->arguments[0]) ||
+      !is_zero (search, filter->arguments[1]) ||
+      (filter->n_arguments > 2 &&
+       (filter->arguments[2]->is_tied || filter->arguments[2]->is_dynamic)))
+    return FALSE;
+  found->filter = filter;
+  while (found->gate < found->n_conditions &&
+         found->conditions[found->gate].test == WS_TEST_NOT_EQUAL)
+    found->gate++;
+  return found->gate < found->n_conditions;
+}
+
+static gboolean
 is_sum (const WsFunction *total)
 {
   const WsValue some[] = { ws_number (1), ws_number (2), 0 };
@@ -188,6 +212,8 @@ find_form (Search *search)
 
   found->is_sum = is_sum (total);
   found->ignores_errors = !ws_is_error (of_error);
+  if (call->n_arguments == 1 && is_filter (call->arguments[0]))
+    return is_filtered (search, call->arguments[0]);
   if (!(call->n_arguments > 1 ? has_zero_factor (search, call)
                               : is_weighed (search, call->arguments[0])) ||
       (found->ignores_errors && !add_outside (search, WS_ERROR_NA)))

@@ -1,6 +1,6 @@
 /* Totals such as SUMPRODUCT((F:F=F2)*(I:I>I2)) and MAX(IF(B:B<B2,I:I)), which are SUMIFS and its
  * family in another form. A row of the arrays has one weight if it meets all the conditions, and
- * else adds nothing. */
+ * else adds nothing. So has one of SUM(FILTER(I:I,B:B<B2)). */
 
 #pragma once
 
@@ -22,6 +22,10 @@ typedef struct {
   /* All else that the weights come from: what does not vary, and ranges that move. */
   GPtrArray *leaves;
   const WsRange *moving; /* one of those ranges, which all have its shape; or NULL */
+
+  /* If the array is a call that picks rows. Those that it never picks fail condition `gate`. */
+  const WsExpr *filter;
+  guint gate;
 
   gboolean is_sum;    /* so a zero adds nothing */
   gboolean has_zeros; /* the rows that fail count as 0 in a greatest or least */

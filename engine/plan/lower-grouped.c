@@ -112,7 +112,8 @@ measure (const WsLowering *lowering, Form *form)
   masked.given = form->given = g_new0 (guint, lowering->bound->exprs->len);
   for (guint i = 0; i < count_keys (form); i++) {
     form->given[form->mask->equalities[i]->index] = 1;
-    fits &= ws_shape_add (shape, lowering, form->mask->keys[i]);
+    fits &=
+        !ws_mask_key_is_text (form->mask, i) && ws_shape_add (shape, lowering, form->mask->keys[i]);
   }
   for (guint i = 0; i < form->n_arrays; i++)
     fits &= get_array (form, i)->is_many && ws_shape_add (shape, &masked, get_array (form, i));

@@ -112,13 +112,20 @@ is_steady (const WsExpr *expr)
 }
 
 static gboolean
+is_equality (const WsExpr *call)
+{
+  if (ws_expr_does (call, WS_DO_EQUALITY))
+    return call->n_arguments == 2 && call->function->scalar ((WsValue[]){ 0, 0 }) == WS_TRUE;
+  return ws_mask_get_letter (call, 0) == WS_MASK_SAME_TEXT;
+}
+
+static gboolean
 add_key (WsMask *mask, const WsExpr *equality)
 {
   guint side = equality->arguments[1]->is_many;
   const WsExpr *keys = equality->arguments[side], *sought = equality->arguments[!side];
 
-  if (!is_plain (keys) || sought->is_many || !sought->varies || mask->n_keys == WS_MAX_MASK_KEYS ||
-      equality->function->scalar ((WsValue[]){ 0, 0 }) != WS_TRUE)
+  if (!is_plain (keys) || sought->is_many || !sought->varies || mask->n_keys == WS_MAX_MASK_KEYS)
     return FALSE;
   for (guint i = 0; i < mask->n_keys; i++) {
     if (mask->equalities[i] == equality)
@@ -156,8 +163,8 @@ is_zero (WsMask *mask, const WsExpr *expr)
 {
   if (!expr->is_many || !expr->varies || expr->kind != WS_EXPR_CALL)
     return FALSE;
-  if (ws_expr_does (expr, WS_DO_EQUALITY))
-    return expr->n_arguments == 2 && add_key (mask, expr);
+  if (is_equality (expr))
+    return add_key (mask, expr);
   if (ws_expr_does (expr, WS_DO_MULTIPLY))
     return has_zero_factor (mask, expr);
   return (ws_expr_does (expr, WS_DO_NEGATE) || ws_expr_does (expr, WS_DO_PLUS) ||
@@ -297,7 +304,7 @@ static gboolean
 reads (const WsMask *mask, const WsExpr *expr, const WsExpr *part)
 {
   for (guint i = 0; i < mask->n_keys; i++) {
-    if (mask->equalities[i] == expr)
+    if (mask->equalities[i] == expr && !ws_mask_key_is_text (mask, i))
       return FALSE;
   }
   for (guint i = 0;

@@ -13,6 +13,10 @@
 #define WS_MASK_TOTALLED 'g'
 #define WS_MASK_FACTOR 'p'
 
+/* The only letter of a function that compares two values as texts, and is true only if those are
+ * the same but for case. It picks a group as = does, but is then computed for each member. */
+#define WS_MASK_SAME_TEXT '='
+
 typedef struct {
   const WsExpr *call;
   guint n_keys;
@@ -34,6 +38,12 @@ WsMask *ws_mask_find_searched (const WsExpr *call);
 void ws_mask_free (WsMask *mask);
 
 char ws_mask_get_letter (const WsExpr *call, guint argument);
+
+static inline gboolean
+ws_mask_key_is_text (const WsMask *mask, guint key)
+{
+  return !ws_expr_does (mask->equalities[key], WS_DO_EQUALITY);
+}
 
 /* Whether the arrays need that part for more than their keys. */
 gboolean ws_mask_reads (const WsMask *mask, const WsExpr *part);

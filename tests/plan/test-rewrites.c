@@ -94,6 +94,10 @@ static const Example masks[] = {
   { "=SUM((" A "=A2)*(" B "=B2)*" D "*" E ")", WS_REWRITE_MASK },
   { "=SUMPRODUCT(--(" A "=A3),--(" B "=1)," D ")", WS_REWRITE_MASK },
   { "=MEDIAN(IF((" A "=A2)*(" D ">D2)*" B "," E "))", WS_REWRITE_MASK },
+  { "=SUMPRODUCT(--EXACT(" A ",A2))", WS_REWRITE_MASK },
+  { "=SUM(EXACT(B2&\"\"," B ")*(" C "=C2)*" D ")", WS_REWRITE_MASK },
+  { "=MATCH(TRUE,EXACT($A$2:$A$999,A3),0)", WS_REWRITE_MASK },
+  { "=ROWS(FILTER(D$1:D1,EXACT(LEFT(A$1:A1,2),LEFT(A2,2))))", WS_REWRITE_MASK },
   { "=COUNT(IF(NOT(" A "=A2)," D "))", 0 },
   { "=COUNT(IF((" A "=A2)+(" D ">0)," D "))", 0 },
   { "=AVERAGE((" A "=A2)*" D ")", 0 },
@@ -160,6 +164,15 @@ static const Example conditions[] = {
   { "=MAX(IF(C$1:C1<C2,D$1:D1))", WS_REWRITE_INDEX },
   { "=COUNT(IF(C$2:C2<C2,D$2:D2))", WS_REWRITE_INDEX },
   { "=SUM(--(D2:D70<D2))", WS_REWRITE_INDEX },
+  { "=SUM(FILTER(" D ",(" A "=A2)*(" C "<=C2)*(" C ">C2-9),0))", WS_REWRITE_INDEX },
+  { "=AVERAGE(FILTER(" D ",(" B "<>B2)*(" C "<C2)*ISNUMBER(" E ")))", WS_REWRITE_INDEX },
+  { "=MAX(FILTER(" B ",(" C "<C2)*(" A "=\"pear\"),\"none\"))", WS_REWRITE_INDEX },
+  { "=MIN(FILTER($D$2:$D$999,$C$2:$C$999<C2,E2))", WS_REWRITE_INDEX },
+  { "=COUNT(FILTER(" D ",(" A ">A2)*" B "))", WS_REWRITE_INDEX },
+  { "=COUNTA(FILTER(" A "," D ">D2))", WS_REWRITE_INDEX },
+  { "=MAX(FILTER(D$1:D1,C$1:C1>C2,-1))", WS_REWRITE_INDEX },
+  { "=SUM(FILTER(" D "," C "<>C2))", 0 },
+  { "=SUM(FILTER($D$2:$E$#," C ">C2))", 0 },
   { "=SUM((C$2:C2>C2)*D$2:D2)", 0 },
   { "=SUM((" C ">C2)*" D "*1E306*(" B "=B2))", 0 },
   { "=SUM(SQRT((" C ">C2)*" D "))", 0 },
@@ -366,6 +379,44 @@ test_short_runs (void)
   }
 }
 
+/* These functions index a range themselves, also for the plain evaluator; but not one that a row
+ * chooses, which is put for the @ of the second formula. */
+static void
+test_indexed_ranges (void)
+{
+  static const char *const examples[][2] = {
+    { "TEXTJOIN(\"|\",,IFERROR(UNIQUE(@),\"?\"))", "A$2:A2" },
+    { "COUNTA(UNIQUE(@))+COUNT(UNIQUE(@))/100", "C$2:C2" },
+    { "ROWS(UNIQUE(@))", "$B$1:C1" },
+    { "INDEX(SORT(UNIQUE(@)),ROWS(UNIQUE(@)))", "C$2:C90" },
+    { "MATCH(LEFT(A2,MOD(ROW(),4))&\"*\",@,0)", "$A$9:$A$99" },
+    { "VLOOKUP(LEFT(A2)&\"?*\"&RIGHT(A3),@,4,FALSE)", "A:D" },
+    { "XMATCH(LEFT(A2,2)&\"*\",@,2,-1)", "$A$2:$A$70" },
+  };
+
+  for (gsize i = 0; i < G_N_ELEMENTS (examples) * N_SEEDS; i++) {
+    g_autoptr (GRand) rand = g_rand_new_with_seed (i);
+    g_autoptr (WsSheet) sheet = make_sheet (rand, 80, i % 2 == 0 ? 4 : 100);
+    g_autoptr (WsResults) results = NULL;
+
+    for (int is_plain = 0; is_plain < 2; is_plain++) {
+      g_autoptr (GString) formula = g_string_new (examples[i / N_SEEDS][0]);
+
+      g_string_replace (formula, "@", is_plain ? "IF(ROW(),@)" : "@", 0);
+      g_string_replace (formula, "@", examples[i / N_SEEDS][1], 0);
+      sheet_set (&sheet, is_plain ? "H2:H80" : "G2:G80", g_string_prepend_c (formula, '=')->str);
+    }
+    results = calculate (sheet, NULL);
+    for (WsRow row = 1; row < 80; row++) {
+      const WsCells *cells = ws_results_get_cells (results);
+      g_autofree char *got = show_value (results, ws_cells_get (cells, RESULT_COLUMN, row));
+      g_autofree char *plain = show_value (results, ws_cells_get (cells, RESULT_COLUMN + 1, row));
+
+      g_assert_cmpstr (got, ==, plain);
+    }
+  }
+}
+
 static void
 test_moving_references (void)
 {
@@ -384,6 +435,7 @@ main (int argc, char **argv)
   g_test_add_func ("/rewrites/searches", test_searches);
   g_test_add_func ("/rewrites/conditions", test_conditions);
   g_test_add_func ("/rewrites/short-runs", test_short_runs);
+  g_test_add_func ("/rewrites/indexed-ranges", test_indexed_ranges);
   g_test_add_func ("/rewrites/moving-references", test_moving_references);
   return g_test_run ();
 }

@@ -258,7 +258,7 @@ const WsFunction ws_text_functions[] = {
                     "=CLEAN(\"a\"&CHAR(9)&\"b\")", "ab"),
   WS_HOST_FUNCTION ("EXACT", exact, 2, 2, "b:tt", "text, other text",
                     N_ ("TRUE if two texts are the same, minding case"), "=EXACT(\"a\",\"A\")",
-                    "FALSE"),
+                    "FALSE", .masking = "="),
   WS_HOST_FUNCTION ("CHAR", character_of_code, 1, 1, "t:n", "code",
                     N_ ("The character with a Windows-1252 code"), "=CHAR(65)", "A"),
   WS_HOST_FUNCTION ("CODE", code_of_character, 1, 1, "n:t", "text",
