@@ -15,6 +15,9 @@
 #define MIN_SECONDS_LEFT 5
 #define MIN_SECONDS_WATCHED 2
 
+/* The time that is told counts down by itself, until the pace is off it by this share. */
+#define LEEWAY 0.25
+
 struct _WsJobBar {
   AdwBin parent_instance;
 
@@ -23,6 +26,7 @@ struct _WsJobBar {
   guint poll_source, n_polls;
   double last_fraction, first_fraction;
   gint64 first_time; /* 0 until the work is seen to move */
+  double told_end;   /* in seconds from then; 0 until a time is told */
 
   GtkLabel *title, *time_left;
   GtkProgressBar *progress;
@@ -45,11 +49,12 @@ describe_time_left (double seconds)
   return g_strdup_printf (ngettext ("About %d hour left", "About %d hours left", hours), hours);
 }
 
+/* Once it is there it stays, or the bar and its button would jump. */
 static void
 show_time_left (WsJobBar *self, double fraction)
 {
   gint64 now = g_get_monotonic_time ();
-  double watched = (double) (now - self->first_time) / G_USEC_PER_SEC, left = 0;
+  double watched = (double) (now - self->first_time) / G_USEC_PER_SEC;
   g_autofree char *text = NULL;
 
   if (fraction == self->last_fraction)
@@ -57,12 +62,19 @@ show_time_left (WsJobBar *self, double fraction)
   if (fraction < self->last_fraction || self->first_time == 0) {
     self->first_time = fraction > 0 ? now : 0;
     self->first_fraction = fraction;
+    self->told_end = 0;
   } else if (watched >= MIN_SECONDS_WATCHED) {
-    left = watched * (1 - fraction) / (fraction - self->first_fraction);
+    double left = watched * (1 - fraction) / (fraction - self->first_fraction);
+
+    if (left >= MIN_SECONDS_LEFT && fabs (watched + left - self->told_end) > LEEWAY * left)
+      self->told_end = watched + left;
+    else if (left < MIN_SECONDS_LEFT)
+      self->told_end = MIN (self->told_end, watched + left);
   }
   self->last_fraction = fraction;
-  gtk_label_set_text (self->time_left, text = describe_time_left (left));
-  gtk_widget_set_visible (GTK_WIDGET (self->time_left), left >= MIN_SECONDS_LEFT);
+  text = describe_time_left (MAX (self->told_end - watched, MIN_SECONDS_LEFT));
+  gtk_label_set_text (self->time_left, text);
+  gtk_widget_set_visible (GTK_WIDGET (self->time_left), self->told_end > 0);
 }
 
 static gboolean
