@@ -77,4 +77,4 @@ test(
   kwargs: test_options,
 )
 
-executable('bench-window', 'bench-window.c', link_with: driver, dependencies: app)
+executable('bench-window', 'bench-window.c', '../bench/export.c', link_with: driver, dependencies: app)

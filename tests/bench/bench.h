@@ -40,4 +40,7 @@ gboolean bench_print_device (Bench *bench, GError **error);
 gboolean bench_print_auto (Bench *bench, GError **error);
 gboolean bench_print_arrange (Bench *bench, GError **error);
 
+/* The second half of "arrange". */
+gboolean bench_print_tools (Bench *bench, GError **error);
+
 G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC (Bench, bench_clear)

@@ -13,6 +13,7 @@ test(
 warpsheet_bench = executable(
   'warpsheet-bench',
   'bench.c',
+  'export.c',
   'file-run.c',
   'fragments.c',
   'main.c',
@@ -23,6 +24,7 @@ warpsheet_bench = executable(
   'table-files.c',
   'table-overheads.c',
   'table-scaling.c',
+  'table-tools.c',
   'table.c',
   dependencies: bench_sheets,
 )

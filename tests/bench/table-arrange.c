@@ -189,8 +189,8 @@ time_task (BenchTable *table, const Scene *scene, const Task *task, int repeat, 
   return TRUE;
 }
 
-gboolean
-bench_print_arrange (Bench *bench, GError **error)
+static gboolean
+print_numbers (Bench *bench, GError **error)
 {
   int n_rows = MIN (bench_scale (bench, bench->n_arranged_rows), bench->n_arranged_rows);
   g_autofree char *title = g_strdup_printf ("Sorting and filtering %d rows", n_rows);
@@ -217,4 +217,10 @@ bench_print_arrange (Bench *bench, GError **error)
       return FALSE;
   }
   return TRUE;
+}
+
+gboolean
+bench_print_arrange (Bench *bench, GError **error)
+{
+  return print_numbers (bench, error) && bench_print_tools (bench, error);
 }

@@ -50,6 +50,7 @@ test_host (void)
   assert_matches (output, "^\\| broken by formulas \\| 100 \\| 5 \\|");
   assert_matches (output, "^\\| ledger \\| host \\|");
   assert_matches (output, "^\\| list five values \\|");
+  assert_matches (output, "^\\| bar chart by status( \\| [0-9.,]+){2} \\|$");
   g_assert_null (strstr (output, "orders"));
 }
 
