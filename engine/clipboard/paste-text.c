@@ -38,6 +38,7 @@ typedef struct {
   GCancellable *cancellable;
   GPtrArray *starts;     /* of each task's lines */
   gboolean has_formulas; /* perhaps; their runs are found from the top down */
+  gboolean is_invalid;
 } Block;
 
 typedef struct {
@@ -122,6 +123,17 @@ measure (Block *block)
     }
     block->width = MAX (block->width, width);
   }
+}
+
+static void
+validate_lines (gpointer data, guint task, guint worker)
+{
+  Block *block = data;
+  const char *start = block->starts->pdata[task];
+  const char *end = task + 1 < block->starts->len ? block->starts->pdata[task + 1] : block->end;
+
+  if (!g_utf8_validate_len (start, end - start, NULL))
+    g_atomic_int_set (&block->is_invalid, TRUE);
 }
 
 static void
@@ -252,14 +264,16 @@ ws_paste_text (const char *text, WsPasteKind kind, WsSheet *sheet, WsArea *area,
   Block block = { text, .kind = kind, .sheet = sheet, .cancellable = cancellable,
                   .starts = starts };
 
-  if (!g_utf8_validate (text, -1, &block.end)) {
+  if (strncmp (text, BYTE_ORDER_MARK, strlen (BYTE_ORDER_MARK)) == 0)
+    block.text += strlen (BYTE_ORDER_MARK);
+  block.end = text + strlen (text);
+  measure (&block);
+  ws_workers_run (starts->len, validate_lines, &block);
+  if (block.is_invalid) {
     g_set_error_literal (error, WS_ERROR, WS_FAILED_ENCODING,
                          _ ("The text on the clipboard is not UTF-8"));
     return NULL;
   }
-  if (strncmp (text, BYTE_ORDER_MARK, strlen (BYTE_ORDER_MARK)) == 0)
-    block.text += strlen (BYTE_ORDER_MARK);
-  measure (&block);
   if (block.height == 0 || !ws_clip_check_size (block.width, block.height, error) ||
       !ws_paste_find_area (sheet, (int) block.width, (WsRow) block.height, area, error))
     return NULL;

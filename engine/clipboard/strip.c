@@ -46,10 +46,10 @@ ws_strip_init (WsStrip *strip, int column, WsRows rows, const WsRowMask *hidden)
     .first_place = ws_row_mask_to_place (hidden, rows.first),
   };
   strip->values = ws_memory_new_unset (strip->height * sizeof (WsValue));
-  strip->spellings = ws_memory_new_unset (strip->height * sizeof (WsValue));
+  strip->spellings = ws_memory_new_large (strip->height * sizeof (WsValue));
   strip->styles = g_new0 (guint8, strip->height);
   for (WsRow i = 0; i < strip->height; i++)
-    strip->values[i] = strip->spellings[i] = WS_BLANK;
+    strip->values[i] = WS_BLANK;
 }
 
 void
@@ -207,7 +207,7 @@ put_value (const WsStrip *strip, WsRow index, WsRows rows, Cells *cells)
 
   if (!cells->moved && index % WS_MEMO_BLOCK == 0)
     prefetch_texts (strip, index, &cells->memo);
-  if (!cells->moved && ws_is_text (value) && strip->spellings[index] == WS_BLANK) {
+  if (!cells->moved && ws_is_text (value) && strip->spellings[index] == 0) {
     put_text (strip, value, rows, cells);
     return;
   }

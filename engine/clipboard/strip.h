@@ -13,7 +13,7 @@
 typedef struct {
   WsRow height;
   WsValue *values;    /* blank under formulas */
-  WsValue *spellings; /* text of `strings`, or blank where `format` gives that by itself */
+  WsValue *spellings; /* text of `strings`, or 0 where `format` gives that by itself */
   guint8 *styles;     /* of its numbers */
   guint seen_styles;  /* a bit for each of those */
   GArray *runs;

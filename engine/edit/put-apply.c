@@ -282,6 +282,51 @@ take_step (Writer *writer, GError **error)
   return step == WS_PUT_SKIP || n_rows == 0 || write_cells (writer, rows, error);
 }
 
+/* The value of a step that needs nothing else, which it then takes. */
+static inline gboolean
+take_plain_value (WsCursor *steps, const GArray *texts, WsValue *value)
+{
+  WsCursor rest = { steps->at + 1, steps->end };
+  guint64 operand;
+
+  if (*steps->at == WS_PUT_KNOWN_TEXT && ws_put_take_operand (&rest, texts->len, &operand))
+    *value = g_array_index (texts, WsValue, operand);
+  else if (*steps->at == WS_PUT_WHOLE && ws_put_take_operand (&rest, G_MAXINT64, &operand))
+    *value = ws_number ((double) operand);
+  else if (*steps->at != WS_PUT_NUMBER || !take_number (&rest, value))
+    return FALSE;
+  *steps = rest;
+  return TRUE;
+}
+
+/* Most steps are such values, right below the last cell. They go straight into the open chunk. */
+static void
+take_plain_steps (Writer *writer)
+{
+  const Output *inputs = &writer->inputs, *spellings = &writer->spellings;
+  WsRow first = writer->row, row = first;
+  gboolean has_spellings = first < spellings->open_rows.end;
+  WsCursor steps = writer->steps;
+  WsValue value;
+
+  if (first != writer->written.end || (!has_spellings && first < spellings->used_end))
+    return;
+  for (; row < inputs->open_rows.end && !ws_cursor_is_done (&steps) &&
+         take_plain_value (&steps, writer->texts, &value);
+       row++) {
+    inputs->open_values[row - inputs->open_rows.first] = value;
+    if (has_spellings)
+      spellings->open_values[row - spellings->open_rows.first] = WS_BLANK;
+  }
+  if (row == first)
+    return;
+  writer->steps = steps;
+  writer->row = writer->written.end = writer->used_end = row;
+  writer->formula = NULL;
+  writer->value = inputs->open_values[row - 1 - inputs->open_rows.first];
+  writer->spelling = WS_BLANK;
+}
+
 static void
 commit (Writer *writer)
 {
@@ -324,6 +369,7 @@ ws_edit_put (WsSheet *sheet, int column, const char *steps, gsize size, GError *
   while (!ws_cursor_is_done (&writer.steps)) {
     if (!take_step (&writer, error))
       return FALSE;
+    take_plain_steps (&writer);
   }
   /* A formula takes nothing now, but there must be room for its results. */
   if (!ws_strings_check (sheet->strings, error) ||

@@ -2,14 +2,11 @@
 
 #include "text/field.h"
 
-#include <math.h>
-
 #include "base/append.h"
+#include "text/field-number.h"
 #include "text/field-scan.h"
-#include "text/number-text.h"
 
 #define LONGEST_WIDE_FIELD 96
-#define SMALLEST_OF_16_DIGITS 1e15
 
 /* As in " euros", " p.m. AEST", "日 (木曜日)" and " (Central European Standard Time)". */
 static inline gssize
@@ -300,16 +297,8 @@ ws_text_to_number (const char *text, gsize length)
 void
 ws_field_write_number (GString *out, const WsColumnFormat *format, double number)
 {
-  char *text = ws_append_start (out, WS_NUMBER_TEXT_SIZE), *point;
-
-  /* Sixteen digits in a row would make a column of codes. */
-  if (fabs (number) >= SMALLEST_OF_16_DIGITS - 0.5)
-    ws_append_finish (out, ws_number_print_scientific (number, text));
-  else
-    ws_append_finish (out, ws_number_print_general (number, text));
-  point = format->decimal_comma ? strchr (text, '.') : NULL;
-  if (point != NULL)
-    *point = ',';
+  ws_append_finish (out, ws_field_print_number (number, format->decimal_comma,
+                                                ws_append_start (out, WS_NUMBER_TEXT_SIZE)));
 }
 
 static void

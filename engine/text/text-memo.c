@@ -21,8 +21,8 @@ ws_verdicts_init (WsVerdicts *self, WsTexts *texts, guint64 n_cells)
 {
   guint64 n_texts = ws_texts_get_version (texts);
 
-  *self =
-      (WsVerdicts){ texts, n_cells >= n_texts / TEXTS_PER_CELL ? g_malloc0 (2 * n_texts) : NULL };
+  *self = (WsVerdicts){ texts,
+                        n_cells >= n_texts / TEXTS_PER_CELL ? g_malloc0 (2 * n_texts + 1) : NULL };
 }
 
 void
@@ -43,17 +43,20 @@ void
 ws_verdicts_read (const WsVerdicts *self, const WsValue *values, int count, WsJudgeFunc judge,
                   gpointer data, bool *out)
 {
+  const WsVerdicts local = *self; /* which no store to `out` can change */
   WsValue unknown[WS_MEMO_BLOCK];
   WsText bytes[WS_MEMO_BLOCK];
   int places[WS_MEMO_BLOCK], n_unknown = 0;
 
+  /* With no branch, as none could tell the blanks of a column from its texts. */
   for (int i = 0; i < count; i++) {
-    guint8 verdict = ws_is_text (values[i]) ? recall (self, values[i]) : NO;
+    gboolean is_text = ws_is_text (values[i]);
+    guint8 verdict = recall (&local, values[i] & -(WsValue) is_text);
 
-    out[i] = verdict == YES;
+    out[i] = is_text & (verdict == YES);
     unknown[n_unknown] = values[i];
     places[n_unknown] = i;
-    n_unknown += verdict == UNKNOWN;
+    n_unknown += is_text & (verdict == UNKNOWN);
   }
   if (n_unknown > 0)
     ws_texts_get_many (self->texts, unknown, n_unknown, bytes);

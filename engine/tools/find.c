@@ -46,7 +46,8 @@ typedef struct {
   guint32 n_stretches;
   Memo memos[1 << MEMO_BITS];
   GArray *fields;
-  WsRow peeked; /* the last record that was looked through */
+  gboolean has_own_origins; /* any of those */
+  WsRow peeked;             /* the last record that was looked through */
   gboolean peeked_may_match;
 } Finder;
 
@@ -168,6 +169,8 @@ search_fields (Finder *finder, WsRows rows)
     WsRow record = ws_sheet_get_row_origin (job->sheet, row);
     guint word = (guint) row % WS_CHUNK_ROWS / WS_MASK_WORD_ROWS;
 
+    if (!finder->has_own_origins && finder->fields->len > 1 && !record_may_match (finder, record))
+      continue;
     for (guint i = 0; i < finder->fields->len; i++) {
       const Fields *fields = &g_array_index (finder->fields, Fields, i);
 
@@ -187,6 +190,7 @@ get_field_words (Finder *finder, const WsStretch *stretch)
 {
   GArray *all = finder->fields;
 
+  finder->has_own_origins |= stretch->cells->row_origins != NULL;
   if (all->len == 0 || g_array_index (all, Fields, all->len - 1).column != stretch->column)
     g_array_append_vals (
         all, &(Fields){ stretch->column, .has_own_origins = stretch->cells->row_origins != NULL },
@@ -252,17 +256,20 @@ search_stretch (Finder *finder, const WsStretch *stretch, const WsValue *values)
     int count = MIN (stretch->rows.end - first, WS_MEMO_BLOCK);
     const WsValue *block = values + (first - stretch->rows.first);
     WsValue visible[WS_MEMO_BLOCK];
-    bool found[WS_MEMO_BLOCK];
+    bool found[WS_MEMO_BLOCK], has_others = false;
 
     for (int i = 0; job->hidden != NULL && i < count; i++)
       visible[i] = ws_row_mask_has (job->hidden, first + i) ? WS_BLANK : block[i];
     block = job->hidden != NULL ? visible : block;
     ws_verdicts_read (&job->texts, block, count, match_text, finder, found);
     for (int i = 0; i < count; i++) {
-      if (found[i])
-        ws_mask_words_add (words, first + i);
+      guint row = first + i;
+
+      words[row / WS_MASK_WORD_ROWS] |= (guint64) found[i] << row % WS_MASK_WORD_ROWS;
+      has_others |= (block[i] != WS_BLANK) & !ws_is_text (block[i]);
     }
-    search_others (finder, stretch, (WsRows){ first, first + count }, block, tries_numbers);
+    if (has_others)
+      search_others (finder, stretch, (WsRows){ first, first + count }, block, tries_numbers);
   }
 }
 

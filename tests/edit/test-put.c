@@ -83,6 +83,25 @@ test_like_an_array (void)
   }
 }
 
+/* Each part counts its own texts, and so do the cells that follow it. */
+static void
+test_parts (void)
+{
+  g_autoptr (WsSheet) sheet = sheet_from_csv ("1\n2\n3\n4\n5\n6\n7\n8\n9\n10\n");
+  WsPut *put = ws_put_new (0), *part = ws_put_new_part (3);
+  guint32 index = ws_put_add_text (part, ROW (3), TEXT ("b"));
+
+  ws_put_add_text (put, (WsRows){ 0, 2 }, TEXT ("a"));
+  ws_put_add_text (part, ROW (4), TEXT ("a"));
+  ws_put_add_known_text (part, (WsRows){ 5, 7 }, index);
+  ws_put_join (put, ws_put_new_part (2));
+  ws_put_join (put, part);
+  index = ws_put_add_text (put, ROW (7), TEXT ("a"));
+  ws_put_add_known_text (put, ROW (9), index);
+  apply (&sheet, ws_command_put_values (put));
+  assert_cells (sheet, "A1:A10", "a\na\n3\nb\na\nb\nb\na\n9\na");
+}
+
 static void
 test_damaged (void)
 {
@@ -95,6 +114,10 @@ test_damaged (void)
     "8, 2, 65",
     "8, 1, 255",
     "9, 0",
+    "8, 1, 65, 9, 1",
+    "8, 1, 65, 8, 1, 255",
+    "8, 1, 65, 7, 1",
+    "8, 1, 65, 14, 9, 0",
     "10, 0, 0, 2, 61, 40",
     "11, 0",
   };
@@ -118,6 +141,7 @@ main (int argc, char **argv)
   g_test_add_func ("/put/every-kind", test_every_kind);
   g_test_add_func ("/put/repeats-take-no-room", test_repeats_take_no_room);
   g_test_add_func ("/put/like-an-array", test_like_an_array);
+  g_test_add_func ("/put/parts", test_parts);
   g_test_add_func ("/put/damaged", test_damaged);
   return g_test_run ();
 }

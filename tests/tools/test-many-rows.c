@@ -287,6 +287,39 @@ test_copy_long_cells (void)
   g_assert_true (g_str_equal (text, expected->str));
 }
 
+/* Numbers among results have a loop of their own, which other results and old quotes break. */
+static void
+test_write_results (void)
+{
+  g_autoptr (GRand) random = g_rand_new_with_seed (SEED);
+  g_autoptr (GString) csv = g_string_new ("n,half,odd,old,end\n"),
+                      expected = g_string_new (csv->str);
+  g_autoptr (GOutputStream) out = g_memory_output_stream_new_resizable ();
+  g_autoptr (WsDocument) document = NULL;
+  g_autoptr (WsResults) results = NULL;
+
+  for (int row = 2; row <= 500; row++) {
+    int n = g_rand_int_range (random, 1, 1000);
+    const char *quote = g_rand_boolean (random) ? "\"" : "";
+    g_autofree char *odd = n % 2 == 1 ? g_strdup_printf ("-%d", n) : g_strdup ("\"a,b\"");
+
+    g_string_append_printf (csv, "%d,=A%d/2,\"=IF(ISODD(A%d),-A%d,\"\"a,b\"\")\",%s%d%s,x\n", n,
+                            row, row, row, quote, n, quote);
+    g_string_append_printf (expected, "%d,%d%s,%s,%s%d%s,x\n", n, n / 2, n % 2 == 1 ? ".5" : "",
+                            odd, quote, n, quote);
+  }
+  document = open_text (csv->str);
+  set (document, "D2:D500", "=A2");
+  results = fetch_results (document);
+  g_assert_true (
+      ws_write_sheet (&(WsWriteRequest){ WS_WRITE_VALUES, ws_document_get_source (document),
+                                         ws_results_get_sheet (results), .results = results },
+                      out, NULL, NULL, NULL, NULL));
+  g_output_stream_write (out, "", 1, NULL, NULL);
+  g_assert_cmpstr (g_memory_output_stream_get_data (G_MEMORY_OUTPUT_STREAM (out)), ==,
+                   expected->str);
+}
+
 static void
 test_local_pattern (void)
 {
@@ -359,6 +392,7 @@ main (int argc, char **argv)
   add_table_tests ("copy-and-paste", test_copy_and_paste);
   add_table_tests ("paste-repeats", test_paste_repeats);
   g_test_add_func ("/many-rows/copy-long-cells", test_copy_long_cells);
+  g_test_add_func ("/many-rows/write-results", test_write_results);
   g_test_add_func ("/many-rows/local-pattern", test_local_pattern);
   g_test_add_func ("/many-rows/memo-forgets", test_memo_forgets);
   return g_test_run ();

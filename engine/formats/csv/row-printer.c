@@ -11,6 +11,7 @@
 #include "formats/csv/alignment.h"
 #include "formats/csv/comments.h"
 #include "formats/csv/lazy-record.h"
+#include "text/field-number.h"
 
 typedef struct {
   const WsRowPrinter *printer;
@@ -311,36 +312,44 @@ append_standing (Printing *printing, int column, int end_column)
   return count;
 }
 
+static inline gboolean
+may_be_quoted_number (Printing *printing, int origin)
+{
+  const char *bytes = printing->printer->text.bytes;
+  WsSpan field;
+
+  if ((guint) origin >= printing->own.fields->len)
+    return FALSE;
+  field = ws_lazy_record_get (&printing->own, printing->printer->csv, origin, 1);
+  return field.end - field.start > 2 && bytes[field.start] == '"' && bytes[field.start + 1] != '=';
+}
+
 /* Most computed cells are plain numbers. It writes those from that column on, and returns how many
- * they are. */
+ * they are. One whose old field has quotes, and so may keep them, is left to append_cell(). */
 static inline int
 append_bare_results (Printing *printing, int first, int end_column)
 {
   const WsRowPrinter *self = printing->printer;
-  GString *out = printing->out;
+  const char delimiter = self->text.delimiter;
+  const WsRow row = printing->row;
   int column = first;
+  char *start, *end;
 
-  if (first >= self->usual_width || printing->is_mixed)
+  if (first >= self->usual_width || printing->is_mixed || printing->n_bare[first] == 0)
     return 0;
-  for (end_column = MIN (end_column, first + printing->n_bare[first]); column < end_column;
-       column++) {
+  end_column = MIN (end_column, first + printing->n_bare[first]);
+  start = end =
+      ws_append_start (printing->out, (gsize) (end_column - first) * (WS_NUMBER_TEXT_SIZE + 1));
+  for (; column < end_column; column++) {
     const WsPrintCursor *cursor = &printing->cursors[column];
-    WsValue value = cursor->values[printing->row - cursor->first];
-    guint origin = self->base.columns[column].origin;
-    gsize start = out->len + (column > first);
-    WsSpan field;
+    WsValue value = cursor->values[row - cursor->first];
 
-    if (!ws_is_number (value))
+    if (!ws_is_number (value) || may_be_quoted_number (printing, self->base.columns[column].origin))
       break;
-    if (column > first)
-      g_string_append_c (out, self->text.delimiter);
-    ws_field_write_number (out, &cursor->format, ws_real_of (value));
-    if (origin >= printing->own.fields->len)
-      continue;
-    field = ws_lazy_record_get (&printing->own, self->csv, (int) origin, 1);
-    if (field.end - field.start == out->len - start + 2)
-      keep_quoting (printing, start, field);
+    end += ws_field_print_number (ws_real_of (value), cursor->format.decimal_comma, end);
+    *end++ = delimiter;
   }
+  ws_append_finish (printing->out, end - start - (column > first));
   return column - first;
 }
 

@@ -169,26 +169,29 @@ set_field (GArray *fields, guint index, WsSpan field)
   g_array_index (fields, WsSpan, index) = field;
 }
 
-/* Adds the fields from `start` on that end in a delimiter within WS_BORDER_BYTES, and before any
- * quote or line end. Returns where the next one starts. */
+/* Adds the fields from `start` on that end in a delimiter before any quote or line end, but not the
+ * last that is wanted. Returns where the next one starts. */
 static inline gsize
 take_plain_fields (const WsCsvText *text, gsize start, guint most_fields, GArray *fields,
                    guint *n_fields)
 {
-  const gsize base = start;
-  guint64 stops, delimiters;
+  guint64 stops = 0;
 
-  if (text->length - start < WS_BORDER_BYTES)
-    return start;
-  stops = ws_border_bytes_match (text->bytes + base, '\n', '\r') |
-          ws_border_bytes_match (text->bytes + base, '"', '"');
-  delimiters = ws_border_bytes_match (text->bytes + base, text->delimiter, text->delimiter);
-  for (delimiters &= (stops & -stops) - 1; delimiters != 0 && *n_fields + 1 < most_fields;
-       delimiters &= delimiters - 1) {
-    gsize end = base + __builtin_ctzll (delimiters);
+  for (gsize base = start; stops == 0 && text->length - base >= WS_BORDER_BYTES;
+       base += WS_BORDER_BYTES) {
+    guint64 delimiters =
+        ws_border_bytes_match (text->bytes + base, text->delimiter, text->delimiter);
 
-    set_field (fields, (*n_fields)++, (WsSpan){ start, end });
-    start = end + 1;
+    stops = ws_border_bytes_match (text->bytes + base, '\n', '\r') |
+            ws_border_bytes_match (text->bytes + base, '"', '"');
+    for (delimiters &= (stops & -stops) - 1; delimiters != 0; delimiters &= delimiters - 1) {
+      gsize end = base + __builtin_ctzll (delimiters);
+
+      set_field (fields, (*n_fields)++, (WsSpan){ start, end });
+      start = end + 1;
+      if (*n_fields + 1 == most_fields)
+        return start;
+    }
   }
   return start;
 }

@@ -286,12 +286,60 @@ test_utf8_against_glib (void)
   g_assert_cmpint (n_valid, <, 4 * N_JUMBLES);
 }
 
+static void
+assert_record_splits (const WsCsvText *text, GArray *all, GArray *some, guint n_wanted)
+{
+  gsize offset = 0, end;
+  guint count = 0;
+
+  ws_csv_split_record (text, 0, all);
+  ws_csv_split_first_fields (text, 0, n_wanted, some);
+  for (; ws_csv_seek_field (text, &offset, count == 0); offset = end, count++) {
+    ws_csv_scan_field (text, offset, &end);
+    g_assert_cmpuint (count, <, all->len);
+    g_assert_cmpuint (g_array_index (all, WsSpan, count).start, ==, offset);
+    g_assert_cmpuint (g_array_index (all, WsSpan, count).end, ==, end);
+  }
+  g_assert_cmpuint (all->len, ==, count);
+  g_assert_cmpmem (some->data, some->len * sizeof (WsSpan), all->data,
+                   MIN (count, n_wanted) * sizeof (WsSpan));
+}
+
+static void
+test_long_records (void)
+{
+  static const char *const rare[] = { "\"", "\"a,b\"", " \"\"", "\n", "\r" };
+  g_autoptr (GRand) rand = g_rand_new_with_seed (N_JUMBLES);
+  g_autoptr (GArray) all = g_array_new (FALSE, FALSE, sizeof (WsSpan));
+  g_autoptr (GArray) some = g_array_new (FALSE, FALSE, sizeof (WsSpan));
+
+  for (int round = 0; round < N_JUMBLES; round++) {
+    g_autoptr (GString) bytes = g_string_new (NULL);
+    char delimiter = PICK (rand, delimiters);
+    const char usual[] = { delimiter, 'a', '1', '1', ' ' };
+
+    for (int n = g_rand_int_range (rand, 0, 4 * WS_BORDER_BYTES); n > 0; n--) {
+      if (g_rand_int_range (rand, 0, 60) == 0)
+        g_string_append (bytes, PICK (rand, rare));
+      g_string_append_c (bytes, PICK (rand, usual));
+    }
+    assert_record_splits (
+        &(WsCsvText){
+            bytes->str,
+            bytes->len,
+            delimiter,
+            { .quote = '"', .escape = WS_NO_CHARACTER, .comment = WS_NO_CHARACTER, .gap = 1 } },
+        all, some, g_rand_int_range (rand, 1, 30));
+  }
+}
+
 int
 main (int argc, char **argv)
 {
   g_test_init (&argc, &argv, NULL);
   g_test_add_func ("/splitter/against-libcsv", test_against_libcsv);
   g_test_add_func ("/splitter/against-syntax", test_against_syntax);
+  g_test_add_func ("/splitter/long-records", test_long_records);
   g_test_add_func ("/splitter/both-matches", test_both_matches);
   g_test_add_func ("/splitter/utf8-against-glib", test_utf8_against_glib);
   return g_test_run ();
