@@ -51,7 +51,8 @@ ws_select_member (ws_index index, ws_members group, int kind, ws_real parameter)
   int below;
 
   if (group.first < group.end && ws_is_error (ws_member_value (index, group.end - 1)))
-    return ws_member_value (index, ws_keep_before (index, index, group, WS_ERROR_TAG, 1, false).end);
+    return ws_member_value (index,
+                            ws_keep_before (index, index, group, WS_ERROR_TAG, 1, false).end);
   if (!(place >= WS_R (0.0)))
     return WS_ERROR_NUM;
   below = group.first + (int) place;

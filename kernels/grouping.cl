@@ -2,10 +2,10 @@
  *
  * One position of each group, its leader, wins a slot and takes the next number. Which one that is,
  * and which number, varies from run to run, and no result depends on it. A stable radix sort by
- * those numbers then lists each group's members in order, as the host has them; if cells order
- * the groups, it sorts by those first. Group 0 has no slot: it takes the positions that a filter
- * leaves out. No work-item reads what another writes in the same phase, except through atomic
- * functions. */
+ * those numbers then lists each group's members in order, as the host has them; if cells order the
+ * groups, it sorts by those first. Group 0 has no slot: it takes the positions that a filter leaves
+ * out. No work-item reads what another writes in the same phase, except through atomic functions or
+ * after a barrier. */
 
 #ifndef WS_GROUPING_CL
 #define WS_GROUPING_CL

@@ -323,8 +323,8 @@ ws_bounded_summary (int kind, ws_groups groups, ws_members members)
   for (int n_left; fits && (n_left = members.end - members.first) >= WS_FAN;) {
     lower = ws_summary_empty (kind);
     for (int i = 0; i < min (n_left / WS_FAN, WS_FAN); i++, members.first += WS_FAN)
-      lower = ws_summary_merge (kind, lower,
-                                ws_fold_members (kind, groups, 0, members.first, WS_FAN));
+      lower =
+          ws_summary_merge (kind, lower, ws_fold_members (kind, groups, 0, members.first, WS_FAN));
     summary = ws_summary_merge (kind, summary, lower);
   }
   lower = ws_fold_members (kind, groups, 0, members.first, fits ? members.end - members.first : 0);

@@ -221,7 +221,9 @@ fill_slots (WsMemo *memo, const WsValue *keys, guint32 *missing, int n_missing, 
     places[n_places] = missing[i];
     among_new[n_places++] = *known - 1;
   }
-  results = n_new > 0 ? compute (data, firsts, (int) n_new) : NULL;
+  if (n_new == 0)
+    return n_left;
+  results = compute (data, firsts, (int) n_new);
   for (int i = 0; i < n_places; i++)
     out[places[i]] = results[among_new[i]];
   for (guint32 i = 0; i < n_new; i++)
@@ -253,7 +255,7 @@ apply_to_missing (WsMemo *memo, Results *known, const WsValue *const *keys, cons
   if (n_new > 0 && !memo->is_slow)
     memcpy (results + n_old, compute (data, firsts, (int) n_new), n_new * sizeof (WsValue));
   for (int i = 0; i < n_missing; i++) {
-    WsValue *slot = memo->by_text != NULL ? find_slot (memo, tuples[i]) : NULL;
+    WsValue *slot = memo->by_text != NULL ? find_slot (memo, keys[0][missing[i]]) : NULL;
 
     out[missing[i]] = results[groups[i]];
     if (slot != NULL)

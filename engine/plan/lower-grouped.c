@@ -145,17 +145,18 @@ lower_cell (WsLowering *element, const Form *form, WsValue truth)
 static void
 add_source (WsLowering *lowering, const Form *form, GArray *operands)
 {
-  guint results[WS_GROUPED_KEYS + WS_MAX_MASK_KEYS];
+  const WsMask *mask = form->mask;
+  guint results[WS_GROUPED_KEYS + WS_MAX_MASK_KEYS], n_results = WS_GROUPED_KEYS;
   WsLane lane;
 
   ws_lane_open (&lane, lowering, &form->shape, 0);
   lane.inner.given = form->given;
   results[WS_GROUPED_CELL] = lower_cell (&lane.inner, form, WS_TRUE);
-  results[WS_GROUPED_OUTSIDE] = form->mask != NULL ? lower_cell (&lane.inner, form, WS_FALSE)
-                                                   : ws_emit_constant (&lane.inner, WS_BLANK);
-  for (guint i = 0; i < count_keys (form); i++)
-    results[WS_GROUPED_KEYS + i] = ws_lower_value (&lane.inner, form->mask->keys[i]);
-  ws_lane_close (&lane, results, WS_GROUPED_KEYS + count_keys (form), TRUE, operands);
+  results[WS_GROUPED_OUTSIDE] = mask != NULL ? lower_cell (&lane.inner, form, WS_FALSE)
+                                             : ws_emit_constant (&lane.inner, WS_BLANK);
+  for (guint i = 0; mask != NULL && i < mask->n_keys; i++)
+    results[n_results++] = ws_lower_value (&lane.inner, mask->keys[i]);
+  ws_lane_close (&lane, results, n_results, TRUE, operands);
 }
 
 static void

@@ -139,7 +139,7 @@ copy_numbers (const WsInputs *inputs, gint64 first, gint64 end, WsSelection *sel
     for (int i = 0, n = count; i < n; i++) {
       if (ws_is_error (values[i]))
         return values[i];
-      if (next == NULL)
+      if (selection == NULL)
         continue;
       *next = ws_key_of_number (values[i]);
       next += ws_is_number (values[i]);

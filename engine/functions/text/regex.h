@@ -18,7 +18,7 @@ typedef struct WsRegex WsRegex;
 
 /* NULL for a bad pattern. */
 WsRegex *ws_regex_new (WsText pattern, gboolean ignores_case);
-void ws_regex_free (WsRegex *regex);
+void ws_regex_free (WsRegex *self);
 
 typedef enum {
   WS_REGEX_FAILED = -1, /* past a limit */
@@ -26,12 +26,12 @@ typedef enum {
   WS_REGEX_MATCH,
 } WsRegexOutcome;
 
-WsRegexOutcome ws_regex_match (WsRegex *regex, WsText text, gsize start);
+WsRegexOutcome ws_regex_match (WsRegex *self, WsText text, gsize start);
 
 /* Of the last match; 0 is all of it. It fails for a group that took no part. */
-gboolean ws_regex_get_group (const WsRegex *regex, int group, gsize *start, gsize *end);
+gboolean ws_regex_get_group (const WsRegex *self, int group, gsize *start, gsize *end);
 
-int ws_regex_count_groups (const WsRegex *regex);
+int ws_regex_count_groups (const WsRegex *self);
 
 /* -1 if it has none of that name. */
-int ws_regex_find_group (const WsRegex *regex, const char *name);
+int ws_regex_find_group (const WsRegex *self, const char *name);
