@@ -102,9 +102,20 @@ ws_group_table_clear (WsGroupTable *table)
 }
 
 WS_FN void
+prefetch_keys (guint n_keys, const WsGroupTable *table, const guint32 *hashes, gsize count)
+{
+  for (gsize i = 0; table->mask >= MAX_SPARSE_SLOTS && i < count; i++) {
+    gsize found = table->slots[hashes[i] & table->mask];
+
+    __builtin_prefetch (&table->keys[(found - (found > 0)) * n_keys]);
+  }
+}
+
+WS_FN void
 add_batch (guint n_keys, WsGroupTable *table, const WsValue *tuples, gsize count, guint32 *groups)
 {
   hash_batch (n_keys, table, tuples, count, groups);
+  prefetch_keys (n_keys, table, groups, count);
   for (gsize i = 0; i < count; i++, tuples += n_keys) {
     guint32 *slot = find_slot (n_keys, table, tuples, groups[i]);
 
@@ -140,11 +151,7 @@ find_batch (guint n_keys, const WsGroupTable *table, const WsValue *tuples, gsiz
             guint32 *groups)
 {
   hash_batch (n_keys, table, tuples, count, groups);
-  for (gsize i = 0; table->mask >= MAX_SPARSE_SLOTS && i < count; i++) {
-    gsize found = table->slots[groups[i] & table->mask];
-
-    __builtin_prefetch (&table->keys[(found - (found > 0)) * n_keys]);
-  }
+  prefetch_keys (n_keys, table, groups, count);
   for (gsize i = 0; i < count; i++)
     groups[i] = *find_slot (n_keys, table, tuples + i * n_keys, groups[i]) - 1;
 }

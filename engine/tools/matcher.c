@@ -13,7 +13,7 @@
 #include "tools/nuances.h"
 #include "tools/speller.h"
 
-/* Most columns repeat their values, so a task remembers its latest verdicts on numbers. */
+/* Most columns repeat their values, so a task remembers its latest verdicts. */
 #define MEMORY_BITS 10
 
 typedef struct {
@@ -38,6 +38,8 @@ typedef struct {
   const Matcher *matcher;
   const WsValue *block; /* of the rows from `first_row` on */
   WsRow first_row;
+  int count;
+  bool texts_fail[WS_MEMO_BLOCK], has_read_texts;
   WsColumnFormat format; /* that its verdicts hold for */
   GString *shown;
   WsNuanceReader nuances;
@@ -129,7 +131,7 @@ has_needle (const Matcher *matcher, WsValue value, Memory *memory)
   return memmem (shown->str, shown->len, needle->str, needle->len) != NULL;
 }
 
-static gboolean
+static inline gboolean
 passes_test (const Matcher *matcher, WsValue value, Memory *memory)
 {
   int order;
@@ -188,7 +190,7 @@ follow_style (const WsMatch *match, WsRows *rows, Memory *memory)
   *rows = stretch.rows;
 }
 
-static gboolean
+static inline gboolean
 fails (Memory *memory, int index)
 {
   const Matcher *matcher = memory->matcher;
@@ -205,37 +207,41 @@ text_fails (gpointer memory, int index, WsText text)
   return fails (memory, index);
 }
 
-static inline gboolean
-other_fails (Memory *memory, int index)
+/* The first text of a block that it has forgotten brings the verdicts of all. */
+static gboolean
+judge (Memory *memory, int index)
 {
-  WsValue value = memory->block[index];
-  guint slot = ((guint64) value * 0x9E3779B97F4A7C15U) >> (64 - MEMORY_BITS);
-
-  if (memory->known[slot] != value || (memory->matcher->heeds_nuances && ws_is_number (value))) {
-    memory->known[slot] = value;
-    memory->fails[slot] = fails (memory, index);
-  }
-  return memory->fails[slot];
+  if (!ws_is_text (memory->block[index]))
+    return fails (memory, index);
+  if (!memory->has_read_texts)
+    ws_verdicts_read (&memory->matcher->failing_texts, memory->block, memory->count, text_fails,
+                      memory, memory->texts_fail);
+  memory->has_read_texts = true;
+  return memory->texts_fail[index];
 }
 
 static void
-match_block (Memory *memory, int count)
+match_block (Memory *memory)
 {
-  const Matcher *matcher = memory->matcher;
-  bool texts_fail[WS_MEMO_BLOCK];
-  gboolean has_read_texts = FALSE;
+  const WsValue *values = memory->block;
+  const gboolean heeds_nuances = memory->matcher->heeds_nuances;
 
-  for (int i = 0; i < count; i++) {
-    guint32 row = memory->first_row + i;
-    gboolean is_text = ws_is_text (memory->block[i]);
+  memory->has_read_texts = false;
+  for (int i = 0; i < memory->count;) {
+    guint32 row = memory->first_row + i, bit = row % WS_MASK_WORD_ROWS;
+    int end = MIN (memory->count, i + (int) (WS_MASK_WORD_ROWS - bit));
+    guint64 word = 0;
 
-    if (is_text && !has_read_texts) {
-      ws_verdicts_read (&matcher->failing_texts, memory->block, count, text_fails, memory,
-                        texts_fail);
-      has_read_texts = TRUE;
+    for (; i < end; i++, bit++) {
+      guint slot = ((guint64) values[i] * 0x9E3779B97F4A7C15U) >> (64 - MEMORY_BITS);
+
+      if (memory->known[slot] != values[i] || (heeds_nuances && ws_is_number (values[i]))) {
+        memory->known[slot] = values[i];
+        memory->fails[slot] = judge (memory, i);
+      }
+      word |= (guint64) memory->fails[slot] << bit;
     }
-    matcher->words[row / WS_MASK_WORD_ROWS] |=
-        (guint64) (is_text ? texts_fail[i] : other_fails (memory, i)) << (row % WS_MASK_WORD_ROWS);
+    memory->matcher->words[row / WS_MASK_WORD_ROWS] |= word;
   }
 }
 
@@ -263,7 +269,8 @@ match_chunk (gpointer data, guint task, guint worker)
     for (memory.first_row = rows.first; memory.first_row < rows.end;
          memory.first_row += WS_MEMO_BLOCK) {
       memory.block = values + (memory.first_row - rows.first);
-      match_block (&memory, MIN (rows.end - memory.first_row, WS_MEMO_BLOCK));
+      memory.count = MIN (rows.end - memory.first_row, WS_MEMO_BLOCK);
+      match_block (&memory);
     }
     values += ws_rows_count (rows);
     rest.first = rows.end;

@@ -12,6 +12,7 @@
 #include "tools/nuances.h"
 
 #define ROUND_CHUNKS 32
+#define MOST_GROWTH 32
 
 /* What growing or sorting a tally may take. */
 #define BYTES_PER_ENTRY 48
@@ -82,7 +83,7 @@ list_entries (Round *round, gboolean collapses)
     WsRow row = round->rows.first + (WsRow) i;
     guint32 group = collapses ? round->groups[i] : n_entries;
 
-    if (collapses ? group == WS_NO_GROUP : ws_row_mask_has (skipped, row))
+    if (collapses ? group == WS_NO_GROUP : skipped != NULL && ws_row_mask_has (skipped, row))
       continue;
     if (group == n_entries) {
       if (round->nuances != NULL)
@@ -143,6 +144,24 @@ merge_entries (GArray *tally, WsGroupTable *table, const Round *round)
   return TRUE;
 }
 
+/* Where nearly every row is new, one large table costs less than doubling a small one many times.
+ * It stays as it is if there is no memory for that. */
+static void
+make_room (WsGroupTable *table, guint32 n_groups, guint32 *scratch, guint32 scratch_size)
+{
+  WsGroupTable larger;
+
+  if (n_groups <= table->mask || !ws_memory_check ((guint64) n_groups * BYTES_PER_ENTRY, NULL))
+    return;
+  ws_group_table_init_sized (&larger, table->n_keys, n_groups);
+  larger.n_groups = 0;
+  for (guint32 first = 0; first < table->n_groups; first += scratch_size)
+    ws_group_table_add (&larger, table->keys + (gsize) first * table->n_keys,
+                        MIN (table->n_groups - first, scratch_size), scratch);
+  ws_group_table_clear (table);
+  *table = larger;
+}
+
 /* `nuances` may be NULL. */
 static GArray *
 tally_rows (WsKeyColumn source, const WsNuanceColumn *nuances, WsRows rows, GError **error)
@@ -181,6 +200,11 @@ tally_rows (WsKeyColumn source, const WsNuanceColumn *nuances, WsRows rows, GErr
 
     /* Even a few repeats in the short first round promise many in a long one. */
     collapses = tally->len - n_known < (guint) (n_rows - n_rows / (is_probe ? 50 : 4));
+    if (!collapses && tally->len > table.mask / 4)
+      make_room (&table,
+                 tally->len +
+                     (guint32) MIN (rows.end - round.rows.end, (gint64) tally->len * MOST_GROWTH),
+                 round.groups, round_rows);
   }
   return g_steal_pointer (&tally);
 }
