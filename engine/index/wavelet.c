@@ -94,3 +94,22 @@ ws_wavelet_count_below (const WsWavelet *wavelet, WsWaveletQuestion *questions, 
       descend (words, n_zeros, level, &questions[i]);
   }
 }
+
+guint32
+ws_wavelet_select (const WsWavelet *wavelet, guint32 first, guint32 end, guint32 n_smaller)
+{
+  guint32 number = 0;
+
+  for (int level = wavelet->n_levels; level-- > 0;) {
+    const WsCountedBits *words = wavelet->words + level * wavelet->n_words;
+    guint32 before = ws_count_ones_before (words, first),
+            through = ws_count_ones_before (words, end);
+    guint32 n_low = end - first - (through - before), bit = n_smaller >= n_low;
+
+    first = bit ? wavelet->n_zeros[level] + before : first - before;
+    end = bit ? wavelet->n_zeros[level] + through : end - through;
+    n_smaller -= bit * n_low;
+    number |= bit << level;
+  }
+  return number;
+}

@@ -18,4 +18,7 @@ typedef struct {
 /* They go down the levels together, so that their cache misses overlap. */
 void ws_wavelet_count_below (const WsWavelet *wavelet, WsWaveletQuestion *questions, int count);
 
+/* The number of that stretch which has `n_smaller` before it in their order. */
+guint32 ws_wavelet_select (const WsWavelet *wavelet, guint32 first, guint32 end, guint32 n_smaller);
+
 G_DEFINE_AUTOPTR_CLEANUP_FUNC (WsWavelet, ws_wavelet_free)

@@ -2,6 +2,7 @@
 
 #include "base/workers.h"
 #include "index/partition.h"
+#include "index/wavelet.h"
 
 #define SEED 16
 #define N_KEYS 3
@@ -185,6 +186,30 @@ test_repeats (void)
   }
 }
 
+static void
+test_wavelet (void)
+{
+  g_autoptr (GRand) rand = g_rand_new_with_seed (16);
+  g_autoptr (WsWavelet) wavelet = NULL;
+  guint32 numbers[200];
+
+  for (guint32 i = 0; i < G_N_ELEMENTS (numbers); i++)
+    numbers[i] = i * 77 % G_N_ELEMENTS (numbers);
+  wavelet = ws_wavelet_new (numbers, G_N_ELEMENTS (numbers));
+  for (int i = 0; i < 500; i++) {
+    int at = g_rand_int_range (rand, 0, G_N_ELEMENTS (numbers));
+    guint32 first = g_rand_int_range (rand, 0, at + 1), n_smaller = 0;
+    guint32 end = g_rand_int_range (rand, at + 1, G_N_ELEMENTS (numbers) + 1);
+    WsWaveletQuestion question = { first, end, numbers[at], 0 };
+
+    for (guint32 other = first; other < end; other++)
+      n_smaller += numbers[other] < numbers[at];
+    ws_wavelet_count_below (wavelet, &question, 1);
+    g_assert_cmpuint (question.count, ==, n_smaller);
+    g_assert_cmpuint (ws_wavelet_select (wavelet, first, end, n_smaller), ==, numbers[at]);
+  }
+}
+
 int
 main (int argc, char **argv)
 {
@@ -192,5 +217,6 @@ main (int argc, char **argv)
   g_test_add_func ("/grouping/refine", test_refine);
   g_test_add_func ("/grouping/partition", test_partition);
   g_test_add_func ("/grouping/repeats", test_repeats);
+  g_test_add_func ("/grouping/wavelet", test_wavelet);
   return g_test_run ();
 }

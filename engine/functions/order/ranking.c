@@ -2,17 +2,15 @@
  * numbers, past those that lie outside the window.
  *
  * Once long walks have cost as much as building it, a wavelet matrix over the numbers' ranks takes
- * their place. Each of its levels holds one bit of every rank, from the highest, and hands the
- * ranks on with those whose bit is clear first. */
+ * their place. */
 
 #include "functions/order/ranking.h"
-
-#include <string.h>
 
 #include "base/memory.h"
 #include "base/workers.h"
 #include "index/radix.h"
 #include "index/select.h"
+#include "index/wavelet.h"
 #include "store/row-set.h"
 
 #define BYTES_PER_CELL 48
@@ -21,21 +19,10 @@
 #define STEPS_PER_DESCENT 128
 #define STEPS_PER_NUMBER 48
 
-typedef struct {
-  guint32 bits, n_set_before;
-} Word;
-
-typedef struct {
-  guint n_levels;
-  gsize words_per_level;
-  guint32 n_clear[32];
-  Word words[];
-} Matrix;
-
 /* What changes while threads share the ranking. */
 typedef struct {
   gsize n_wasted_steps;
-  Matrix *matrix;
+  WsWavelet *matrix;
 } Shortcut;
 
 typedef struct {
@@ -156,7 +143,7 @@ void
 ws_ranking_free (WsRanking *ranking)
 {
   if (ranking->shortcut != NULL)
-    g_free (ranking->shortcut->matrix);
+    g_clear_pointer (&ranking->shortcut->matrix, ws_wavelet_free);
   g_free (ranking->shortcut);
   g_free (ranking->keys);
   g_free (ranking->positions);
@@ -189,41 +176,6 @@ ws_ranking_find (const WsRanking *ranking, WsRows rows, WsRankedStretch *stretch
   return next < ranking->n_errors && errors[next].rows.first < rows.end ? errors[next].value : 0;
 }
 
-static Matrix *
-build_matrix (const WsRanking *ranking)
-{
-  guint32 count = ranking->count;
-  guint n_levels = g_bit_storage (count);
-  gsize words_per_level = count / 32 + 1;
-  g_autofree guint32 *ranks = g_memdup2 (ranking->ranks, count * sizeof (guint32));
-  g_autofree guint32 *with_bit = g_new (guint32, count);
-  Matrix *matrix = g_malloc0 (sizeof (Matrix) + n_levels * words_per_level * sizeof (Word));
-
-  matrix->n_levels = n_levels;
-  matrix->words_per_level = words_per_level;
-  for (guint level = n_levels; level-- > 0;) {
-    Word *word = matrix->words + level * words_per_level;
-    guint32 n_set = 0;
-
-    for (guint32 first = 0; first <= count; first += 32, word++) {
-      guint32 bits = 0;
-
-      word->n_set_before = n_set;
-      for (guint32 i = first; i < MIN (first + 32, count); i++) {
-        guint32 rank = ranks[i], bit = (rank >> level) & 1;
-
-        bits |= bit << (i - first);
-        ranks[i - n_set] = with_bit[n_set] = rank;
-        n_set += bit;
-      }
-      word->bits = bits;
-    }
-    matrix->n_clear[level] = count - n_set;
-    memcpy (ranks + count - n_set, with_bit, n_set * sizeof (guint32));
-  }
-  return matrix;
-}
-
 /* Counts a walk that was long. The thread whose walk reaches the limit builds the matrix. */
 static void
 regret (const WsRanking *ranking, gsize n_steps)
@@ -234,61 +186,7 @@ regret (const WsRanking *ranking, gsize n_steps)
     return;
   before = g_atomic_pointer_add (&ranking->shortcut->n_wasted_steps, n_steps);
   if (before + n_steps > limit && g_once_init_enter (&ranking->shortcut->matrix))
-    g_once_init_leave (&ranking->shortcut->matrix, build_matrix (ranking));
-}
-
-/* Those of the stretch whose bit in that level is set, as they are numbered among themselves. */
-static inline WsRankedStretch
-find_set (const Matrix *matrix, guint level, WsRankedStretch stretch)
-{
-  const Word *words = matrix->words + level * matrix->words_per_level;
-  const Word *first = &words[stretch.first / 32], *end = &words[stretch.end / 32];
-
-  return (WsRankedStretch){
-    first->n_set_before + __builtin_popcount (first->bits & ((1U << (stretch.first % 32)) - 1)),
-    end->n_set_before + __builtin_popcount (end->bits & ((1U << (stretch.end % 32)) - 1)),
-  };
-}
-
-static inline WsRankedStretch
-descend (const Matrix *matrix, guint level, WsRankedStretch stretch, WsRankedStretch set,
-         gboolean bit)
-{
-  return bit ? (WsRankedStretch){ matrix->n_clear[level] + set.first,
-                                  matrix->n_clear[level] + set.end }
-             : (WsRankedStretch){ stretch.first - set.first, stretch.end - set.end };
-}
-
-static guint32
-look_up_rank (const Matrix *matrix, WsRankedStretch stretch, guint32 n_smaller)
-{
-  guint32 rank = 0;
-
-  for (guint level = matrix->n_levels; level-- > 0;) {
-    WsRankedStretch set = find_set (matrix, level, stretch);
-    guint32 n_clear = (stretch.end - set.end) - (stretch.first - set.first);
-    guint32 bit = n_smaller >= n_clear;
-
-    stretch = descend (matrix, level, stretch, set, (gboolean) bit);
-    n_smaller -= bit * n_clear;
-    rank |= bit << level;
-  }
-  return rank;
-}
-
-static guint32
-look_up_count (const Matrix *matrix, WsRankedStretch stretch, guint32 rank)
-{
-  guint32 n_below = 0;
-
-  for (guint level = matrix->n_levels; level-- > 0;) {
-    WsRankedStretch set = find_set (matrix, level, stretch);
-    guint32 bit = (rank >> level) & 1;
-
-    n_below += bit * ((stretch.end - set.end) - (stretch.first - set.first));
-    stretch = descend (matrix, level, stretch, set, (gboolean) bit);
-  }
-  return n_below;
+    g_once_init_leave (&ranking->shortcut->matrix, ws_wavelet_new (ranking->ranks, ranking->count));
 }
 
 /* Of the numbers from `first` up to `end`; negative if those are the wrong way round. */
@@ -347,7 +245,7 @@ guint64
 ws_ranking_get (const WsRanking *ranking, WsRankCursor *cursor, WsRankedStretch stretch,
                 guint32 n_smaller)
 {
-  const Matrix *matrix;
+  const WsWavelet *matrix;
   gsize max_steps, n_steps;
 
   if (stretch.end - stretch.first == ranking->count)
@@ -362,7 +260,9 @@ ws_ranking_get (const WsRanking *ranking, WsRankCursor *cursor, WsRankedStretch 
   if (matrix == NULL)
     regret (ranking, n_steps);
   else if (n_steps > max_steps)
-    *cursor = (WsRankCursor){ stretch, look_up_rank (matrix, stretch, n_smaller), n_smaller };
+    *cursor =
+        (WsRankCursor){ stretch, ws_wavelet_select (matrix, stretch.first, stretch.end, n_smaller),
+                        n_smaller };
   return ranking->keys[cursor->rank];
 }
 
@@ -370,13 +270,17 @@ guint32
 ws_ranking_count_below (const WsRanking *ranking, WsRankedStretch stretch, guint64 limit)
 {
   guint32 rank = ws_keys_count_below (ranking->keys, ranking->count, limit);
-  const Matrix *matrix;
+  const WsWavelet *matrix;
 
   if (stretch.end - stretch.first == ranking->count)
     return rank;
   matrix = g_atomic_pointer_get (&ranking->shortcut->matrix);
-  if (matrix != NULL)
-    return look_up_count (matrix, stretch, rank);
+  if (matrix != NULL) {
+    WsWaveletQuestion question = { stretch.first, stretch.end, rank, 0 };
+
+    ws_wavelet_count_below (matrix, &question, 1);
+    return question.count;
+  }
   regret (ranking, stretch.end - stretch.first);
   return count_lower_ranks (ranking, stretch.first, stretch.end, rank);
 }
