@@ -189,12 +189,27 @@ indexes_own_column (const WsExpr *call, int column)
          column < range->range.end_column;
 }
 
+/* SUMIF's last range would have to grow and move at once, which no reference does. */
+static gboolean
+cannot_resize (const WsExpr *call)
+{
+  WsRange last;
+
+  if (!call->function->last_range_follows_first || !ws_expr_has (call, 2) ||
+      call->arguments[0]->kind != WS_EXPR_RANGE || call->arguments[2]->kind != WS_EXPR_RANGE)
+    return FALSE;
+  last = call->arguments[2]->range;
+  ws_range_resize_like (&last, &call->arguments[0]->range);
+  return !ws_ranges_have_one_shape (&last, &call->arguments[0]->range);
+}
+
 static gboolean
 needs_evaluator (const WsExpr *call, int column)
 {
   const WsFunction *function = call->function;
 
-  if (function->is_interpreted || ws_function_gives_array (function, call->n_arguments))
+  if (function->is_interpreted || ws_function_gives_array (function, call->n_arguments) ||
+      cannot_resize (call))
     return TRUE;
   if (function->n_places > 0 && !function->gives_reference)
     return call->n_arguments > 0 && call->arguments[0]->kind != WS_EXPR_RANGE;

@@ -424,6 +424,25 @@ test_moving_references (void)
     check_examples (&(Example){ .formula = moving[i] }, 1, 80);
 }
 
+/* SUMIF's last range grows with its first, also where it starts in a row that moves. */
+static void
+test_resized_range (void)
+{
+  static const char *const formulas[] = { "=SUMIF(A$1:A1,\"x\",B1)",
+                                          "=SUMIF(A$1:A1,\"x\",INDEX(B:B,ROW()))" };
+  static const double sums[] = { 1, 2, 4 + 16 };
+
+  for (gsize i = 0; i < G_N_ELEMENTS (formulas); i++) {
+    g_autoptr (WsSheet) sheet = sheet_from_csv ("x,1\ny,2\nx,4\ny,8\nx,16\n");
+    g_autoptr (WsResults) results = NULL;
+
+    sheet_set (&sheet, "D1:D3", formulas[i]);
+    results = calculate (sheet, NULL);
+    for (WsRow row = 0; row < 3; row++)
+      g_assert_cmpfloat (number_at (results, 3, row), ==, sums[row]);
+  }
+}
+
 int
 main (int argc, char **argv)
 {
@@ -437,5 +456,6 @@ main (int argc, char **argv)
   g_test_add_func ("/rewrites/short-runs", test_short_runs);
   g_test_add_func ("/rewrites/indexed-ranges", test_indexed_ranges);
   g_test_add_func ("/rewrites/moving-references", test_moving_references);
+  g_test_add_func ("/rewrites/resized-range", test_resized_range);
   return g_test_run ();
 }
