@@ -33,8 +33,9 @@ typedef struct {
   /* What all the cursors say together, for the rows before `survey_end`. */
   WsRow survey_end;
   gboolean untouched, has_formulas;
-  int *
-      n_standing; /* for each usual column: how many from there on are neighbours in the file too */
+
+  /* For each usual column: how many from there on are neighbours in the file too. */
+  int *n_standing;
 
   /* Likewise, how many are results whose numbers need no quotes. */
   int *n_bare;
