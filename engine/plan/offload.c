@@ -136,10 +136,9 @@ ws_code_reads_only_day (const WsCode *code, guint value, guint key, WsTexts *tex
 
 /* Of "<>"&A2 the host gives only the operand, which a kernel would take for a key. */
 static gboolean
-has_table (const WsCode *code, const WsValueTable *tables, guint value, WsTexts *texts)
+has_table (const WsCode *code, const WsValueTable *table, guint value, WsTexts *texts)
 {
-  return tables != NULL && tables[value].n_keys > 0 &&
-         ws_code_find_bare_test (code, value, texts) == 0;
+  return table->n_keys > 0 && ws_code_find_bare_test (code, value, texts) == 0;
 }
 
 guint8 *
@@ -159,7 +158,7 @@ ws_code_assign_roles (const WsCode *code, gboolean is_element, WsTexts *texts)
       continue;
     if (!instruction->varies && (calls_host || is_element)) {
       roles[i] = WS_ROLE_SUPPLIED;
-    } else if (has_table (code, tables, i, texts)) {
+    } else if (tables != NULL && has_table (code, &tables[i], i, texts)) {
       roles[i] = WS_ROLE_TABLED;
       use (roles, tables[i].keys[0]);
     } else if (!(calls_host ? use_lookup : use_operands) (code, instruction, texts, roles)) {
