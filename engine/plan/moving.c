@@ -1,5 +1,6 @@
 /* OFFSET(I2,-29,0,30) is a window, and INDEX(I:I,ROW()) a cell, in all rows but those where they
- * would leave the sheet or their range. The graph cuts a run there. */
+ * would leave the sheet or their range. The graph cuts a run there, and where MAX(2,ROW()-29) turns
+ * from one argument to the other. */
 
 #include "plan/expr.h"
 
@@ -41,7 +42,7 @@ get_height (const WsRange *range)
 }
 
 typedef struct {
-  int column;
+  WsBound *bound;
   gint64 first, end; /* the rows in which all that was required holds */
 } Finder;
 
@@ -67,11 +68,46 @@ find_measure (Finder *finder, const WsExpr *call, Line *line)
   if (ws_expr_does (call, WS_DO_ROW))
     *line = shift (line_of (place != NULL ? place->range.rows[0] : (WsCoordinate){ 0 }), 1);
   else if (ws_expr_does (call, WS_DO_COLUMN))
-    *line = (Line){ 0, (place != NULL ? place->range.first_column : finder->column) + 1 };
+    *line = (Line){ 0, (place != NULL ? place->range.first_column : finder->bound->column) + 1 };
   else if (place != NULL && ws_expr_does (call, WS_DO_ROWS))
     require (finder, shift (*line = get_height (&place->range), -1));
   else
     return FALSE;
+  return TRUE;
+}
+
+static gboolean find_line (Finder *finder, const WsExpr *expr, int depth, Line *line);
+
+static gboolean
+is_extreme (const WsExpr *call)
+{
+  const WsFunction *function = call->function;
+
+  return ws_function_totals_list (function) && function->signature[0] == 'n' &&
+         (function->summary == WS_SUMMARY_MAX || function->summary == WS_SUMMARY_MIN) &&
+         call->n_arguments == 2;
+}
+
+/* Takes the line that wins in the bound's row, and keeps to the rows in which it does. */
+static gboolean
+find_extreme (Finder *finder, const WsExpr *call, int depth, Line *line)
+{
+  WsBound *bound = finder->bound;
+  Finder own = { bound, bound->rows.first, bound->rows.end };
+  gboolean is_first_less;
+  Line lines[2], lead;
+
+  for (int i = 0; i < 2; i++) {
+    if (!find_line (finder, call->arguments[i], depth + 1, &lines[i]))
+      return FALSE;
+  }
+  lead = subtract (lines[0], lines[1]);
+  if (ABS (lead.slope) > 1)
+    return FALSE;
+  is_first_less = lead.slope * bound->row + lead.offset < 0;
+  require (&own, is_first_less ? subtract ((Line){ 0, -1 }, lead) : lead);
+  bound->rows = ws_rows_intersect (bound->rows, (WsRows){ (WsRow) own.first, (WsRow) own.end });
+  *line = lines[is_first_less == (call->function->summary == WS_SUMMARY_MAX)];
   return TRUE;
 }
 
@@ -93,6 +129,8 @@ find_line (Finder *finder, const WsExpr *expr, int depth, Line *line)
     *line = subtract ((Line){ 0, 0 }, other);
     return TRUE;
   }
+  if (is_extreme (expr))
+    return find_extreme (finder, expr, depth, line);
   if (!ws_expr_does (expr, WS_DO_ADD) && !ws_expr_does (expr, WS_DO_SUBTRACT))
     return find_measure (finder, expr, line);
   if (!find_line (finder, expr->arguments[0], depth + 1, line) ||
@@ -181,7 +219,7 @@ gboolean
 ws_bound_find_range (WsBound *bound, const WsFunction *function, WsExpr *const *arguments,
                      guint n_arguments, WsRange *range)
 {
-  Finder finder = { bound->column, 0, WS_MAX_ROWS };
+  Finder finder = { bound, 0, WS_MAX_ROWS };
   gboolean is_offset = function->operation == WS_DO_OFFSET;
 
   if (bound->row == WS_ANY_ROW || (!is_offset && function->operation != WS_DO_INDEX) ||
