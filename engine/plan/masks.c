@@ -63,8 +63,9 @@ list_leaves (WsMask *mask, const WsExpr *expr, int *n_steps)
   if (ws_expr_is_whole_index (expr))
     return list_leaves (mask, expr->arguments[0], n_steps);
   for (guint i = 0; expr->is_by_cell && i < expr->n_arguments; i++) {
-    if (ws_function_takes_whole (expr->function, i) ||
-        !list_leaves (mask, expr->arguments[i], n_steps))
+    if (ws_function_takes_whole (expr->function, i))
+      add_once (mask->tables, expr->arguments[i]);
+    else if (!list_leaves (mask, expr->arguments[i], n_steps))
       return FALSE;
   }
   return expr->is_by_cell;
@@ -194,8 +195,9 @@ is_masked (WsMask *mask, const WsExpr *expr)
   return only != NULL && is_masked (mask, only);
 }
 
+/* They have to move together; and no table may be cut down with them. */
 static gboolean
-parts_move_together (const WsMask *mask)
+parts_can_be_cut (const WsMask *mask)
 {
   const WsExpr *first = mask->parts->pdata[0];
 
@@ -204,7 +206,7 @@ parts_move_together (const WsMask *mask)
     WsRange column = part->range;
 
     column.end_column = column.first_column + ws_range_width (&first->range);
-    if (part->varies != first->varies ||
+    if (part->varies != first->varies || g_ptr_array_find (mask->tables, part, NULL) ||
         (part->varies && !ws_ranges_have_one_shape (&column, &first->range)))
       return FALSE;
   }
@@ -237,7 +239,7 @@ list_arguments (WsMask *mask)
          g_ptr_array_find (mask->named, call->arguments[i], NULL)))
       return FALSE;
   }
-  return mask->parts->len > 0 && parts_move_together (mask);
+  return mask->parts->len > 0 && parts_can_be_cut (mask);
 }
 
 static gboolean
@@ -260,7 +262,7 @@ mask_new (const WsExpr *call)
   WsMask *mask = g_new (WsMask, 1);
 
   *mask = (WsMask){ call, .parts = g_ptr_array_new (), .scalars = g_ptr_array_new (),
-                    .named = g_ptr_array_new () };
+                    .tables = g_ptr_array_new (), .named = g_ptr_array_new () };
   return mask;
 }
 
@@ -274,8 +276,7 @@ ws_mask_find_searched (const WsExpr *call)
   if (!array->varies || !array->is_many || array->kind != WS_EXPR_CALL)
     return NULL;
   mask = mask_new (call);
-  if (!list_leaves (mask, array, &n_steps) || mask->parts->len == 0 ||
-      !parts_move_together (mask)) {
+  if (!list_leaves (mask, array, &n_steps) || mask->parts->len == 0 || !parts_can_be_cut (mask)) {
     ws_mask_free (mask);
     return NULL;
   }
@@ -327,6 +328,7 @@ ws_mask_free (WsMask *mask)
 {
   g_ptr_array_unref (mask->parts);
   g_ptr_array_unref (mask->scalars);
+  g_ptr_array_unref (mask->tables);
   g_ptr_array_unref (mask->named);
   g_free (mask);
 }

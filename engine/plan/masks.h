@@ -27,6 +27,7 @@ typedef struct {
   /* The masked arrays, and those that go with them, are computed cell by cell from these. */
   GPtrArray *parts;   /* arrays that do not vary, or else ranges that move together */
   GPtrArray *scalars; /* single values */
+  GPtrArray *tables;  /* ranges that a function on the way takes whole, as COUNTIF does */
   GPtrArray *named;   /* on the way, and perhaps used elsewhere too */
 } WsMask;
 

@@ -98,6 +98,9 @@ static const Example masks[] = {
   { "=SUM(EXACT(B2&\"\"," B ")*(" C "=C2)*" D ")", WS_REWRITE_MASK },
   { "=MATCH(TRUE,EXACT($A$2:$A$999,A3),0)", WS_REWRITE_MASK },
   { "=ROWS(FILTER(D$1:D1,EXACT(LEFT(A$1:A1,2),LEFT(A2,2))))", WS_REWRITE_MASK },
+  { "=SUM(IF(" A "=A2,1/COUNTIFS(" A ",A2," C "," C ")))", WS_REWRITE_MASK },
+  { "=MAX(IF(B$1:B1=B2,IFERROR(VLOOKUP(C$1:C1,$C$2:$D$#,2,0),0)))", WS_REWRITE_MASK },
+  { "=LET(c," C ",SUM(IF(" A "=A2,1/COUNTIFS(" A ",A2,c,c))))", 0 },
   { "=COUNT(IF(NOT(" A "=A2)," D "))", 0 },
   { "=COUNT(IF((" A "=A2)+(" D ">0)," D "))", 0 },
   { "=AVERAGE((" A "=A2)*" D ")", 0 },
@@ -130,6 +133,7 @@ static const Example searches[] = {
   { "=SUM(XLOOKUP(TRUE," C ">C2,$D$2:$E$#,0))", WS_REWRITE_MASK },
   { "=ROW(XLOOKUP(TRUE," C ">C2," A "))", WS_REWRITE_MASK },
   { "=LET(r," D ",m,r>D2,XLOOKUP(1,m*m,r,ROWS(m))+ROWS(r))", WS_REWRITE_MASK },
+  { "=MATCH(0,COUNTIF($C$2:$C$30,C3:C$999),0)", WS_REWRITE_MASK },
   { "=LOOKUP(2,1/(" D "-D2)," C ")", 0 },
   { "=LOOKUP(1,1/(" D ">D2)," C ")", 0 },
   { "=LOOKUP(2,1/(" D ">D2),$C$2:$C$9)", 0 },
@@ -197,6 +201,9 @@ static const char *const moving[] = {
   "=COUNTA(INDEX(A:A,ROW()-2):INDEX($C$1:$D$60,ROW()+1,2))",
   "=INDEX($E$5:$E$50,ROWS(A$9:A2))",
   "=COUNTIF(OFFSET(A2,-5,0,5),A2)+SUM(OFFSET(B2,-20,0,2))",
+  "=AVERAGE(OFFSET(D2,-MIN(ROW()-2,6),0,MIN(ROW()-1,7)))",
+  "=SUM(INDEX(D:D,MAX(2,ROW()-29)):D2)",
+  "=COUNTA(OFFSET(A2,MAX(-50,MIN(3,45-ROW())-ROW()+ROW()),0,MAX(9,ROW()-60)))",
   "=IF(ROW()<9,0,INDEX(G:G,ROW()-1)+1)",
 };
 
