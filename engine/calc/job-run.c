@@ -1,10 +1,6 @@
-/* Runs a plan's steps, each on its side, and carries values between the host and the device. */
+/* Runs a plan's steps, each on its side. */
 
-#include "config.h"
-
-#include "calc/job.h"
-
-#include <glib/gi18n-lib.h>
+#include "calc/job-transfer.h"
 
 #include "base/error.h"
 #include "host/host.h"
@@ -20,85 +16,6 @@ typedef struct {
   WsStep *step;
   WsValue needs_host;
 } Verdict;
-
-static WsMirror *
-get_mirror (const WsJob *job)
-{
-  return job->workspace->launcher != NULL ? job->workspace->launcher->mirror : NULL;
-}
-
-static gboolean
-download (WsJob *job, int column, WsRows rows, GError **error)
-{
-  WsMirror *mirror = get_mirror (job);
-
-  return ws_chunk_cache_check_memory (
-             job->workspace->chunks,
-             ws_row_set_count_in (ws_mirror_get_only_here (mirror, column), rows), error) &&
-         ws_mirror_download (mirror, column, rows, error);
-}
-
-static gboolean
-download_wanted (WsJob *job, GError **error)
-{
-  for (int column = 0; column < job->workspace->cells.n_columns; column++) {
-    if (g_cancellable_is_cancelled (job->cancellable))
-      break;
-    if (!download (job, column, job->request->wanted, error))
-      return FALSE;
-  }
-  return TRUE;
-}
-
-static gboolean
-download_short_runs (WsJob *job, GError **error)
-{
-  for (guint i = 0; i < job->plan->graph->runs->len; i++) {
-    const WsGraphRun *run = ws_graph_run (job->plan->graph, i);
-
-    if (ws_rows_count (run->rows) < WS_MIN_DEVICE_ROWS &&
-        !download (job, run->column, run->rows, error))
-      return FALSE;
-  }
-  return TRUE;
-}
-
-/* What a host step needs of the device's results; it waits on those reads alone. */
-static gboolean
-bring_inputs (WsJob *job, const WsStep *step, GError **error)
-{
-  const WsGraph *graph = job->plan->graph;
-  const guint *members = ws_group_members (graph, step->group);
-
-  for (guint i = 0; i < step->group->n_members; i++)
-    ws_mirror_forget (get_mirror (job), ws_graph_run (graph, members[i])->column,
-                      &job->plan->dirty[members[i]]);
-
-  for (guint i = 0; i < step->group->n_members; i++) {
-    const WsGraphRun *run = ws_graph_run (graph, members[i]);
-    guint cursor[2] = { 0 };
-    const WsRead *read;
-    int column;
-
-    while (job->plan->dirty[members[i]].n_ranges > 0 &&
-           (read = ws_graph_next_read (graph, run, cursor, &column)) != NULL) {
-      if (!ws_row_set_overlaps (ws_mirror_get_only_here (get_mirror (job), column),
-                                ws_range_reach (&read->range, run->rows)))
-        continue;
-      for (guint j = 0; j < step->rows.n_ranges; j++) {
-        WsRows rows = ws_rows_intersect (step->rows.ranges[j], run->rows);
-
-        if (ws_rows_count (rows) > 0 &&
-            !download (job, column, ws_range_reach (&read->range, rows), error))
-          return FALSE;
-      }
-      /* At once, or the next read of these rows would fetch them again. */
-      if (!ws_mirror_collect (get_mirror (job), FALSE, error))
-        return FALSE;
-    }
-  }
-  return TRUE;
-}
 
 static void
 run_code (WsHost *host, WsCode *code, const WsStep *step)
@@ -137,7 +54,7 @@ run_on_host (WsJob *job, WsHost *host, const WsStep *step, GError **error)
 {
   double start;
 
-  if (get_mirror (job) != NULL && !bring_inputs (job, step, error))
+  if (ws_job_get_mirror (job) != NULL && !ws_job_bring_inputs (job, step, error))
     return FALSE;
   start = ws_timeline_now (job->timeline);
   if (step->group->order != WS_ORDER_ANY)
@@ -149,93 +66,12 @@ run_on_host (WsJob *job, WsHost *host, const WsStep *step, GError **error)
   return TRUE;
 }
 
-static gboolean
-bring_supply_inputs (WsJob *job, const WsSupply *supply, WsRows rows, GError **error)
-{
-  const WsCells *cells = &job->workspace->cells;
-  g_autoptr (GArray) ranges = g_array_new (FALSE, FALSE, sizeof (WsRange));
-
-  ws_supply_list_reads (supply, cells->texts, ranges);
-  for (guint i = 0; i < ranges->len; i++) {
-    const WsRange *range = &g_array_index (ranges, WsRange, i);
-
-    for (int column = range->first_column; column < MIN (range->end_column, cells->n_columns);
-         column++) {
-      if (!download (job, column, ws_range_reach (range, rows), error) ||
-          !ws_mirror_collect (get_mirror (job), FALSE, error))
-        return FALSE;
-    }
-  }
-  return TRUE;
-}
-
-static GArray *
-supply_from_host (WsJob *job, WsHost *host, const WsStep *step, const WsSupply *supply, WsRows rows,
-                  GError **error)
-{
-  WsSupplyKeys keys;
-  GArray *words;
-  double start;
-
-  if (!bring_supply_inputs (job, supply, rows, error))
-    return NULL;
-  start = ws_timeline_now (job->timeline);
-  keys = ws_text_tables_list (&job->workspace->launcher->tables, host->cells, supply);
-  words = ws_host_supply (host, supply, rows, keys);
-  ws_timeline_add_since (job->timeline, WS_SPAN_HOST, ws_plan_get_area (job->plan, step), start);
-  if (words == NULL)
-    g_set_error_literal (error, WS_ERROR, WS_FAILED_DEVICE,
-                         _ ("Not enough memory for the index of a lookup"));
-  return words;
-}
-
-static const WsSupply *
-get_supply (const WsKernel *kernel, guint index)
-{
-  return &g_array_index (kernel->supplies, WsKernelSupply, index).supply;
-}
-
-static void
-words_free (gpointer words)
-{
-  if (words != NULL)
-    g_array_unref (words);
-}
-
-/* Criteria come last, as they need entries for the texts that the other supplies bring. */
-static GPtrArray *
-make_supplies (WsJob *job, WsHost *host, const WsAssignment *assignment, const WsStep *step,
-               gboolean device_builds, GError **error)
-{
-  const WsKernel *kernel = assignment->kernel;
-  WsTextTables *tables = &job->workspace->launcher->tables;
-  g_autoptr (GPtrArray) supplies = g_ptr_array_new_with_free_func (words_free);
-
-  g_ptr_array_set_size (supplies, (int) kernel->supplies->len);
-  ws_text_tables_expect (tables, get_mirror (job), host->cells, kernel, assignment->rows);
-  for (guint turn = 0; turn < 2 * supplies->len; turn++) {
-    guint i = turn % supplies->len;
-    const WsSupply *supply = get_supply (kernel, i);
-
-    if ((supply->kind == WS_SUPPLY_CRITERION) != (turn >= supplies->len))
-      continue;
-    if (device_builds || supply->kind == WS_SUPPLY_GROUPS)
-      supplies->pdata[i] = ws_grouping_plan (kernel, i, host->cells, assignment->rows);
-    if (supplies->pdata[i] == NULL)
-      supplies->pdata[i] = supply_from_host (job, host, step, supply, assignment->rows, error);
-    if (supplies->pdata[i] == NULL)
-      return NULL;
-    ws_text_tables_expect_supply (tables, supply, supplies->pdata[i]);
-  }
-  return g_steal_pointer (&supplies);
-}
-
 /* Whether the device is to build an index that the host could. */
 static gboolean
 plans_index (const WsKernel *kernel, const GPtrArray *supplies)
 {
   for (guint i = 0; i < supplies->len; i++) {
-    if (get_supply (kernel, i)->kind == WS_SUPPLY_INDEX &&
+    if (ws_kernel_get_supply (kernel, i)->kind == WS_SUPPLY_INDEX &&
         ws_grouping_is_planned (supplies->pdata[i]))
       return TRUE;
   }
@@ -257,7 +93,7 @@ launch (WsJob *job, WsHost *host, const WsKernel *kernel, WsRows rows, gboolean 
   for (guint i = 0; i < group->n_members; i++)
     dirty[i] = &job->plan->dirty[ws_group_members (job->plan->graph, group)[i]];
 
-  supplies = make_supplies (job, host, &assignment, verdict->step, device_builds, error);
+  supplies = ws_job_make_supplies (job, host, &assignment, verdict->step, device_builds, error);
   if (supplies == NULL)
     return WS_LAUNCH_FAILED;
   assignment.supplies = supplies;
@@ -377,8 +213,8 @@ count_runs_left (const WsPlan *plan)
 static gboolean
 is_on_host (const WsJob *job, int column)
 {
-  return get_mirror (job) == NULL ||
-         ws_mirror_get_only_here (get_mirror (job), column)->n_ranges == 0;
+  return ws_job_get_mirror (job) == NULL ||
+         ws_mirror_get_only_here (ws_job_get_mirror (job), column)->n_ranges == 0;
 }
 
 static void
@@ -482,8 +318,9 @@ run_once (WsJob *job, GError **error)
       workspace->launcher->queue->budget.limit =
           MIN (workspace->launcher->queue->budget.limit, workspace->device_limit);
   }
-  if (run_steps (job, &cause) && workspace->launcher != NULL && download_short_runs (job, &cause))
-    download_wanted (job, &cause);
+  if (run_steps (job, &cause) && workspace->launcher != NULL &&
+      ws_job_download_short_runs (job, &cause))
+    ws_job_download_wanted (job, &cause);
   return wind_up (job, TRUE, cause, error);
 }
 
@@ -528,7 +365,7 @@ ws_job_fetch (WsJob *job, GError **error)
   GError *cause = NULL;
 
   if (job->workspace->launcher != NULL)
-    download_wanted (job, &cause);
+    ws_job_download_wanted (job, &cause);
   return wind_up (job, FALSE, cause, error);
 }
 

@@ -5,6 +5,7 @@ engine_sources += files(
   'comparison.c',
   'fault.c',
   'job-run.c',
+  'job-transfer.c',
   'needs.c',
   'omissions.c',
   'placement/cost-model.c',

@@ -49,12 +49,6 @@ get_task_end (guint32 count, guint task)
   return MIN ((task + 1) * TASK_SIZE, count);
 }
 
-static WsValue
-text_of_index (guint32 index)
-{
-  return WS_TEXT + index / 2 + ((WsValue) (index % 2) << 32);
-}
-
 static void
 count_texts (gpointer data, guint task, guint worker)
 {
@@ -104,7 +98,7 @@ rank_by_table (Keys *keys, GError **error)
   for_each_task (keys, mark_texts);
   distinct = ws_memory_new_unset (room * sizeof *distinct);
   for (guint32 index = 0; index < keys->text_end; index++) {
-    distinct[n_distinct] = text_of_index (index);
+    distinct[n_distinct] = ws_text_of_index (index);
     n_distinct += keys->text_ranks[index];
   }
   ranks = ws_memory_new_unset (n_distinct * sizeof *ranks);

@@ -5,6 +5,7 @@
 #include <string.h>
 
 #include "base/workers.h"
+#include "index/text-order.h"
 
 #define COMPUTED_BITS 0xAAAAAAAAAAAAAAAAU
 
@@ -12,12 +13,6 @@
 #define FEW_TEXTS 1024
 
 #define TASK_VALUES 65536
-
-static WsValue
-text_at (gsize index)
-{
-  return WS_TEXT + (WsValue) (index / 2) + ((WsValue) (index % 2) << 32);
-}
 
 void
 ws_text_set_clear (WsTextSet *set)
@@ -121,7 +116,7 @@ ws_text_set_add_rows (WsTextSet *set, WsTexts *texts, const WsColumn *column, Ws
   }
   for (gsize kind = 0; kind < 2; kind++) {
     for (gsize id = 0; id < counts[kind]; id++)
-      add_values (set, &(WsValue){ text_at (2 * id + kind) }, 1);
+      add_values (set, &(WsValue){ ws_text_of_index (2 * id + kind) }, 1);
   }
 }
 
@@ -156,7 +151,7 @@ ws_text_set_list (const WsTextSet *set, WsTexts *texts)
     for (guint64 rest = set->words[i]; rest != 0; rest &= rest - 1) {
       gsize index = 64 * i + __builtin_ctzll (rest);
 
-      g_array_index (list, WsValue, count) = text_at (index);
+      g_array_index (list, WsValue, count) = ws_text_of_index (index);
       count += index / 2 < counts[index % 2];
     }
   }
