@@ -30,6 +30,8 @@ ws_masking_new (WsEvaluator *evaluator, const WsExpr *call)
   if (ws_rows_count (evaluator->rows) < MIN_ROWS)
     return NULL;
   searched = ws_search_init (&search, call) ? ws_mask_find_searched (call) : NULL;
+  if (searched != NULL && search.needs_check && !searched->is_plain)
+    g_clear_pointer (&searched, ws_mask_free);
   mask = searched != NULL ? searched : ws_mask_find (call);
   if (mask == NULL)
     return NULL;

@@ -72,7 +72,8 @@ scan_piece (const Search *self, WsRows piece, GArray *all)
 {
   g_auto (WsArgument) array =
       ws_evaluate (self->evaluator, self->masking->mask->call->arguments[1]);
-  gboolean stops = all == NULL && !self->masking->search.from_end;
+  const WsSearch *search = &self->masking->search;
+  gboolean stops = all == NULL && !search->from_end;
   WsRow height = ws_rows_count (piece), found = NO_HIT;
   WsValue scratch[WS_BLOCK_ROWS];
 
@@ -86,6 +87,8 @@ scan_piece (const Search *self, WsRows piece, GArray *all)
     for (WsRow place = first; place < rows.end; place++) {
       if (!is_hit (self, values[place - first]))
         continue;
+      if (search->needs_check && !ws_search_is_below (search, ws_real_of (values[place - first])))
+        return FAILED;
       found = place;
       if (stops)
         return found;
@@ -256,7 +259,7 @@ find_hit (Search *self)
     found = search_group (self);
   else if (masking->mask->is_plain && has_hits (self))
     found = search_hits (self);
-  else if (self->height >= MIN_PIECEWISE_ROWS)
+  else if (self->height >= MIN_PIECEWISE_ROWS && !masking->search.needs_check)
     found = search_pieces (self, (WsRows){ 0, self->n_own_rows });
   ws_masking_swap_arrays (evaluator, masking, TRUE);
   if (found != FAILED)

@@ -10,9 +10,6 @@
 /* Bounds the walk through what LET shares. */
 #define MAX_EXPRS 256
 
-/* Numbers that agree in 15 digits are equal. */
-#define CLEARLY_MORE 1.001
-
 /* An error unless it is written out. */
 static WsValue
 get_constant (const WsExpr *expr)
@@ -39,16 +36,15 @@ is_whole (const WsExpr *expr, int *n_steps)
 }
 
 static gboolean
-stays_below (const WsExpr *array, WsValue wanted)
+stays_below (const WsSearch *search, const WsExpr *array)
 {
   int n_steps = MAX_EXPRS;
   WsValue dividend;
 
-  if (!ws_expr_does (array, WS_DO_DIVIDE) || !ws_is_number (wanted))
+  if (!ws_expr_does (array, WS_DO_DIVIDE))
     return FALSE;
   dividend = get_constant (array->arguments[0]);
-  return ws_is_number (dividend) &&
-         fabs (ws_real_of (dividend)) * CLEARLY_MORE < ws_real_of (wanted) &&
+  return ws_is_number (dividend) && ws_search_is_below (search, fabs (ws_real_of (dividend))) &&
          (dividend == 0 || is_whole (array->arguments[1], &n_steps));
 }
 
@@ -88,7 +84,7 @@ ws_search_init (WsSearch *search, const WsExpr *call)
       return FALSE;
   }
   search->from_end |= !search->is_exact;
+  search->needs_check = !search->is_exact && !stays_below (search, call->arguments[1]);
   return (search->results != NULL || call->function->signature[0] == 'n') &&
-         (search->is_exact ? ws_is_number (search->wanted) || ws_is_boolean (search->wanted)
-                           : stays_below (call->arguments[1], search->wanted));
+         (ws_is_number (search->wanted) || (search->is_exact && ws_is_boolean (search->wanted)));
 }

@@ -7,14 +7,24 @@
 #include "plan/expr.h"
 
 typedef struct {
-  WsValue wanted;    /* a number or a boolean */
-  gboolean is_exact; /* else any number is a hit, as all are less than the wanted one */
+  WsValue wanted;       /* a number or a boolean */
+  gboolean is_exact;    /* else any number is a hit, as long as all are less than the wanted one */
+  gboolean needs_check; /* the array's form does not prove that they are */
   gboolean from_end;
   const WsExpr *results; /* a range, ROW() of one, or what does not vary; NULL for a position */
 } WsSearch;
 
 /* Fails if the call has no such form. Its second argument is the array. */
 gboolean ws_search_init (WsSearch *search, const WsExpr *call);
+
+/* Numbers that agree in 15 digits are equal, so it leaves a margin. */
+static inline gboolean
+ws_search_is_below (const WsSearch *search, double number)
+{
+  const double margin = 1e-9;
+
+  return number + fabs (number) * margin < ws_real_of (search->wanted);
+}
 
 static inline gboolean
 ws_search_gives_row (const WsSearch *search)
