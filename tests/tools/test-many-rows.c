@@ -47,7 +47,7 @@ make_cell (GRand *random, int column)
 }
 
 static void
-set_up (Table *table, gconstpointer filters)
+set_up (Table *table, gboolean filters)
 {
   g_autoptr (GRand) random = g_rand_new_with_seed (SEED);
   g_autoptr (GString) csv = g_string_new ("a,b,c\n");
@@ -60,7 +60,7 @@ set_up (Table *table, gconstpointer filters)
       g_string_append_printf (csv, row % 7 == i ? "\"%s\"%c" : "%s%c", table->cells[row][i],
                               i + 1 < N_COLUMNS ? ',' : '\n');
     }
-    table->is_hidden[row] = filters != NULL && g_rand_int_range (random, 0, 30) == 0;
+    table->is_hidden[row] = filters && g_rand_int_range (random, 0, 30) == 0;
     if (table->is_hidden[row])
       ws_mask_words_add (words, row);
   }
@@ -71,7 +71,7 @@ set_up (Table *table, gconstpointer filters)
     table->cells[row][2] = g_strdup ("312.50");
     apply (table->document, ws_command_set ((WsArea){ 2, 3, { row, row + 1 } }, "312.50"));
   }
-  if (filters != NULL)
+  if (filters)
     apply (table->document, ws_command_set_filter (0, ws_condition_new_search ("", NULL), hidden));
   table->results = fetch_results (table->document);
   table->limit = ws_workers_limit (N_THREADS);
@@ -79,7 +79,7 @@ set_up (Table *table, gconstpointer filters)
 }
 
 static void
-tear_down (Table *table, gconstpointer filters)
+tear_down (Table *table)
 {
   ws_workers_restore_limit (&table->limit);
   ws_results_unref (table->results);
@@ -134,7 +134,7 @@ assert_finds (const Table *table, const char *text, WsPatternFlags flags)
 }
 
 static void
-test_find (Table *table, gconstpointer filters)
+test_find (Table *table)
 {
   assert_finds (table, "12", 0);
   assert_finds (table, "SOME tree_1", 0);
@@ -144,7 +144,7 @@ test_find (Table *table, gconstpointer filters)
 }
 
 static void
-test_replace (Table *table, gconstpointer filters)
+test_replace (Table *table)
 {
   g_autoptr (WsSearch) search = search_for (table, "1(\\d)", WS_PATTERN_REGEX);
   g_autoptr (GRegex) regex = g_regex_new ("1(\\d)", 0, 0, NULL);
@@ -167,7 +167,7 @@ test_replace (Table *table, gconstpointer filters)
 }
 
 static void
-test_split (Table *table, gconstpointer filters)
+test_split (Table *table)
 {
   WsTable whole = ws_model_find_table (ws_document_get_model (table->document), 0);
   int n_columns;
@@ -184,7 +184,7 @@ test_split (Table *table, gconstpointer filters)
 }
 
 static void
-test_filter_and_lookalikes (Table *table, gconstpointer filters)
+test_filter_and_lookalikes (Table *table)
 {
   const WsRowMask *hidden = ws_sheet_get_hidden (ws_results_get_sheet (table->results));
   WsLookalikes found = { 0 };
@@ -222,7 +222,7 @@ read_text (WsClip *clip)
 }
 
 static void
-test_copy_and_paste (Table *table, gconstpointer filters)
+test_copy_and_paste (Table *table)
 {
   WsModel *model = ws_document_get_model (table->document);
   g_autoptr (WsClip) clip = ws_clip_new (ws_model_get_sheet (model), ALL_CELLS, NULL);
@@ -248,7 +248,7 @@ test_copy_and_paste (Table *table, gconstpointer filters)
 
 /* A short block repeats across the borders between the threads' rows. */
 static void
-test_paste_repeats (Table *table, gconstpointer filters)
+test_paste_repeats (Table *table)
 {
   static const char *const block[] = { "a", "1.50", "", "b", "a" };
   WsRow n_visible = 0, end = 1;
@@ -371,26 +371,38 @@ test_memo_forgets (void)
   g_assert_null (ws_text_memo_find (&memo, text));
 }
 
-static void
-add_table_tests (const char *name, void (*test) (Table *, gconstpointer))
-{
-  g_autofree char *whole = g_strconcat ("/many-rows/", name, NULL);
-  g_autofree char *filtered = g_strconcat ("/many-rows/filtered-", name, NULL);
+typedef struct {
+  const char *path;
+  void (*run) (Table *table);
+} TableTest;
 
-  g_test_add (whole, Table, NULL, set_up, test, tear_down);
-  g_test_add (filtered, Table, "filters", set_up, test, tear_down);
+static void
+run_whole_and_filtered (gconstpointer data)
+{
+  for (gboolean filters = FALSE; filters <= TRUE; filters++) {
+    g_autofree Table *table = g_new0 (Table, 1);
+
+    set_up (table, filters);
+    ((const TableTest *) data)->run (table);
+    tear_down (table);
+  }
 }
 
 int
 main (int argc, char **argv)
 {
+  static const TableTest tests[] = {
+    { "/many-rows/find", test_find },
+    { "/many-rows/replace", test_replace },
+    { "/many-rows/split", test_split },
+    { "/many-rows/filter-and-lookalikes", test_filter_and_lookalikes },
+    { "/many-rows/copy-and-paste", test_copy_and_paste },
+    { "/many-rows/paste-repeats", test_paste_repeats },
+  };
+
   g_test_init (&argc, &argv, G_TEST_OPTION_ISOLATE_DIRS, NULL);
-  add_table_tests ("find", test_find);
-  add_table_tests ("replace", test_replace);
-  add_table_tests ("split", test_split);
-  add_table_tests ("filter-and-lookalikes", test_filter_and_lookalikes);
-  add_table_tests ("copy-and-paste", test_copy_and_paste);
-  add_table_tests ("paste-repeats", test_paste_repeats);
+  for (gsize i = 0; i < G_N_ELEMENTS (tests); i++)
+    g_test_add_data_func (tests[i].path, &tests[i], run_whole_and_filtered);
   g_test_add_func ("/many-rows/copy-long-cells", test_copy_long_cells);
   g_test_add_func ("/many-rows/write-results", test_write_results);
   g_test_add_func ("/many-rows/local-pattern", test_local_pattern);
