@@ -39,7 +39,13 @@ add_project_arguments(
 
 if get_option('fuzzers')
   assert(cc.get_id() == 'clang', 'The fuzzers need clang')
-  add_project_arguments('-fsanitize=fuzzer-no-link', '-fno-sanitize-recover=all', language: ['c', 'cpp'])
+  # GLib's way is to cast callbacks, which clang would count as calls of another type.
+  add_project_arguments(
+    '-fsanitize=fuzzer-no-link',
+    '-fno-sanitize=function',
+    '-fno-sanitize-recover=all',
+    language: ['c', 'cpp'],
+  )
 endif
 
 subdir('kernels')
