@@ -122,7 +122,7 @@ test_slow_shapes (void)
 {
   static const char *const columns[] = {
     "=SUMPRODUCT((A:A>A1)*(C:C<C1))",   "=COUNTIF(A:A,\"*\"&A1)",
-    "=MEDIAN(IF(A:A=A1,C:C))",          "=ROWS(UNIQUE(FILTER(C:C,A:A=A1)))",
+    "=MEDIAN(IF(A:A<A1,C:C))",          "=ROWS(UNIQUE(FILTER(C:C,A:A=A1)))",
     "=SUM(OFFSET($A$1,0,0,ROW()*1)*2)",
   };
   g_autoptr (WsSheet) sheet = slow_sheet ();
