@@ -49,6 +49,7 @@ typedef enum {
   WS_DO_RANK,
   WS_DO_SELECT, /* its variant is a WS_SELECT_ */
   WS_DO_FORMAT,
+  WS_DO_SPLIT, /* into columns by its second argument, and into rows by its third */
 
   WS_DO_RAND,
   WS_DO_RANDBETWEEN,

@@ -241,7 +241,8 @@ count_rows_before_repeats (const Application *application, const WsCall *call, W
 
   if (!is_aggregate &&
       (function->work == WS_WORK_LOOKUP || function->gives_array || call->n_rows > 1 ||
-       function->operation != WS_DO_CALL || function->is_interpreted))
+       (function->operation != WS_DO_CALL && function->operation != WS_DO_SELECT) ||
+       function->is_interpreted))
     return 0;
   for (guint i = 0; i < call->n_arguments; i++) {
     const WsArgument *argument = &call->arguments[i];

@@ -97,10 +97,20 @@ WsArgument ws_evaluator_settle (WsEvaluator *evaluator, const WsExpr *expr, WsAr
  * are too small or too large. */
 WsStage *ws_stage_new (const WsCall *call);
 void ws_stage_free (WsStage *stage);
+WsCells *ws_stage_get_cells (WsStage *stage);
+const WsArgument *ws_stage_get_argument (const WsStage *stage, guint index);
 
 /* Points the call at the copies, and back. A result that is part of a copy follows. */
 void ws_stage_enter (WsStage *stage, WsCall *call);
 void ws_stage_leave (WsStage *stage, WsCall *call);
+
+/* staged-call.c: the evaluator's root, for many values of its one varying argument. The first gives
+ * NULL if that would not pay, or the others do not suit. */
+typedef struct WsStagedCall WsStagedCall;
+
+const WsStagedCall *ws_staged_call_get (WsEvaluator *evaluator, guint varying);
+void ws_staged_call_answer (const WsStagedCall *self, guint worker, WsRows rows,
+                            const WsValue *values, WsValue *out);
 
 static inline WsValue
 ws_evaluator_at (const WsEvaluator *evaluator, const WsArgument *argument, WsRow row, int column)

@@ -7,7 +7,8 @@
 typedef struct {
   WsBound *bound;
   WsEvaluator *evaluator;
-  GPtrArray *exprs; /* those that it interprets */
+  GPtrArray *exprs;           /* those that it interprets */
+  const WsStagedCall *staged; /* or NULL */
 } Interpreter;
 
 /* Whether it is all of an array, in which there is no blank. */
@@ -221,7 +222,16 @@ ws_frame_evaluate (WsFrame *frame, const WsInstruction *instruction, WsCall *cal
     interpreter_init (interpreter, frame, instruction, rows.first);
   evaluator = interpreter->evaluator;
   had_failed = evaluator->budget.failure != NULL || cells->dynamics == NULL;
-  for (evaluator->row = rows.first; evaluator->row < rows.end; evaluator->row++) {
+  evaluator->row = rows.first;
+  if (instruction->given_argument > 0 && interpreter->staged == NULL)
+    interpreter->staged = ws_staged_call_get (evaluator, instruction->given_argument - 1);
+  if (interpreter->staged != NULL) {
+    ws_host_note (frame->host, WS_REWRITE_INDEX);
+    ws_staged_call_answer (interpreter->staged, frame->worker, rows,
+                           frame->values[ws_code_operands (frame->code, instruction)->value], out);
+    return;
+  }
+  for (; evaluator->row < rows.end; evaluator->row++) {
     *out++ =
         ws_memory_budget_take (&evaluator->budget, 0) ? evaluate_row (interpreter) : WS_ERROR_NUM;
     if (!had_failed && evaluator->budget.failure != NULL) {

@@ -18,6 +18,7 @@ engine_sources += files(
   'serial.c',
   'slide.c',
   'stage.c',
+  'staged-call.c',
   'strips.c',
   'supply.c',
   'tree.c',

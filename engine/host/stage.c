@@ -1,5 +1,7 @@
 /* Copies of a call's arrays and moving ranges as cells of their own, which an index can cover. */
 
+#include <string.h>
+
 #include "host/evaluation.h"
 
 #define MAX_COLUMNS 256
@@ -23,8 +25,9 @@ add_column (WsStage *stage, const WsCall *call, const WsArgument *range, int ind
     WsRows rows = ws_rows_in_chunk (rest);
     WsValue *values = ws_column_overwrite (column, rows);
 
-    for (; rest.first < rows.end; rest.first++)
-      *values++ = ws_argument_at (call, range, rest.first, index);
+    memmove (values, ws_argument_read (call->cells, range, index, rows, values),
+             ws_rows_count (rows) * sizeof (WsValue));
+    rest.first = rows.end;
   }
   stage->cells.notations[stage->cells.n_columns] = ws_argument_find_notation (call, range);
   stage->cells.columns[stage->cells.n_columns++] = column;
@@ -79,6 +82,18 @@ ws_stage_free (WsStage *stage)
   g_free (stage->cells.notations);
   g_free (stage->arguments);
   g_free (stage);
+}
+
+WsCells *
+ws_stage_get_cells (WsStage *stage)
+{
+  return &stage->cells;
+}
+
+const WsArgument *
+ws_stage_get_argument (const WsStage *stage, guint index)
+{
+  return &stage->arguments[index];
 }
 
 /* It swaps the copies and the originals, so leaving is entering again. */

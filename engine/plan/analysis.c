@@ -24,15 +24,18 @@ static gboolean
 may_grow_long (const WsExpr *expr, gboolean across, int *n_steps)
 {
   const WsFunction *function = expr->function;
+  gboolean picks;
 
   if (expr->kind != WS_EXPR_CALL || !expr->is_many || --*n_steps < 0)
     return may_be_long (expr, across);
-  if (!expr->is_by_cell && !(function->gives_array && function->kind == WS_KIND_PICKED &&
-                             function->roles != NULL && function->roles[0] == 's'))
+  picks = !expr->is_by_cell && function->gives_array && function->kind == WS_KIND_PICKED &&
+          function->roles != NULL && function->roles[0] == 's';
+  if (ws_expr_does (expr, WS_DO_SPLIT) ? ws_expr_has (expr, across ? 1 : 2)
+                                       : !expr->is_by_cell && !picks)
     return TRUE;
   for (guint i = 0; i < expr->n_arguments; i++) {
     gboolean counts = !ws_function_takes_whole (function, i) ||
-                      (!expr->is_by_cell && ws_letters_get (function->roles, i) == 's');
+                      (picks && ws_letters_get (function->roles, i) == 's');
 
     if (counts && may_grow_long (expr->arguments[i], across, n_steps))
       return TRUE;

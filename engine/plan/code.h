@@ -52,6 +52,7 @@ typedef struct {
    * graph keeps the formula alive. If it has operands, its result varies with nothing else. */
   const WsFormula *formula;
   guint expr;
+  guint given_argument; /* 1 more than that of a search which is its one operand; or 0 */
 } WsInstruction;
 
 typedef struct {

@@ -93,6 +93,31 @@ lower_sources (WsLowering *lowering, const WsExpr *root, WsOperand *operands)
   return n_operands;
 }
 
+/* For a search of arrays that stay put: 1 more than the one argument that varies, if that is
+ * simple. Else 0. */
+static guint
+find_given_argument (const WsExpr *call)
+{
+  const WsFunction *function = call->function;
+  int n_steps = MAX_STEPS;
+  guint found = 0;
+
+  if (call->is_dynamic || function->form != WS_FORM_HOST || function->is_interpreted ||
+      (function->work != WS_WORK_LOOKUP && function->work != WS_WORK_GROUP) ||
+      function->reads_formulas || function->n_places > 0 || function->last_range_follows_first ||
+      ws_function_gives_array (function, call->n_arguments))
+    return 0;
+  for (guint i = 0; i < call->n_arguments; i++) {
+    if (!call->arguments[i]->varies)
+      continue;
+    if (found > 0 || ws_function_takes_whole (function, i) ||
+        !is_simple (call->arguments[i], &n_steps))
+      return 0;
+    found = i + 1;
+  }
+  return found;
+}
+
 guint
 ws_lower_interpreted (WsLowering *lowering, const WsExpr *root)
 {
@@ -110,6 +135,7 @@ ws_lower_interpreted (WsLowering *lowering, const WsExpr *root)
     .function = ws_function_find (".evaluate"),
     .formula = bound->formula,
     .expr = root->index,
+    .given_argument = n_sources == 1 && root->kind == WS_EXPR_CALL ? find_given_argument (root) : 0,
   };
 
   for (guint i = 0; i < exprs->len; i++) {

@@ -174,6 +174,37 @@ ws_lower_by_cell (const WsBound *bound, const WsExpr *root, const WsCells *cells
   return lowering.code;
 }
 
+WsCode *
+ws_lower_with_arguments (const WsBound *bound, const WsExpr *call, const WsCells *cells,
+                         const WsArgument *arguments, guint varying, guint *given)
+{
+  g_autofree WsOperand *operands = g_new0 (WsOperand, call->n_arguments);
+  WsLowering lowering = { .code = ws_code_new (), .bound = bound, .cells = cells };
+  WsInstruction input = { .opcode = WS_CODE_GIVEN, .types = WS_MAY_BE_ANYTHING, .varies = TRUE };
+  WsStore result = { .column = -1 };
+
+  lowering.code->is_for_host = TRUE;
+  *given = ws_code_emit (lowering.code, input, NULL, 0);
+  for (guint i = 0; i < call->n_arguments; i++) {
+    WsArea area = arguments[i].area;
+
+    if (arguments[i].is_range) {
+      operands[i].kind = WS_OPERAND_RANGE;
+      operands[i].range = (WsRange){ area.first_column,
+                                     area.end_column,
+                                     { { area.rows.first, TRUE }, { area.rows.end - 1, TRUE } } };
+      continue;
+    }
+    operands[i].kind = call->arguments[i]->is_omitted ? WS_OPERAND_OMITTED : WS_OPERAND_VALUE;
+    operands[i].value =
+        ws_emit_coercion (&lowering, ws_expr_get_letter (call, i),
+                          i == varying ? *given : ws_emit_constant (&lowering, arguments[i].value));
+  }
+  result.value = ws_emit_host_call (&lowering, call->function, operands, call->n_arguments);
+  g_array_append_val (lowering.code->stores, result);
+  return lowering.code;
+}
+
 WsRows
 ws_lower_formula (WsCode *code, const WsFormula *formula, WsPlace place, const WsCells *cells)
 {

@@ -24,3 +24,8 @@ typedef struct {
 /* Code whose one result is a value of `root`, which is by cell down to the leaves. */
 WsCode *ws_lower_by_cell (const WsBound *bound, const WsExpr *root, const WsCells *cells,
                           WsLeaf *leaves, guint n_leaves);
+
+/* Code whose one result is that host call with other arguments: values, and areas of `cells`. The
+ * one that is `varying` is the instruction `given`. */
+WsCode *ws_lower_with_arguments (const WsBound *bound, const WsExpr *call, const WsCells *cells,
+                                 const WsArgument *arguments, guint varying, guint *given);

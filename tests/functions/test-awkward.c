@@ -310,6 +310,10 @@ get_shapes (const Subject *subject)
     return 1 << ROW_WISE | 1 << SLIDING | is_first_of_its_summary (subject->function) << GROWING;
   if (subject->function->work == WS_WORK_LISTS)
     return 1 << ROW_WISE | 1 << SLIDING;
+
+  /* A sample's runs are too short for the index that it needs. */
+  if (subject->function->operation == WS_DO_RANK && is_sample ())
+    return 0;
   if (subject->function->operation == WS_DO_SELECT)
     return 1 << ROW_WISE | 1 << SLIDING | 1 << FIXED;
   if (subject->function->work == WS_WORK_GROUP)

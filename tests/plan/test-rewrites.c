@@ -33,17 +33,31 @@ static const Example tables[] = {
   { "=SUM(LEN(TEXTSPLIT(A2,\"e\")))", WS_REWRITE_TABLE },
   { "=INDEX(SORT(FILTER($D$2:$D$99,$A$2:$A$99=A2)),1)", WS_REWRITE_TABLE },
   { "=LET(x,FILTER($D$2:$D$#,$C$2:$C$#=C2),(D2-MEDIAN(x))/ROWS(x))", WS_REWRITE_TABLE },
+  { "=INDEX(TEXTSPLIT(A2,\"e\"),2)&INDEX(TRIM(TEXTSPLIT(A2,,\"a\")),1)", WS_REWRITE_TABLE },
   { "=LET(k,A2,ROWS(TEXTSPLIT(k,,\"e\"))+ROW(k))", 0 },
   { "=SUM(LEN(TEXTSPLIT(A2&ROW(),\"1\")))", 0 },
+};
+
+static const Example stages[] = {
+  { "=XLOOKUP(A2&B2,$A$2:$A$#&$B$2:$B$#,$D$2:$D$#,\"none\",0,-1)", WS_REWRITE_INDEX },
+  { "=INDEX(D:D,MATCH(A2&\"|\"&ROUND(D2,0),$A$1:$A$#&\"|\"&$C$1:$C$#,0))", WS_REWRITE_INDEX },
+  { "=VLOOKUP(D2,CHOOSE({1,2},$E$2:$E$#,$A$2:$A$#),2,FALSE)", WS_REWRITE_INDEX },
+  { "=XMATCH(D2,$E$2:$E$#*1,-1)+MATCH(E2,{-5,0,5,50})", WS_REWRITE_INDEX },
+  { "=LARGE(IFERROR($D$2:$D$#*2,\"\"),D2)", WS_REWRITE_INDEX },
+  { "=XLOOKUP(A2,LEFT($A$2:$A$#,4),$B$2:$B$#,$C$5,2)", WS_REWRITE_INDEX },
+};
+
+/* Their conditions are long enough to be packed. */
+static const Example filters[] = {
+  { "=COUNT(FILTER($A$2:$E$#,$D$2:$D$#>D2,0))+ROWS(FILTER(ROW($D$2:$D$900),$D$2:$D$900<D2))",
+    WS_REWRITE_FUSION },
+  { "=SUM(FILTER(ROW($A$2:$A$#),IF($D$2:$D$#>D2,$B$2:$B$#),-1))", WS_REWRITE_FUSION },
+  { "=ROWS(FILTER($A$2:$B$900,IFERROR($D$2:$D$900<=D2,0)))", WS_REWRITE_FUSION },
 };
 
 static const Example fusions[] = {
   { "=LARGE(($D$2:$D$#>D2)*2+$E$2:$E$#,3)", WS_REWRITE_FUSION },
   { "=COUNT(FILTER($D$2:$E$#,(LEFT($A$2:$A$#)>A2)+($B$2:$B$#=1)))", WS_REWRITE_FUSION },
-  { "=COUNT(FILTER($A$2:$E$#,$D$2:$D$#>D2,0))+ROWS(FILTER(ROW($D$2:$D$900),$D$2:$D$900<D2))",
-    WS_REWRITE_FUSION },
-  { "=SUM(FILTER(ROW($A$2:$A$#),IF($D$2:$D$#>D2,$B$2:$B$#),-1))", WS_REWRITE_FUSION },
-  { "=ROWS(FILTER($A$2:$B$900,IFERROR($D$2:$D$900<=D2,0)))", WS_REWRITE_FUSION },
   { "=SUM(IFERROR($D$2:$E$#*{1,2}-D2,0))", WS_REWRITE_FUSION },
   { "=SUM(--ISERROR($D$2:$D$9+D2)+ISERROR($E$2:$E$#))", 0 },
   { "=SUM(IFERROR(D2/COUNTIF($A$2:$A$#,$A$2:$A$#),0))", WS_REWRITE_FUSION },
@@ -321,9 +335,16 @@ test_tables (void)
 }
 
 static void
+test_stages (void)
+{
+  check_examples (stages, G_N_ELEMENTS (stages), 1100);
+}
+
+static void
 test_fusions (void)
 {
   check_examples (fusions, G_N_ELEMENTS (fusions), 80);
+  check_examples (filters, G_N_ELEMENTS (filters), 300);
 }
 
 /* One cell's array has to be long to be fused. */
@@ -458,6 +479,7 @@ main (int argc, char **argv)
 {
   g_test_init (&argc, &argv, NULL);
   g_test_add_func ("/rewrites/tables", test_tables);
+  g_test_add_func ("/rewrites/stages", test_stages);
   g_test_add_func ("/rewrites/fusions", test_fusions);
   g_test_add_func ("/rewrites/arrays-of-criteria", test_arrays_of_criteria);
   g_test_add_func ("/rewrites/masks", test_masks);

@@ -308,6 +308,6 @@ const WsFunction ws_reshape_functions[] = {
   WS_ARRAY_FUNCTION ("TEXTSPLIT", ws_split_text, 2, 6, "t:trrbbv",
                      "text, column_delimiter, [row_delimiter], [skip_empty], [ignore_case], [pad]",
                      N_ ("Splits text into columns and rows"), "=INDEX(TEXTSPLIT(\"a,b\",\",\"),2)",
-                     "b"),
+                     "b", .operation = WS_DO_SPLIT),
   { .info.name = NULL },
 };
