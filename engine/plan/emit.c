@@ -87,12 +87,24 @@ ws_emit_coercion (WsLowering *lowering, char letter, guint value)
   return emit_coerce (lowering, rule.coercion, WS_MAY_BE_NUMBER, value, value);
 }
 
+static gboolean
+is_empty_text (const WsLowering *lowering, guint value)
+{
+  const WsInstruction *instruction = ws_code_at (lowering->code, value);
+
+  return instruction->opcode == WS_CODE_CONSTANT && instruction->constant == WS_TEXT;
+}
+
 guint
 ws_emit_comparable (WsLowering *lowering, int coercion, guint value, guint other)
 {
   /* Beside a number or a boolean, one text is as good as another. */
   if (!(types_of (lowering, value) & WS_MAY_BE_TEXT) ||
       !(types_of (lowering, other) & (WS_MAY_BE_TEXT | WS_MAY_BE_BLANK)))
+    return value;
+
+  /* Empty text has one id, so A2="" folds nothing. */
+  if (coercion == WS_TO_FOLDED && is_empty_text (lowering, other))
     return value;
   return emit_coerce (lowering, coercion, types_of (lowering, value), value, other);
 }

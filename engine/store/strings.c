@@ -257,6 +257,9 @@ ws_strings_new (void)
   g_mutex_init (&strings->memory_lock);
   strings->tables[0] = strings->first_tables;
   strings->bytes_checked = BYTES_BETWEEN_CHECKS;
+
+  /* So empty text is WS_TEXT in every pool, which is also what a blank is compared as. */
+  ws_strings_intern (strings, "", 0);
   return strings;
 }
 

@@ -152,9 +152,6 @@ ws_texts_new_in_notation (WsStrings *inputs, const WsNotation *file)
   texts->computed = ws_strings_new ();
   texts->folded = ws_strings_new ();
   texts->sort_keys = ws_strings_new ();
-
-  /* Empty text gets fold id 0 and, being the first in order and always there, rank 0. */
-  ws_texts_coerce (texts, WS_TO_FOLDED, ws_texts_intern (texts, "", 0));
   return texts;
 }
 
@@ -192,7 +189,7 @@ ws_texts_intern (WsTexts *texts, const char *bytes, gsize length)
 {
   WsValue value = ws_strings_intern (texts->computed, bytes, length);
 
-  return ws_is_text (value) ? value | COMPUTED : value;
+  return ws_is_text (value) && length > 0 ? value | COMPUTED : value;
 }
 
 WsValue
@@ -290,7 +287,7 @@ ws_texts_intern_many (WsTexts *texts, WsNovelty *novelty, const WsText *bytes, g
                          novelty->n_new > novelty->n_sought / 8 * 7 ? APPENDED_PER_SAMPLE : 0 };
   for (gsize i = 0; i < count; i++) {
     if (bytes[i].bytes != NULL && ws_is_text (values[i]))
-      values[i] |= COMPUTED;
+      values[i] = bytes[i].length > 0 ? values[i] | COMPUTED : WS_TEXT;
   }
 }
 

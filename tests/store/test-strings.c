@@ -37,8 +37,9 @@ test_against_hash_table (void)
   g_autoptr (GHashTable) ids = g_hash_table_new (g_bytes_hash, g_bytes_equal);
   g_autoptr (GPtrArray) texts = g_ptr_array_new_with_free_func ((GDestroyNotify) g_bytes_unref);
 
+  /* A pool starts with empty text. */
   for (int step = 0; step < 50000; step++) {
-    g_autoptr (GBytes) text = random_text (rand);
+    g_autoptr (GBytes) text = step > 0 ? random_text (rand) : g_bytes_new_static ("", 0);
     WsValue value =
         ws_strings_intern (strings, g_bytes_get_data (text, NULL), g_bytes_get_size (text));
 
@@ -84,7 +85,7 @@ test_threads_agree (void)
 
   race->strings = strings;
   ws_workers_run (N_THREADS, intern_all, race);
-  g_assert_cmpuint (ws_strings_get_count (strings), ==, N_SHARED);
+  g_assert_cmpuint (ws_strings_get_count (strings), ==, 1 + N_SHARED);
   for (int task = 1; task < N_THREADS; task++)
     g_assert_cmpmem (race->values[task], sizeof race->values[task], race->values[0],
                      sizeof race->values[0]);
@@ -134,10 +135,10 @@ test_batches (gconstpointer n_threads)
   for (int task = 1; task < N_THREADS; task++)
     g_assert_cmpmem (race->values[task], sizeof race->values[task], race->values[0],
                      sizeof race->values[0]);
-  for (guint32 id = 0; id < ws_strings_get_count (strings); id++)
+  for (guint32 id = 1; id < ws_strings_get_count (strings); id++)
     g_assert_cmpuint (ws_strings_get (strings, WS_TEXT + id).length, >, 0);
   if (GPOINTER_TO_UINT (n_threads) == 1)
-    g_assert_cmpuint (ws_strings_get_count (strings), ==, N_SHARED / 2);
+    g_assert_cmpuint (ws_strings_get_count (strings), ==, 1 + N_SHARED / 2);
 }
 
 /* Long texts, and those outside ASCII, are left to be folded one by one. */
