@@ -23,6 +23,22 @@ typedef struct {
   gboolean hides_fraction;
 } Layout;
 
+/* Of one that has at most 15 digits, and is not 0. */
+static Decimal
+decimal_of_whole (guint64 whole, int scale)
+{
+  Decimal decimal = { .point = scale };
+
+  for (; whole % 10 == 0; whole /= 10)
+    decimal.point++;
+  for (guint64 power = 1; power <= whole; power *= 10)
+    decimal.n_digits++;
+  for (int i = decimal.n_digits; i-- > 0; whole /= 10)
+    decimal.digits[i] = (char) ('0' + whole % 10);
+  decimal.point += decimal.n_digits;
+  return decimal;
+}
+
 static Decimal
 decimal_of (double magnitude, int scale)
 {
@@ -32,6 +48,8 @@ decimal_of (double magnitude, int scale)
 
   if (magnitude == 0)
     return decimal;
+  if (magnitude < 1e15 && magnitude == (double) (gint64) magnitude)
+    return decimal_of_whole ((gint64) magnitude, scale);
   ws_number_print_scientific (magnitude, text);
   for (; *next != 'E'; next++) {
     if (*next != '.')
