@@ -128,6 +128,8 @@ ws_lower_value (WsLowering *lowering, const WsExpr *expr)
     return lowering->given[expr->index] - 1;
   if (expr->kind == WS_EXPR_CONSTANT)
     return ws_emit_constant (lowering, expr->value);
+  if (expr->kind == WS_EXPR_ARRAY)
+    return ws_lower_value (lowering, expr->arguments[lowering->place]);
   if (expr->kind == WS_EXPR_RANGE)
     return expr->is_many ? ws_lane_load (lowering->lane, &expr->range)
                          : ws_emit_load (lowering, expr->range.first_column, expr->range.rows[0]);
