@@ -1,8 +1,10 @@
 /* Calls of the table's functions. Where one is given several values for one, its result is an array
  * as large as the largest of them: a single row or column repeats, and what is missing is #N/A. */
 
+#include "functions/order/statistics.h"
 #include "functions/rank.h"
 #include "host/evaluation.h"
+#include "host/spread-call.h"
 
 #define BLOCK_VALUES WS_MAX_SOUGHT
 
@@ -371,13 +373,31 @@ call_for_value (const Application *application, WsCall *call, WsStage *stage, in
              : ws_evaluator_at (evaluator, &result, 0, 0);
 }
 
+/* LARGE(A:A,{1,2,3}) needs no sort, unless other rows will share one. */
+static gboolean
+select_together (const Application *application, WsCall *call, WsArray *array)
+{
+  int count = array->height * array->width;
+
+  if (application->function->operation != WS_DO_SELECT ||
+      (call->n_rows > count && !call->arguments[0].varies))
+    return FALSE;
+  gather (application, 1, 0, count, array->values);
+  return ws_selection_answer_many (call, application->function->variant, array->values, count);
+}
+
 static void
 call_for_each (const Application *application, WsArray *array)
 {
   WsEvaluator *evaluator = application->evaluator;
   WsCall *call = prepare_call (application);
-  WsStage *stage = find_stage (application, call);
+  WsStage *stage;
 
+  if (!evaluator->traces &&
+      (select_together (application, call, array) ||
+       ws_spread_call_answer (evaluator, application->expr, call, application->arguments, array)))
+    return;
+  stage = find_stage (application, call);
   if (!evaluator->traces)
     answer_by_blocks (application, call, stage, array);
   for (int i = 0; i < array->height * array->width; i++) {

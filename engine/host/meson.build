@@ -17,6 +17,7 @@ engine_sources += files(
   'searching.c',
   'serial.c',
   'slide.c',
+  'spread-call.c',
   'stage.c',
   'staged-call.c',
   'strips.c',

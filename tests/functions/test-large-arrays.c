@@ -1,5 +1,6 @@
 /* Array functions on enough rows for several tasks, against formulas that go a row at a time. */
 
+#include "calc/result-cells.h"
 #include "tests/calc/fixture.h"
 
 #define N_ROWS 40000
@@ -63,6 +64,14 @@ static const Property properties[] = {
     "=AND(J2=A2,IF(A2>20000,ISNA(L2),L2=C2),K2=IF(B2=\"\",0,B2))" },
   { "=0", "=HSTACK(C1:C30000,TRANSPOSE(TRANSPOSE(A1:A9000)),A1:A40000)",
     "=AND(IF(A2>30000,ISNA(J2),J2=C2),IF(A2>9000,ISNA(K2),K2=A2),L2=A2)" },
+  { "=MATCH(H2,H$2:H$40000,0)", "=MATCH(H2:H40000,H2:H40000,0)", "=J1=F2" },
+  { "=SUMIF(B$2:B$40000,B2,C$2:C$40000)", "=SUMIF(B2:B40000,B2:B40000,C2:C40000)", "=J1=F2" },
+  { "=COUNTIF(C$2:C$40000,C2)", "=MODE(C2:C40000)", "=J$1=INDEX(C:C,MATCH(MAX(F:F),F:F,0))" },
+  { "=COUNTIF(H$2:H$40000,H2)", "=MODE(MATCH(H2:H40000,H2:H40000,0))",
+    "=J$1+1=MATCH(MAX(F:F),F:F,0)" },
+  { "=IF(A2=5,\"\",MOD(A2,39000))", "=MODE(E1:E77,F5:F3000,0.5,F3001:F40000)", "=J$1=6" },
+  { "=IF(A2=30000,NA(),IF(A2>30000,1/0,C2))", "=MODE(F2:F40000)", "=ISNA(J$1)" },
+  { "=IF(A2<39990,MOD(A2,35000),-1)", "=0", "=IF(A2<39980,TRUE,MODE(F$2:F2)=IF(A2<39992,2,-1))" },
 };
 
 static void
@@ -82,6 +91,47 @@ test_property (gconstpointer data)
 
     g_assert_cmpfloat (number_at (results, 8, 0), ==, N_ROWS - 1);
     sheet_set (&sheet, "C16380:D16390", "1");
+  }
+}
+
+/* Against the same call for each parameter alone. */
+static void
+test_arrays_of_parameters (void)
+{
+  static const char *const calls[][2] = {
+    { "LARGE(F1:F40000,", "A1:A60" },
+    { "SMALL(B1:C40000,", "A1:A60*70-100" },
+    { "LARGE(F:F*2,", "IF(A1:A60=7,\"x\",1/(A1:A60-9)+A1:A60)" },
+    { "PERCENTILE(F1:F40000,", "0.5+A1:A60/999" },
+    { "PERCENTILE.EXC(F1:F40000,", "IF(A1:A60<4,A1:A60/4,2)" },
+    { "SMALL(F1:F40000,", "A1:A60*700" },
+    { "SMALL(1/C1:C40000,", "A1:A60" },
+    { "LARGE(B1:B40000&\"\",", "A1:A60" },
+  };
+  g_autoptr (WsSheet) sheet = make_data ();
+
+  sheet_set (&sheet, "F1:F40000", "=IF(C1=3,B1,SIN(A1))");
+  sheet_set (&sheet, "K1", "=QUARTILE(F1:F40000,{1,2,3})");
+  sheet_set (&sheet, "K2:M2", "=QUARTILE($F:$F,COLUMN()-10)");
+  for (gsize i = 0; i < G_N_ELEMENTS (calls); i++) {
+    g_autofree char *parameters = g_strconcat ("=", calls[i][1], NULL);
+    g_autofree char *together = g_strconcat ("=", calls[i][0], "G1:G60)", NULL);
+    g_autoptr (GString) alone = g_string_new (calls[i][0]);
+    g_autoptr (WsResults) results = NULL;
+    const WsCells *cells;
+
+    g_string_replace (alone, "1:", "$1:", 0);
+    g_string_replace (alone, "40000", "$40000", 0);
+    g_string_append (g_string_prepend_c (alone, '='), "G1)");
+    sheet_set (&sheet, "G1", parameters);
+    sheet_set (&sheet, "H1", together);
+    sheet_set (&sheet, "I1:I60", alone->str);
+    results = calculate (sheet, NULL);
+    cells = ws_results_get_cells (results);
+    for (WsRow row = 0; row < 60; row++)
+      g_assert_cmphex (ws_cells_get (cells, 7, row), ==, ws_cells_get (cells, 8, row));
+    for (int column = 10; column < 13; column++)
+      g_assert_cmpfloat (number_at (results, column, 0), ==, number_at (results, column, 1));
   }
 }
 
@@ -115,5 +165,6 @@ main (int argc, char **argv)
     g_test_add_data_func (path, &properties[i], test_property);
   }
   g_test_add_func ("/large-arrays/clashing-hashes", test_clashing_hashes);
+  g_test_add_func ("/large-arrays/arrays-of-parameters", test_arrays_of_parameters);
   return g_test_run ();
 }

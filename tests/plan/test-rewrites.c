@@ -55,6 +55,21 @@ static const Example filters[] = {
   { "=ROWS(FILTER($A$2:$B$900,IFERROR($D$2:$D$900<=D2,0)))", WS_REWRITE_FUSION },
 };
 
+/* Their arrays of wanted values are long enough to be lowered. */
+static const Example spreads[] = {
+  { "=SUM(IFERROR(MATCH(A$2:A$#,A2:A$#,0),-1)*ROW(A$2:A$#))", WS_REWRITE_FUSION },
+  { "=SUM(IFERROR(MATCH($C$2:$D$150,D2:D60),-1))+SUM(IFERROR(RANK(D$2:D$#,D2:D99),-1))",
+    WS_REWRITE_FUSION },
+  { "=CONCAT(IFERROR(XLOOKUP(C$2:C$#,C2:C40,A2:A40,B2,0,-1),\"?\"))", WS_REWRITE_FUSION },
+  { "=CONCAT(IFERROR(XLOOKUP(C$2:C$999,$C$2:$C$40,$B$2:$B$40)&B2,\"?\"))", WS_REWRITE_FUSION },
+  { "=CONCAT(IFERROR(VLOOKUP(A$2:A$#&\"*\",IF(ROW(),A2:C40),3,),\"?\"))", WS_REWRITE_FUSION },
+  { "=SUM(IFERROR(XMATCH(C$2:C$#,C2:C40*2,-1),-1))", WS_REWRITE_FUSION },
+  { "=SUM(IFERROR(SUMIFS(D2:D99,A2:A99,A$2:A$#,B2:B99,B2),-1))", WS_REWRITE_FUSION },
+  { "=SUM(IFERROR(SUMIF(C2:C99,\">\"&C$2:C$#,D2:D99),-1))", WS_REWRITE_FUSION },
+  { "=SUM(IFERROR(LARGE(D2:D99,C$2:C$#),-1))", WS_REWRITE_FUSION },
+  { "=CONCAT(IFERROR(XLOOKUP(C$2:C$#,C2:C40,A2:B40),\"?\"))", 0 },
+};
+
 static const Example fusions[] = {
   { "=LARGE(($D$2:$D$#>D2)*2+$E$2:$E$#,3)", WS_REWRITE_FUSION },
   { "=COUNT(FILTER($D$2:$E$#,(LEFT($A$2:$A$#)>A2)+($B$2:$B$#=1)))", WS_REWRITE_FUSION },
@@ -62,7 +77,7 @@ static const Example fusions[] = {
   { "=SUM(--ISERROR($D$2:$D$9+D2)+ISERROR($E$2:$E$#))", 0 },
   { "=SUM(IFERROR(D2/COUNTIF($A$2:$A$#,$A$2:$A$#),0))", WS_REWRITE_FUSION },
   { "=SUM(COUNTIF($C$2:$C$#,SEQUENCE(300)))+B2", WS_REWRITE_FUSION },
-  { "=SUM(SUMIFS($D$2:$D$#,$A$2:$A$#,A2,$C$2:$C$#,{1,2,3,4}))", WS_REWRITE_FUSION },
+  { "=SUM(SUMIFS($D$2:$D$#,$A$2:$A$#,A2,$C$2:$C$#,{1,2;3,4}))", WS_REWRITE_FUSION },
   { "=SUM(COUNTIF($C$2:$C$#,\">\"&C2:C9))", WS_REWRITE_FUSION },
   { "=SUM(IFERROR(B2/COUNTIFS(A2:A150,A2:A150,B2:B150,B2,C2:C150,\"<30\"),0))", WS_REWRITE_FUSION },
   { "=SUM(IFERROR(RANK(D2:D40,D2:D99,1)*C2,0))+COUNT(MATCH(A2:A40,A2:A40,0))", WS_REWRITE_FUSION },
@@ -345,6 +360,7 @@ test_fusions (void)
 {
   check_examples (fusions, G_N_ELEMENTS (fusions), 80);
   check_examples (filters, G_N_ELEMENTS (filters), 300);
+  check_examples (spreads, G_N_ELEMENTS (spreads), 260);
 }
 
 /* One cell's array has to be long to be fused. */

@@ -47,16 +47,23 @@ take_sample (WsSelection *sample, const WsInputs *inputs, gint64 n_cells)
   }
 }
 
-static void
-choose_ends (WsBracket *bracket, WsSelection *sample, double fraction)
+/* A place in the sample that very likely lies on that side, -1 or 1, of the fraction of all. */
+static double
+find_safe_place (const WsSelection *sample, double fraction, int side)
 {
   double middle = fraction * sample->count;
-  double margin = N_DEVIATIONS * (sqrt (middle * (1 - fraction)) + 2);
 
-  bracket->low = middle >= margin ? ws_selection_get (sample, (guint32) (middle - margin)) : 0;
-  bracket->high = middle + margin < sample->count
-                      ? ws_selection_get (sample, (guint32) (middle + margin))
-                      : ws_key_of_number (WS_INFINITY_BITS);
+  return middle + side * N_DEVIATIONS * (sqrt (middle * (1 - fraction)) + 2);
+}
+
+static void
+choose_ends (WsBracket *bracket, WsSelection *sample, double from, double to)
+{
+  double low = find_safe_place (sample, from, -1), high = find_safe_place (sample, to, 1);
+
+  bracket->low = low >= 0 ? ws_selection_get (sample, (guint32) low) : 0;
+  bracket->high = high < sample->count ? ws_selection_get (sample, (guint32) high)
+                                       : ws_key_of_number (WS_INFINITY_BITS);
 }
 
 /* Adds up to 64 values to the piece's counts, and gives a bit for each that lies between. */
@@ -104,7 +111,8 @@ sift_piece (gpointer data, guint task, guint worker)
 }
 
 void
-ws_bracket_find (WsBracket *bracket, const WsInputs *inputs, gint64 n_numbers, gint64 n_smaller)
+ws_bracket_find (WsBracket *bracket, const WsInputs *inputs, gint64 n_numbers, gint64 first,
+                 gint64 last)
 {
   gint64 n_cells = ws_inputs_count_cells (inputs);
   guint n_pieces = ws_census_count_pieces (n_cells);
@@ -113,7 +121,8 @@ ws_bracket_find (WsBracket *bracket, const WsInputs *inputs, gint64 n_numbers, g
   guint32 n_between = 0;
 
   take_sample (between, inputs, n_cells);
-  choose_ends (bracket, between, (double) n_smaller / (double) n_numbers);
+  choose_ends (bracket, between, (double) first / (double) n_numbers,
+               (double) last / (double) n_numbers);
   ws_workers_run (n_pieces, sift_piece,
                   &(Sieve){ inputs, n_cells, bracket->low, bracket->high, pieces });
   for (guint i = 0; i < n_pieces; i++)

@@ -12,10 +12,10 @@ typedef struct {
   WsSelection between;
 } WsBracket;
 
-/* Looks for a narrow bracket around the number that has `n_smaller` before it, of the `n_numbers`
- * in the inputs. It misses about once in a thousand times. */
-void ws_bracket_find (WsBracket *bracket, const WsInputs *inputs, gint64 n_numbers,
-                      gint64 n_smaller);
+/* Looks for a narrow bracket around the numbers that have from `first` to `last` before them, of
+ * the `n_numbers` in the inputs. It misses about once in a thousand times. */
+void ws_bracket_find (WsBracket *bracket, const WsInputs *inputs, gint64 n_numbers, gint64 first,
+                      gint64 last);
 
 static inline gboolean
 ws_bracket_has (const WsBracket *bracket, gint64 n_smaller)

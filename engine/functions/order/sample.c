@@ -28,6 +28,9 @@
 #define MIN_BRACKETED_CELLS 32768
 #define MAX_BRACKETS 3
 
+/* One bracket for several numbers holds at most one in so many of all. */
+#define MIN_NUMBERS_PER_ENCLOSED 8
+
 typedef struct WsRankingKey Key;
 
 static gpointer
@@ -249,6 +252,26 @@ ws_sample_take (WsSample *sample, const WsInputs *inputs)
   sample->count = (gint64) sample->stretch.end - sample->stretch.first + sample->others.count;
 }
 
+gboolean
+ws_sample_take_in_place (WsSample *sample, const WsInputs *inputs)
+{
+  if (ws_inputs_count_cells (inputs) < MIN_BRACKETED_CELLS)
+    return FALSE;
+  take_selected (sample, inputs);
+  return TRUE;
+}
+
+gboolean
+ws_sample_expect (WsSample *sample, gint64 first, gint64 last, int n_asks)
+{
+  if (last - first <= sample->count / MIN_NUMBERS_PER_ENCLOSED) {
+    ws_bracket_find (&sample->bracket, &sample->inputs, sample->count, first, last);
+    return TRUE;
+  }
+  sample->n_brackets_left += n_asks;
+  return n_asks < MIN_RANKED_ROWS;
+}
+
 void
 ws_sample_clear (WsSample *sample)
 {
@@ -262,7 +285,7 @@ G_GNUC_NO_INLINE static gboolean
 enclose (WsSample *sample, gint64 n_smaller)
 {
   if (!ws_bracket_has (&sample->bracket, n_smaller) && --sample->n_brackets_left > 0)
-    ws_bracket_find (&sample->bracket, &sample->inputs, sample->count, n_smaller);
+    ws_bracket_find (&sample->bracket, &sample->inputs, sample->count, n_smaller, n_smaller);
   if (ws_bracket_has (&sample->bracket, n_smaller))
     return TRUE;
   take_copies (sample);

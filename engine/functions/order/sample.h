@@ -36,6 +36,12 @@ typedef struct {
 void ws_sample_take (WsSample *sample, const WsInputs *inputs);
 void ws_sample_clear (WsSample *sample);
 
+/* For asking many times. The first takes the numbers where they are, and fails if they are few. The
+ * second readies `n_asks` of those that have from `first` to `last` before them, and fails if a
+ * ranking would be quicker. */
+gboolean ws_sample_take_in_place (WsSample *sample, const WsInputs *inputs);
+gboolean ws_sample_expect (WsSample *sample, gint64 first, gint64 last, int n_asks);
+
 /* The number that has `n_smaller` before it. */
 double ws_sample_get (WsSample *sample, gint64 n_smaller);
 

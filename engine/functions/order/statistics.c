@@ -1,13 +1,17 @@
 /* Order statistics, and SUBTOTAL and AGGREGATE, which choose a statistic by its number. */
 
-#include <glib/gi18n.h>
+#include "functions/order/statistics.h"
 
+#include <glib/gi18n.h>
+#include <string.h>
+
+#include "base/memory.h"
 #include "functions/array.h"
 #include "functions/kernels.h"
 #include "functions/order/sample.h"
 #include "functions/order/totals.h"
 #include "functions/running.h"
-#include "index/grouping.h"
+#include "index/partition.h"
 
 /* In the order of their numbers, from 1. AGGREGATE goes on with MEDIAN, MODE and selections. */
 static const char *const totals[] = {
@@ -19,6 +23,9 @@ static const char *const totals[] = {
 
 /* So many of them are aggregates, which SUBTOTAL has too. */
 #define N_TOTALS 11
+
+/* Fewer are tallied one by one. */
+#define MIN_GROUPED_CELLS 4096
 
 /* How often each number has appeared. */
 typedef struct {
@@ -65,7 +72,14 @@ get_memo (WsCall *call)
   return ws_call_get_memo (call, sizeof (Memo), memo_free);
 }
 
-/* Gives an error if it has one or is empty, or else 0. */
+/* An error if it has one or is empty, or else 0. */
+static inline WsValue
+get_error (const WsSample *sample)
+{
+  return sample->error == 0 && sample->count == 0 ? WS_ERROR_NUM : sample->error;
+}
+
+/* Gives its error. */
 static WsValue
 take_sample (const WsInputs *inputs, WsSample **taken)
 {
@@ -73,15 +87,13 @@ take_sample (const WsInputs *inputs, WsSample **taken)
 
   ws_sample_take (sample, inputs);
   *taken = sample;
-  return sample->error == 0 && sample->count == 0 ? WS_ERROR_NUM : sample->error;
+  return get_error (sample);
 }
 
-/* Inline, as passing the inputs on the stack costs as much as a window's median. */
+/* `error` is as take_sample() gives it. */
 WS_FN WsValue
-select_from (WsInputs inputs, int kind, double parameter)
+select_in (WsSample *sample, WsValue error, int kind, double parameter)
 {
-  WsSample *sample;
-  WsValue error = take_sample (&inputs, &sample);
   double place = ws_selection_place (kind, (double) sample->count, parameter), below;
   gint64 whole;
 
@@ -92,6 +104,49 @@ select_from (WsInputs inputs, int kind, double parameter)
   return place > (double) whole
              ? ws_selection_result (kind, place, below, ws_sample_get (sample, whole + 1))
              : ws_number (below);
+}
+
+/* Inline, as passing the inputs on the stack costs as much as a window's median. */
+WS_FN WsValue
+select_from (WsInputs inputs, int kind, double parameter)
+{
+  WsSample *sample;
+  WsValue error = take_sample (&inputs, &sample);
+
+  return select_in (sample, error, kind, parameter);
+}
+
+static gboolean
+expect_places (WsSample *sample, int kind, const WsValue *parameters, int count)
+{
+  double first = INFINITY, last = -1;
+
+  for (int i = 0; i < count; i++) {
+    double place = ws_is_error (parameters[i]) ? -1
+                                               : ws_selection_place (kind, (double) sample->count,
+                                                                     ws_real_of (parameters[i]));
+
+    first = place >= 0 ? MIN (first, place) : first;
+    last = MAX (last, place);
+  }
+  return last < 0 || ws_sample_expect (sample, (gint64) first, (gint64) ceil (last), count);
+}
+
+gboolean
+ws_selection_answer_many (WsCall *call, int kind, WsValue *values, int count)
+{
+  WsInputs inputs = ws_inputs_of (call, 0, 1, 0);
+  WsSample sample = { 0 };
+  gboolean answers = ws_sample_take_in_place (&sample, &inputs);
+  WsValue error = get_error (&sample);
+
+  answers = answers && (error != 0 || expect_places (&sample, kind, values, count));
+  for (int i = 0; answers && i < count; i++) {
+    if (!ws_is_error (values[i]))
+      values[i] = select_in (&sample, error, kind, ws_real_of (values[i]));
+  }
+  ws_sample_clear (&sample);
+  return answers;
 }
 
 static WsValue
@@ -203,6 +258,63 @@ add_to_tally (gpointer data, WsValue value)
   }
 }
 
+static const WsValue *
+read_cells (gconstpointer inputs, guint column, guint32 first, int count, WsValue *scratch)
+{
+  for (int done = 0, n_read; done < count; done += n_read) {
+    const WsValue *values =
+        ws_inputs_read (inputs, first + done, first + count, scratch + done, &n_read);
+
+    if (n_read == count)
+      return values;
+    memmove (scratch + done, values, n_read * sizeof *values);
+  }
+  return scratch;
+}
+
+/* Errors are keys too, so the first group that is one has the first error. */
+static int
+read_keys (gconstpointer inputs, guint32 first, int count, int *kept, WsValue *keys)
+{
+  const WsValue *values = read_cells (inputs, 0, first, count, keys);
+  int n_kept = 0;
+
+  for (int i = 0; i < count; i++) {
+    WsValue value = values[i];
+
+    kept[n_kept] = i;
+    keys[n_kept] = value;
+    n_kept += ws_is_number (value) || ws_is_error (value);
+  }
+  return n_kept;
+}
+
+/* Fills an empty tally on all cores. Fails if the cells are few, or memory is short. */
+static gboolean
+tally_all (Tally *tally, const WsInputs *inputs)
+{
+  gint64 n_cells = ws_inputs_count_cells (inputs);
+  WsPartition groups;
+
+  if (n_cells < MIN_GROUPED_CELLS || n_cells >= G_MAXINT32 ||
+      !ws_memory_check (n_cells * WS_GROUPING_BYTES_PER_ROW, NULL))
+    return FALSE;
+  ws_partition_init (&groups, &(WsKeySource){ n_cells, 1, read_keys, 1, read_cells, inputs });
+  tally->numbers = groups.table;
+  groups.table = (WsGroupTable){ 0 };
+  g_array_set_size (tally->counts, tally->numbers.n_groups);
+  for (guint32 group = 0; group < tally->numbers.n_groups && tally->error == 0; group++) {
+    gint64 count = groups.starts[group + 1] - groups.starts[group];
+
+    g_array_index (tally->counts, gint64, group) = count;
+    tally->error = ws_error_or (tally->numbers.keys[group], 0);
+    tally->mode = count > tally->most ? group : tally->mode;
+    tally->most = MAX (tally->most, count);
+  }
+  ws_partition_clear (&groups);
+  return TRUE;
+}
+
 /* A range that only gains rows below, as $B$2:B2 does, goes on where the last row's ended. */
 static WsValue
 find_mode (WsInputs inputs)
@@ -210,15 +322,18 @@ find_mode (WsInputs inputs)
   Tally *tally = &get_memo (inputs.call)->tally;
   gboolean is_one_range = inputs.end == inputs.first + 1 && ws_argument_is_cells (inputs.first);
   WsArea area = is_one_range ? inputs.first->area : (WsArea){ 0 }, known = tally->area;
+  gboolean is_done = FALSE;
 
   if (!is_one_range || tally->skips != inputs.skips || known.first_column != area.first_column ||
       known.end_column != area.end_column || known.rows.first != area.rows.first ||
       known.rows.end > area.rows.end) {
     tally_clear (tally);
     *tally = (Tally){ .counts = g_array_new (FALSE, TRUE, sizeof (gint64)), .skips = inputs.skips };
-    ws_group_table_init (&tally->numbers, 1);
+    is_done = tally_all (tally, &inputs);
+    if (!is_done)
+      ws_group_table_init (&tally->numbers, 1);
   }
-  for (const WsArgument *argument = inputs.first; argument < inputs.end; argument++)
+  for (const WsArgument *argument = inputs.first; !is_done && argument < inputs.end; argument++)
     ws_walk_rows (&inputs, argument, (WsRows){ ws_rows_count (tally->area.rows), G_MAXINT32 },
                   add_to_tally, tally);
   tally->area = area;
