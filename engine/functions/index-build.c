@@ -6,7 +6,7 @@
 #include "base/memory.h"
 #include "base/sorted.h"
 #include "base/workers.h"
-#include "functions/criterion.h"
+#include "functions/filter.h"
 #include "functions/index-private.h"
 #include "functions/running.h"
 
@@ -66,8 +66,9 @@ read_block (const Build *build, const WsIndexPart *part, guint32 first, int coun
 static int
 filter_block (const Build *build, guint32 first, int count, int *kept)
 {
+  static const WsValue zeros[BLOCK];
   WsTexts *texts = build->cells->texts;
-  WsValue scratch[BLOCK];
+  WsValue scratch[BLOCK], verdicts[BLOCK];
   int n_kept = count;
 
   for (int i = 0; i < count; i++)
@@ -82,10 +83,11 @@ filter_block (const Build *build, guint32 first, int count, int *kept)
       continue;
     cells = read_block (build, part, first, count, scratch);
     criterion = ws_criterion_parse (texts, part->notation, part->criterion);
+    ws_filter_values (texts, criterion, cells, zeros, count, verdicts);
     n_kept = 0;
     for (int j = 0; j < n_before; j++) {
       kept[n_kept] = kept[j];
-      n_kept += ws_criterion_matches (texts, criterion, cells[kept[j]]) != FALSE;
+      n_kept += verdicts[kept[j]] != WS_BLANK;
     }
   }
   return n_kept;
