@@ -3,6 +3,7 @@
 #include "host/caller.h"
 
 #include "functions/kernels.h"
+#include "host/brackets.h"
 #include "host/evaluator.h"
 #include "host/lookups.h"
 
@@ -11,6 +12,9 @@
 
 /* When a block's texts take more than this for each row, the rest get their ids at once. */
 #define TEMPORARY_BYTES_PER_ROW 512
+
+/* Fewer at once may be those that an index would answer by blocks. */
+#define MIN_BRACKETED_ROWS 16
 
 /* An argument that is set anew for each row. */
 typedef struct {
@@ -26,7 +30,9 @@ typedef struct {
 
 struct WsCaller {
   WsCall *call;
-  int bare_test; /* see ws_code_find_bare_test() */
+  int bare_test;        /* see ws_code_find_bare_test() */
+  WsBrackets *brackets; /* or NULL */
+  gboolean has_sought_brackets;
 
   /* The texts that it made for the latest rows, or NULL. Those of other rows have NULL bytes. */
   WsText *results;
@@ -224,6 +230,28 @@ call_for_row (WsCaller *caller, WsRow row, gsize place)
   return call->function->host (call);
 }
 
+static WsBrackets *
+find_brackets (const WsFrame *frame, guint index)
+{
+  const WsInstruction *instruction = ws_code_at (frame->code, index);
+  WsCaller *caller = frame->calls[index];
+  WsArgument table;
+
+  if (caller->has_sought_brackets)
+    return caller->brackets;
+  caller->has_sought_brackets = TRUE;
+  if (frame->host->busy_columns != NULL || !ws_call_has_brackets (frame->code, instruction))
+    return NULL;
+  table = caller->call->arguments[1];
+  table.area.rows =
+      ws_range_reach (&ws_code_operands (frame->code, instruction)[1].range, frame->rows);
+  caller->brackets =
+      ws_brackets_new (frame->host->cells, instruction->function, &table, caller->call->n_rows);
+  if (caller->brackets != NULL)
+    ws_host_note (frame->host, WS_REWRITE_INDEX);
+  return caller->brackets;
+}
+
 /* Leaves WS_NEEDS_HOST in the rows that need a call. Fails if all of them do. */
 static gboolean
 spare_calls (const WsFrame *frame, guint index, WsRows rows, WsValue *out)
@@ -256,7 +284,14 @@ call_for_rows (WsFrame *frame, guint index, WsRows rows, WsValue *out)
   gboolean is_indexed = spare_calls (frame, index, rows, out);
   GCancellable *cancellable = frame->host->cancellable;
   gsize n_rows = ws_rows_count (rows);
+  WsBrackets *brackets =
+      is_indexed || n_rows < MIN_BRACKETED_ROWS ? NULL : find_brackets (frame, index);
 
+  if (brackets != NULL &&
+      ws_brackets_recall (brackets, frame->values[caller->inputs[0].operand->value], (int) n_rows,
+                          out) == 0)
+    return;
+  is_indexed |= brackets != NULL;
   if (is_indexed && !needs_calls (out, n_rows))
     return;
   for (guint i = 0; i < caller->n_inputs; i++)
@@ -277,6 +312,8 @@ call_for_rows (WsFrame *frame, guint index, WsRows rows, WsValue *out)
                  ? WS_ERROR_CALC
                  : call_for_row (caller, rows.first + (WsRow) i, i);
   }
+  if (brackets != NULL)
+    ws_brackets_learn (brackets, out, (int) n_rows);
   if (caller->needs_ids)
     ws_texts_intern_many (frame->host->cells->texts, &caller->novelty, caller->results, n_rows,
                           out);
@@ -302,6 +339,7 @@ ws_caller_free (WsCaller *caller)
 {
   for (guint i = 0; i < caller->n_inputs; i++)
     g_free (caller->inputs[i].fetched);
+  g_clear_pointer (&caller->brackets, ws_brackets_free);
   ws_call_free (caller->call);
   g_free (caller->results);
   g_free (caller->temporary_bytes);

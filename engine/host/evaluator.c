@@ -1,7 +1,12 @@
 /* An evaluator's life, and its work as an instruction: one value for each row, or an anchor. */
 
 #include "functions/arrays/copy.h"
-#include "host/evaluation.h"
+#include "functions/kernels.h"
+#include "host/brackets.h"
+#include "host/masking.h"
+
+/* With fewer rows of a block left, the evaluator takes them sooner than a stage takes all. */
+#define STAGED_SHARE 16
 
 /* What an instruction keeps on one thread. */
 typedef struct {
@@ -9,6 +14,7 @@ typedef struct {
   WsEvaluator *evaluator;
   GPtrArray *exprs;           /* those that it interprets */
   const WsStagedCall *staged; /* or NULL */
+  WsBrackets *brackets;       /* or NULL */
 } Interpreter;
 
 /* Whether it is all of an array, in which there is no blank. */
@@ -150,6 +156,7 @@ interpreter_free (gpointer data)
 {
   Interpreter *interpreter = data;
 
+  g_clear_pointer (&interpreter->brackets, ws_brackets_free);
   ws_evaluator_free (interpreter->evaluator);
   g_ptr_array_unref (interpreter->exprs);
   ws_bound_free (interpreter->bound);
@@ -171,6 +178,14 @@ interpreter_init (Interpreter *self, const WsFrame *frame, const WsInstruction *
   if (dynamic != NULL && dynamic->formula == instruction->formula)
     self->evaluator->dynamic = dynamic;
   self->exprs = ws_bound_list (self->bound, self->evaluator->root);
+  self->evaluator->row = row;
+  if (frame->host->busy_columns == NULL && self->evaluator->dynamic == NULL &&
+      ws_expr_has_brackets (instruction, self->evaluator->root)) {
+    const WsExpr *root = self->evaluator->root;
+    g_auto (WsArgument) table = ws_evaluate (self->evaluator, root->arguments[1]);
+
+    self->brackets = ws_brackets_new (cells, root->function, &table, ws_rows_count (frame->rows));
+  }
 }
 
 /* Until the next pass, the array may have another size than the cells laid out for it. */
@@ -204,14 +219,61 @@ read_spills (const WsCells *cells, const WsFormula *marker, int column, WsRows r
                   out++);
 }
 
+/* If `has_some`, only the rows that are WS_NEEDS_HOST. */
+static void
+evaluate_rows (const Interpreter *interpreter, WsRows rows, gboolean has_some, WsValue *out)
+{
+  WsEvaluator *evaluator = interpreter->evaluator;
+  const WsCells *cells = evaluator->cells;
+  gboolean had_failed = evaluator->budget.failure != NULL || cells->dynamics == NULL;
+
+  for (WsRow row = rows.first; row < rows.end; row++, out++) {
+    if (has_some && *out != WS_NEEDS_HOST)
+      continue;
+    evaluator->row = row;
+    *out =
+        ws_memory_budget_take (&evaluator->budget, 0) ? evaluate_row (interpreter) : WS_ERROR_NUM;
+    if (!had_failed && evaluator->budget.failure != NULL) {
+      ws_dynamics_fail (cells->dynamics, evaluator->bound->column, row,
+                        g_error_copy (evaluator->budget.failure));
+      had_failed = TRUE;
+    }
+  }
+}
+
+/* Of a call in which only the instruction's operand varies. */
+static void
+answer_given (Interpreter *self, const WsFrame *frame, const WsInstruction *instruction,
+              WsRows rows, WsValue *out)
+{
+  const WsValue *given = frame->values[ws_code_operands (frame->code, instruction)->value];
+  int count = ws_rows_count (rows), n_left = count;
+
+  if (self->brackets != NULL) {
+    ws_host_note (frame->host, WS_REWRITE_INDEX);
+    n_left = ws_brackets_recall (self->brackets, given, count, out);
+    if (n_left == 0)
+      return;
+  }
+  self->evaluator->row = rows.first;
+  if (self->staged == NULL)
+    self->staged = ws_staged_call_get (self->evaluator, instruction->given_argument - 1);
+  if (self->staged != NULL && n_left > count / STAGED_SHARE) {
+    ws_host_note (frame->host, WS_REWRITE_INDEX);
+    ws_staged_call_answer (self->staged, frame->worker, rows, given, out);
+  } else {
+    evaluate_rows (self, rows, self->brackets != NULL, out);
+  }
+  if (self->brackets != NULL)
+    ws_brackets_learn (self->brackets, out, count);
+}
+
 void
 ws_frame_evaluate (WsFrame *frame, const WsInstruction *instruction, WsCall *call, WsRows rows,
                    WsValue *out)
 {
   const WsCells *cells = frame->host->cells;
   Interpreter *interpreter;
-  WsEvaluator *evaluator;
-  gboolean had_failed;
 
   if (ws_dynamics_is_marker (cells->dynamics, instruction->formula)) {
     read_spills (cells, instruction->formula, instruction->column, rows, out);
@@ -220,24 +282,8 @@ ws_frame_evaluate (WsFrame *frame, const WsInstruction *instruction, WsCall *cal
   interpreter = ws_call_get_memo (call, sizeof (Interpreter), interpreter_free);
   if (interpreter->bound == NULL)
     interpreter_init (interpreter, frame, instruction, rows.first);
-  evaluator = interpreter->evaluator;
-  had_failed = evaluator->budget.failure != NULL || cells->dynamics == NULL;
-  evaluator->row = rows.first;
-  if (instruction->given_argument > 0 && interpreter->staged == NULL)
-    interpreter->staged = ws_staged_call_get (evaluator, instruction->given_argument - 1);
-  if (interpreter->staged != NULL) {
-    ws_host_note (frame->host, WS_REWRITE_INDEX);
-    ws_staged_call_answer (interpreter->staged, frame->worker, rows,
-                           frame->values[ws_code_operands (frame->code, instruction)->value], out);
-    return;
-  }
-  for (; evaluator->row < rows.end; evaluator->row++) {
-    *out++ =
-        ws_memory_budget_take (&evaluator->budget, 0) ? evaluate_row (interpreter) : WS_ERROR_NUM;
-    if (!had_failed && evaluator->budget.failure != NULL) {
-      ws_dynamics_fail (cells->dynamics, instruction->column, evaluator->row,
-                        g_error_copy (evaluator->budget.failure));
-      had_failed = TRUE;
-    }
-  }
+  if (instruction->given_argument > 0)
+    answer_given (interpreter, frame, instruction, rows, out);
+  else
+    evaluate_rows (interpreter, rows, ws_search_rows (interpreter->evaluator, rows, out), out);
 }

@@ -403,7 +403,7 @@ table_pays (const WsValueTable *table, const WsInstruction *call, gconstpointer 
 {
   const WsFrame *frame = data;
 
-  return ws_memo_pays (frame->host, frame->code, table, frame->rows);
+  return ws_memo_pays (frame->host, frame->code, table, call, frame->rows);
 }
 
 void

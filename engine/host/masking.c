@@ -45,10 +45,12 @@ ws_masking_new (WsEvaluator *evaluator, const WsExpr *call)
     equality->is_named = TRUE;
   }
   self = g_new (WsMasking, 1);
-  *self = (WsMasking){ mask, g_ptr_array_copy (mask->scalars, NULL, NULL),
+  *self = (WsMasking){ mask,
+                       g_ptr_array_copy (mask->scalars, NULL, NULL),
                        .saved = g_new (WsSavedResult, mask->parts->len + mask->named->len),
                        .parts = searched != NULL ? g_new0 (WsArgument, mask->parts->len) : NULL,
-                       .search = search };
+                       .search = search,
+                       .is_by_keys = searched != NULL && ws_search_is_by_keys (&search, searched) };
   for (guint i = 0; i < call->n_arguments; i++) {
     char letter = ws_mask_get_letter (call, i);
 

@@ -52,6 +52,8 @@ struct WsMasking {
   WsArgument *parts; /* room for them; NULL if the call is no search */
   WsSearch search;
   const WsHits *hits;
+  gboolean is_by_keys; /* see ws_search_is_by_keys() */
+  const WsValue *by_group;
 };
 
 /* masking.c. What all the rows of the call share, which the first to ask builds from `data`. */
@@ -85,6 +87,10 @@ WsRow ws_masking_get_picked (const WsMasking *self, guint32 place);
 
 /* searching.c */
 WsArgument ws_evaluate_search (WsEvaluator *evaluator, WsMasking *masking);
+
+/* searching-keys.c: the evaluator's root, with WS_NEEDS_HOST in the rows that it leaves. Fails
+ * unless that is a search by keys, and an earlier row has found their groups. */
+gboolean ws_search_rows (WsEvaluator *evaluator, WsRows rows, WsValue *out);
 
 /* A blank equals 0, FALSE and empty text, so all four are one group. */
 void ws_masking_find_keys (const WsCells *cells, gboolean as_text, const WsValue *values, int count,

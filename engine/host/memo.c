@@ -6,8 +6,10 @@
 #include <string.h>
 
 #include "base/memory.h"
+#include "host/brackets.h"
 #include "host/machine.h"
 #include "index/grouping.h"
+#include "plan/searches.h"
 
 #define MIN_SLOW_ROWS 16
 
@@ -16,6 +18,13 @@
 
 /* Without a sample, a thread gives up on keys that mostly are new after so many rows. */
 #define TRIAL_ROWS 32768
+
+/* A search by keys needs no table, unless it has few rows, or few keys; as it has if many are
+ * blank. */
+#define MIN_SEARCHED_ROWS 8192
+#define MAX_SEARCHED_REPEATS 256
+
+#define MOSTLY 0.98
 
 /* Results are stored complemented: no value has all bits set, so zeroed memory is unknown. */
 #define UNKNOWN 0
@@ -61,13 +70,60 @@ clip (const WsHost *host, WsRows rows)
   return rows.end == WS_MAX_ROWS ? (WsRows){ rows.first, host->cells->n_rows } : rows;
 }
 
+static gboolean
+is_long_search (const WsExpr *call)
+{
+  WsSearch search;
+  WsMask *mask = call->kind == WS_EXPR_CALL && ws_search_init (&search, call)
+                     ? ws_mask_find_searched (call)
+                     : NULL;
+  gboolean is_long = mask != NULL && ws_search_is_by_keys (&search, mask) &&
+                     call->arguments[1]->size.height >= MIN_SEARCHED_ROWS;
+
+  g_clear_pointer (&mask, ws_mask_free);
+  return is_long;
+}
+
+static gboolean
+has_numbers (const WsHost *host, const WsCode *code, const WsValueTable *table, WsRows rows)
+{
+  return has_loaded_keys (code, table)
+             ? ws_value_table_sample (table, code, host->cells, rows, FALSE).others > MOSTLY
+             : ws_code_at (code, table->keys[0])->types == WS_MAY_BE_NUMBER;
+}
+
+/* Whether blocks of the call's rows are answered sooner than a table finds their keys. */
+static gboolean
+is_quick (const WsHost *host, const WsCode *code, const WsValueTable *table,
+          const WsInstruction *call, WsRows rows)
+{
+  g_autoptr (WsBound) bound = NULL;
+  const WsExpr *root;
+
+  if (call->formula == NULL)
+    return table->cost != WS_TABLE_CHEAP && ws_call_has_brackets (code, call) &&
+           ws_rows_count (ws_range_reach (&ws_code_operands (code, call)[1].range, rows)) <=
+               WS_MAX_BRACKETS &&
+           has_numbers (host, code, table, rows);
+  bound = ws_bind_in_row (call->formula, (WsPlace){ call->column, call->row.index }, host->cells);
+  root = ws_bound_get (bound, call->expr);
+  return ws_expr_has_brackets (call, root)
+             ? has_numbers (host, code, table, rows)
+             : is_long_search (root) && has_loaded_keys (code, table) &&
+                   ws_value_table_sample (table, code, host->cells, rows, FALSE).repeats <
+                       MAX_SEARCHED_REPEATS;
+}
+
 gboolean
-ws_memo_pays (const WsHost *host, const WsCode *code, const WsValueTable *table, WsRows rows)
+ws_memo_pays (const WsHost *host, const WsCode *code, const WsValueTable *table,
+              const WsInstruction *call, WsRows rows)
 {
   WsKeySample sample;
 
   rows = clip (host, rows);
   if (ws_rows_count (rows) < (table->cost == WS_TABLE_SLOW ? MIN_SLOW_ROWS : WS_MIN_TABLE_ROWS))
+    return FALSE;
+  if (is_quick (host, code, table, call, rows))
     return FALSE;
   if (!has_loaded_keys (code, table))
     return table->cost != WS_TABLE_CHEAP ||
@@ -231,6 +287,30 @@ fill_slots (WsMemo *memo, const WsValue *keys, guint32 *missing, int n_missing, 
   return n_left;
 }
 
+/* Likewise one by one, each in its own row. */
+static int
+fill_slots_slowly (WsMemo *memo, const WsValue *keys, guint32 *missing, int n_missing,
+                   WsMemoFunc compute, gpointer data, WsValue *out)
+{
+  int n_left = 0;
+
+  for (int i = 0; i < n_missing; i++) {
+    guint32 place = missing[i];
+    WsValue *slot = find_slot (memo, keys[place]);
+
+    if (slot == NULL) {
+      missing[n_left++] = place;
+      continue;
+    }
+    out[place] = ~__atomic_load_n (slot, __ATOMIC_ACQUIRE);
+    if (~out[place] == UNKNOWN) {
+      out[place] = *compute (data, &place, 1);
+      __atomic_store_n (slot, ~out[place], __ATOMIC_RELEASE);
+    }
+  }
+  return n_left;
+}
+
 static void
 apply_to_missing (WsMemo *memo, Results *known, const WsValue *const *keys, const guint32 *missing,
                   int n_missing, WsMemoFunc compute, gpointer data, WsValue *out)
@@ -254,13 +334,8 @@ apply_to_missing (WsMemo *memo, Results *known, const WsValue *const *keys, cons
   }
   if (n_new > 0 && !memo->is_slow)
     memcpy (results + n_old, compute (data, firsts, (int) n_new), n_new * sizeof (WsValue));
-  for (int i = 0; i < n_missing; i++) {
-    WsValue *slot = memo->by_text != NULL ? find_slot (memo, keys[0][missing[i]]) : NULL;
-
+  for (int i = 0; i < n_missing; i++)
     out[missing[i]] = results[groups[i]];
-    if (slot != NULL)
-      __atomic_store_n (slot, ~results[groups[i]], __ATOMIC_RELEASE);
-  }
 }
 
 void
@@ -278,8 +353,9 @@ ws_memo_apply (WsMemo *memo, guint worker, const WsValue *const *keys, int n_row
     return;
   }
   n_missing = recall_by_text (memo, keys[0], n_rows, out, missing);
-  if (n_missing > 0 && memo->by_text != NULL && !memo->is_slow)
-    n_missing = fill_slots (memo, keys[0], missing, n_missing, compute, data, out);
+  if (n_missing > 0 && memo->by_text != NULL)
+    n_missing = (memo->is_slow ? fill_slots_slowly : fill_slots) (memo, keys[0], missing, n_missing,
+                                                                  compute, data, out);
   if (n_missing > 0)
     apply_to_missing (memo, &local->known, keys, missing, n_missing, compute, data, out);
   local->n_seen += n_rows;

@@ -10,7 +10,7 @@ typedef struct WsMemo WsMemo;
 /* Whether the keys repeat enough in `rows`, by a sample. If they are computed, it gives them a try.
  */
 gboolean ws_memo_pays (const WsHost *host, const WsCode *code, const WsValueTable *table,
-                       WsRows rows);
+                       const WsInstruction *call, WsRows rows);
 
 WsMemo *ws_memo_new (const WsHost *host, const WsCode *code, const WsValueTable *table,
                      WsRows rows);

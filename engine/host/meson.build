@@ -1,6 +1,7 @@
 engine_sources += files(
   'aggregate.c',
   'apply.c',
+  'brackets.c',
   'caller.c',
   'conditions.c',
   'evaluator.c',
@@ -14,6 +15,7 @@ engine_sources += files(
   'memo.c',
   'recurrence.c',
   'references.c',
+  'searching-keys.c',
   'searching.c',
   'serial.c',
   'slide.c',

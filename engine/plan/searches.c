@@ -5,7 +5,7 @@
 
 #include <string.h>
 
-#include "plan/masks.h"
+#include "functions/kernels.h"
 
 /* Bounds the walk through what LET shares. */
 #define MAX_EXPRS 256
@@ -67,6 +67,8 @@ read_argument (WsSearch *search, char letter, const WsExpr *argument)
     search->from_end = mode == ws_number (-1);
     return search->from_end || mode == ws_number (1) || argument->is_omitted;
   default:
+    if (!argument->is_omitted)
+      search->if_missing = argument->kind == WS_EXPR_CONSTANT ? argument->value : WS_NEEDS_HOST;
     return TRUE;
   }
 }
@@ -78,7 +80,8 @@ ws_search_init (WsSearch *search, const WsExpr *call)
       ws_mask_get_letter (call, 1) != 'k')
     return FALSE;
   *search = (WsSearch){ get_constant (call->arguments[0]),
-                        .is_exact = strchr (call->function->masking, 'e') != NULL };
+                        .is_exact = strchr (call->function->masking, 'e') != NULL,
+                        .if_missing = WS_ERROR_NA };
   for (guint i = 2; i < call->n_arguments; i++) {
     if (!read_argument (search, ws_mask_get_letter (call, i), call->arguments[i]))
       return FALSE;
@@ -87,4 +90,58 @@ ws_search_init (WsSearch *search, const WsExpr *call)
   search->needs_check = !search->is_exact && !stays_below (search, call->arguments[1]);
   return (search->results != NULL || call->function->signature[0] == 'n') &&
          (ws_is_number (search->wanted) || (search->is_exact && ws_is_boolean (search->wanted)));
+}
+
+/* Of an array where all the equalities are `truth`. WS_NEEDS_HOST if that takes more. The mask has
+ * bounded its size. */
+static WsValue
+find_value (const WsMask *mask, const WsExpr *expr, WsValue truth)
+{
+  WsValue values[2];
+
+  for (guint i = 0; i < mask->n_keys; i++) {
+    if (mask->equalities[i] == expr && !ws_mask_key_is_text (mask, i))
+      return truth;
+  }
+  if (ws_expr_is_number (expr))
+    return expr->value;
+  if (ws_expr_is_whole_index (expr))
+    return find_value (mask, expr->arguments[0], truth);
+  if (!expr->is_many || !expr->varies ||
+      !(ws_expr_does (expr, WS_DO_MULTIPLY) || ws_expr_does (expr, WS_DO_DIVIDE) ||
+        ws_expr_does (expr, WS_DO_NEGATE)))
+    return WS_NEEDS_HOST;
+  for (guint i = 0; i < expr->n_arguments; i++) {
+    values[i] = find_value (mask, expr->arguments[i], truth);
+    if (values[i] == WS_NEEDS_HOST)
+      return WS_NEEDS_HOST;
+    values[i] = ws_is_boolean (values[i]) ? ws_number (values[i] == WS_TRUE) : values[i];
+  }
+  return expr->function->scalar (values);
+}
+
+static gboolean
+has_plain_results (const WsSearch *search, const WsExpr *part)
+{
+  const WsRange *range = ws_search_get_range (search);
+
+  if (search->results == NULL)
+    return TRUE;
+  return range != NULL && ws_range_width (range) == 1 &&
+         (part->varies || ws_range_is_fixed (range));
+}
+
+gboolean
+ws_search_is_by_keys (const WsSearch *search, const WsMask *mask)
+{
+  const WsExpr *array = mask->call->arguments[1];
+  WsValue inside, outside;
+
+  if (mask->n_keys == 0 || mask->call->is_dynamic || mask->call->is_tied || search->needs_check ||
+      search->if_missing == WS_NEEDS_HOST || !has_plain_results (search, mask->parts->pdata[0]))
+    return FALSE;
+  inside = find_value (mask, array, WS_TRUE);
+  outside = find_value (mask, array, WS_FALSE);
+  return search->is_exact ? inside == search->wanted && outside != inside
+                          : ws_is_number (inside) && !ws_is_number (outside);
 }

@@ -4,7 +4,7 @@
 
 #pragma once
 
-#include "plan/expr.h"
+#include "plan/masks.h"
 
 typedef struct {
   WsValue wanted;       /* a number or a boolean */
@@ -12,10 +12,14 @@ typedef struct {
   gboolean needs_check; /* the array's form does not prove that they are */
   gboolean from_end;
   const WsExpr *results; /* a range, ROW() of one, or what does not vary; NULL for a position */
+  WsValue if_missing;    /* WS_NEEDS_HOST unless it is written out */
 } WsSearch;
 
 /* Fails if the call has no such form. Its second argument is the array. */
 gboolean ws_search_init (WsSearch *search, const WsExpr *call);
+
+/* Whether the mask's equalities alone tell the hits, and a hit's place alone the result. */
+gboolean ws_search_is_by_keys (const WsSearch *search, const WsMask *mask);
 
 /* Numbers that agree in 15 digits are equal, so it leaves a margin. */
 static inline gboolean
@@ -31,4 +35,15 @@ ws_search_gives_row (const WsSearch *search)
 {
   return ws_expr_does (search->results, WS_DO_ROW) && search->results->is_many &&
          search->results->arguments[0]->kind == WS_EXPR_RANGE;
+}
+
+/* Of the results, or of their ROW(); NULL if they have none. */
+static inline const WsRange *
+ws_search_get_range (const WsSearch *search)
+{
+  if (search->results == NULL)
+    return NULL;
+  if (ws_search_gives_row (search))
+    return &search->results->arguments[0]->range;
+  return search->results->kind == WS_EXPR_RANGE ? &search->results->range : NULL;
 }

@@ -173,6 +173,38 @@ static const Example searches[] = {
   { "=MATCH(TRUE,$D$2:$E$#>D2,0)", 0 },
 };
 
+/* The sheet's numbers are in no order, and some agree with another in 15 digits. */
+static const Example brackets[] = {
+  { "=VLOOKUP(C2*D2,{0,0.01;50,\"b\";200,TRUE;500,0.05},2,TRUE)", WS_REWRITE_INDEX },
+  { "=LOOKUP(C2*0.1,{0.3,0.6,0.6,1.2,\"x\",3},{1,2,3,4,5,6})", WS_REWRITE_INDEX },
+  { "=HLOOKUP(D2,{0,0.3,9;1,2,3},2)&MATCH(C2-20,{9,0,-5},-1)", WS_REWRITE_INDEX },
+  { "=XLOOKUP(C2,$C$2:$C$9*1,$A$2:$A$9,\"none\",1,-1)", WS_REWRITE_INDEX },
+  { "=VLOOKUP(D2,$C$2:$E$9,3)", WS_REWRITE_INDEX },
+  { "=MATCH(C2*0.1*10,$C$2:$C$40)+MATCH(E2,$D$2:$D$70,-1)", WS_REWRITE_INDEX },
+  { "=XLOOKUP(E2,$D$2:$D$60,$A$2:$A$60,$B$3,-1)", WS_REWRITE_INDEX },
+  { "=XMATCH(C2,$C$2:$C$20)+XMATCH(D2,$E$2:$E$34,1,2)", WS_REWRITE_INDEX },
+  { "=HLOOKUP(D2,$B$2:$E$5,3)&LOOKUP(E2,$C$2:$D$19)&LOOKUP(C2,$A$3:$E$4)", WS_REWRITE_INDEX },
+  { "=VLOOKUP(D2,$C$2:$E$9,B2+1)", 0 },
+  { "=MATCH(D2,E2:E9)", 0 },
+};
+
+static const Example keyed_searches[] = {
+  { "=LOOKUP(2,1/(" A "=A2)," D ")", WS_REWRITE_INDEX },
+  { "=LOOKUP(1,0/((" D "=D2)*(B2=" B ")),ROW(" A "))", WS_REWRITE_INDEX },
+  { "=MATCH(1,INDEX((" C "=C2+1)*(" A "=A3),0),0)", WS_REWRITE_INDEX },
+  { "=XMATCH(TRUE,$A$2:$A$300&\"x\"=IF(B2,A2,\"\")&\"x\",0,-1)", WS_REWRITE_INDEX },
+  { "=XLOOKUP(1,--(" D "=E2)," A ",\"none\")", WS_REWRITE_INDEX },
+  { "=XLOOKUP(1,($C$1:$C$300=C2)*1,$E$3:$E$302,,0,-1)", WS_REWRITE_INDEX },
+  { "=LOOKUP(2,1/(C$1:C1=C2),D$1:D1)", WS_REWRITE_INDEX },
+  { "=MATCH(1,(A3:A40=A2)*(B3:B40=B2),0)", WS_REWRITE_INDEX },
+  { "=XLOOKUP(TRUE,C2:C30=C1,$D$2:$D$30,0,0,-1)", WS_REWRITE_INDEX },
+  { "=XLOOKUP(TRUE,C$2:C2=C2,$D$2:$D$30)", WS_REWRITE_INDEX },
+  { "=XLOOKUP(TRUE," C "=C2+1," D ",E2)", 0 },
+  { "=MATCH(0,(" C "=C2)*1,0)", 0 },
+  { "=MATCH(1," C "=C2,0)", 0 },
+  { "=LOOKUP(2,1/((" C "=C2)*(" B "=1))," D ")", 0 },
+};
+
 static const Example conditions[] = {
   { "=SUMPRODUCT((" D ">D2)*1)+1", WS_REWRITE_INDEX },
   { "=SUMPRODUCT(($D$1:$D$999<D2)+0)", WS_REWRITE_INDEX },
@@ -397,6 +429,18 @@ test_searches (void)
 }
 
 static void
+test_brackets (void)
+{
+  check_examples (brackets, G_N_ELEMENTS (brackets), 1100);
+}
+
+static void
+test_keyed_searches (void)
+{
+  check_examples (keyed_searches, G_N_ELEMENTS (keyed_searches), 150);
+}
+
+static void
 test_conditions (void)
 {
   check_examples (conditions, G_N_ELEMENTS (conditions), 80);
@@ -500,6 +544,8 @@ main (int argc, char **argv)
   g_test_add_func ("/rewrites/arrays-of-criteria", test_arrays_of_criteria);
   g_test_add_func ("/rewrites/masks", test_masks);
   g_test_add_func ("/rewrites/searches", test_searches);
+  g_test_add_func ("/rewrites/brackets", test_brackets);
+  g_test_add_func ("/rewrites/keyed-searches", test_keyed_searches);
   g_test_add_func ("/rewrites/conditions", test_conditions);
   g_test_add_func ("/rewrites/short-runs", test_short_runs);
   g_test_add_func ("/rewrites/indexed-ranges", test_indexed_ranges);
