@@ -15,6 +15,9 @@
 /* A collision costs a wrong guess at a branch, which is worth avoiding while the slots are few. */
 #define MAX_SPARSE_SLOTS 32768
 
+/* So many slots stay in the cache. */
+#define MAX_CACHED_SLOTS 65536
+
 /* So many tuples go together, so that their cache misses overlap. */
 #define BATCH 64
 
@@ -24,16 +27,22 @@ get_capacity (gsize n_slots)
   return n_slots <= MAX_SPARSE_SLOTS ? n_slots / 16 : n_slots / 2;
 }
 
+WS_FN guint32
+hash_tuple (guint n_keys, const WsValue *tuple)
+{
+  guint64 hash = 0;
+
+  for (guint key = 0; key < n_keys; key++)
+    hash = ws_hash_key (hash, tuple[key]);
+  return hash >> 32;
+}
+
 WS_FN void
 hash_batch (guint n_keys, const WsGroupTable *table, const WsValue *tuples, gsize count,
             guint32 *hashes)
 {
   for (gsize i = 0; i < count; i++) {
-    guint64 hash = 0;
-
-    for (guint key = 0; key < n_keys; key++)
-      hash = ws_hash_key (hash, tuples[i * n_keys + key]);
-    hashes[i] = hash >> 32;
+    hashes[i] = hash_tuple (n_keys, tuples + i * n_keys);
     __builtin_prefetch (&table->slots[hashes[i] & table->mask]);
   }
 }
@@ -111,20 +120,66 @@ prefetch_keys (guint n_keys, const WsGroupTable *table, const guint32 *hashes, g
   }
 }
 
+static inline gboolean
+is_cached (const WsGroupTable *table, gsize count)
+{
+  return table->mask < MAX_CACHED_SLOTS && table->n_groups > 0 && count > 1;
+}
+
+/* Tries each tuple's first slot without a branch, and lists those that have to search on. An empty
+ * slot settles it too, unless the tuple is to be added. */
+WS_FN gsize
+try_first_slots (guint n_keys, const WsGroupTable table, const WsValue *tuples, gsize count,
+                 gboolean adds, guint32 *groups, guint32 *left)
+{
+  gsize n_left = 0;
+
+  for (gsize i = 0; i < count; i++, tuples += n_keys) {
+    gsize found = table.slots[hash_tuple (n_keys, tuples) & table.mask];
+    const WsValue *keys = &table.keys[(found - (found > 0)) * n_keys];
+    WsValue difference = 0;
+
+    for (guint key = 0; key < n_keys; key++)
+      difference |= keys[key] ^ tuples[key];
+    groups[i] = found - 1;
+    left[n_left] = i;
+
+    /* The first group's own slot is not empty, so its keys differ from those that find one. */
+    n_left += (difference != 0) & (adds | (found > 0));
+  }
+  return n_left;
+}
+
+WS_FN guint32
+add_tuple (guint n_keys, WsGroupTable *table, const WsValue *tuple, guint32 hash)
+{
+  guint32 *slot = find_slot (n_keys, table, tuple, hash);
+
+  if (*slot == 0) {
+    memcpy (&table->keys[(gsize) table->n_groups * n_keys], tuple, n_keys * sizeof *tuple);
+    *slot = ++table->n_groups;
+  }
+  return *slot - 1;
+}
+
 WS_FN void
 add_batch (guint n_keys, WsGroupTable *table, const WsValue *tuples, gsize count, guint32 *groups)
 {
+  if (is_cached (table, count)) {
+    guint32 left[BATCH];
+    gsize n_left = try_first_slots (n_keys, *table, tuples, count, TRUE, groups, left);
+
+    for (gsize i = 0; i < n_left; i++) {
+      const WsValue *tuple = tuples + (gsize) left[i] * n_keys;
+
+      groups[left[i]] = add_tuple (n_keys, table, tuple, hash_tuple (n_keys, tuple));
+    }
+    return;
+  }
   hash_batch (n_keys, table, tuples, count, groups);
   prefetch_keys (n_keys, table, groups, count);
-  for (gsize i = 0; i < count; i++, tuples += n_keys) {
-    guint32 *slot = find_slot (n_keys, table, tuples, groups[i]);
-
-    if (*slot == 0) {
-      memcpy (&table->keys[(gsize) table->n_groups * n_keys], tuples, n_keys * sizeof *tuples);
-      *slot = ++table->n_groups;
-    }
-    groups[i] = *slot - 1;
-  }
+  for (gsize i = 0; i < count; i++)
+    groups[i] = add_tuple (n_keys, table, tuples + i * n_keys, groups[i]);
 }
 
 void
@@ -150,6 +205,17 @@ WS_FN void
 find_batch (guint n_keys, const WsGroupTable *table, const WsValue *tuples, gsize count,
             guint32 *groups)
 {
+  if (is_cached (table, count)) {
+    guint32 left[BATCH];
+    gsize n_left = try_first_slots (n_keys, *table, tuples, count, FALSE, groups, left);
+
+    for (gsize i = 0; i < n_left; i++) {
+      const WsValue *tuple = tuples + (gsize) left[i] * n_keys;
+
+      groups[left[i]] = *find_slot (n_keys, table, tuple, hash_tuple (n_keys, tuple)) - 1;
+    }
+    return;
+  }
   hash_batch (n_keys, table, tuples, count, groups);
   prefetch_keys (n_keys, table, groups, count);
   for (gsize i = 0; i < count; i++)

@@ -462,7 +462,9 @@ number_alone (const Numbering *self, WsGroupTable *table)
   g_autofree WsValue *tuples =
       g_new (WsValue, (gsize) MIN (self->n_positions, BLOCK) * MAX (self->n_keys, 1));
 
-  ws_group_table_init (table, self->n_keys);
+  /* A short list would spend most of its time on growing the table. */
+  ws_group_table_init_sized (table, self->n_keys, MIN (self->n_positions, BLOCK));
+  table->n_groups = 0;
   for (guint32 first = 0; first < self->n_positions; first += BLOCK) {
     int kept[BLOCK], count = (int) MIN (self->n_positions - first, BLOCK);
     int n_kept = self->read (self->data, first, count, kept, tuples);
