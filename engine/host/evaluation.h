@@ -94,8 +94,9 @@ gboolean ws_evaluator_claim (WsEvaluator *evaluator, const WsExpr *expr, WsArea 
 WsArgument ws_evaluator_settle (WsEvaluator *evaluator, const WsExpr *expr, WsArgument result);
 
 /* stage.c: copies of a call's ranges and arrays as cells, so that they can be indexed. NULL if they
- * are too small or too large. */
+ * are too large, or for the first too small. */
 WsStage *ws_stage_new (const WsCall *call);
+WsStage *ws_stage_new_even_if_small (const WsCall *call);
 void ws_stage_free (WsStage *stage);
 WsCells *ws_stage_get_cells (WsStage *stage);
 const WsArgument *ws_stage_get_argument (const WsStage *stage, guint index);

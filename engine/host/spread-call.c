@@ -18,17 +18,19 @@
 /* Shorter ranges are searched, which adds up a total in another order than an index does. */
 #define MIN_TOTALLED_CELLS 16
 
+#define MAX_WANTED 4
 #define MAX_TASK_BLOCKS 32
 #define TASKS_PER_WORKER 8
 
 typedef struct {
   const WsEvaluator *evaluator;
-  const WsArgument *wanted;
+  const WsArgument *wanted[MAX_WANTED];
+  guint n_wanted;
   WsArray *result;
   int n_values, task_values;
   WsRow top; /* the machine's first row: an index knows the groups of its own rows */
   WsMachine *machine;
-  guint given;
+  guint given; /* the first of their instructions */
 } Job;
 
 /* What the call's ranges are like. */
@@ -55,20 +57,18 @@ suits (const WsExpr *expr, const WsCall *call)
   return !function->gives_reference;
 }
 
-/* The argument that has several values for one; -1 unless there is just one such. */
-static int
-find_wanted (const WsExpr *expr, const WsArgument *arguments)
+/* Lists the arguments that have several values for one. Fails if they are too many. */
+static gboolean
+find_wanted (Job *job, const WsExpr *expr, const WsArgument *arguments)
 {
-  int found = -1;
-
   for (guint i = 0; i < expr->n_arguments; i++) {
     if (ws_argument_is_single (&arguments[i]) || ws_function_takes_whole (expr->function, i))
       continue;
-    if (found >= 0)
-      return -1;
-    found = (int) i;
+    if (job->n_wanted == MAX_WANTED)
+      return FALSE;
+    job->wanted[job->n_wanted++] = &arguments[i];
   }
-  return found;
+  return job->n_wanted > 0;
 }
 
 static Ranges
@@ -100,23 +100,32 @@ pays (const WsExpr *expr, const WsCall *call, Ranges ranges, int n_values)
 }
 
 /* `places` count the result's values along its rows. */
+static const WsValue *
+read_wanted (const Job *job, const WsArgument *wanted, WsRows places, WsValue *scratch)
+{
+  int width = job->result->width;
+
+  if (width == 1 && ws_argument_height (wanted) >= places.end)
+    return ws_argument_read (job->evaluator->cells, wanted, 0, places, scratch);
+  for (int i = places.first; i < places.end; i++)
+    scratch[i - places.first] = ws_evaluator_spread (job->evaluator, wanted, i / width, i % width);
+  return scratch;
+}
+
 static void
 answer_block (const Job *job, guint worker, WsRows places)
 {
-  WsValue scratch[WS_BLOCK_ROWS], *out = job->result->values + places.first;
-  const WsValue *wanted = scratch;
-  int width = job->result->width, count = ws_rows_count (places);
+  WsValue scratch[MAX_WANTED][WS_BLOCK_ROWS], *out = job->result->values + places.first;
+  int count = ws_rows_count (places);
 
   if (g_cancellable_is_cancelled (job->evaluator->budget.cancellable)) {
     for (int i = 0; i < count; i++)
       out[i] = WS_ERROR_NUM;
     return;
   }
-  if (width == 1)
-    wanted = ws_argument_read (job->evaluator->cells, job->wanted, 0, places, scratch);
-  for (int i = places.first; width > 1 && i < places.end; i++)
-    scratch[i - places.first] = ws_evaluator_at (job->evaluator, job->wanted, i / width, i % width);
-  ws_machine_give (job->machine, worker, job->given, wanted);
+  for (guint i = 0; i < job->n_wanted; i++)
+    ws_machine_give (job->machine, worker, job->given + i,
+                     read_wanted (job, job->wanted[i], places, scratch[i]));
   places = (WsRows){ job->top + places.first, job->top + places.end };
   memcpy (out, ws_machine_evaluate (job->machine, worker, places).x, count * sizeof *out);
 }
@@ -161,9 +170,11 @@ lower (Job *job, const WsExpr *expr, const WsCall *call, const WsArgument *argum
     else
       fixed[i] = stage != NULL ? *ws_stage_get_argument (stage, i) : call->arguments[i];
   }
+  for (guint i = 0; i < job->n_wanted; i++)
+    fixed[job->wanted[i] - arguments].varies = TRUE;
   return ws_lower_with_arguments (evaluator->bound, expr,
                                   stage != NULL ? ws_stage_get_cells (stage) : evaluator->cells,
-                                  fixed, job->wanted - arguments, &job->given);
+                                  fixed, job->wanted[0] - arguments, &job->given);
 }
 
 gboolean
@@ -175,16 +186,14 @@ ws_spread_call_answer (WsEvaluator *evaluator, const WsExpr *expr, const WsCall 
   g_autoptr (WsCode) code = NULL;
   WsStage *stage = NULL;
   Ranges ranges;
-  int wanted;
 
   if (job.n_values < MIN_FEW_VALUES || job.n_values >= WS_MAX_ROWS || !suits (expr, call))
     return FALSE;
-  wanted = find_wanted (expr, arguments);
   ranges = survey_ranges (call);
-  if (wanted < 0 || !pays (expr, call, ranges, job.n_values))
+  if (!find_wanted (&job, expr, arguments) || !pays (expr, call, ranges, job.n_values))
     return FALSE;
   if (ranges.has_array)
-    stage = ws_stage_new (call);
+    stage = ws_stage_new_even_if_small (call);
   if (ranges.has_array && stage == NULL)
     return FALSE;
 
@@ -192,9 +201,9 @@ ws_spread_call_answer (WsEvaluator *evaluator, const WsExpr *expr, const WsCall 
   if (stage != NULL || ranges.moves)
     own_host =
         ws_host_new (stage != NULL ? ws_stage_get_cells (stage) : host->cells, host->cancellable);
-  job.wanted = &arguments[wanted];
-  if (stage == NULL && ws_argument_is_cells (job.wanted) && result->width == 1)
-    job.top = job.wanted->area.rows.first;
+  if (stage == NULL && ws_argument_is_cells (job.wanted[0]) && result->width == 1 &&
+      ws_argument_height (job.wanted[0]) >= result->height)
+    job.top = job.wanted[0]->area.rows.first;
   code = lower (&job, expr, call, arguments, stage);
   run (&job, own_host != NULL ? own_host : host, code);
   g_clear_pointer (&own_host, ws_host_free);

@@ -34,8 +34,8 @@ add_column (WsStage *stage, const WsCall *call, const WsArgument *range, int ind
   stage->cells.n_rows = MAX (stage->cells.n_rows, n_rows);
 }
 
-WsStage *
-ws_stage_new (const WsCall *call)
+static WsStage *
+stage_new (const WsCall *call, gint64 min_cells)
 {
   gint64 n_columns = 0, n_cells = 0;
   WsStage *stage;
@@ -46,7 +46,7 @@ ws_stage_new (const WsCall *call)
     n_columns += argument->is_range ? ws_argument_width (argument) : 0;
     n_cells += (gint64) ws_argument_get_used (call, argument).height * ws_argument_width (argument);
   }
-  if (n_columns > MAX_COLUMNS || n_cells < MIN_CELLS ||
+  if (n_columns > MAX_COLUMNS || n_cells < min_cells ||
       !ws_memory_budget_take (call->budget, n_cells * sizeof (WsValue)))
     return NULL;
 
@@ -69,6 +69,18 @@ ws_stage_new (const WsCall *call)
       add_column (stage, call, range, column);
   }
   return stage;
+}
+
+WsStage *
+ws_stage_new (const WsCall *call)
+{
+  return stage_new (call, MIN_CELLS);
+}
+
+WsStage *
+ws_stage_new_even_if_small (const WsCall *call)
+{
+  return stage_new (call, 0);
 }
 
 void

@@ -176,6 +176,8 @@ ws_lower_by_cell (const WsBound *bound, const WsExpr *root, const WsCells *cells
   return lowering.code;
 }
 
+/* Values among the arguments that are marked as varying are given too: their instructions follow
+ * `given`, in their order. */
 WsCode *
 ws_lower_with_arguments (const WsBound *bound, const WsExpr *call, const WsCells *cells,
                          const WsArgument *arguments, guint varying, guint *given)
@@ -187,6 +189,12 @@ ws_lower_with_arguments (const WsBound *bound, const WsExpr *call, const WsCells
 
   lowering.code->is_for_host = TRUE;
   *given = ws_code_emit (lowering.code, input, NULL, 0);
+  operands[varying].value = *given;
+  for (guint i = 0; i < call->n_arguments; i++) {
+    input.column = (int) i + 1;
+    if (i != varying && !arguments[i].is_range && arguments[i].varies)
+      operands[i].value = ws_code_emit (lowering.code, input, NULL, 0);
+  }
   for (guint i = 0; i < call->n_arguments; i++) {
     WsArea area = arguments[i].area;
 
@@ -198,9 +206,10 @@ ws_lower_with_arguments (const WsBound *bound, const WsExpr *call, const WsCells
       continue;
     }
     operands[i].kind = call->arguments[i]->is_omitted ? WS_OPERAND_OMITTED : WS_OPERAND_VALUE;
-    operands[i].value =
-        ws_emit_coercion (&lowering, ws_expr_get_letter (call, i),
-                          i == varying ? *given : ws_emit_constant (&lowering, arguments[i].value));
+    operands[i].value = ws_emit_coercion (&lowering, ws_expr_get_letter (call, i),
+                                          i == varying || arguments[i].varies
+                                              ? operands[i].value
+                                              : ws_emit_constant (&lowering, arguments[i].value));
   }
   result.value = ws_emit_host_call (&lowering, call->function, operands, call->n_arguments);
   g_array_append_val (lowering.code->stores, result);

@@ -66,6 +66,12 @@ static const Example spreads[] = {
   { "=SUM(IFERROR(XMATCH(C$2:C$#,C2:C40*2,-1),-1))", WS_REWRITE_FUSION },
   { "=SUM(IFERROR(SUMIFS(D2:D99,A2:A99,A$2:A$#,B2:B99,B2),-1))", WS_REWRITE_FUSION },
   { "=SUM(IFERROR(SUMIF(C2:C99,\">\"&C$2:C$#,D2:D99),-1))", WS_REWRITE_FUSION },
+  { "=SUM(IFERROR(SUMIFS(D2:D99,A2:A99,A$2:A$#,C2:C99,7,B2:B99,B$2:B$200),-1))",
+    WS_REWRITE_FUSION },
+  { "=SUM(IFERROR(VLOOKUP(C$2:C$#,C2:E60,{3,2,4},B$2:B$#>1),-1))", WS_REWRITE_FUSION },
+  { "=SUM(IFERROR(MATCH(A$2:A$#,IF({1,0,1},A2,\"plum\"),0),-1)*ROW(A$2:A$#))", WS_REWRITE_FUSION },
+  { "=CONCAT(IFERROR(LOOKUP(D$2:D$#,{0,50,200}+B2,{\"a\",\"b\",\"c\"}),\"?\"))",
+    WS_REWRITE_FUSION },
   { "=SUM(IFERROR(LARGE(D2:D99,C$2:C$#),-1))", WS_REWRITE_FUSION },
   { "=CONCAT(IFERROR(XLOOKUP(C$2:C$#,C2:C40,A2:B40),\"?\"))", 0 },
 };
