@@ -18,7 +18,7 @@
 /* So many slots stay in the cache. */
 #define MAX_CACHED_SLOTS 65536
 
-/* So many tuples go together, so that their cache misses overlap. */
+/* So many tuples go together, so that their cache misses overlap. A word has a bit for each. */
 #define BATCH 64
 
 static guint32
@@ -126,13 +126,13 @@ is_cached (const WsGroupTable *table, gsize count)
   return table->mask < MAX_CACHED_SLOTS && table->n_groups > 0 && count > 1;
 }
 
-/* Tries each tuple's first slot without a branch, and lists those that have to search on. An empty
- * slot settles it too, unless the tuple is to be added. */
-WS_FN gsize
+/* Tries each tuple's first slot without a branch, and gives a bit for each that has to search on.
+ * An empty slot settles it too, unless the tuple is to be added. */
+WS_FN guint64
 try_first_slots (guint n_keys, const WsGroupTable table, const WsValue *tuples, gsize count,
-                 gboolean adds, guint32 *groups, guint32 *left)
+                 gboolean adds, guint32 *groups)
 {
-  gsize n_left = 0;
+  guint64 left = 0;
 
   for (gsize i = 0; i < count; i++, tuples += n_keys) {
     gsize found = table.slots[hash_tuple (n_keys, tuples) & table.mask];
@@ -142,12 +142,11 @@ try_first_slots (guint n_keys, const WsGroupTable table, const WsValue *tuples, 
     for (guint key = 0; key < n_keys; key++)
       difference |= keys[key] ^ tuples[key];
     groups[i] = found - 1;
-    left[n_left] = i;
 
     /* The first group's own slot is not empty, so its keys differ from those that find one. */
-    n_left += (difference != 0) & (adds | (found > 0));
+    left |= (guint64) ((difference != 0) & (adds | (found > 0))) << i;
   }
-  return n_left;
+  return left;
 }
 
 WS_FN guint32
@@ -166,13 +165,13 @@ WS_FN void
 add_batch (guint n_keys, WsGroupTable *table, const WsValue *tuples, gsize count, guint32 *groups)
 {
   if (is_cached (table, count)) {
-    guint32 left[BATCH];
-    gsize n_left = try_first_slots (n_keys, *table, tuples, count, TRUE, groups, left);
+    guint64 left = try_first_slots (n_keys, *table, tuples, count, TRUE, groups);
 
-    for (gsize i = 0; i < n_left; i++) {
-      const WsValue *tuple = tuples + (gsize) left[i] * n_keys;
+    for (; left != 0; left &= left - 1) {
+      gsize i = __builtin_ctzll (left);
+      const WsValue *tuple = tuples + i * n_keys;
 
-      groups[left[i]] = add_tuple (n_keys, table, tuple, hash_tuple (n_keys, tuple));
+      groups[i] = add_tuple (n_keys, table, tuple, hash_tuple (n_keys, tuple));
     }
     return;
   }
@@ -206,13 +205,13 @@ find_batch (guint n_keys, const WsGroupTable *table, const WsValue *tuples, gsiz
             guint32 *groups)
 {
   if (is_cached (table, count)) {
-    guint32 left[BATCH];
-    gsize n_left = try_first_slots (n_keys, *table, tuples, count, FALSE, groups, left);
+    guint64 left = try_first_slots (n_keys, *table, tuples, count, FALSE, groups);
 
-    for (gsize i = 0; i < n_left; i++) {
-      const WsValue *tuple = tuples + (gsize) left[i] * n_keys;
+    for (; left != 0; left &= left - 1) {
+      gsize i = __builtin_ctzll (left);
+      const WsValue *tuple = tuples + i * n_keys;
 
-      groups[left[i]] = *find_slot (n_keys, table, tuple, hash_tuple (n_keys, tuple)) - 1;
+      groups[i] = *find_slot (n_keys, table, tuple, hash_tuple (n_keys, tuple)) - 1;
     }
     return;
   }
