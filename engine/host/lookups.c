@@ -171,6 +171,45 @@ prefetch_results (const Batch *batch, const WsRows *areas, const WsRow *down)
         ws_column_peek (cells->columns[results->first_column], MAX (top + down[i], 0), &end));
 }
 
+/* Whether all rows seek in one column, and take a position or a cell of one column. */
+static gboolean
+is_plain (const Batch *batch)
+{
+  const WsLookup *lookup = batch->lookup;
+  const WsRange *keys = &lookup->terms[0].range, *results = &lookup->results;
+
+  return ws_range_is_fixed (keys) && ws_range_width (keys) == 1 && lookup->column == WS_NO_VALUE &&
+         (ws_range_width (results) == 0 ||
+          (ws_range_width (results) == 1 && ws_range_is_fixed (results) &&
+           results->first_column < batch->frame->host->cells->n_columns));
+}
+
+static void
+answer_plainly (const Batch *batch, const WsMembers *found, const bool *is_odd, WsValue *out)
+{
+  const WsLookup *lookup = batch->lookup;
+  const WsValue *if_missing =
+      lookup->if_missing != WS_NO_VALUE ? get_values (batch, lookup->if_missing) : NULL;
+  int count = ws_rows_count (batch->rows), across[WS_MAX_SOUGHT];
+  WsRow down[WS_MAX_SOUGHT];
+
+  ws_index_locate_ends (batch->index, found, lookup->from_end, count, down, across);
+  if (ws_range_width (&lookup->results) > 0) {
+    ws_column_gather (batch->frame->host->cells->columns[lookup->results.first_column],
+                      get_range_rows (batch, &lookup->results, 0).first, (const guint32 *) down,
+                      count, out);
+  } else {
+    for (int i = 0; i < count; i++)
+      out[i] = ws_number (down[i] + 1);
+  }
+  for (int i = 0; i < count; i++) {
+    WsValue otherwise = if_missing != NULL ? if_missing[i] : WS_ERROR_NA;
+    WsValue answer = ws_select (found[i].first == found[i].end, otherwise, out[i]);
+
+    out[i] = ws_select (is_odd[i] | (otherwise == WS_ERROR_CYCLE), WS_NEEDS_HOST, answer);
+  }
+}
+
 static void
 find_equal (Batch *batch, WsValue *out)
 {
@@ -186,6 +225,10 @@ find_equal (Batch *batch, WsValue *out)
 
   ws_index_find_asked (batch->index, batch->frame->host->cells, &wanted, lookup->wildcards,
                        batch->rows, found, is_odd);
+  if (is_plain (batch)) {
+    answer_plainly (batch, found, is_odd, out);
+    return;
+  }
   for (int i = 0; i < count; i++)
     areas[i] = get_range_rows (batch, keys, i);
   if (!ws_range_is_fixed (keys))
