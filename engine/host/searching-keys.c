@@ -163,22 +163,29 @@ find_in_window (const Batch *batch, guint32 group, WsRows window)
                                                            : -1;
 }
 
+/* The rows take each step together, so that their cache misses overlap. */
 static void
 answer_moving (const Batch *batch, WsValue *out)
 {
   WsEvaluator *evaluator = batch->evaluator;
+  const guint32 *positions = ws_partition_get_positions (batch->partition);
+  guint32 n_groups = batch->partition->table.n_groups;
+  int count = ws_rows_count (batch->rows);
+  WsRow hits[WS_MAX_SOUGHT], heights[WS_MAX_SOUGHT];
 
-  for (int i = 0; i < ws_rows_count (batch->rows); i++) {
+  for (int i = 0; i < count; i++)
+    __builtin_prefetch (positions + batch->partition->starts[MIN (batch->groups[i], n_groups)]);
+  for (int i = 0; i < count; i++) {
     WsRows window;
 
     evaluator->row = batch->rows.first + i;
     window = ws_masking_find_window (evaluator, batch->masking);
-    out[i] =
-        batch->is_odd[i] || ws_rows_count (window) < WS_MIN_MASKED_HEIGHT
-            ? WS_NEEDS_HOST
-            : give_result (batch, evaluator->row, find_in_window (batch, batch->groups[i], window),
-                           ws_rows_count (window));
+    heights[i] = batch->is_odd[i] ? 0 : ws_rows_count (window);
+    hits[i] = find_in_window (batch, batch->groups[i], window);
   }
+  for (int i = 0; i < count; i++)
+    out[i] = heights[i] > 1 ? give_result (batch, batch->rows.first + i, hits[i], heights[i])
+                            : WS_NEEDS_HOST;
 }
 
 gboolean
