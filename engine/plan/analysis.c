@@ -26,6 +26,8 @@ may_grow_long (const WsExpr *expr, gboolean across, int *n_steps)
   const WsFunction *function = expr->function;
   gboolean picks;
 
+  if (expr->kind == WS_EXPR_ARRAY)
+    return (across ? expr->size.width : expr->size.height) > 1;
   if (expr->kind != WS_EXPR_CALL || !expr->is_many || --*n_steps < 0)
     return may_be_long (expr, across);
   picks = !expr->is_by_cell && function->gives_array && function->kind == WS_KIND_PICKED &&
@@ -43,14 +45,14 @@ may_grow_long (const WsExpr *expr, gboolean across, int *n_steps)
   return FALSE;
 }
 
-/* As INDEX(FILTER(...),1), where the array is one column or one row. */
+/* As INDEX(FILTER(...),1), where the array is one column or one row, and the place is never 0. */
 static gboolean
 picks_one_of_line (const WsExpr *call)
 {
   const WsExpr *array = call->arguments[0], *place = call->arguments[1];
   int n_steps = WS_MAX_ARGUMENTS;
 
-  return (ws_expr_does (place, WS_DO_ROWS) ||
+  return (ws_expr_does (place, WS_DO_ROWS) || ws_expr_does (place, WS_DO_MATCH) ||
           (ws_expr_is_number (place) && ws_real_of (place->value) >= 1)) &&
          (!may_grow_long (array, TRUE, &n_steps) || !may_grow_long (array, FALSE, &n_steps));
 }

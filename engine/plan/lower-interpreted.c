@@ -7,6 +7,8 @@
 /* Larger expressions are not searched for what they vary with. */
 #define MAX_STEPS 256
 
+#define MAX_SMALL_TABLE 256
+
 /* A row that goes through a range which stays put, or grows, costs as much as the range. */
 static gboolean
 scans_in_each_row (const WsExpr *expr)
@@ -39,6 +41,26 @@ is_simple (const WsExpr *expr, int *n_steps)
   return TRUE;
 }
 
+/* As MATCH(I2,{0,10,50}) is, which has far fewer different values than I2. */
+static gboolean
+is_small_lookup (const WsExpr *expr)
+{
+  int n_steps = MAX_STEPS;
+
+  if (expr->kind != WS_EXPR_CALL || expr->function->work != WS_WORK_LOOKUP || expr->may_be_range ||
+      expr->is_tied || ws_function_get_letter (expr->function, 0) != 'k' ||
+      !expr->arguments[0]->varies || !is_simple (expr->arguments[0], &n_steps))
+    return FALSE;
+  for (guint i = 1; i < expr->n_arguments; i++) {
+    const WsExpr *argument = expr->arguments[i];
+    gint64 size = (gint64) argument->size.height * argument->size.width;
+
+    if (argument->varies || argument->is_dynamic || size == 0 || size > MAX_SMALL_TABLE)
+      return FALSE;
+  }
+  return TRUE;
+}
+
 /* Adds simple expressions whose values decide that of `expr`. Fails if there are no such. */
 static gboolean
 list_sources (const WsExpr *expr, GPtrArray *sources, int *n_steps)
@@ -61,8 +83,11 @@ list_sources (const WsExpr *expr, GPtrArray *sources, int *n_steps)
     n_varying++;
     if (i < expr->function->n_places && !expr->arguments[i]->is_many)
       return FALSE;
-    if ((expr->function->reads_formulas && !expr->arguments[i]->is_many) ||
-        !list_sources (expr->arguments[i], sources, n_steps))
+    if (expr->function->reads_formulas && !expr->arguments[i]->is_many)
+      return FALSE;
+    if (is_small_lookup (expr->arguments[i]))
+      g_ptr_array_add (sources, expr->arguments[i]);
+    else if (!list_sources (expr->arguments[i], sources, n_steps))
       return FALSE;
   }
   return n_varying > 0;

@@ -190,6 +190,9 @@ static const Example brackets[] = {
   { "=XLOOKUP(E2,$D$2:$D$60,$A$2:$A$60,$B$3,-1)", WS_REWRITE_INDEX },
   { "=XMATCH(C2,$C$2:$C$20)+XMATCH(D2,$E$2:$E$34,1,2)", WS_REWRITE_INDEX },
   { "=HLOOKUP(D2,$B$2:$E$5,3)&LOOKUP(E2,$C$2:$D$19)&LOOKUP(C2,$A$3:$E$4)", WS_REWRITE_INDEX },
+  { "=INDEX({\"a\",\"b\",\"c\"},MATCH(D2,{0,10,50}))", WS_REWRITE_INDEX },
+  { "=INDEX({1,2;3,4},MATCH(D2,{0,90}),MATCH(E2,$C$2:$C$3))", WS_REWRITE_INDEX },
+  { "=VLOOKUP(LOOKUP(D2,{0,90},{\"a\",\"b\"}),{\"a\",1;\"b\",2},2,0)", WS_REWRITE_INDEX },
   { "=VLOOKUP(D2,$C$2:$E$9,B2+1)", 0 },
   { "=MATCH(D2,E2:E9)", 0 },
 };
