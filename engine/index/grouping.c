@@ -5,10 +5,7 @@
 #include <string.h>
 
 #include "base/memory.h"
-#include "text/digits.h"
-
-#include "kernels/operators.cl"
-#include "kernels/criteria.cl"
+#include "index/tuple-hash.h"
 
 #define FIRST_SLOTS 64
 
@@ -27,22 +24,12 @@ get_capacity (gsize n_slots)
   return n_slots <= MAX_SPARSE_SLOTS ? n_slots / 16 : n_slots / 2;
 }
 
-WS_FN guint32
-hash_tuple (guint n_keys, const WsValue *tuple)
-{
-  guint64 hash = 0;
-
-  for (guint key = 0; key < n_keys; key++)
-    hash = ws_hash_key (hash, tuple[key]);
-  return hash >> 32;
-}
-
 WS_FN void
 hash_batch (guint n_keys, const WsGroupTable *table, const WsValue *tuples, gsize count,
             guint32 *hashes)
 {
   for (gsize i = 0; i < count; i++) {
-    hashes[i] = hash_tuple (n_keys, tuples + i * n_keys);
+    hashes[i] = ws_hash_tuple (n_keys, tuples + i * n_keys);
     __builtin_prefetch (&table->slots[hashes[i] & table->mask]);
   }
 }
@@ -135,7 +122,7 @@ try_first_slots (guint n_keys, const WsGroupTable table, const WsValue *tuples, 
   guint64 left = 0;
 
   for (gsize i = 0; i < count; i++, tuples += n_keys) {
-    gsize found = table.slots[hash_tuple (n_keys, tuples) & table.mask];
+    gsize found = table.slots[ws_hash_tuple (n_keys, tuples) & table.mask];
     const WsValue *keys = &table.keys[(found - (found > 0)) * n_keys];
     WsValue difference = 0;
 
@@ -171,7 +158,7 @@ add_batch (guint n_keys, WsGroupTable *table, const WsValue *tuples, gsize count
       gsize i = __builtin_ctzll (left);
       const WsValue *tuple = tuples + i * n_keys;
 
-      groups[i] = add_tuple (n_keys, table, tuple, hash_tuple (n_keys, tuple));
+      groups[i] = add_tuple (n_keys, table, tuple, ws_hash_tuple (n_keys, tuple));
     }
     return;
   }
@@ -211,7 +198,7 @@ find_batch (guint n_keys, const WsGroupTable *table, const WsValue *tuples, gsiz
       gsize i = __builtin_ctzll (left);
       const WsValue *tuple = tuples + i * n_keys;
 
-      groups[i] = *find_slot (n_keys, table, tuple, hash_tuple (n_keys, tuple)) - 1;
+      groups[i] = *find_slot (n_keys, table, tuple, ws_hash_tuple (n_keys, tuple)) - 1;
     }
     return;
   }

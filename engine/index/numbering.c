@@ -7,10 +7,7 @@
 
 #include "base/memory.h"
 #include "base/workers.h"
-#include "text/digits.h"
-
-#include "kernels/operators.cl"
-#include "kernels/criteria.cl"
+#include "index/tuple-hash.h"
 
 #define BLOCK WS_KEY_BLOCK
 #define TASK_POSITIONS 16384
@@ -74,16 +71,6 @@ get_capacity (gsize n_slots)
   return n_slots / 8 * 5;
 }
 
-WS_FN guint32
-hash_tuple (guint n_keys, const WsValue *tuple)
-{
-  guint64 hash = 0;
-
-  for (guint key = 0; key < n_keys; key++)
-    hash = ws_hash_key (hash, tuple[key]);
-  return hash >> 32;
-}
-
 WS_FN gboolean
 tuples_equal (guint n_keys, const WsValue *a, const WsValue *b)
 {
@@ -145,7 +132,7 @@ add_block (guint n_keys, const Numbering self, Reserve *reserve, const WsValue *
   guint32 hashes[BLOCK], mask = self.n_slots - 1;
 
   for (int i = 0; i < n_kept; i++) {
-    hashes[i] = hash_tuple (n_keys, tuples + (gsize) i * n_keys);
+    hashes[i] = ws_hash_tuple (n_keys, tuples + (gsize) i * n_keys);
     __builtin_prefetch (&self.slots[hashes[i] & mask]);
   }
   for (int i = 0; self.n_slots > FIRST_SLOTS && i < n_kept; i++) {
@@ -307,7 +294,7 @@ rehash_task (gpointer data, guint task, guint worker)
   for (gsize first = (gsize) task * TASK_POSITIONS; first < get_task_end (task, self->n_entries);
        first += BLOCK) {
     for (int i = 0; i < BLOCK; i++) {
-      hashes[i] = hash_tuple (self->n_keys, get_entry (self, first + i));
+      hashes[i] = ws_hash_tuple (self->n_keys, get_entry (self, first + i));
       contents[i] = get_first (self, first + i) < self->n_positions ? first + i + 1 : 0;
     }
     place_block (self->slots, self->n_slots - 1, hashes, contents, BLOCK);
@@ -373,7 +360,7 @@ renumber_entry (const Numbering *self, gsize number, guint32 *hash)
   guint32 first = get_first (self, number), group;
   const WsValue *tuple = get_entry (self, number);
 
-  *hash = hash_tuple (self->n_keys, tuple);
+  *hash = ws_hash_tuple (self->n_keys, tuple);
   if (first == self->n_positions)
     return 0;
   group = self->n_before[first / 64] +
